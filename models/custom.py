@@ -1,0 +1,238 @@
+"""A puzzle given as named variables and actions: in Python, in a puzzle file, or through SAS."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from itertools import islice
+from math import prod
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from saitan.models import fields
+from saitan.models.errors import InputError, at, quoted, unknown
+from saitan.models.puzzle import Puzzle
+from saitan.models.task import (
+    MAX_ACTIONS,
+    MAX_FACTS,
+    Action,
+    Condition,
+    State,
+    Task,
+    Variable,
+    bounded,
+)
+
+Value = str | int  # True and False are ints
+Values = tuple[Value, ...]
+Assignment = Mapping[str, Value]
+Pattern = Mapping[str, Value | Iterable[Value]]
+PlainRules = Callable[[dict[str, Value]], Iterable[tuple[str, Assignment]]]
+
+
+class Move(NamedTuple):
+    """An action. `when` gives variables a value or a collection of values; `then` sets some."""
+
+    name: str
+    when: Pattern
+    then: Assignment
+
+
+class Custom(Puzzle[Values]):
+    """A position is the variables' values, in the order in which they were declared."""
+
+    has_plain_rules = False
+    rules = "One move is one of the puzzle's actions."
+
+    def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
+        fields.keys(data, ("kind", "variables", "actions", "start", "goal"), ("forbidden",))
+        self.source = dict(data)
+        with at("variables"):
+            self.domains = _domains(data["variables"])
+        self.index = {name: v for v, name in enumerate(self.domains)}
+        with at("start"):
+            self.start = self.position(fields.typed(data["start"], dict))
+        with at("goal"):
+            self.goal = self._pattern(data["goal"])
+        with at("forbidden"):
+            self.forbidden = list(map(self._pattern, fields.typed(data.get("forbidden", []), list)))
+        self.actions = []
+        with at("actions"):
+            if len(fields.typed(data["actions"], list)) > MAX_ACTIONS:
+                raise InputError(f"there are more than {MAX_ACTIONS:,}, the limit")
+        for number, action in enumerate(data["actions"], 1):
+            with at(f"action {number}"):
+                fields.keys(fields.typed(action, dict), ("name", "then"), ("when",))
+                then = {self._variable(k): self._value(k, x) for k, x in _items(action["then"])}
+                when = self._pattern(action.get("when", {}))
+                self.actions.append((fields.printable(action["name"]), when, then))
+
+    def _variable(self, name: str) -> int:
+        if name not in self.index:
+            raise unknown("variable", name, self.index)
+        return self.index[name]
+
+    def _value(self, name: str, value: object) -> Value:
+        self._variable(name)
+        if not isinstance(value, Value) or value not in self.domains[name]:
+            raise InputError(f"variable {quoted(name)} has no value {quoted(value)}")
+        return value
+
+    def _pattern(self, table: object) -> dict[int, set[Value]]:
+        return {
+            self._variable(name): {self._value(name, x) for x in (xs if type(xs) is list else [xs])}
+            for name, xs in _items(table)
+        }
+
+    def position(self, values: Assignment) -> Values:
+        checked = {name: self._value(name, value) for name, value in values.items()}
+        if missing := [name for name in self.domains if name not in checked]:
+            raise InputError(f"variable {quoted(missing[0])} is given no value")
+        return tuple(checked[name] for name in self.domains)
+
+    def named(self, position: Values) -> dict[str, Value]:
+        return dict(zip(self.domains, position, strict=True))
+
+    def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
+        for name, when, then in self.actions:
+            if _matches(when, position):
+                after = tuple(then.get(v, value) for v, value in enumerate(position))
+                if not any(_matches(pattern, after) for pattern in self.forbidden):
+                    yield name, after
+
+    def moves(self, position: Values) -> Iterator[tuple[str, Values]]:
+        # A name must mean one move, or a plan could not be replayed from its names.
+        taken: dict[str, Values] = {}
+        for name, after in self.outcomes(position):
+            unique, count = name, 1
+            while taken.get(unique, after) != after:
+                count += 1
+                unique = f"{name} #{count}"
+            if unique not in taken:
+                taken[unique] = after
+                yield unique, after
+
+    def solved(self, position: Values) -> bool:
+        return _matches(self.goal, position)
+
+    def compile(self) -> Task:
+        numbers = list(self.domains.values())
+
+        def condition(pattern: Mapping[int, set[Value]]) -> Condition:
+            return {v: frozenset(numbers[v][x] for x in xs) for v, xs in pattern.items()}
+
+        return Task(
+            tuple(Variable(name, tuple(map(str, xs))) for name, xs in self.domains.items()),
+            bounded(
+                Action(name, condition(when), {v: numbers[v][x] for v, x in then.items()})
+                for name, when, then in self.actions
+            ),
+            self.encode(self.start),
+            condition(self.goal),
+            tuple(map(condition, self.forbidden)),
+        )
+
+    def encode(self, position: Values) -> State:
+        return tuple(xs[x] for xs, x in zip(self.domains.values(), position, strict=True))
+
+    def diagram(self, position: Values) -> str:
+        return "\n".join(f"{name} = {value}" for name, value in self.named(position).items())
+
+    def goal_diagram(self) -> str:
+        wanted = ((name, self.goal[v]) for name, v in self.index.items() if v in self.goal)
+        return "\n".join(f"{name} = {' or '.join(sorted(map(str, xs)))}" for name, xs in wanted)
+
+    def estimate(self, live: Sequence[int]) -> int:
+        return prod(len(self.task.domain(v)) for v in live)
+
+
+class Defined(Custom):
+    """A Custom puzzle with functions from its author: plain rules, a drawing, or both."""
+
+    def __init__(
+        self,
+        data: Mapping[str, Any],
+        plain: PlainRules | None,
+        draw: Callable[[dict[str, Value]], str] | None,
+    ) -> None:
+        super().__init__(data, None)
+        self.plain, self.draw = plain, draw
+        self.has_plain_rules = plain is not None
+
+    def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
+        if self.plain is None:
+            yield from super().outcomes(position)
+            return
+        for name, after in self.plain(self.named(position)):
+            with at(f"{self.name}: the plain rules' move {quoted(name)}"):
+                checked = fields.printable(name), self.position(after)
+            yield checked
+
+    def diagram(self, position: Values) -> str:
+        return self.draw(self.named(position)) if self.draw else super().diagram(position)
+
+
+def define(
+    name: str,
+    *,
+    variables: Mapping[str, Iterable[Value]],
+    actions: Iterable[Move],
+    start: Assignment,
+    goal: Pattern,
+    forbidden: Iterable[Pattern] = (),
+    rules: PlainRules | None = None,
+    draw: Callable[[dict[str, Value]], str] | None = None,
+) -> Puzzle[Any]:
+    """Make a puzzle from named variables, whose values are strings or whole numbers.
+
+    No move may lead to a state that matches a `forbidden` pattern. `rules(state)` yields each legal
+    move's name and next state, written apart from `actions`; plans are then replayed on it.
+    `draw(state)` gives a text picture.
+    """
+
+    def listed(values: Any) -> Any:
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            return values
+        if isinstance(values, AbstractSet):  # whose order would depend on the hash seed
+            return sorted(values, key=repr)
+        return list(islice(values, MAX_FACTS + 1))
+
+    def plain(pattern: Pattern) -> dict[str, Any]:
+        return {key: listed(values) for key, values in pattern.items()}
+
+    data = {
+        "kind": "task",
+        "variables": plain(variables),
+        "actions": [
+            {"name": label, "when": plain(when), "then": dict(then)}
+            for label, when, then in islice(actions, MAX_ACTIONS + 1)
+        ],
+        "start": dict(start),
+        "goal": plain(goal),
+        "forbidden": list(map(plain, forbidden)),
+    }
+    with at(name):
+        puzzle = Defined(data, rules, draw)
+        puzzle.name = fields.printable(name)
+    return puzzle
+
+
+def _items(table: object) -> Iterable[tuple[str, Any]]:
+    return fields.typed(table, dict).items()
+
+
+def _matches(pattern: Mapping[int, set[Value]], position: Values) -> bool:
+    return all(position[v] in values for v, values in pattern.items())
+
+
+def _domains(table: object) -> dict[str, dict[Value, int]]:
+    domains = {}
+    for name, values in _items(table):
+        fields.printable(name)
+        with at(name):
+            for value in fields.typed(values, list):
+                if not isinstance(value, Value):
+                    raise InputError(f"{quoted(value)} must be a string or a whole number")
+                fields.printable(str(value))
+            domains[name] = {value: x for x, value in enumerate(values)}
+            if not values or len(domains[name]) < len(values):
+                raise InputError("it needs one or more values, each named once")
+    return domains

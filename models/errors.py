@@ -1,0 +1,43 @@
+"""The ways in which a request fails, other than by running out of time or memory."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Bad input or usage. The message names the place and the cause."""
+
+
+class InternalError(RuntimeError):
+    """Two parts that must agree do not. This is a bug, and never an answer."""
+
+
+class MoveError(ValueError):
+    """A written move is unreadable, illegal or ambiguous in the position where it is played."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put `place` in front of any InputError, so that inner code names only what it knows."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def quoted(value: object) -> str:
+    """Users' text for a message: escaped, and short whatever its size."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one that is."""
+    import difflib
+
+    choices = list(known)
+    folded = {choice.lower(): choice for choice in choices}
+    near = difflib.get_close_matches(str(name)[:100].lower(), folded, n=1, cutoff=0.6)
+    listed = ", ".join(choices[:24]) + (", ..." if len(choices) > 24 else "")
+    hint = f"did you mean {folded[near[0]]!r}?" if near else f"the choices are {listed}"
+    return InputError(f"unknown {what} {quoted(name)}; {hint}")

@@ -1,0 +1,53 @@
+"""Checks on the values of a puzzle file, shared by the families."""
+
+import unicodedata
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
+
+from saitan.models.errors import InputError, quoted, unknown
+
+T = TypeVar("T")
+MAX_NAME = 200
+_KINDS: dict[type, str] = {
+    str: "a string",
+    int: "a whole number",
+    list: "a list",
+    dict: "a table",
+    bool: "true or false",
+}
+
+
+def keys(table: Mapping[str, Any], required: Collection[str], optional: Collection[str]) -> None:
+    for key in table:
+        if key not in required and key not in optional:
+            raise unknown("key", key, [*required, *optional])
+    for key in required:
+        if key not in table:
+            raise InputError(f"the key {key!r} is missing")
+
+
+def typed(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
+        raise InputError(f"expected {_KINDS[kind]}, not {quoted(value)}")
+    return value
+
+
+def choice(value: object, what: str, options: Collection[str]) -> str:
+    word = typed(value, str).strip().lower()
+    if word not in options:
+        raise unknown(what, value, options)
+    return word
+
+
+def printable(value: object) -> str:
+    """A name that is safe to show: one short line with no control characters."""
+    text = typed(value, str).strip()
+    unsafe = any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in text)
+    if not text or len(text) > MAX_NAME or unsafe or {"\ufffe", "\uffff"} & set(text):
+        raise InputError(f"{quoted(value)} must be one line of 1 to {MAX_NAME} characters")
+    return text
+
+
+def columns(text: str) -> int:
+    """How wide `text` is on a terminal."""
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

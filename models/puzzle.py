@@ -1,0 +1,130 @@
+"""What every family provides: a Task, plain rules written apart from it, and ways to be shown."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from saitan.models.errors import MoveError, at
+from saitan.models.scene import Scene
+from saitan.models.task import State, Task
+
+P = TypeVar("P", bound=Hashable)
+
+
+class Puzzle(ABC, Generic[P]):
+    """A puzzle whose positions, of type P, are whatever reads best for its family."""
+
+    name = "puzzle"
+    title = ""
+    notes: tuple[str, ...] = ()
+    """How the input was read, where the reader should know."""
+    source: dict[str, Any]
+    """The keys of a puzzle file that give this puzzle, naming no other file."""
+    rules: str
+    """The rules and what counts as a move, in a sentence or two."""
+    has_plain_rules = True
+    """False where `moves` can only interpret the same data that the Task is made from."""
+
+    # The plain rules. They share no move logic with the Task.
+
+    start: P
+
+    @abstractmethod
+    def moves(self, position: P) -> Iterator[tuple[str, P]]:
+        """Each legal move's name, with the position after it."""
+
+    @abstractmethod
+    def solved(self, position: P) -> bool: ...
+
+    def positions(self, moves: Iterable[str]) -> Iterator[P]:
+        """The start, and the position after each of some legal moves."""
+        position = self.start
+        yield position
+        for move in moves:
+            yield (position := next(to for name, to in self.moves(position) if name == move))
+
+    def obstacle(self) -> str | None:
+        """A short proof that there is no solution, if the family knows one."""
+        return None
+
+    # The Task. Certificates rely on the order of its variables, values and actions.
+
+    @abstractmethod
+    def compile(self) -> Task: ...
+
+    @abstractmethod
+    def encode(self, position: P) -> State:
+        """The Task's state for a position."""
+
+    @cached_property
+    def task(self) -> Task:
+        with at(self.name):
+            return self.compile()
+
+    def default_engines(self) -> tuple[str, ...]:
+        return "cpsat", "bfs"
+
+    # Showing positions and moves.
+
+    @abstractmethod
+    def diagram(self, position: P) -> str: ...
+
+    @abstractmethod
+    def goal_diagram(self) -> str: ...
+
+    def scene(self, position: P) -> Scene | None:
+        """The position as shapes. Without one, pictures show the diagram."""
+        return None
+
+    def spell(self, position: P, move: str) -> str:
+        """A move as its players would write it."""
+        return move
+
+    def describe_frozen(self, variables: Sequence[int]) -> str:
+        """Which of the Task's variables the reduction froze, in the family's words."""
+        names = ", ".join(self.task.variables[v].name for v in variables[:12])
+        more = ", ..." if len(variables) > 12 else ""
+        return f"{len(variables)} of {len(self.task.variables)} variables ({names}{more})"
+
+    def estimate(self, live: Sequence[int]) -> int | None:
+        """How many arrangements there are, legal moves aside, if only `live` variables change."""
+        return None
+
+    def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
+        """The family's own file formats for a list of moves, by ending."""
+        return {}
+
+    # Reading people's moves.
+
+    def split_moves(self, text: str) -> list[str]:
+        """Cut a written solution into its moves."""
+        return [part.strip() for part in re.split(r"[\n,;]", uncommented(text)) if part.strip()]
+
+    def read_move(self, position: P, written: str, previous: str | None) -> str:
+        """The name of the legal move that `written` means. Raises MoveError with the cause."""
+        legal = [name for name, _ in self.moves(position)]
+        for fold in (str, lambda text: " ".join(text.strip("()").lower().split())):
+            if len(found := [name for name in legal if fold(name) == fold(written)]) == 1:
+                return found[0]
+        listed = ", ".join(legal[:8]) + (", ..." if len(legal) > 8 else "")
+        raise MoveError(f"it is not among the legal moves here ({listed or 'there are none'})")
+
+    def _repr_html_(self) -> str:
+        # The one place where a model looks upwards: notebooks ask the object itself.
+        from importlib import import_module
+
+        html: str = import_module("saitan.pictures").puzzle_html(self)
+        return html
+
+
+def uncommented(text: str) -> str:
+    """A move list without its comment lines."""
+    return re.sub(r"(?m)^[ \t]*(#|;|//).*$", "", text)
+
+
+def words(text: str) -> list[str]:
+    """The words of a move list, without separators, quotes and move numbers such as `12.`."""
+    text = re.sub(r"(?<![^\s,;])\d{1,7}[.)](?!\d)|(?<![^\s,;])\d{1,7}:(?=\s)", " ", text)
+    return re.findall(r"""[^\s,;、。"'\[\]]+""", text)

@@ -1,0 +1,116 @@
+"""The plain rules of sliding puzzles: push one block a cell at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+Cell = tuple[int, int]  # row, column
+DIRECTIONS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
+METRICS = {
+    "step": "one block going one cell",
+    "slide": "one block going any distance in a straight line",
+    "path": "one block going along any route, corners included",
+}
+
+
+class Block(NamedTuple):
+    name: str
+    shape: tuple[Cell, ...]
+    """Its cells, counted from its anchor: the first of them in reading order."""
+    ways: str
+    """The directions in which it can go."""
+    kind: int
+    """Blocks of one kind are alike: exchanging them gives the same position."""
+
+    def cells(self, anchor: Cell) -> list[Cell]:
+        return [(anchor[0] + row, anchor[1] + column) for row, column in self.shape]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where each block is. Two layouts are equal if they differ only in which twin is where."""
+
+    anchors: tuple[Cell, ...] = field(compare=False)
+    look: tuple[tuple[int, Cell], ...]
+
+
+@dataclass(frozen=True)
+class Rules:
+    height: int
+    width: int
+    floor: frozenset[Cell]
+    """Every cell but the walls."""
+    blocks: tuple[Block, ...]
+    start: tuple[Cell, ...]
+    targets: dict[int, Cell]
+    """For some blocks, where the goal has their anchors."""
+    vacant: frozenset[Cell]
+    """Cells that the goal has empty."""
+    metric: str
+
+    def layout(self, anchors: tuple[Cell, ...]) -> Layout:
+        kinds = (block.kind for block in self.blocks)
+        return Layout(anchors, tuple(sorted(zip(kinds, anchors, strict=True))))
+
+    def empty(self, layout: Layout) -> frozenset[Cell]:
+        covered = zip(self.blocks, layout.anchors, strict=True)
+        return self.floor.difference(*(block.cells(anchor) for block, anchor in covered))
+
+    def moves(self, layout: Layout) -> Iterator[tuple[str, Layout]]:
+        empty = self.empty(layout)
+        for i, (block, anchor) in enumerate(zip(self.blocks, layout.anchors, strict=True)):
+            room = empty.union(block.cells(anchor))
+            routes = {anchor: ""}  # one route to each place: two routes to it are one move
+            queue = [anchor]
+            for here in queue:
+                for way in self._onward(block, routes[here]):
+                    there = here[0] + DIRECTIONS[way][0], here[1] + DIRECTIONS[way][1]
+                    if there not in routes and room.issuperset(block.cells(there)):
+                        routes[there] = routes[here] + way
+                        queue.append(there)
+                        after = (*layout.anchors[:i], there, *layout.anchors[i + 1 :])
+                        yield f"{block.name}:{abbreviated(routes[there])}", self.layout(after)
+
+    def _onward(self, block: Block, route: str) -> str:
+        """The directions in which a move that has come along `route` may go on."""
+        if not route or self.metric == "path":
+            return block.ways
+        return route[-1] if self.metric == "slide" else ""
+
+    def solved(self, layout: Layout) -> bool:
+        placed = all(layout.anchors[i] == anchor for i, anchor in self.targets.items())
+        return placed and self.vacant <= self.empty(layout)
+
+    def obstacle(self) -> str | None:
+        """The parity argument, for distinct one-cell tiles and one gap.
+
+        A move exchanges the gap with a tile beside it, so it flips both the parity of the
+        permutation and the colour of the gap's cell. Their sum never changes.
+        """
+        tiles = len(self.blocks)
+        if not len(self.targets) == tiles == len(self.floor) - 1:
+            return None
+        if any(len(block.shape) > 1 for block in self.blocks):
+            return None
+        (gap,), (goal_gap,) = self.floor - set(self.start), self.floor - {*self.targets.values()}
+        goes_to = {self.start[i]: anchor for i, anchor in self.targets.items()} | {gap: goal_gap}
+        exchanges = 0
+        while goes_to:
+            first, cell = goes_to.popitem()
+            while cell != first:
+                cell = goes_to.pop(cell)
+                exchanges += 1
+        if (exchanges + sum(gap) + sum(goal_gap)) % 2 == 0:
+            return None
+        words = ("even", "odd") if exchanges % 2 == 0 else ("odd", "even")
+        return (
+            "parity: each move exchanges the gap with a tile, and the goal needs an "
+            f"{words[0]} number of exchanges, but the gap needs an {words[1]} number of moves"
+        )
+
+
+def abbreviated(route: str) -> str:
+    """RRD is written R2D."""
+    runs = ((way, len(list(run))) for way, run in groupby(route))
+    return "".join(way + (str(count) if count > 1 else "") for way, count in runs)

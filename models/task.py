@@ -1,0 +1,137 @@
+"""The Task: the one description of a puzzle that engines see.
+
+Glossary. A *state* gives each variable a value. A *fact* is one variable having one value.
+A *condition* gives some variables a set of values each, and *holds* in a state whose values all
+lie in those sets. A *plan* is a list of actions that leads from the start to a state in which the
+goal holds. Variables, values and actions are all referred to by their index.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from saitan.models.errors import InputError
+
+MAX_ACTIONS = 200_000
+MAX_CONDITIONS = 2_000_000  # preconditions, summed over the actions
+MAX_FACTS = 100_000
+
+State = tuple[int, ...]
+Condition = Mapping[int, frozenset[int]]
+
+
+class Variable(NamedTuple):
+    name: str
+    values: tuple[str, ...]
+
+
+class Action(NamedTuple):
+    """Where `pre` holds, set the variables in `effects`. An effect needs no precondition."""
+
+    name: str
+    pre: Condition
+    effects: Mapping[int, int]
+
+
+@dataclass(frozen=True)
+class Task:
+    """Variables, actions, a start and a goal. No action may lead into a forbidden condition.
+
+    The start itself may be forbidden: the rule binds only after a move.
+    """
+
+    variables: tuple[Variable, ...]
+    actions: tuple[Action, ...]
+    start: State
+    goal: Condition
+    forbidden: tuple[Condition, ...] = ()
+
+    def __post_init__(self) -> None:
+        if sum(len(variable.values) for variable in self.variables) > MAX_FACTS:
+            raise InputError(f"the variables have more than {MAX_FACTS:,} values in all, the limit")
+        if len({variable.name for variable in self.variables}) < len(self.variables):
+            raise InputError("two variables have one name")
+        for name, values in self.variables:
+            if not values or len(set(values)) < len(values):
+                raise InputError(f"variable {name!r} needs one or more values, each named once")
+        if len(self.start) != len(self.variables):
+            raise InputError("the start must give each variable one value")
+        domains = {v: frozenset(self.domain(v)) for v in range(len(self.variables))}
+
+        def check(place: str, condition: Condition, facts: Mapping[int, int]) -> None:
+            for v, allowed in condition.items():
+                if v not in domains or not allowed <= domains[v]:
+                    raise InputError(f"{place}: variable {v} has no values {sorted(allowed)}")
+            for v, x in facts.items():
+                if v not in domains or x not in domains[v]:
+                    raise InputError(f"{place}: variable {v} has no value {x}")
+
+        check("the start", {}, dict(enumerate(self.start)))
+        check("the goal", self.goal, {})
+        for condition in self.forbidden:
+            check("a forbidden state", condition, {})
+        for action in self.actions:
+            check(*action)
+
+    def domain(self, v: int) -> range:
+        return range(len(self.variables[v].values))
+
+    def before(self, action: Action, v: int) -> frozenset[int]:
+        """The values that `v` can have just before `action`."""
+        return action.pre[v] if v in action.pre else frozenset(self.domain(v))
+
+    def is_goal(self, state: State) -> bool:
+        return holds(self.goal, state)
+
+    def is_forbidden(self, state: State) -> bool:
+        return any(holds(condition, state) for condition in self.forbidden)
+
+    def apply(self, action: Action, state: State) -> State | None:
+        """The state after `action`, or None where it is not legal."""
+        if not holds(action.pre, state):
+            return None
+        values = list(state)
+        for v, x in action.effects.items():
+            values[v] = x
+        after = tuple(values)
+        return None if self.forbidden and self.is_forbidden(after) else after
+
+    def successors(self, state: State) -> Iterator[tuple[int, State]]:
+        """Each legal action's index, with the state that it leads to."""
+        for fact in (None, *enumerate(state)):
+            for a in self._needing.get(fact, ()):
+                if (after := self.apply(self.actions[a], state)) is not None:
+                    yield a, after
+
+    @cached_property
+    def _needing(self) -> dict[tuple[int, int] | None, list[int]]:
+        """Each action filed under the facts of its narrowest precondition, or under None."""
+        index: dict[tuple[int, int] | None, list[int]] = {}
+        for a, (_, pre, _) in enumerate(self.actions):
+            v = min(pre, key=lambda v: len(pre[v]), default=None)
+            for fact in [None] if v is None else [(v, x) for x in pre[v]]:
+                index.setdefault(fact, []).append(a)
+        return index
+
+
+def holds(condition: Condition, state: State) -> bool:
+    for v, allowed in condition.items():  # noqa: SIM110 - all() is three times slower here
+        if state[v] not in allowed:
+            return False
+    return True
+
+
+def bounded(actions: Iterable[Action]) -> tuple[Action, ...]:
+    """Collect a compiler's actions, and stop it as soon as they pass the limits."""
+    kept: list[Action] = []
+    conditions = 0
+    for action in actions:
+        kept.append(action)
+        conditions += len(action.pre)
+        if len(kept) > MAX_ACTIONS or conditions > MAX_CONDITIONS:
+            raise InputError(
+                f"the puzzle is too large: the limit is {MAX_ACTIONS:,} actions "
+                f"with {MAX_CONDITIONS:,} preconditions in all"
+            )
+    return tuple(kept)
