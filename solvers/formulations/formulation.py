@@ -1,0 +1,42 @@
+"""What a formulation is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model_helper import Literal as Literal
+
+from saitan.models.task import Task
+
+Value = Callable[[Literal], int]
+
+
+class Formulation(ABC):
+    """Constraints whose solutions are the plans of at most `horizon` moves.
+
+    Step t leads from state t to state t + 1. It takes one action, or it idles, which is action
+    number `self.idle`. A shorter plan is padded with idle steps at its end.
+    """
+
+    def __init__(self, model: CpModel, task: Task, horizon: int) -> None:
+        self.model, self.task, self.horizon = model, task, horizon
+        self.idle = len(task.actions)
+
+    @abstractmethod
+    def encode(self) -> None:
+        """Add the variables and constraints to `self.model`."""
+
+    @abstractmethod
+    def takes(self, t: int, a: int) -> Literal:
+        """A literal that is true exactly when step t takes action a, `self.idle` included."""
+
+    def prune(self) -> None:  # noqa: B027 - optional
+        """Add constraints that lose plans but keep a shortest one. Counting plans skips this."""
+
+    def holds(self, t: int, v: int, x: int) -> Literal | None:
+        """A literal for "variable v has value x in state t". Pruning is stronger with one."""
+        return None
+
+    def action(self, t: int, value: Value) -> int:
+        """Read step t from a solution. Override this if `takes` makes its literals on demand."""
+        return next(a for a in range(self.idle + 1) if value(self.takes(t, a)))

@@ -1,0 +1,70 @@
+"""CP-SAT's parameters: the defaults, and which ones a user may change."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from saitan.models.errors import InputError, at, quoted, unknown
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model_helper import SatParameters
+
+DEFAULTS = {
+    "num_workers": "1",  # a second worker is local search, which cannot refute
+    "catch_sigint_signal": "false",
+    "log_to_stdout": "false",
+    "cp_model_presolve": "false",  # slower here, and reported to give a false INFEASIBLE in 9.15
+    "cp_model_probing_level": "0",
+    "linearization_level": "0",
+    "symmetry_level": "0",
+    "default_restart_algorithms": "LBD_MOVING_AVERAGE_RESTART",
+    # Probing walks along the time steps, and is worth far more than its usual share.
+    "inprocessing_probing_dtime": "10",
+    "inprocessing_minimization_dtime": "0",
+}
+REFUSED = {
+    "it can make the solver answer for a different model": (
+        "fix_variables_to_their_hinted_value|instantiate_all_variables|use_optional_variables"
+        "|disable_constraint_expansion|mip_.*|debug_.*"
+    ),
+    "it stops the solver from deciding a horizon": "stop_after_(presolve|root.*)|use_(lns|ls)_only",
+    "Saitan must control it": "catch_sigint_signal|enumerate_all_solutions|.*[ld]rat_.*",
+}
+
+
+def checked_parameters(params: Mapping[str, object]) -> dict[str, str]:
+    texts = {name: str(value) for name, value in params.items()}
+    for name in texts:
+        for why, names in REFUSED.items():
+            if re.fullmatch(names, name):
+                raise InputError(f"the parameter {name} is refused, since {why}")
+    if texts:
+        parameters(texts)
+    return texts
+
+
+def parameters(params: Mapping[str, str], seed: int = 0) -> "SatParameters":
+    from ortools.sat.python.cp_model_helper import SatParameters
+
+    made = SatParameters()
+    made.random_seed = seed
+    names = [name for name, value in vars(SatParameters).items() if isinstance(value, property)]
+    for name, text in {**DEFAULTS, **params}.items():
+        if name not in names:
+            raise unknown("CP-SAT parameter", name, names)
+        with at(f"parameter {name}"):
+            try:
+                setattr(made, name, _like(getattr(made, name), text.strip()))
+            except (ValueError, TypeError, KeyError):
+                raise InputError(f"it cannot be {quoted(text)}") from None
+    return made
+
+
+def _like(default: object, text: str) -> object:
+    if isinstance(default, bool):
+        return {"true": True, "1": True, "false": False, "0": False}[text.lower()]
+    if members := getattr(default, "__members__", None):
+        return (dict(members) | {str(int(m)): m for m in members.values()})[text.upper()]
+    if isinstance(default, int | float | str):
+        return type(default)(text)
+    raise TypeError  # lists and nested parameters, which could carry a refused one
