@@ -1,0 +1,5 @@
+import sys
+
+from saitan.cli import main
+
+sys.exit(main())

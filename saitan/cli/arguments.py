@@ -1,0 +1,163 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from typing import Any, NoReturn
+
+from saitan import __version__
+from saitan.models.errors import InputError
+
+PUZZLE = "a built-in name (see `saitan list`), or a .toml, .sas or .pddl file"
+FORMULATION = "a name or FILE.py:Class, with any +RULE after it"
+EPILOG = """\
+examples:
+  saitan prove shogi-swap
+  saitan prove start.txt --goal goal.txt -o replay.html
+  saitan verify hanoi:2 --moves "A>B A>C B>C"
+
+exit codes: 0 yes, 1 a definite no, 2 bad input, 3 undecided, 4 a check failed, 130 interrupted"""
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a longer flag is added.
+        super().__init__(allow_abbrev=False, formatter_class=RawDescriptionHelpFormatter, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def parser() -> ArgumentParser:
+    top = _Parser(
+        prog="saitan",
+        description="Find the shortest solution of a move puzzle, and prove that none is shorter.",
+        epilog=EPILOG,
+    )
+    top.add_argument("--version", action="version", version=f"saitan {__version__}")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    prove = _command(commands, "commands.prove", "find a shortest solution and prove it shortest")
+    _puzzle(prove)
+    _methods(prove)
+    prove.add_argument("--formulation", metavar="NAME", help=f"{FORMULATION} (default: tuned)")
+    prove.add_argument("--seed", type=int, metavar="N", help="CP-SAT's random seed")
+    prove.add_argument("--steps", action="store_true", help="draw the position after each move")
+    prove.add_argument("--certificate", metavar="FILE", help="write a proof for `saitan check`")
+    _output(prove, ".html, .svg, .kif, .plan or .json")
+    _limits(prove)
+    about = "how long the other engines get once one has a proof (default: 60)"
+    prove.add_argument("--cross-check-time", type=float, metavar="SECONDS", help=about)
+
+    verify = _command(
+        commands, "commands.verify", "check a solution, and say how near the shortest it is"
+    )
+    _puzzle(verify)
+    verify.add_argument("--moves", required=True, metavar="FILE_OR_TEXT", help="the solution")
+    _limits(verify, "60")
+
+    check = _command(commands, "commands.check", "re-check a certificate, with no solver")
+    check.add_argument("certificate", metavar="CERTIFICATE")
+    _limits(check, None)
+
+    explore = _command(
+        commands, "commands.explore", "count the positions and the shortest solutions"
+    )
+    _puzzle(explore)
+    explore.add_argument(
+        "--all", type=int, default=0, metavar="N", help="list the first N solutions"
+    )
+    _output(explore, ".png, .svg, .csv or .json")
+    _limits(explore)
+
+    compare = _command(commands, "commands.compare", "race formulations and engines")
+    compare.add_argument("puzzles", nargs="+", metavar="PUZZLE", help=PUZZLE)
+    _planning(compare)
+    _methods(compare)
+    about = f"{FORMULATION}; repeat for more (default: every built-in one)"
+    compare.add_argument("--formulation", action="append", metavar="NAME", help=about)
+    compare.add_argument(
+        "--seeds", type=int, metavar="N", help="runs of each formulation (default: 1)"
+    )
+    _output(compare, ".csv, .json, .png or .svg; a run that has one resumes")
+    _limits(compare, "60 for each run")
+
+    export = _command(commands, "commands.export", "write a puzzle for other solvers", json=False)
+    _puzzle(export)
+    export.add_argument(
+        "--horizon", type=int, metavar="T", help="for .cnf and .pbtxt: at most T moves"
+    )
+    export.add_argument("--formulation", metavar="NAME", help=f"for .pbtxt: {FORMULATION}")
+    export.add_argument(
+        "-o", "--output", required=True, metavar="FILE", help=".sas, .cnf or .pbtxt"
+    )
+
+    _lecture(commands.add_parser("hanoi", help="the Tower of Hanoi: a theorem and a lecture"))
+    _command(commands, "commands.list_", "list the puzzles, engines and formulations")
+    return top
+
+
+def _lecture(hanoi: ArgumentParser) -> None:
+    parts = hanoi.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    _command(parts, "lecture.theorem", "prove 2^n-1 for every n")
+    moves = _command(parts, "lecture.moves", "stream the recursive solution")
+    gps = _command(parts, "lecture.gps", "solve it by means-ends analysis")
+    tree = _command(parts, "lecture.tree", "draw the search tree and the state graph")
+    for command in (moves, gps, tree):
+        command.add_argument("discs", type=int, metavar="N", help="the number of discs")
+    moves.add_argument("--at", type=int, metavar="K", help="only the K-th move and its position")
+    for end in ("--start", "--goal"):
+        gps.add_argument(end, metavar="PEGS", help="each disc's peg, smallest first, as in CAB")
+    _limits(gps, "60")
+    _output(tree, ".svg")
+    table = _command(parts, "lecture.table", "the moves and the time for each n")
+    table.add_argument(
+        "discs", type=int, nargs="?", default=64, metavar="N", help="up to (default: 64)"
+    )
+    table.add_argument("--rate", type=float, default=1, help="moves a second (default: 1)")
+
+
+def _command(commands: Any, run: str, about: str, json: bool = True) -> ArgumentParser:
+    name = run.partition(".")[2].rstrip("_")
+    command: ArgumentParser = commands.add_parser(name, help=about, description=about)
+    command.set_defaults(run=run)
+    if json:
+        command.add_argument("--json", action="store_true", help="print the result as JSON")
+    return command
+
+
+def _puzzle(command: ArgumentParser) -> None:
+    command.add_argument("puzzle", metavar="PUZZLE", help=PUZZLE)
+    about = "with this, PUZZLE is a shogi position too: startpos, SFEN text or a file"
+    command.add_argument("--goal", metavar="POSITION", help=about)
+    _planning(command)
+
+
+def _planning(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--domain", metavar="FILE", help="for PDDL (default: domain.pddl beside it)"
+    )
+    command.add_argument(
+        "--unit-cost", action="store_true", help="for SAS and PDDL: ignore action costs"
+    )
+
+
+def _methods(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--engine", action="append", metavar="NAME", help="see `saitan list`; repeat for more")
+    add("--schedule", metavar="NAME", help="which horizons to try: gallop (default) or linear")
+    add("--param", action="append", default=[], metavar="NAME=VALUE", help="a CP-SAT parameter")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def _output(command: ArgumentParser, endings: str) -> None:
+    command.add_argument(
+        "-o", "--output", action="append", default=[], metavar="FILE", help=endings
+    )
+
+
+def _limits(command: ArgumentParser, seconds: str | None = "none") -> None:
+    if seconds:
+        command.add_argument(
+            "--time-limit", type=float, metavar="SECONDS", help=f"default: {seconds}"
+        )
+    about = "default: 4096, or half of the machine's if that is less"
+    command.add_argument("--memory-limit", type=float, metavar="MB", help=about)

@@ -1,0 +1,144 @@
+"""From flags to a call of the API, and from its result to output and an exit code."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import saitan
+from saitan import files
+from saitan.cli import INTERRUPTED, NO, UNDECIDED, YES, reports, terminal
+from saitan.models import catalog
+from saitan.models.errors import InputError
+from saitan.models.puzzle import Puzzle
+
+LIMITS = ("time_limit", "memory_limit")
+
+
+def given(args: Namespace, *names: str) -> dict[str, Any]:
+    """The flags that were set. The API has the defaults."""
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
+
+
+def _load(args: Namespace) -> Puzzle[Any]:
+    return catalog.load(args.puzzle, goal=args.goal, domain=args.domain, unit_cost=args.unit_cost)
+
+
+def _params(args: Namespace) -> dict[str, str]:
+    for param in args.param:
+        if "=" not in param:
+            raise InputError(f"--param {param}: write it as NAME=VALUE")
+    return {name.strip(): value for name, value in (param.split("=", 1) for param in args.param)}
+
+
+def _call(
+    args: Namespace,
+    function: Callable[..., Any],
+    report: Callable[[Any], Iterable[str]],
+    *inputs: Any,
+    **options: Any,
+) -> tuple[Any, int | None]:
+    """Run with live progress and print the result. After Ctrl-C the exit code comes with it."""
+    try:
+        with terminal.progress() as progress:
+            result, code = function(*inputs, progress=progress, **options), None
+    except saitan.Interrupted as interrupt:
+        result, code = interrupt.result, INTERRUPTED
+    if args.json:
+        terminal.say_json(result.to_json())
+    else:
+        terminal.say(*report(result))
+    return result, code
+
+
+def prove(args: Namespace) -> int:
+    puzzle = _load(args)
+    for path in args.output:
+        from saitan import pictures
+
+        pictures.check_request(puzzle, path)
+    flags = "formulation", "schedule", "seed", "cross_check_time", "certificate", "scheduler"
+    options = given(args, *flags, *LIMITS) | {"engines": args.engine, "params": _params(args)}
+    result, code = _call(
+        args, saitan.prove, lambda r: reports.proof(r, args.steps), puzzle, **options
+    )
+    for note in result.notes if args.json else ():
+        terminal.note(note)
+    for path in args.output:
+        if result.moves is None and pictures.check_request(puzzle, path) not in pictures.ANY_RESULT:
+            terminal.note(f"{path} was not written: there is no list of moves")
+        else:
+            result.save(path)
+    if args.certificate and not result.certificate:
+        return code or UNDECIDED
+    return code or {"optimal": YES, "unsolvable": NO}.get(result.status, UNDECIDED)
+
+
+def _noted(puzzle: Puzzle[Any]) -> Puzzle[Any]:
+    for note in puzzle.notes:
+        terminal.note(note)
+    return puzzle
+
+
+def verify(args: Namespace) -> int:
+    puzzle, limits = _noted(_load(args)), given(args, *LIMITS)
+    found, code = _call(args, saitan.verify, reports.verification, puzzle, args.moves, **limits)
+    return code or (YES if found.solves else NO)
+
+
+def check(args: Namespace) -> int:
+    found, _ = _call(
+        args, saitan.check, reports.check, args.certificate, **given(args, "memory_limit")
+    )
+    return YES if found.accepted else NO
+
+
+def explore(args: Namespace) -> int:
+    from saitan.exploring import ENDINGS
+    from saitan.pictures import plots
+
+    for path in args.output:
+        if files.writable(path, ENDINGS).suffix.lower() in plots.ENDINGS:
+            plots.require()
+    options = given(args, *LIMITS) | {"solutions": args.all}
+    found, code = _call(args, saitan.explore, reports.exploration, _noted(_load(args)), **options)
+    for path in args.output:
+        found.save(path)
+    return code or (UNDECIDED if found.partial else YES if found.shortest_solutions else NO)
+
+
+def compare(args: Namespace) -> int:
+    puzzles = [catalog.load(p, domain=args.domain, unit_cost=args.unit_cost) for p in args.puzzles]
+    options = given(args, "seeds", "schedule", "scheduler", "output", *LIMITS)
+    options |= {"formulations": args.formulation, "engines": args.engine, "params": _params(args)}
+    return _call(args, saitan.compare, reports.comparison, puzzles, **options)[1] or YES
+
+
+def export(args: Namespace) -> int:
+    from saitan import exporting
+
+    exporting.export(_noted(_load(args)), args.output, args.horizon, **given(args, "formulation"))
+    return YES
+
+
+def list_(args: Namespace) -> int:
+    from saitan.solvers.engine import ENGINES
+    from saitan.solvers.formulations import FORMULATIONS, RULES
+
+    puzzles = catalog.entries()
+    others = {
+        "engines": {name: engine.about for name, engine in ENGINES.items()},
+        "formulations": {name: recipe.about for name, recipe in FORMULATIONS.items()},
+        "pruning": RULES,
+    }
+    if args.json:
+        lists = {
+            key: [{"name": n, "about": a} for n, a in rows.items()] for key, rows in others.items()
+        }
+        terminal.say_json({"puzzles": [entry._asdict() for entry in puzzles], **lists})
+        return YES
+    rows = [(f" {e.name}", e.japanese, e.about + " (our reading)" * e.reading) for e in puzzles]
+    terminal.say("puzzles", *terminal.table(rows), "")
+    terminal.say(f" Our reading: a lecture only names the puzzle, and {catalog.READING}.")
+    for heading, entries in others.items():
+        terminal.say("", heading, *terminal.table((f" {n}", about) for n, about in entries.items()))
+    return YES

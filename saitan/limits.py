@@ -1,0 +1,44 @@
+"""The time, memory and cores that one request may use."""
+
+import math
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+import psutil
+
+from saitan.models.errors import InputError
+
+MB = 2**20
+DEFAULT_MEMORY_MB = 4096
+TIME_UP = "it reached the time limit"
+
+Progress = Callable[[str, str], None]
+"""Called with who speaks (an engine, `check`, `compare`, `note` or `answer`) and a line of text."""
+
+
+def silent(who: str, text: str) -> None:
+    """The Progress that shows nothing."""
+
+
+class Limits:
+    """The clock starts when this is made."""
+
+    def __init__(self, time_limit: float | None, memory_limit: float | None) -> None:
+        for name, value in (("time", time_limit), ("memory", memory_limit)):
+            if value is not None and not value > 0:
+                raise InputError(f"the {name} limit must be above 0, not {value}")
+        self.began = time.monotonic()
+        self.deadline = self.began + (time_limit or math.inf)
+        pinned = hasattr(os, "sched_getaffinity")
+        self.cores = len(os.sched_getaffinity(0)) if pinned else os.cpu_count() or 1
+        half_of_all = psutil.virtual_memory().total // MB // 2
+        self.memory_mb: float = memory_limit or min(DEFAULT_MEMORY_MB, half_of_all)
+
+
+def resident(pid: int) -> int:
+    """The bytes of memory that a process holds, or 0 if it is gone."""
+    with suppress(psutil.Error):
+        return int(psutil.Process(pid).memory_info().rss)
+    return 0

@@ -1,0 +1,125 @@
+"""Positions as SVG. Users' text goes in through `text` alone, which escapes it."""
+
+import colorsys
+from collections.abc import Sequence
+from html import escape
+from math import ceil
+from typing import Any, NamedTuple
+
+from saitan.models.fields import columns
+from saitan.models.puzzle import Puzzle
+from saitan.models.scene import Placed, Point, Scene, Shape, box
+
+UNIT = 40
+INKS = {"dark": "#23190d", "red": "#b3261e", "light": "#fffdf7"}
+PAINTS = {  # fill, stroke
+    "board": ("#ebc987", "#8a6a35"),
+    "dark": ("#b98b4e", "#8a6a35"),
+    "wall": ("#4a4238", "#4a4238"),
+    "target": ("#f0a78c", "#8a6a35"),
+    "koma": ("#fdf0cf", "#6e5023"),
+}
+RING = 'fill="none" stroke="#d1342a" stroke-width="3" stroke-linejoin="round"'
+SERIF = "'Hiragino Mincho ProN','Yu Mincho','Noto Serif CJK JP',serif"
+SANS = "system-ui,'Hiragino Sans','Yu Gothic','Noto Sans CJK JP',sans-serif"
+
+
+class Panel(NamedTuple):
+    width: float
+    height: float
+    body: str
+
+
+def text(words: str, x: float, y: float, size: float, more: str = "") -> str:
+    """A line of text centred on a point."""
+    place = f'x="{x:.1f}" y="{y + 0.36 * size:.1f}" font-size="{size:.1f}"'
+    return f'<text {place} text-anchor="middle" {more}>{escape(words)}</text>'
+
+
+def shape(drawn: Shape) -> str:
+    x, y = (UNIT * n for n in drawn.middle)
+    if drawn.paint == "label":
+        size = min(12, 240 / max(columns(drawn.text), 1))
+        return text(drawn.text, x, y, size, 'fill="currentColor" opacity=".75"')
+    fill, stroke = PAINTS.get(drawn.paint) or (_tint(drawn.hue, 0.7), _tint(drawn.hue, 0.32))
+    points = _points(drawn.outline)
+    style = f'fill="{fill}" stroke="{stroke}" stroke-linejoin="round"'
+    parts = f'<polygon points="{points}" {style}/>' if points else ""
+    if drawn.text:
+        ink = f'fill="{INKS[drawn.ink]}"'
+        if drawn.paint == "koma":
+            parts += text(drawn.text, x, y, 22, f'{ink} font-weight="600" font-family="{SERIF}"')
+        elif points:
+            parts += text(drawn.text, x, y, min(18, 1.3 * y), f'{ink} font-weight="600"')
+        else:
+            parts += text(drawn.text, x, y, 34, f'{ink} stroke="{INKS["dark"]}" stroke-width=".7"')
+    turn = f' transform="rotate(180 {UNIT / 2:g} {UNIT / 2:g})"' if drawn.upside_down else ""
+    return f"<g{turn}>{parts}</g>"
+
+
+def _points(outline: Sequence[Point], x: float = 0, y: float = 0) -> str:
+    return " ".join(f"{UNIT * (x + px):.1f},{UNIT * (y + py):.1f}" for px, py in outline)
+
+
+def _tint(hue: int | None, lightness: float) -> str:
+    channels = colorsys.hls_to_rgb((hue or 0) / 360, lightness, 0 if hue is None else 0.62)
+    return "#" + "".join(f"{round(255 * c):02x}" for c in channels)
+
+
+def placed(items: Sequence[Placed]) -> str:
+    return "".join(
+        f'<g transform="translate({UNIT * x:.1f} {UNIT * y:.1f})">{shape(drawn)}</g>'
+        for drawn, x, y in items
+    )
+
+
+def document(width: float, height: float, body: str, more: str = "") -> str:
+    size = f'viewBox="0 0 {width:.0f} {height:.0f}" width="{width:.0f}" height="{height:.0f}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="{SANS}" {more}>{body}</svg>'
+    )
+
+
+def on_paper(width: float, height: float, body: str) -> str:
+    paper = '<rect width="100%" height="100%" fill="#fffdf7"/>'
+    return document(width, height, paper + body, f'color="{INKS["dark"]}"') + "\n"
+
+
+def panel(puzzle: Puzzle[Any], position: Any, before: Scene | None = None) -> Panel:
+    """One position without its ground. What has moved since `before` is ringed."""
+    if (scene := puzzle.scene(position)) is None:
+        lines = ["".join(filter(str.isprintable, s)) for s in puzzle.diagram(position).split("\n")]
+        style = 'font-family="monospace" font-size="14" fill="currentColor" xml:space="preserve"'
+        rows = (
+            f'<text x="4" y="{18 * i}" {style}>{escape(s)}</text>' for i, s in enumerate(lines, 1)
+        )
+        return Panel(
+            max(120, 8.6 * max(map(columns, lines)) + 8), 18 * len(lines) + 8, "".join(rows)
+        )
+    rings = (
+        f'<polygon points="{_points(drawn.outline or box(1, 1, 0.04), x, y)}" {RING}/>'
+        for drawn, x, y in scene.pieces
+        if before and (drawn, x, y) not in before.pieces
+    )
+    return Panel(UNIT * scene.width, UNIT * scene.height, placed(scene.pieces) + "".join(rings))
+
+
+def sheet(puzzle: Puzzle[Any], heading: str, shown: Sequence[tuple[str, Any, Any]]) -> str:
+    """Captioned positions in a grid. Each comes with the position before it, or None."""
+    scene = puzzle.scene(puzzle.start)
+    panels = [
+        panel(puzzle, now, None if was is None else puzzle.scene(was)) for _, now, was in shown
+    ]
+    width, height = max(p.width for p in panels) + 20, max(p.height for p in panels) + 50
+    across = max(1, min(len(panels), round(1.2 * (len(panels) * height / width) ** 0.5), 8))
+    total = max(across * width, 320) + 20
+    size = min(max(18, total / 45), 1.7 * total / max(columns(heading), 1))
+    body = [text(heading, total / 2, 10 + size, size, 'font-weight="600"')]
+    body.append(f'<defs><g id="ground">{placed(scene.ground if scene else ())}</g></defs>')
+    for i, ((caption, _, _), drawn) in enumerate(zip(shown, panels, strict=True)):
+        x, y = 20 + i % across * width, 50 + 2 * size + i // across * height
+        fitted = min(max(15, width / 16), 1.7 * width / max(columns(caption), 1))
+        label = text(caption, drawn.width / 2, -16, fitted)
+        inside = f'{label}<use href="#ground"/>{drawn.body}'
+        body.append(f'<g transform="translate({x:.0f} {y:.0f})">{inside}</g>')
+    return on_paper(total, 20 + 2 * size + ceil(len(panels) / across) * height, "".join(body))

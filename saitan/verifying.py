@@ -1,0 +1,100 @@
+"""`verify`: is this list of moves legal, does it solve the puzzle, and could it be shorter?"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from saitan.limits import Limits, Progress, silent
+from saitan.models.errors import InputError, InternalError, MoveError, at
+from saitan.models.puzzle import Puzzle
+from saitan.models.text import MAX_TASK_FILE, is_file, read_text, tidy
+from saitan.proving import PuzzleLike, as_puzzle, prove
+from saitan.results import Interrupted, Result, as_json
+
+SEARCH_SECONDS = 60
+GLANCE_SECONDS = 3  # when the list is wrong, the optimum is only a courtesy
+
+
+@dataclass(frozen=True)
+class Verification:
+    puzzle: str
+    solves: bool
+    length: int
+    """How many moves the list has."""
+    first_illegal: int | None
+    """Counted from 1."""
+    reason: str | None
+    """Why the list does not solve the puzzle."""
+    position: str
+    """A diagram of the position after the last legal move."""
+    optimum: int | None = None
+    lower_bound: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+
+def verify(
+    puzzle: PuzzleLike,
+    moves: str | Path | Iterable[str],
+    *,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    progress: Progress = silent,
+) -> Verification:
+    """Play `moves`: text, a file or a list. The limits bound the search for the optimum."""
+    Limits(time_limit, memory_limit)
+    puzzle = as_puzzle(puzzle)
+    if isinstance(moves, Path) or (isinstance(moves, str) and is_file(moves)):
+        with at(moves):
+            found = _play(puzzle, read_text(Path(moves), MAX_TASK_FILE))
+    elif isinstance(moves, str) and re.fullmatch(r"[^\s,;]+\.[A-Za-z][A-Za-z0-9]{1,3}", moves):
+        with at(f"there is no file {moves}, and as a list of moves"):
+            found = _play(puzzle, moves, strict=True)
+    else:
+        found = _play(puzzle, moves if isinstance(moves, str) else "\n".join(moves))
+    seconds = time_limit or SEARCH_SECONDS
+    try:
+        best = prove(
+            puzzle,
+            time_limit=seconds if found.solves else min(seconds, GLANCE_SECONDS),
+            memory_limit=memory_limit,
+            cross_check_time=0,
+            progress=lambda who, text: None if who == "answer" else progress(who, text),
+        )
+    except Interrupted as interrupt:
+        raise Interrupted(_beside(found, interrupt.result)) from None
+    return _beside(found, best)
+
+
+def _play(puzzle: Puzzle[Any], text: str, strict: bool = False) -> Verification:
+    """With `strict`, text that is no legal move is bad input and not a wrong solution."""
+    written, position, previous = puzzle.split_moves(tidy(text)), puzzle.start, None
+    illegal = reason = None
+    for number, move in enumerate(written, 1):
+        try:
+            with at(f"move {number}"):
+                previous = puzzle.read_move(position, move, previous)
+        except MoveError as error:
+            shown = move[:60] if move.isprintable() else repr(move[:60])
+            illegal, reason = number, f"move {number}, {shown}: {error}"
+            if strict:
+                raise InputError(reason) from None
+            break
+        position = dict(puzzle.moves(position))[previous]
+    if not illegal and not puzzle.solved(position):
+        reason = f"its {len(written)} moves are legal, but do not reach the goal"
+    return Verification(
+        puzzle.name, not reason, len(written), illegal, reason, puzzle.diagram(position)
+    )
+
+
+def _beside(found: Verification, best: Result) -> Verification:
+    if found.solves and (best.status == "unsolvable" or best.lower_bound > found.length):
+        raise InternalError(f"the list solves it in {found.length} moves, which the engines deny")
+    optimum = best.length if best.status == "optimal" else None
+    if found.solves and best.lower_bound == found.length:
+        optimum = found.length
+    return replace(found, optimum=optimum, lower_bound=best.lower_bound)
