@@ -162,7 +162,7 @@ def _toml(text: str) -> dict[str, Any]:
         raise InputError("its lists or tables are nested too deeply") from None
     except tomllib.TOMLDecodeError as error:
         cause = str(error)
-        if cause.startswith(("Duplicate", "Cannot overwrite", "Cannot declare")):
+        if cause.startswith(("Duplicate", "Cannot overwrite", "Cannot declare", "Cannot mutate")):
             cause = f"a key or a peg is repeated: {cause}"
         elif found := re.search(r"line (\d+)", cause):
             line = text.split("\n")[int(found[1]) - 1]

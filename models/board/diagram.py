@@ -174,10 +174,18 @@ def _without_titles(lines: list[_Line]) -> tuple[list[_Line], list[_Line]]:
 def _spaced_rows(lines: list[_Line]) -> tuple[tuple[str, ...], bool]:
     """The rows of a diagram whose empty squares are full-width spaces, which editors trim."""
     filled = [line for line in lines if line.cells]
+    half_width = not any(SPACE in line.cells for line in filled) and (
+        any(" " in line.text.strip() for line in filled)
+        or (
+            len({line.text.index(line.text.strip()) for line in filled}) > 1
+            and len({len(line.cells) for line in filled}) > 1
+        )
+    )
     for line in filled:
         _refuse_strange(line, "line")
-        gaps = len(line.text.split(" ")) - line.text.split(" ").count("")
-        if not any(SPACE in other.cells for other in filled) and 1 < gaps < len(line.cells):
+        # Spaces may stand between all the squares of a full row, but not for some empty ones.
+        runs, full = len(line.text.split()), len(line.cells) == max(len(o.cells) for o in filled)
+        if half_width and not (full and runs in (1, len(line.cells))):
             raise InputError(
                 f"line {line.number}: half-width spaces do not say how many squares are empty; "
                 "write each empty square as ・ or as a full-width space"

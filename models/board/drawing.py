@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from saitan.models import fields
-from saitan.models.board import notation
+from saitan.models.board import japanese, notation
 from saitan.models.board.pieces import ANY, EMPTY, HOLE, UNPROMOTED, Game, kanji_number
 from saitan.models.board.rules import Rules
 from saitan.models.scene import Placed, Scene, Shape, box, label
@@ -23,7 +23,7 @@ def diagram(game: Game, board: str) -> str:
         sign = {EMPTY: "・", HOLE: "＃", ANY: "？"}.get(symbol) or game.piece(symbol).sign
         return ("v" if symbol.islower() else " ") + sign + " " * (2 - fields.columns(sign))
 
-    files = (str(n) if n > 9 else str(n).translate(notation.WIDE) for n in range(game.width, 0, -1))
+    files = (str(n) if n > 9 else str(n).translate(japanese.WIDE) for n in range(game.width, 0, -1))
     edge = "+" + "---" * game.width + "+"
     lines = [f"|{''.join(map(cell, row))}|{kanji_number(i)}" for i, row in enumerate(rows, 1)]
     return "\n".join(["  " + " ".join(files), edge, *lines, edge])
@@ -73,7 +73,7 @@ def kif(rules: Rules, start: str, moves: Sequence[str]) -> bytes:
         origin, target, promotes = notation.parse_usi(game, usi)
         if count:
             lines.append(f"{2 * count:4} パス")
-        move = notation.japanese_square(game, target) + notation.long_sign(game, board[origin])
+        move = japanese.square_name(game, target) + japanese.long_sign(game, board[origin])
         lines.append(
             f"{2 * count + 1:4} {move}{'成' * promotes}({9 - origin % 9}{origin // 9 + 1})"
         )

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from saitan.models.errors import MoveError
+
 EMPTY, HOLE, ANY = ".", "#", "?"
 MAX_SIDE = 26  # ranks are named by one letter
 
@@ -79,6 +81,15 @@ class Game:
     def usi(self, square: int) -> str:
         row, column = divmod(square, self.width)
         return f"{self.width - column}{chr(ord('a') + row)}"
+
+    def square(self, file: int, rank: int) -> int:
+        """Files count from the right and ranks from the top, as in shogi."""
+        if not (1 <= file <= self.width and 1 <= rank <= self.height):
+            raise MoveError("it names a square that is off the board")
+        return (rank - 1) * self.width + self.width - file
+
+    def usi_square(self, name: str) -> int:
+        return self.square(int(name[:-1]), ord(name[-1]) - ord("a") + 1)
 
     def square_name(self, square: int) -> str:
         """The square as the game's players call it."""

@@ -82,13 +82,11 @@ def _parse(text: str, pieces: Mapping[str, Piece]) -> Position:
         raise InputError("there is more than one position here")
     if not boards:
         return read_diagram(text.replace("/", "\n") if len(lines) == 1 else text, pieces)
-    line = boards[0]
-    if re.search(r"(?i)\smoves\b", line):
-        return records.read_usi_line(line)
+    line, *moves = re.split(r"(?i)\s+moves\b", boards[0], maxsplit=1)
     line = re.sub(r"(?i)^(position\s+)?(sfen\s+)?", "", line)
     if line.lower() == "startpos" and "G" in pieces:
         line = f"{OPENING} b -"
-    return read_sfen(line, pieces)
+    return records.read_usi_line(line, moves[0].split()) if moves else read_sfen(line, pieces)
 
 
 def _fit(position: Position, other: Position, key: str, notes: list[str]) -> tuple[str, ...]:

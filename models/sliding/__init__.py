@@ -148,10 +148,9 @@ class Sliding(Puzzle[Layout]):
 
 
 def _middle(block: Block) -> Point:
-    """The middle of the block if that lies on it, or else of its anchor."""
-    rows, columns = ([cell[axis] + 0.5 for cell in block.shape] for axis in (0, 1))
-    x, y = sum(columns) / len(columns), sum(rows) / len(rows)
-    return (x, y) if (int(y // 1), int(x // 1)) in block.shape else (0.5, 0.5)
+    """The middle of a rectangle, or of any other shape's anchor."""
+    rows, columns = (len({cell[axis] for cell in block.shape}) for axis in (0, 1))
+    return (columns / 2, rows / 2) if rows * columns == len(block.shape) else (0.5, 0.5)
 
 
 def _outline(block: Block, inset: float = 0.06) -> tuple[Point, ...]:
