@@ -9,6 +9,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
 
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
+SURVEYED_POSITIONS = 100
 
 
 def checked_reduction(puzzle: Puzzle[Any]) -> Reduction:
@@ -56,19 +57,20 @@ def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
         raise InternalError("a plan does not reach the goal of the plain rules")
 
 
-def survey(puzzle: Puzzle[Any], positions: int = 200) -> int:
-    """Compare the Task with the plain rules nearest the start, and count the positions seen.
+def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> None:
+    """Compare the Task with the plain rules nearest the start.
 
-    This is for "unsolvable", which has no plan to compare them along.
+    A missing move may lie off every plan that the Task has, and "unsolvable" has no plan at all.
     """
     queue, seen = [puzzle.start], {puzzle.start}
-    for position in queue:
+    for count, position in enumerate(queue, 1):
         compare_moves(puzzle, position)
         for _, after in puzzle.moves(position):
-            if after not in seen and len(queue) < positions:
+            if after not in seen:
                 seen.add(after)
                 queue.append(after)
-    return len(queue)
+        if count >= positions or len(seen) > 30 * positions:  # wide puzzles cost more for each
+            break
 
 
 def compare_moves(puzzle: Puzzle[Any], position: Any) -> None:

@@ -71,7 +71,7 @@ def explore(
         raise InputError(f"from 0 to {MAX_SOLUTIONS:,} solutions can be listed, not {solutions}")
     puzzle = as_puzzle(puzzle)
     reduction, histogram, states = audit.checked_reduction(puzzle), list[int](), 0
-    audit.survey(puzzle, 20)
+    audit.survey(puzzle)
     frozen = puzzle.describe_frozen(reduction.frozen) if reduction.frozen else None
     found = Exploration(puzzle.name, estimate=puzzle.estimate(list(reduction.kept)), frozen=frozen)
     impossible = bool(puzzle.obstacle() or reduction.obstacle())

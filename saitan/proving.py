@@ -119,7 +119,6 @@ def _prepare(ledger: Ledger) -> Task | None:
     if obstacle := puzzle.obstacle():
         ledger.obstacle = obstacle
         return None
-    audit.compare_moves(puzzle, puzzle.start)
     ledger.reduction = audit.checked_reduction(puzzle)
     if obstacle := ledger.reduction.obstacle():
         audit.survey(puzzle)
@@ -147,6 +146,7 @@ def _run(
             if name != "cpsat":
                 own.executor = None
             crew.start(name, engine.run, own, here=own.executor is not None)
+        audit.survey(ledger.puzzle)  # while the engines start
         _watch(crew, ledger, cross_check_time, progress)
 
 
@@ -178,5 +178,3 @@ def _watch(crew: Crew, ledger: Ledger, cross_check_time: float, progress: Progre
             crew.end_within(wait, f"it did not finish in the cross-check time of {wait:g} s")
             waiting = f"{' and '.join(others)} has up to {wait:g} s to cross-check it"
             progress("answer", f"{verdict}, says {name}; {waiting}")
-    if ledger.status == "unsolvable":
-        audit.survey(ledger.puzzle)

@@ -4,10 +4,12 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from saitan.models.puzzle import Puzzle
-from saitan.solvers.engine import Horizon
+
+if TYPE_CHECKING:  # `saitan check` loads this file, and must load no engine
+    from saitan.solvers.engine import Horizon
 
 Status = Literal["optimal", "feasible", "unsolvable", "unknown"]
 DECIDED = ("optimal", "unsolvable")
@@ -30,7 +32,7 @@ class EngineResult:
     lower_bound: int = 0
     length: int | None = None
     seconds: float = 0.0
-    horizons: tuple[Horizon, ...] = ()
+    horizons: "tuple[Horizon, ...]" = ()
     note: str = ""
     stopped: str = ""
     """Why it ended early: a limit, an interrupt or a crash."""

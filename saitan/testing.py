@@ -48,12 +48,12 @@ def check_puzzle(puzzle: PuzzleLike, *, positions: int = 1000, seed: int = 0) ->
     if not puzzle.has_plain_rules:
         raise InputError(f"{puzzle.name} has no plain rules to compare its Task with")
     try:
-        if audit.survey(puzzle, positions) >= positions:
-            position = puzzle.start
-            for _ in range(positions):
-                onward = [after for _, after in puzzle.moves(position)]
-                position = rng.choice(onward) if onward and rng.random() > 0.01 else puzzle.start
-                audit.compare_moves(puzzle, position)
+        audit.survey(puzzle, positions)
+        position = puzzle.start
+        for _ in range(positions):
+            onward = [after for _, after in puzzle.moves(position)]
+            position = rng.choice(onward) if onward and rng.random() > 0.01 else puzzle.start
+            audit.compare_moves(puzzle, position)
         audit.checked_reduction(puzzle)
     except InternalError as error:
         raise AssertionError(str(error)) from None

@@ -25,7 +25,7 @@ from saitan.solvers.formulations.formulation import Formulation
 
 WHOLE_SECONDS = 2.0  # a horizon is hard, and is split, if it takes longer than this
 CUBE_SECONDS = 20.0  # a running cube cannot be cancelled, so it stops by itself and is split again
-FIRST_SPLITS, LATER_SPLITS = 3, 2
+FIRST_SPLITS, LATER_SPLITS, MAX_SPLITS = 3, 2, 11
 MAX_LOSSES = 3
 
 Cube = tuple[tuple[tuple[int, ...], bool], ...]  # sets of literals, and whether one of each is true
@@ -54,11 +54,17 @@ def solve_cube(work: Work) -> tuple[str, Cube, solving.Answer]:
 
 
 def splits(formulation: Formulation) -> list[tuple[int, ...]]:
-    """The sets to split on, in turn: half of a step's actions, from the first step on."""
-    shuffler, sets = random.Random(0), []
-    for t in range(min(formulation.horizon, 12)):
-        literals = [formulation.takes(t, a).index for a in range(formulation.idle)]
-        sets.append(tuple(sorted(shuffler.sample(literals, len(literals) // 2))))
+    """The sets to split on, in turn: half of a variable's values, or else of a step's actions.
+
+    They are taken a quarter of the way along, which measured best, and then halfway.
+    """
+    task, horizon, shuffler = formulation.task, formulation.horizon, random.Random(0)
+    variables = shuffler.sample(range(len(task.variables)), len(task.variables))
+    sets = []
+    for t, v in [(t, v) for t in (horizon // 4, horizon // 2) for v in variables if t][:MAX_SPLITS]:
+        facts = [fact for x in task.domain(v) if (fact := formulation.holds(t, v, x)) is not None]
+        literals = facts or [formulation.takes(t, a) for a in range(formulation.idle)]
+        sets.append(tuple(half.index for half in shuffler.sample(literals, len(literals) // 2)))
     return sets
 
 

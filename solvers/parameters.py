@@ -32,6 +32,11 @@ REFUSED = {
 }
 
 
+def for_horizon(horizon: int) -> dict[str, str]:
+    """The longer the horizon, the more of the time probing should get."""
+    return {"inprocessing_dtime_ratio": str(min(0.6, 0.2 + horizon / 1000))}
+
+
 def checked_parameters(params: Mapping[str, object]) -> dict[str, str]:
     texts = {name: str(value) for name, value in params.items()}
     for name in texts:
@@ -39,7 +44,12 @@ def checked_parameters(params: Mapping[str, object]) -> dict[str, str]:
             if re.fullmatch(names, name):
                 raise InputError(f"the parameter {name} is refused, since {why}")
     if texts:
-        parameters(texts)
+        from ortools.sat.python import cp_model
+
+        solver = cp_model.CpSolver()
+        solver.parameters.copy_from(parameters(texts))
+        if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID:
+            raise InputError(f"CP-SAT refuses the parameters: {solver.solution_info()}")
     return texts
 
 

@@ -1,12 +1,13 @@
 """Which horizons to try. A horizon means "at most", so any may be skipped but the one below L."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sized
 from dataclasses import dataclass, field
 
-EFFORT_GROWTH = 8
+EFFORT_GROWTH = 16
 BASE_EFFORT = 100  # conflicts; below this the count says nothing
 MAX_FIRST = 128
+WIDE_GAP = 6
 
 
 @dataclass
@@ -22,6 +23,15 @@ class Knowledge:
     def lower_bound(self) -> int:
         return max(self.refuted, default=-1) + 1
 
+    def learn(self, horizon: int, status: str, conflicts: int, plan: Sized | None) -> None:
+        if status == "infeasible":
+            self.refuted[horizon] = conflicts
+        elif plan is not None and (self.best is None or len(plan) < self.best):
+            self.best = len(plan)
+
+    def is_open(self, horizon: int) -> bool:
+        return horizon >= self.lower_bound and (self.best is None or horizon < self.best)
+
 
 def linear(known: Knowledge, running: Collection[int]) -> int | None:
     """0, 1, 2 and so on, one at a time."""
@@ -31,25 +41,29 @@ def linear(known: Knowledge, running: Collection[int]) -> int | None:
 def gallop(known: Knowledge, running: Collection[int]) -> int | None:
     """Climb in strides until there is a plan, then come down from just below it."""
     if known.best is not None:
-        below = range(known.best - 1, known.lower_bound - 1, -1)
-        return next((horizon for horizon in below if horizon not in running), None)
+        if known.best - 1 not in running:
+            return known.best - 1
+        gap = known.best - known.lower_bound
+        return known.best - gap // 2 if gap >= WIDE_GAP else None
     if not known.refuted and not running:
         return min(known.estimate, MAX_FIRST)
     top = max([known.lower_bound - 1, *running])
-    return top + max(1, min(_next_power(top) - top, _stride(known)))
+    if top > known.lower_bound:
+        return top - 1  # needed if `top` is the optimum, while a higher one would seldom end soon
+    return min(max(top + 1, round(top * _stride(known))), 1 << top.bit_length())
 
 
-def _next_power(n: int) -> int:
-    return 1 << n.bit_length()
+def _stride(known: Knowledge) -> float:
+    """The factor by which to climb, if effort is a power of the horizon.
 
-
-def _stride(known: Knowledge) -> int:
-    """How far the next horizon may be, if effort keeps growing as it did between the last two."""
-    if len(known.refuted) < 2:
-        return max(1, known.estimate // 4)
-    (low, cheap), (high, dear) = sorted(known.refuted.items())[-2:]
-    growth = math.log((dear + BASE_EFFORT) / (cheap + BASE_EFFORT)) / (high - low)
-    return round(math.log(EFFORT_GROWTH) / max(growth, 1e-6))
+    The power is fitted from the last easy horizon, because neighbouring ones differ by noise.
+    """
+    easy = [horizon for horizon, conflicts in known.refuted.items() if conflicts < BASE_EFFORT]
+    low, high = max(easy, default=min(known.refuted, default=0)), known.lower_bound - 1
+    if not 0 < low < high:
+        return 1.5
+    growth = (known.refuted[high] + BASE_EFFORT) / (known.refuted[low] + BASE_EFFORT)
+    return math.pow(EFFORT_GROWTH, 1 / max(math.log(growth, high / low), 1))
 
 
 SCHEDULES: dict[str, Callable[[Knowledge, Collection[int]], int | None]] = {

@@ -79,7 +79,7 @@ def solve(
         done.set()
     if status == cp_model.MODEL_INVALID:
         cause = model.validate() or solver.solution_info()
-        raise InputError(f"CP-SAT refuses the model or its parameters: {cause[:300]}")
+        raise InputError(f"CP-SAT refuses the model: {cause[:300]}")
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return Answer("feasible", list(solver.response_proto.solution), solver.num_conflicts)
     # Only INFEASIBLE is a refutation. Anything else means that the solver did not finish.

@@ -42,14 +42,14 @@ def lower_bound(
         key = row.pack(*[number[state[v]] for v, number in numbers])
         if (label := ahead.pop(key, None)) is None or label > depth:
             fault = "is left out" if label is None else f"is labelled {label}"
-            raise Rejected(f"a position that {move} reaches in {depth} moves {fault}")
+            raise Rejected(f"the position after {move}, {depth} moves from the start, {fault}")
         require(not puzzle.solved(position), "the layers from the start reach the goal")
         require(key not in behind, "the two sides meet, so a shorter plan may exist")
         seen.add(position)
         archive.tick("positions from the start", len(seen))
         return True
 
-    layer = [puzzle.start] if admit(puzzle.start, "the start", 0) else []
+    layer = [puzzle.start] if admit(puzzle.start, "no move", 0) else []
     for depth in range(1, len(forward)):
         layer = [to for at in layer for move, to in puzzle.moves(at) if admit(to, move, depth)]
     if not layer:

@@ -98,7 +98,7 @@ def progress() -> Iterator[Progress]:
                 )
             else:
                 if who not in lines:
-                    lines[who] = display.add_task("", total=None)
+                    lines[who] = display.add_task(f"{who}: {text}", total=None)
                 display.update(lines[who], description=f"{who}: {text}")
 
         yield show

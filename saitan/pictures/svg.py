@@ -112,7 +112,7 @@ def sheet(puzzle: Puzzle[Any], heading: str, shown: Sequence[tuple[str, Any, Any
     ]
     width, height = max(p.width for p in panels) + 20, max(p.height for p in panels) + 50
     across = max(1, min(len(panels), round(1.2 * (len(panels) * height / width) ** 0.5), 8))
-    total = max(across * width, 320) + 20
+    total = max(across * width, 7.0 * columns(heading)) + 20
     size = min(max(18, total / 45), 1.7 * total / max(columns(heading), 1))
     body = [text(heading, total / 2, 10 + size, size, 'font-weight="600"')]
     body.append(f'<defs><g id="ground">{placed(scene.ground if scene else ())}</g></defs>')
