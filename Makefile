@@ -1,0 +1,31 @@
+# Each target sets up .venv with what it needs. Only Python 3.11+ and make are required.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: prove test lint benchmark
+
+prove: .venv/.installed
+	$(BIN)/saitan prove shogi-swap
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+
+benchmark: .venv/.dev
+	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/peers up-symk up-fast-downward
+	$(BIN)/python benchmarks/peers.py
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@ .venv/.installed

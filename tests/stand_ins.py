@@ -1,0 +1,64 @@
+"""Engines that misbehave."""
+
+import os
+import signal
+import time
+
+from saitan.solvers import bfs
+from saitan.solvers.engine import Report
+
+
+def _plan(job):
+    return list(bfs.run(job))[-1].plan
+
+
+def overstates(job):
+    yield Report(lower_bound=len(_plan(job)) + 1)
+
+
+def denies(job):
+    yield Report(unsolvable=True)
+
+
+def sells_a_longer_plan(job):
+    task, plan = job.task, _plan(job)
+    out, away = next(task.successors(task.start))
+    back = next(a for a, state in task.successors(away) if state == task.start)
+    yield Report(lower_bound=len(plan) + 2, plan=[out, back, *plan])
+
+
+def stops_short(job):
+    yield Report(lower_bound=1, plan=_plan(job)[:1])
+
+
+def cheats(job):
+    yield Report(lower_bound=2, plan=["A>C", "A>C"])
+
+
+def raises(job):
+    yield Report(lower_bound=2)
+    raise RuntimeError("out of cheese")
+
+
+def is_killed(job):
+    yield Report(lower_bound=2)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def dawdles(job):
+    yield Report(lower_bound=2)
+    time.sleep(600)
+
+
+def hoards(job):
+    heap = []
+    while len(heap) < 500:
+        heap.append(b"x" * 2**22)
+        time.sleep(0.005)
+        yield Report(lower_bound=2)
+
+
+def waits_for_a_core(job):
+    while job.cores < 2:
+        time.sleep(0.01)
+    yield from bfs.run(job)

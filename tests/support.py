@@ -1,0 +1,154 @@
+"""Shared by the tests: short ways to make puzzles, random puzzles, and engines run in-process."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from saitan import audit
+from saitan.ledger import Ledger
+from saitan.models.catalog import from_keys
+from saitan.solvers.engine import ENGINES, Job, Options
+from saitan.solvers.formulations import resolve
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+EXAMPLES = ROOT / "examples"
+SAITAN = [sys.executable, "-m", "saitan"]
+FIVE_MOVES = ("BP1/1S1/P1P", "1PP/1S1/P1B")
+
+
+def make(kind, **keys):
+    return from_keys({"kind": kind, **keys}, None)
+
+
+def shogi(start, goal, **keys):
+    return make("shogi", start=start, goal=goal, **keys)
+
+
+def alone(engine, puzzle, formulation="tuned", up_to=None):
+    """One engine's checked result. A bounded engine is stopped once it has refuted `up_to`."""
+    ledger = Ledger(puzzle)
+    ledger.reduction = reduction = audit.checked_reduction(puzzle)
+    ledger.enter([engine])
+    module, name = ENGINES[engine].run.split(":")
+    job = Job(reduction.task, Options(resolve(formulation)), puzzle, reduction.dead)
+    for report in getattr(import_module(module), name)(job):
+        ledger.record(engine, report)
+        if up_to is not None and ledger.lower_bound > up_to:
+            break
+    return ledger.result()
+
+
+def optimum(puzzle, engine="bfs", **options):
+    result = alone(engine, puzzle, **options)
+    assert result.status in ("optimal", "unsolvable")
+    return result.length
+
+
+def brute_force(puzzle):
+    """The optimum from the plain rules alone, with no reduction."""
+    layer, seen, depth = [puzzle.start], {puzzle.start}, 0
+    while layer and not any(map(puzzle.solved, layer)):
+        layer = {after for position in layer for _, after in puzzle.moves(position)} - seen
+        seen |= layer
+        depth += 1
+    return depth if layer else None
+
+
+def walk(draw, puzzle, most=12):
+    position = puzzle.start
+    for _ in range(draw(st.integers(0, most))):
+        if onward := [after for _, after in puzzle.moves(position)]:
+            position = draw(st.sampled_from(onward))
+    return position
+
+
+def rows(squares, width):
+    return ["".join(squares[i : i + width]) for i in range(0, len(squares), width)]
+
+
+@st.composite
+def small_boards(draw):
+    kind = draw(st.sampled_from(["shogi", "chess"]))
+    width, height = draw(st.integers(2, 3)), draw(st.integers(2, 3))
+    offsets = st.lists(
+        st.sampled_from([[0, 1], [0, 2], [1, 1], [-1, 0], [1, -2], [0, -1]]), max_size=3
+    )
+    own = {"C": {"steps": draw(offsets), "slides": draw(offsets)}}
+    letters = "PLNSGBRKCⓇp#" if kind == "shogi" else "KQRBNCknc#"
+    pieces = draw(st.lists(st.sampled_from(letters), min_size=1, max_size=4))
+    start = draw(st.permutations(pieces + ["."] * (width * height - len(pieces))))
+
+    def board(goal):
+        ends = ("/".join(rows(end, width)).replace("Ⓡ", "+R") for end in (start, goal))
+        return make(kind, **dict(zip(["start", "goal"], ends, strict=True)), pieces=own)
+
+    goal = list(walk(draw, board(start)))
+    if draw(st.booleans()):
+        free = [i for i, symbol in enumerate(goal) if symbol not in "p#"]
+        for i, symbol in zip(free, draw(st.permutations([goal[i] for i in free])), strict=True):
+            goal[i] = symbol
+    for i in draw(st.lists(st.integers(0, len(goal) - 1), max_size=3)):
+        goal[i] = "?"
+    return board(goal)
+
+
+@st.composite
+def guarded_corners(draw):
+    """A 9x9 board that is holes but for a corner, with promotion, a king and White's pieces."""
+    top = draw(st.sampled_from([0, 1, 5]))
+    room = [9 * row + column for row in range(top, top + 4) for column in range(3)]
+    black = ["K", *draw(st.lists(st.sampled_from("PLNSGK"), min_size=1, max_size=2))]
+    white = draw(st.lists(st.sampled_from("rblngp"), max_size=2))
+    start = ["#"] * 81
+    for square, symbol in zip(
+        draw(st.permutations(room)), black + white + ["."] * 12, strict=False
+    ):
+        start[square] = symbol
+    still = shogi(rows(start, 9), rows(start, 9))
+    return shogi(still.source["start"], still.game.sfen(walk(draw, still)))
+
+
+@st.composite
+def small_towers(draw):
+    pegs = "ABCD"[: draw(st.integers(2, 4))]
+    discs = draw(
+        st.lists(st.sampled_from([1, 2, 3, 4, "1r", "2r"]), max_size=4, unique=draw(st.booleans()))
+    )
+    reverse, tidy = draw(st.booleans()), draw(st.booleans())
+
+    def stacks():
+        order = (
+            sorted(discs, key=str, reverse=not reverse) if tidy else draw(st.permutations(discs))
+        )
+        homes = [draw(st.sampled_from(pegs)) for _ in discs]
+        return {p: [d for d, home in zip(order, homes, strict=True) if home == p] for p in pegs}
+
+    arcs = st.lists(st.sampled_from([[a, b] for a in pegs for b in pegs if a != b]))
+    moves = draw(st.sampled_from(["any", "any", "linear", "cyclic", "star"]) | arcs)
+    start, goal = stacks(), dict(list(stacks().items())[draw(st.integers(0, len(pegs) - 1)) :])
+    return make("hanoi", start=start, goal=goal, moves=moves, reverse=reverse)
+
+
+@st.composite
+def small_trays(draw):
+    shapes = [[0], [0], [0, 1], [0, 4], [0, 1, 4], [0, 3, 4]]
+    cells = ["."] * 12
+    cells[draw(st.integers(0, 11))] = draw(st.sampled_from(".#"))
+    for name in "ABCD":
+        shape, at = draw(st.sampled_from(shapes)), draw(st.integers(0, 11))
+        fits = (1 not in shape or at % 4 < 3) and (3 not in shape or at % 4 > 0)
+        if fits and all(at + i < 12 and cells[at + i] == "." for i in shape):
+            for i in shape:
+                cells[at + i] = name
+    start, metric = rows(cells, 4), draw(st.sampled_from(["step", "slide", "path"]))
+    still = make("sliding", start=start, goal=start, metric=metric)
+    hidden = draw(st.text("ABCD.", max_size=4))
+    goal = still.diagram(walk(draw, still)).translate(dict.fromkeys(map(ord, hidden), "?"))
+    return make("sliding", start=start, goal=goal, metric=metric)
+
+
+def small_puzzles():
+    return small_boards() | guarded_corners() | small_towers() | small_trays()

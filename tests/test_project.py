@@ -1,0 +1,139 @@
+"""The package as it is installed, its layers, and the examples in its docs."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import pytest
+from support import ROOT, SAITAN
+
+import saitan
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def sources(folder):
+    found = (path for path in (ROOT / folder).rglob("*") if path.is_file())
+    return [
+        p
+        for p in found
+        if "__pycache__" not in p.parts and p.resolve().is_relative_to(ROOT / folder)
+    ]
+
+
+def test_the_wheel_holds_the_whole_tree_and_runs_outside_it(tmp_path):
+    shutil.copytree(
+        ROOT,
+        tmp_path / "tree",
+        symlinks=True,
+        ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"),
+    )
+    build = [
+        sys.executable,
+        "-m",
+        "pip",
+        "wheel",
+        "-q",
+        "--no-deps",
+        "-w",
+        tmp_path,
+        tmp_path / "tree",
+    ]
+    subprocess.run(build, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    expected = {
+        f"saitan/{path.relative_to(ROOT)}".replace("saitan/saitan/", "saitan/")
+        for folder in ("saitan", "models", "solvers")
+        for path in sources(folder)
+    }
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if name.startswith("saitan/")} == expected
+    install = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--target",
+        tmp_path / "site",
+        wheel,
+    ]
+    subprocess.run(install, check=True)
+    shutil.rmtree(tmp_path / "tree")
+    # The wheel comes first on the path, and -S keeps the editable install's hooks out.
+    env = os.environ | {
+        "PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
+    }
+    command = [
+        sys.executable,
+        "-S",
+        tmp_path / "site/bin/saitan",
+        "prove",
+        "shogi-swap",
+        "-o",
+        "swap.html",
+    ]
+    done = subprocess.run(
+        command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True
+    )
+    assert "takes 22 moves" in done.stdout and "cpsat and bfs each proved it" in done.stdout
+
+
+def test_help_and_list_import_no_solver():
+    for words in (["--help"], ["list"], ["prove", "--help"]):
+        command = [sys.executable, "-X", "importtime", "-m", "saitan", *words]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        assert "prove" in done.stdout or "cpsat" in done.stdout
+        assert not re.search(r"ortools|numpy|constraint", done.stderr)
+    assert saitan.__version__ in subprocess.check_output([*SAITAN, "--version"], text=True)
+
+
+@pytest.mark.parametrize(
+    ("folder", "allowed"), [("models", "models"), ("solvers", "models|solvers")]
+)
+def test_imports_run_one_way(folder, allowed):
+    for path in (path for path in sources(folder) if path.suffix == ".py"):
+        assert not re.search(rf"(from|import) saitan(?!\.({allowed}))", path.read_text("utf-8")), (
+            path
+        )
+
+
+def test_the_public_names_exist():
+    assert all(getattr(saitan, name).__name__ == name for name in saitan.__all__)
+
+
+@pytest.fixture
+def beside_the_examples(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.mark.usefixtures("beside_the_examples")
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_docs_are_true(page):
+    """`console` and `pycon` blocks are run, and `toml` blocks proved. `...` matches anything."""
+    text = page.read_text("utf-8")
+    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (page.parent / link).exists()
+    for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
+        if language == "toml":
+            Path("puzzle.toml").write_text(block, "utf-8")
+            assert saitan.prove("puzzle.toml", engines=["bfs"]).status == "optimal"
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)
+            assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed
+        elif language == "console":
+            for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
+                done = subprocess.run(command, shell=True, capture_output=True, text=True)
+                assert done.returncode in ((0, 1) if shown else (0,)), done.stderr
+                assert doctest.OutputChecker().check_output(
+                    shown or "...", done.stdout, doctest.ELLIPSIS
+                ), done.stdout
