@@ -1,0 +1,63 @@
+"""The other figures of docs/performance.md. Name the parts to run; with none named, all run."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import PLAIN, SAITAN, hardware, in_turn, once
+
+
+def swap(folder: Path) -> None:
+    subprocess.run([*SAITAN, "export", "shogi-swap", "-o", folder / "swap.sas"], check=True)
+    for command, plain in (("prove", PLAIN), ("explore", [*PLAIN, "--whole"])):
+        commands = {"ours": [*SAITAN, command, "shogi-swap", "--json"], "plain": plain}
+        ours, theirs = in_turn(commands, 300, 3, folder / "swap.sas").values()
+        assert '"cross_checked": true' in ours.output or '"partial": false' in ours.output
+        ratio = ours.seconds / theirs.seconds
+        print(f"{command} shogi-swap: {ours}; plain: {theirs}; ratio {ratio:.2f}")
+
+
+def hanoi(_: Path) -> None:
+    for discs in (8, 10):
+        run = once([*SAITAN, "prove", f"hanoi:{discs}", "--engine", "cpsat", "--json"], 600)
+        assert run.number(r'"optimal", "length": (\d+)') == 2**discs - 1
+        print(f"prove hanoi:{discs} --engine cpsat: {run}")
+
+
+def growth(_: Path) -> None:
+    commands = {n: [*SAITAN, "explore", f"hanoi-4peg:{n}", "--json"] for n in (1, 10, 11, 12)}
+    runs = in_turn(commands, 600, 3)
+    for discs in (10, 11, 12):
+        states = runs[discs].number(r'"states": (\d+)')
+        each = (runs[discs].seconds - runs[1].seconds) / states * 1e9
+        print(f"hanoi-4peg:{discs}: {states:,} states, {runs[discs]}, {each:.0f} ns each")
+
+
+def edo(_: Path) -> None:
+    run = once(
+        [*SAITAN, "prove", "shogi-edo", "--engine", "cpsat", "--time-limit", 300, "--json"], 400
+    )
+    bound = json.loads(run.output.splitlines()[-1])["lower_bound"]
+    print(f"prove shogi-edo --engine cpsat: refutes horizon {bound - 1}; {run}")
+
+
+def certificates(folder: Path) -> None:
+    for engine in ("bfs", "cpsat"):
+        path = folder / f"{engine}.zip"
+        made = once(
+            [*SAITAN, "prove", "shogi-swap", "--engine", engine, "--certificate", path], 900
+        )
+        checked = once([*SAITAN, "check", path, "--json"], 900)
+        assert checked.number(r'"accepted": true.*"length": (\d+)') == 22
+        print(f"{engine}: {path.stat().st_size / 2**20:.1f} MB, made {made}, checked {checked}")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (swap, hanoi, growth, edo, certificates)}
+    print(hardware())
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            parts[name](Path(scratch))
+        sys.stdout.flush()
