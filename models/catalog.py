@@ -104,7 +104,8 @@ def from_keys(data: Mapping[str, Any], folder: Path | None) -> Puzzle[Any]:
         if (version := fields.typed(keys.pop("format", FORMAT), int)) != FORMAT:
             raise InputError(f"this release reads format {FORMAT}, not {version}")
     with at("title"):
-        title = fields.printable(keys.pop("title")) if "title" in keys else ""
+        title = fields.typed(keys.pop("title", ""), str).strip()
+        title = title and fields.printable(title)
     if "kind" not in keys:
         fields.keys(keys, ["kind"], [key for key in keys if len(set(key) & set("kind")) < 3])
     with at("kind"):
@@ -157,7 +158,7 @@ def _toml(text: str) -> dict[str, Any]:
     if re.search(rf"(?m)^[ \t\[]*(?:[\w\"' -]+\.){{{MAX_NESTING}}}.*[=\]]|\d{{200}}", text):
         raise InputError(f"a key is nested over {MAX_NESTING} deep, or a number is too long")
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(re.sub(r"(?m)^```.*", "", text))  # as pasted from a page
     except RecursionError:
         raise InputError("its lists or tables are nested too deeply") from None
     except tomllib.TOMLDecodeError as error:

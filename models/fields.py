@@ -33,7 +33,7 @@ def typed(value: object, kind: type[T]) -> T:
 
 
 def choice(value: object, what: str, options: Collection[str]) -> str:
-    word = typed(value, str).strip().lower()
+    word = unicodedata.normalize("NFKC", typed(value, str)).strip().lower()
     if word not in options:
         raise unknown(what, value, options)
     return word

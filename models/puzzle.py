@@ -74,9 +74,9 @@ class Puzzle(ABC, Generic[P]):
     @abstractmethod
     def goal_diagram(self) -> str: ...
 
-    def scene(self, position: P) -> Scene | None:
-        """The position as shapes. Without one, pictures show the diagram."""
-        return None
+    def scene(self, position: P) -> Scene | str:
+        """The position for a picture: as shapes, or else as text."""
+        return self.diagram(position)
 
     def spell(self, position: P, move: str) -> str:
         """A move as its players would write it."""
@@ -112,11 +112,17 @@ class Puzzle(ABC, Generic[P]):
         raise MoveError(f"it is not among the legal moves here ({listed or 'there are none'})")
 
     def _repr_html_(self) -> str:
-        # The one place where a model looks upwards: notebooks ask the object itself.
-        from importlib import import_module
+        from html import escape
 
-        html: str = import_module("saitan.pictures").puzzle_html(self)
-        return html
+        from saitan.models import svg
+
+        width, height, body = svg.panel(scene := self.scene(self.start))
+        return (
+            f"<p><b>{escape(self.name)}</b> {escape(self.title)}</p>"
+            '<div style="display: flex; flex-wrap: wrap; gap: 2em; align-items: center">'
+            f"{svg.document(width, height, svg.ground(scene) + body)}"
+            f"<pre>goal\n{escape(self.goal_diagram())}</pre></div><p>{escape(self.rules)}</p>"
+        )
 
 
 def uncommented(text: str) -> str:

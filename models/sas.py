@@ -16,7 +16,7 @@ class _Lines:
         self.number = 0
 
     def error(self, cause: str) -> InputError:
-        return InputError(f"line {self.number}: {cause}")
+        return InputError(f"line {self.number or 1}: {cause}")
 
     def text(self) -> str:
         self.number, line = next(self.lines, (self.number, ""))

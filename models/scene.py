@@ -1,4 +1,4 @@
-"""A position as plain shapes. Families say what to draw; `saitan.pictures` decides how it looks."""
+"""A position as plain shapes. Families say what to draw; `svg` decides how it looks."""
 
 from typing import Literal, NamedTuple
 

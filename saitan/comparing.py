@@ -8,13 +8,13 @@ import json
 import os
 import platform
 import sys
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor, as_completed
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, fields, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import cloudpickle
 
@@ -32,6 +32,7 @@ from saitan.solvers.formulations import FORMULATIONS
 if TYPE_CHECKING:
     from saitan.solvers.formulations.formulation import Formulation
 
+T = TypeVar("T")
 MAX_RUNS = 100_000
 ENDINGS = (".csv", ".json", *plots.ENDINGS)
 
@@ -109,11 +110,13 @@ def compare(
     outputs = [files.writable(path, ENDINGS) for path in _listed(output, str | Path)]
     if any(path.suffix.lower() in plots.ENDINGS for path in outputs):
         plots.require()
-    loaded = {p.name: p for p in map(as_puzzle, _listed(puzzles, str | Path | Puzzle))}
+    loaded = _by_name(
+        map(as_puzzle, _listed(puzzles, str | Path | Puzzle)), lambda p: (p.name, p.source)
+    )
     names = engine_names(engines) or ["cpsat"]
     if formulations and "cpsat" not in names:
         names.insert(0, "cpsat")
-    specs = {_label(spec): spec for spec in _listed(formulations or FORMULATIONS, str | type)}
+    specs = _by_name(_listed(formulations or FORMULATIONS, str | type), lambda f: (_label(f), f))
     if not 1 <= seeds <= MAX_RUNS // (len(loaded) * len(specs) or 1):
         raise InputError(f"the seeds must be 1 or more, and the runs at most {MAX_RUNS:,}")
     versions = {"saitan": __version__, "python": platform.python_version()}
@@ -175,6 +178,16 @@ def compare(
 
 def _listed(value: Any, single: Any) -> list[Any]:
     return [value] if isinstance(value, single) else list(value)
+
+
+def _by_name(items: Iterable[T], identify: Callable[[T], tuple[str, object]]) -> dict[str, T]:
+    """Runs are told apart by name, so a repeat is dropped and a namesake is refused."""
+    named: dict[str, T] = {}
+    for item in items:
+        name, content = identify(item)
+        if identify(named.setdefault(name, item))[1] != content:
+            raise InputError(f"two different entries are both named {name}")
+    return named
 
 
 def _label(spec: "str | type[Formulation]") -> str:

@@ -17,7 +17,7 @@ from saitan.results import Interrupted, as_json, json_text
 from saitan.solvers import census
 from saitan.worker import Ended
 
-MAX_SOLUTIONS = 100_000
+MAX_SOLUTIONS = 10_000
 ENDINGS = (*plots.ENDINGS, ".csv", ".json")
 
 

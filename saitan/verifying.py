@@ -64,6 +64,9 @@ def verify(
             cross_check_time=0,
             progress=lambda who, text: None if who == "answer" else progress(who, text),
         )
+    except InputError as error:  # too large to search, which says nothing about the list
+        progress("note", str(error))
+        return found
     except Interrupted as interrupt:
         raise Interrupted(_beside(found, interrupt.result)) from None
     return _beside(found, best)

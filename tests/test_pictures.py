@@ -9,7 +9,7 @@ from rsshogi.record import Record
 from support import EXAMPLES, make, shogi
 
 import saitan
-from saitan.pictures import svg
+from saitan.models import svg
 
 MARKUP = "</script><img src=x onerror=alert(1)>&"
 ONE_STEP = {"variables": {MARKUP: [0, 1]}, "start": {MARKUP: 0}, "goal": {MARKUP: 1}}

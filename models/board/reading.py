@@ -75,7 +75,7 @@ def _parse(text: str, pieces: Mapping[str, Piece]) -> Position:
         return records.read_record(text)
     lines = [line.strip() for line in unicodedata.normalize("NFKC", text).split("\n")]
     lines = [line for line in lines if line]
-    boards = [line for line in lines if _ONE_LINE.match(line) and line.isascii()]
+    boards = [line for line in lines if _ONE_LINE.match(line) and line.split()[0].isascii()]
     if len(lines) > 1:  # among other lines, a date or a web address is not a board
         boards = [line for line in boards if not re.search(r"\d{3}|:", line.split()[0])]
     if len(boards) > 1:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from saitan.models import svg
 from saitan.models.catalog import load
-from saitan.pictures import svg
 
 MAX_DISCS = 5
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from saitan import wording
+from saitan.models import svg
 from saitan.models.scene import Placed, Scene, Shape
-from saitan.pictures import svg
 from saitan.results import Result
 
 MAX_MOVES = 2000
@@ -26,14 +26,11 @@ BUTTONS = (
 def page(result: Result) -> str:
     puzzle = result._subject
     steps = list(islice(wording.spelled(result), MAX_MOVES))
-    positions = [puzzle.start, *(position for _, _, position in steps)]
-    if first := puzzle.scene(puzzle.start):
-        picture, data = _animated(first, filter(None, map(puzzle.scene, positions[1:])))
+    scenes = [puzzle.scene(puzzle.start), *(puzzle.scene(position) for _, _, position in steps)]
+    if drawn := [scene for scene in scenes if isinstance(scene, Scene)]:
+        picture, data = _animated(drawn[0], drawn[1:])
     else:
-        picture, data = (
-            '<pre id="diagram"></pre>',
-            {"diagrams": list(map(puzzle.diagram, positions))},
-        )
+        picture, data = '<pre id="diagram"></pre>', {"diagrams": scenes}
     moves = "".join(
         f"<li><button>{escape(spelling)}"
         + f" <small>{escape(name)}</small>" * (name != spelling)

@@ -1,13 +1,11 @@
-"""Positions as SVG. Users' text goes in through `text` alone, which escapes it."""
+"""Scenes as SVG. Users' text is always escaped."""
 
 import colorsys
 from collections.abc import Sequence
 from html import escape
-from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from saitan.models.fields import columns
-from saitan.models.puzzle import Puzzle
 from saitan.models.scene import Placed, Point, Scene, Shape, box
 
 UNIT = 40
@@ -85,10 +83,14 @@ def on_paper(width: float, height: float, body: str) -> str:
     return document(width, height, paper + body, f'color="{INKS["dark"]}"') + "\n"
 
 
-def panel(puzzle: Puzzle[Any], position: Any, before: Scene | None = None) -> Panel:
-    """One position without its ground. What has moved since `before` is ringed."""
-    if (scene := puzzle.scene(position)) is None:
-        lines = ["".join(filter(str.isprintable, s)) for s in puzzle.diagram(position).split("\n")]
+def ground(scene: Scene | str) -> str:
+    return placed(scene.ground) if isinstance(scene, Scene) else ""
+
+
+def panel(scene: Scene | str, before: Scene | str = "") -> Panel:
+    """A scene without its ground, or a text diagram. What has moved since `before` is ringed."""
+    if isinstance(scene, str):
+        lines = ["".join(filter(str.isprintable, s)) for s in scene.split("\n")]
         style = 'font-family="monospace" font-size="14" fill="currentColor" xml:space="preserve"'
         rows = (
             f'<text x="4" y="{18 * i}" {style}>{escape(s)}</text>' for i, s in enumerate(lines, 1)
@@ -99,27 +101,6 @@ def panel(puzzle: Puzzle[Any], position: Any, before: Scene | None = None) -> Pa
     rings = (
         f'<polygon points="{_points(drawn.outline or box(1, 1, 0.04), x, y)}" {RING}/>'
         for drawn, x, y in scene.pieces
-        if before and (drawn, x, y) not in before.pieces
+        if isinstance(before, Scene) and (drawn, x, y) not in before.pieces
     )
     return Panel(UNIT * scene.width, UNIT * scene.height, placed(scene.pieces) + "".join(rings))
-
-
-def sheet(puzzle: Puzzle[Any], heading: str, shown: Sequence[tuple[str, Any, Any]]) -> str:
-    """Captioned positions in a grid. Each comes with the position before it, or None."""
-    scene = puzzle.scene(puzzle.start)
-    panels = [
-        panel(puzzle, now, None if was is None else puzzle.scene(was)) for _, now, was in shown
-    ]
-    width, height = max(p.width for p in panels) + 20, max(p.height for p in panels) + 50
-    across = max(1, min(len(panels), round(1.2 * (len(panels) * height / width) ** 0.5), 8))
-    total = max(across * width, 7.0 * columns(heading)) + 20
-    size = min(max(18, total / 45), 1.7 * total / max(columns(heading), 1))
-    body = [text(heading, total / 2, 10 + size, size, 'font-weight="600"')]
-    body.append(f'<defs><g id="ground">{placed(scene.ground if scene else ())}</g></defs>')
-    for i, ((caption, _, _), drawn) in enumerate(zip(shown, panels, strict=True)):
-        x, y = 20 + i % across * width, 50 + 2 * size + i // across * height
-        fitted = min(max(15, width / 16), 1.7 * width / max(columns(caption), 1))
-        label = text(caption, drawn.width / 2, -16, fitted)
-        inside = f'{label}<use href="#ground"/>{drawn.body}'
-        body.append(f'<g transform="translate({x:.0f} {y:.0f})">{inside}</g>')
-    return on_paper(total, 20 + 2 * size + ceil(len(panels) / across) * height, "".join(body))
