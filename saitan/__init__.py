@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from saitan.checker import Check, check
-    from saitan.comparing import Comparison, compare
+    from saitan.comparing import compare
+    from saitan.comparison import Comparison
     from saitan.exploring import Exploration, explore
     from saitan.models.catalog import load
     from saitan.models.custom import Move, define
@@ -46,7 +47,8 @@ __all__ = [
 
 _HOMES = {
     "checker": ("Check", "check"),
-    "comparing": ("Comparison", "compare"),
+    "comparing": ("compare",),
+    "comparison": ("Comparison",),
     "exploring": ("Exploration", "explore"),
     "models.catalog": ("load",),
     "models.custom": ("Move", "define"),

@@ -1,9 +1,7 @@
 """`compare`: run puzzles x formulations x engines x seeds, each alone and under one time limit."""
 
-import csv
 import hashlib
 import inspect
-import io
 import json
 import os
 import platform
@@ -11,21 +9,23 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor, as_completed
 from contextlib import closing, suppress
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, replace
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import cloudpickle
 
 from saitan import __version__, cluster, files
+from saitan.comparison import ENDINGS, Comparison, Run
 from saitan.ledger import cross_check
 from saitan.limits import TIME_UP, Limits, Progress, silent
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.pictures import plots
 from saitan.proving import PuzzleLike, as_puzzle, checked_options, engine_names, prove_alone
-from saitan.results import EngineResult, Interrupted, Status, as_json, json_text
+from saitan.results import EngineResult, Interrupted
 from saitan.solvers.engine import Horizon, Options
 from saitan.solvers.formulations import FORMULATIONS
 
@@ -34,45 +34,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MAX_RUNS = 100_000
-ENDINGS = (".csv", ".json", *plots.ENDINGS)
-
-
-@dataclass(frozen=True)
-class Run:
-    puzzle: str
-    engine: str
-    formulation: str | None
-    """Only `cpsat` has a formulation, and only it is run with more than one seed."""
-    seed: int
-    status: Status
-    length: int | None
-    lower_bound: int
-    seconds: float
-    timed_out: bool
-    stopped: str
-    horizons: tuple[Horizon, ...]
-
-    @property
-    def method(self) -> str:
-        return self.formulation or self.engine
-
-
-@dataclass(frozen=True)
-class Comparison:
-    runs: tuple[Run, ...]
-    time_limit: float
-    versions: Mapping[str, str]
-
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
-
-    def save(self, path: str | Path) -> None:
-        """Write `.csv` (a row for each horizon), `.json`, or a plot as `.png` or `.svg`."""
-        ending = files.writable(path, ENDINGS).suffix.lower()
-        if ending in plots.ENDINGS:
-            plots.comparison(self, path)
-        else:
-            files.write(path, json_text(self) if ending == ".json" else _csv(self))
 
 
 class _Cell(NamedTuple):
@@ -129,20 +90,11 @@ def compare(
         if engine != "cpsat":
             methods.append((engine, None, Options(), ""))
     cells = []
-    for puzzle in loaded.values():
-        for engine, name, options, code in methods:
-            about: list[object] = [
-                puzzle.name,
-                puzzle.source,
-                engine,
-                name,
-                code,
-                versions,
-                time_limit * 1.0,
-            ]
-            about += [memory_limit, options.schedule, options.seed, options.params]
-            key = hashlib.sha256(json.dumps(about).encode()).hexdigest()
-            cells.append(_Cell(key, puzzle, engine, name, options, time_limit, memory_limit))
+    for puzzle, (engine, name, options, code) in product(loaded.values(), methods):
+        what = puzzle.name, puzzle.source, engine, name, code, versions
+        how = options.schedule, options.seed, options.params, float(time_limit), memory_limit
+        key = hashlib.sha256(json.dumps([what, how]).encode()).hexdigest()
+        cells.append(_Cell(key, puzzle, engine, name, options, time_limit, memory_limit))
 
     journal = outputs[0].with_suffix(".runs.jsonl") if outputs else None
     saved = _saved(journal)
@@ -261,21 +213,3 @@ def _saved(journal: Path | None) -> dict[str, Run]:
             key, horizons = entry.pop("key"), entry.pop("horizons")
             runs[key] = Run(**entry, horizons=tuple(Horizon(**h) for h in horizons))
     return runs
-
-
-def _csv(comparison: Comparison) -> str:
-    def cell(value: object) -> object:
-        if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-            return "'" + value  # or a spreadsheet would run it
-        return round(value, 4) if isinstance(value, float) else value
-
-    own = [field.name for field in fields(Run) if field.name != "horizons"]
-    each = [field.name for field in fields(Horizon)]
-    renamed = {"status": "horizon_status", "seconds": "solve_seconds"}
-    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-    writer.writerow([*own, *(renamed.get(n, n) for n in each), "time_limit", *comparison.versions])
-    for run in comparison.runs:
-        for horizon in run.horizons or [None]:
-            row = [*(getattr(run, n) for n in own), *(getattr(horizon, n, None) for n in each)]
-            writer.writerow(map(cell, [*row, comparison.time_limit, *comparison.versions.values()]))
-    return text.getvalue()

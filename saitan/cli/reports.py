@@ -11,7 +11,7 @@ from saitan.wording import count
 
 if TYPE_CHECKING:
     from saitan import Check, Comparison, Exploration, Result, Verification
-    from saitan.comparing import Run
+    from saitan.comparison import Run
 
 MAX_BARS = 64
 BAR = 56

@@ -4,7 +4,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from saitan import files, wording
+from saitan import files
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.pictures.page import page

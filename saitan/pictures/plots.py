@@ -12,7 +12,7 @@ from saitan.models.errors import InputError
 from saitan.results import DECIDED
 
 if TYPE_CHECKING:
-    from saitan.comparing import Comparison, Run
+    from saitan.comparison import Comparison, Run
     from saitan.exploring import Exploration
 
 ENDINGS = (".png", ".svg")
@@ -70,7 +70,7 @@ def histogram(found: "Exploration", path: str | Path) -> None:
 def comparison(found: "Comparison", path: str | Path) -> None:
     methods = list(dict.fromkeys(run.method for run in found.runs))
     puzzles = list(dict.fromkeys(run.puzzle for run in found.runs if run.horizons))
-    across = min(len(puzzles) + 1, 3)
+    across = 2 if len(puzzles) == 3 else min(len(puzzles) + 1, 3)
     down = len(puzzles) // across + 1
     with _figure(path, max(4.4 * across, 7), 3.4 * down + 0.8) as figure:
         cactus, *panels = (figure.add_subplot(down, across, i + 1) for i in range(len(puzzles) + 1))
@@ -87,7 +87,7 @@ def comparison(found: "Comparison", path: str | Path) -> None:
             _tidy(axes, puzzle, "horizon", "seconds to solve")
         for axes in (cactus, *panels):
             _log_seconds(axes)
-        key = "lines: refuted horizons;  ☆ a plan;  × timed out after this horizon" * bool(puzzles)
+        key = "lines: refuted horizons;  ☆ a plan;  × a time-out, at its bound" * bool(puzzles)
         figure.legend(loc="outside lower center", ncols=2 * across, frameon=False, title=key)
 
 
