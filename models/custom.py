@@ -1,5 +1,7 @@
 """A puzzle given as named variables and actions: in Python, in a puzzle file, or through SAS."""
 
+import hashlib
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from itertools import islice
@@ -40,7 +42,6 @@ class Custom(Puzzle[Values]):
     """A position is the variables' values, in the order in which they were declared."""
 
     has_plain_rules = False
-    rules = "One move is one of the puzzle's actions."
 
     def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
         fields.keys(data, ("kind", "variables", "actions", "start", "goal"), ("forbidden",))
@@ -64,6 +65,12 @@ class Custom(Puzzle[Values]):
                 then = {self._variable(k): self._value(k, x) for k, x in _items(action["then"])}
                 when = self._pattern(action.get("when", {}))
                 self.actions.append((fields.printable(action["name"]), when, then))
+        # The actions are too many to show, so a digest lets two reports be told apart.
+        digest = hashlib.sha256(json.dumps(self.source, sort_keys=True).encode()).hexdigest()
+        self.rules = (
+            f"One move is one of {len(self.actions)} actions, and there are {len(self.forbidden)} "
+            f"forbidden patterns. The puzzle's digest is {digest[:32]}."
+        )
 
     def _variable(self, name: str) -> int:
         if name not in self.index:
@@ -146,6 +153,8 @@ class Custom(Puzzle[Values]):
 
 class Defined(Custom):
     """A Custom puzzle with functions from its author: plain rules, a drawing, or both."""
+
+    tested = False
 
     def __init__(
         self,

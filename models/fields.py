@@ -41,7 +41,7 @@ def choice(value: object, what: str, options: Collection[str]) -> str:
 
 def printable(value: object) -> str:
     """A name that is safe to show: one short line with no control characters."""
-    text = typed(value, str).strip()
+    text = typed(value, str).strip(" \u3000")
     unsafe = any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in text)
     if not text or len(text) > MAX_NAME or unsafe or {"\ufffe", "\uffff"} & set(text):
         raise InputError(f"{quoted(value)} must be one line of 1 to {MAX_NAME} characters")

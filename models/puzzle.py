@@ -26,6 +26,8 @@ class Puzzle(ABC, Generic[P]):
     """The rules and what counts as a move, in a sentence or two."""
     has_plain_rules = True
     """False where `moves` can only interpret the same data that the Task is made from."""
+    tested = True
+    """False where a user wrote both sides, so that no test of this project has compared them."""
 
     # The plain rules. They share no move logic with the Task.
 

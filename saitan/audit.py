@@ -57,20 +57,21 @@ def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
         raise InternalError("a plan does not reach the goal of the plain rules")
 
 
-def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> None:
-    """Compare the Task with the plain rules nearest the start.
+def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
+    """Compare the Task with the plain rules nearest the start. True if that was everywhere.
 
     A missing move may lie off every plan that the Task has, and "unsolvable" has no plan at all.
     """
     queue, seen = [puzzle.start], {puzzle.start}
-    for count, position in enumerate(queue, 1):
+    for count, position in enumerate(queue):
+        if count >= positions or len(seen) > 30 * positions:  # wide puzzles cost more for each
+            return False
         compare_moves(puzzle, position)
         for _, after in puzzle.moves(position):
             if after not in seen:
                 seen.add(after)
                 queue.append(after)
-        if count >= positions or len(seen) > 30 * positions:  # wide puzzles cost more for each
-            break
+    return True
 
 
 def compare_moves(puzzle: Puzzle[Any], position: Any) -> None:

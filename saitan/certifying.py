@@ -90,7 +90,7 @@ def _evidence(
         members = {f"{name}.bin": [rows for _, rows in layers] for name, layers in sides.items()}
         return {"kind": "layers", **sizes}, members
     if "cpsat" not in ledger.engines or ledger.engines["cpsat"].status not in DECIDED:
-        raise _NotWrittenError("no engine that gives evidence finished")
+        raise _NotWrittenError("no engine gave its evidence within the limits")
 
     def waiting() -> None:
         progress("certificate", "waiting for another run to finish its LRAT proof")

@@ -14,7 +14,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from typing import Any, Self
 
@@ -121,7 +121,7 @@ class _Thread:
 class Crew:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.deadline, self.deadline_cause = limits.deadline, TIME_UP
+        self.deadlines: dict[str, tuple[float, str]] = {}  # when, and why
         self.running: dict[str, _Process | _Thread] = {}
         self.inbox: Inbox = queue.SimpleQueue()
         self.used = math.inf
@@ -136,10 +136,11 @@ class Crew:
     def start(self, name: str, target: str, job: Any, *, here: bool = False) -> None:
         """Run the generator `module:function` on `job`; `here` keeps it in this process."""
         self.running[name] = (_Thread if here else _Process)(name, target, job, self.inbox)
+        self.deadlines[name] = self.limits.deadline, TIME_UP
 
-    def end_within(self, seconds: float, cause: str) -> None:
-        if (deadline := time.monotonic() + seconds) < self.deadline:
-            self.deadline, self.deadline_cause = deadline, cause
+    def end_within(self, names: Iterable[str], seconds: float, cause: str) -> None:
+        for name in names:
+            self.deadlines[name] = min(self.deadlines[name], (time.monotonic() + seconds, cause))
 
     def grant(self, name: str, cores: int) -> None:
         if name in self.running:
@@ -166,14 +167,14 @@ class Crew:
                 self._enforce()
 
     def _enforce(self) -> None:
-        if time.monotonic() >= self.deadline:
-            for name in self.running:
-                self._stop(name, self.deadline_cause)
-            return
+        for name in self.running:
+            deadline, cause = self.deadlines[name]
+            if time.monotonic() >= deadline:
+                self._stop(name, cause)
         sizes = {name: member.memory() for name, member in self.running.items()}
         before, self.used = self.used, sum(sizes.values())
         # Looking two polls ahead keeps the peak inside the limit.
-        if self.used + 2 * max(0, self.used - before) > self.limits.memory_mb * MB:
+        if sizes and self.used + 2 * max(0, self.used - before) > self.limits.memory_mb * MB:
             cause = f"it reached the memory limit of {self.limits.memory_mb:g} MB"
             self._stop(max(sizes, key=lambda name: sizes[name]), cause)
 

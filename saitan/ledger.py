@@ -31,6 +31,9 @@ class Ledger:
 
     def record(self, name: str, report: Report) -> None:
         """Nothing is entered before its plan has been replayed and no other engine denies it."""
+        if report.evidence is not None:
+            self.evidence[name] = report.evidence
+            return
         seconds, old = time.monotonic() - self.began, self.engines[name]
         moves = None if report.plan is None else self._replayed(name, report.plan)
         found = (old.length, report.length, None if moves is None else len(moves))
@@ -48,8 +51,6 @@ class Ledger:
         if moves is not None and (self.moves is None or len(moves) < len(self.moves)):
             self.moves = moves
         self.engines = engines
-        if report.evidence is not None:
-            self.evidence[name] = report.evidence
 
     def stopped(self, name: str, cause: str) -> None:
         if self.engines[name].status not in DECIDED and not self.engines[name].stopped:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from saitan.solvers.formulations.formulation import Formulation
 
 PuzzleLike = Puzzle[Any] | str | Path
+UNTESTED_POSITIONS = 5000
 GRACE = 2.0  # seconds for a bounded engine to contradict "unsolvable", which it can seldom confirm
 
 
@@ -121,9 +122,20 @@ def _prepare(ledger: Ledger) -> Task | None:
         return None
     ledger.reduction = audit.checked_reduction(puzzle)
     if obstacle := ledger.reduction.obstacle():
-        audit.survey(puzzle)
+        _survey(ledger)
         ledger.obstacle = obstacle
     return None if obstacle else ledger.reduction.task
+
+
+def _survey(ledger: Ledger) -> None:
+    puzzle = ledger.puzzle
+    if puzzle.tested or not puzzle.has_plain_rules:
+        audit.survey(puzzle)
+    elif not audit.survey(puzzle, UNTESTED_POSITIONS):
+        ledger.notes.append(
+            "the actions were compared with the plain rules only near the start and along the "
+            "plan; the reference engine searches the rules themselves"
+        )
 
 
 def _run(
@@ -146,7 +158,7 @@ def _run(
             if name != "cpsat":
                 own.executor = None
             crew.start(name, engine.run, own, here=own.executor is not None)
-        audit.survey(ledger.puzzle)  # while the engines start
+        _survey(ledger)  # while the engines start
         _watch(crew, ledger, cross_check_time, progress)
 
 
@@ -175,6 +187,8 @@ def _watch(crew: Crew, ledger: Ledger, cross_check_time: float, progress: Progre
             wait = cross_check_time
             if ledger.length is None and all(ENGINES[other].bounded for other in others):
                 wait = min(wait, GRACE)
-            crew.end_within(wait, f"it did not finish in the cross-check time of {wait:g} s")
+            crew.end_within(
+                others, wait, f"it did not finish in the cross-check time of {wait:g} s"
+            )
             waiting = f"{' and '.join(others)} has up to {wait:g} s to cross-check it"
             progress("answer", f"{verdict}, says {name}; {waiting}")

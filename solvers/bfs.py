@@ -74,14 +74,14 @@ def run(job: Job) -> Iterator[Report]:
     backward, goal = _backward(task, packing), Matcher(packing, [task.goal])
     sides = [forward, backward] if backward else [forward]
 
-    def evidence() -> Layers | None:
-        if not job.evidence:
-            return None
-        moved = backward and (backward.depth or not backward.frontier)
-        behind = _layers(task, packing, backward) if backward and moved else []
-        return Layers(_layers(task, packing, forward), behind)
+    def evidence() -> Iterator[Report]:
+        """After the verdict, which must not be lost if there is no memory for this."""
+        if job.evidence:
+            moved = backward and (backward.depth or not backward.frontier)
+            behind = _layers(task, packing, backward) if backward and moved else []
+            yield Report(evidence=Layers(_layers(task, packing, forward), behind))
 
-    while all(side.frontier for side in sides):
+    while not forward.depth or all(side.frontier for side in sides):
         depths = [side.depth for side in sides]
         states = sum(side.seen.end - 1 for side in sides)
         yield Report(f"depth {' + '.join(map(str, depths))}, {states:,} states", sum(depths) + 1)
@@ -100,13 +100,13 @@ def run(job: Job) -> Iterator[Report]:
                 ends = zip(depths, ("from the start", "from the goal"), strict=False)
                 note = f"{states:,} states, to depth " + " and ".join(f"{d} {e}" for d, e in ends)
                 plan = forward.actions_along(path)
-                yield Report("", sum(depths) + 1, plan, note=note, evidence=evidence())
+                yield Report("", sum(depths) + 1, plan, note=note)
+                yield from evidence()
                 return
     end = "from the start" if not forward.frontier else "that could reach the goal"
     count = min(side.seen.end - 1 for side in sides if not side.frontier)
-    yield Report(
-        unsolvable=True, note=f"all {count:,} states {end} were tried", evidence=evidence()
-    )
+    yield Report(unsolvable=True, note=f"all {count:,} states {end} were tried")
+    yield from evidence()
 
 
 def _backward(task: Task, packing: Packing) -> Side | None:

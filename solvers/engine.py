@@ -46,6 +46,7 @@ class Report(NamedTuple):
     """For the final answer: how the engine knows, or why it cannot."""
     horizon: Horizon | None = None
     evidence: Any = None
+    """For a certificate. It comes in a Report of its own, after the verdict."""
 
 
 @dataclass(frozen=True)

@@ -138,7 +138,8 @@ def run(job: Job) -> Iterator[Report]:
         length = 0
         for _ in range(discs):
             length = length + 1 + length
-        yield Report("", bound, length=length, note=note, evidence=proof.invariant)
+        yield Report("", bound, length=length, note=note)
     else:
         plan = [puzzle.plain.name(m.origin, m.target) for m in recursion.moves(discs, *ends)]
-        yield Report("", bound, plan, note=note, evidence=proof.invariant)
+        yield Report("", bound, plan, note=note)
+    yield Report(evidence=proof.invariant)

@@ -62,3 +62,8 @@ def waits_for_a_core(job):
     while job.cores < 2:
         time.sleep(0.01)
     yield from bfs.run(job)
+
+
+def dies_over_its_evidence(job):
+    yield from (report for report in bfs.run(job) if report.evidence is None)
+    raise MemoryError

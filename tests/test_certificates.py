@@ -78,6 +78,7 @@ def two_sided():
         ("rush-hour", "bfs", "layers", 51),
         (shogi("k3r4/9/9/9/9/9/P8/9/4K4", "k3r4/9/9/9/9/P8/9/9/5K3"), "cpsat", "lrat", 2),
         (STUCK, "bfs", "layers", None),
+        (shogi("4r4/9/9/9/9/9/9/9/3K5", "4r4/9/9/9/9/9/9/9/4K4"), "bfs", "layers", None),
         (STUCK, "cpsat", "lrat", None),
         (shogi("GS/SG", "SG/GS"), "bfs", "reduction", None),
         (make("tiles", start=[[2, 1], [3, 0]]), "bfs", "obstacle", None),
@@ -187,6 +188,7 @@ def test_a_longer_plan_sold_as_optimal(forge, layers, refutation):
         ({"traps": [{"disc 1": ["B"]}]}, "leads out of a position called dead"),
         ({"traps": [{"disc 1": ["A", "B", "C"]}]}, "suits the goal"),
         ({"evidence": {"kind": "trust me"}}, "unknown"),
+        ({"traps": [{}] * 1000}, "idle traps"),
         ({"evidence": 3}, "malformed"),
         (
             {"puzzle": {"kind": "shogi", "start": str(DATA / "ryu.bod"), "goal": "9"}},
@@ -296,7 +298,8 @@ def test_cut_and_damaged_files(cli, tmp_path):
 
 
 @pytest.mark.parametrize("member", ["certificate.json", "forward.bin"])
-def test_a_bomb_is_refused_unread(tmp_path, layers, member):
+def test_a_bomb_is_refused_unread(tmp_path, layers, member, monkeypatch):
+    monkeypatch.setattr("saitan.checker.archive.ANY_RATIO", 2**20)
     members = {"certificate.json": json.dumps(layers[0]), **layers[1], member: bytes(2**25)}
     with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in members.items():
@@ -356,3 +359,19 @@ def test_no_proof_leaves_the_old_file(cli, tmp_path, monkeypatch):
     done = cli("prove", "hanoi:2", "--engine", "bfs", "--certificate", "old.zip")
     assert done.code == 3 and "no certificate was written" in done.out
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_check_shows_the_rules_that_a_diagram_cannot(tmp_path):
+    lookalike = {"X": {"name": "\uf9c4", "steps": [[0, 1]]}}  # a compatibility form of 龍
+    found = saitan.check(certify(tmp_path, shogi("2/X1", "X1/2", pieces=lookalike), "bfs"))
+    assert "X" in found.start and "own piece X steps [[0, 1]]" in found.rules
+    river = unpack(DATA / "format-1" / "task-layers.zip")[0]["puzzle"]
+    altered = river | {"actions": [river["actions"][0], *river["actions"][:-1]]}
+    assert saitan.check(DATA / "format-1" / "task-layers.zip").rules == make(**river).rules
+    assert make(**altered).rules != make(**river).rules
+
+
+def test_a_solved_start_needs_no_long_check(forge, refutation):
+    manifest, members = refutation
+    manifest["puzzle"]["goal"], manifest["evidence"]["horizon"] = "???/???/???", 10**18
+    assert "already solved" in forge(manifest | {"plan": None, "length": None}, members)

@@ -144,6 +144,26 @@ def test_the_kit_finds_a_task_that_differs_from_its_rules():
         check_puzzle(counter(6))
 
 
+def test_a_users_missing_move_far_from_the_start_and_off_the_plan_is_caught():
+    def rules(state):
+        n = state["n"]
+        yield from ((f"to {m}", {"n": m}) for m in (n - 1, n + 1) if -150 <= m <= 300)
+        yield from [("jump", {"n": 300})] * (n == -150)
+
+    line = range(-150, 301)
+    steps = [
+        saitan.Move(f"to {m}", {"n": n}, {"n": m})
+        for n in line
+        for m in (n - 1, n + 1)
+        if m in line
+    ]
+    ends = {"start": {"n": 0}, "goal": {"n": 300}}
+    with pytest.raises(saitan.InternalError, match="allow jump"):
+        saitan.prove(
+            saitan.define("line", variables={"n": line}, actions=steps, rules=rules, **ends)
+        )
+
+
 def test_mistakes_in_a_definition_are_named():
     with pytest.raises(saitan.InputError, match="counter: action 12: variable 'n' has no value 7"):
         counter(7)

@@ -72,6 +72,12 @@ def test_an_answer_that_was_not_cross_checked_says_so(cli, stand_in):
     assert "takes 7 moves" in done.out and "not cross-checked" in done.out
 
 
+def test_the_answer_outlives_its_evidence(stand_in, tmp_path):
+    engines = [stand_in("dies_over_its_evidence", "bfs")]
+    result = saitan.prove("hanoi:3", engines=engines, certificate=tmp_path / "c")
+    assert (result.status, result.length, result.certificate) == ("optimal", 7, None)
+
+
 def test_one_engine_twice_is_no_cross_check():
     assert not saitan.prove("hanoi:2", engines=["bfs", "bfs"]).cross_checked
 

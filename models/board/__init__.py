@@ -34,6 +34,10 @@ class Board(Puzzle[str]):
             if game.full_rules
             else "No captures, no promotion, no check."
         )
+        for letter in data.get("pieces", ()):
+            _, sign, steps, slides = game.pieces[letter]
+            moves = f"steps {list(map(list, steps))} and slides {list(map(list, slides))}"
+            self.rules += f" The puzzle's own piece {sign} {moves}, as [right, forward]."
 
     def moves(self, position: str) -> Iterator[tuple[str, str]]:
         return self.plain.moves(position)

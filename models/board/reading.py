@@ -132,11 +132,11 @@ def _pieces(tables: Mapping[str, Any], standard: Mapping[str, Piece]) -> dict[st
             if len(letter) != 1 or not letter.isalpha() or (cased and not "A" <= letter <= "Z"):
                 raise InputError("a piece's key is one capital letter from A to Z, or one kanji")
             taken = {*pieces, *(piece.sign for piece in pieces.values()), *OTHER_SIGNS, *MARKS}
-            if letter in taken:
+            if unicodedata.normalize("NFKC", letter) in taken:
                 raise InputError("another piece is already written that way")
             fields.keys(fields.typed(table, dict), (), ("steps", "slides", "name"))
             with at("name"):
-                name = fields.printable(table.get("name", letter))
+                name = unicodedata.normalize("NFKC", fields.printable(table.get("name", letter)))
             wide = len(name) == 1 and name.isalpha() and fields.columns(name) == 2
             sign = name if wide and name not in taken else letter
             pieces[letter] = Piece(name, sign, _offsets(table, "steps"), _offsets(table, "slides"))

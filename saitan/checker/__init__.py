@@ -85,7 +85,9 @@ def _established(
         require(type(plan) is list and len(plan) == length, "the plan is not of the length claimed")
         position = puzzle.start
         for number, move in enumerate(plan, 1):
-            position = dict(puzzle.moves(position)).get(move)
+            position = next(
+                (to for name, to in opened.moves(puzzle, position) if name == move), None
+            )
             require(position is not None, f"move {number} of the plan is illegal")
             opened.tick("moves", number)
         require(puzzle.solved(position), "the plan does not reach the goal")
@@ -93,6 +95,7 @@ def _established(
         require(length == invariant.optimum(evidence, puzzle), "the length claimed is not 2^n-1")
     elif plan != []:  # nothing is shorter than no move
         require(length is None or plan is not None, "there is no plan")
+        require(not puzzle.solved(puzzle.start), "the start is already solved")
         bound = _lower_bound(opened, manifest, puzzle)
         claim = "that there is no solution" if length is None else f"{length}"
         proved = bound == (math.inf if length is None else length)
@@ -106,12 +109,13 @@ def _lower_bound(opened: archive.Archive, manifest: dict[str, Any], puzzle: Puzz
         require(puzzle.obstacle(), "the puzzle's rules show no such obstacle")
         return math.inf
     variables, traps = puzzle.task.variables, list[list[set[int]]]()
+    require(len(manifest["traps"]) <= len(puzzle.task.actions) + 2, "there are idle traps")
     for named in manifest["traps"]:
         opened.tick("traps", len(traps))
         require(named.keys() <= {name for name, _ in variables}, "a trap is not this puzzle's")
         traps.append([set(map(values.index, named.get(name, ()))) for name, values in variables])
     justified = justify(puzzle.task, traps)
-    justified.probe(puzzle)
+    justified.probe(puzzle, opened.moves)
     if evidence["kind"] == "reduction":
         return 0 if all(justified.task.goal.values()) else math.inf
     if evidence["kind"] == "layers":

@@ -13,12 +13,14 @@ from typing import IO, Any
 from saitan.checker.justification import require
 from saitan.limits import MB, Limits, Progress, resident
 from saitan.models.errors import InputError
+from saitan.models.puzzle import Puzzle
 
 FORMAT = 1
 MAX_MANIFEST = 16 * MB
 MAX_LINE = 16 * MB
 MAX_UNPACKED = 2**34
 MAX_RATIO = 500
+ANY_RATIO = 256 * MB  # a smaller member may be compressed any amount
 
 
 class _Bounded(io.FileIO):
@@ -44,7 +46,7 @@ class Archive:
         require(
             plain and not info.flag_bits & 1, f"{name} must be stored or deflated, in the clear"
         )
-        if info.file_size > min(limit, MB + MAX_RATIO * info.compress_size):
+        if info.file_size > min(limit, ANY_RATIO + MAX_RATIO * info.compress_size):
             raise InputError(
                 f"{name} unpacks to over {limit // MB:,} MB or {MAX_RATIO} times its size"
             )
@@ -62,6 +64,13 @@ class Archive:
         while line := file.readline(MAX_LINE):
             require(line.endswith(b"\n"), f"{name} is cut short, or has a line that is too long")
             yield line.split()
+
+    def moves(self, puzzle: Puzzle[Any], position: Any) -> Iterator[tuple[str, Any]]:
+        """The plain rules' moves, watched, since even one position's may be many and large."""
+        for count, move in enumerate(puzzle.moves(position), 1):
+            if count % 256 == 0:
+                self.tick("moves from one position", count)
+            yield move
 
     def tick(self, doing: str, done: int) -> None:
         """Called from every long loop: report progress, and keep inside the memory limit."""

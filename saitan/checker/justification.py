@@ -6,7 +6,7 @@ then out of reach. Each later trap need only hold against the actions that are l
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import contains
 from typing import Any
@@ -15,6 +15,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action, Condition, Task, Variable
 
 Facts = Sequence[set[int]]  # some values of each variable
+Moves = Callable[[Puzzle[Any], Any], Iterator[tuple[str, Any]]]
 PROBES = 200
 
 
@@ -37,11 +38,11 @@ class Justified:
     def is_dead(self, state: Sequence[int]) -> bool:
         return any(map(contains, self.dead, state))
 
-    def probe(self, puzzle: Puzzle[Any]) -> None:
+    def probe(self, puzzle: Puzzle[Any], moves: Moves = lambda p, at: p.moves(at)) -> None:
         """Traps are checked on the Task. It may lack a move, so try the plain rules too."""
         queue, met = [(puzzle.start, puzzle.encode(puzzle.start))], set[tuple[int, int]]()
         for position, state in queue if any(self.dead) else ():
-            for move, after in puzzle.moves(position):
+            for move, after in moves(puzzle, position):
                 facts = set(enumerate(reached := puzzle.encode(after)))
                 if self.is_dead(state) and not self.is_dead(reached):
                     raise Rejected(f"the plain rules' {move} leads out of a position called dead")

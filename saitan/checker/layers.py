@@ -15,6 +15,8 @@ from saitan.checker.justification import Justified, Rejected, require
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action, State, Task, bounded
 
+MAX_GOAL_STATES = 2**16
+
 
 def lower_bound(
     archive: Archive, evidence: dict[str, Any], puzzle: Puzzle[Any], justified: Justified
@@ -51,7 +53,9 @@ def lower_bound(
 
     layer = [puzzle.start] if admit(puzzle.start, "no move", 0) else []
     for depth in range(1, len(forward)):
-        layer = [to for at in layer for move, to in puzzle.moves(at) if admit(to, move, depth)]
+        layer = [
+            to for at in layer for move, to in archive.moves(puzzle, at) if admit(to, move, depth)
+        ]
     if not layer:
         return math.inf
     if not backward:
@@ -90,7 +94,7 @@ def _check_backward(
 
     ends = product(*(task.goal.get(v, task.domain(v)) for v in range(len(task.variables))))
     for count, state in enumerate(ends):
-        archive.tick("goal states", count)
+        require(count < MAX_GOAL_STATES, "the goal has too many states for a backward side")
         if not task.is_forbidden(state):
             expect(state, 0)
     undone = Task(task.variables, bounded(undoings()), task.start, {}, task.forbidden)
