@@ -1,20 +1,17 @@
-"""A puzzle given as named variables and actions: in Python, in a puzzle file, or through SAS."""
+"""A puzzle given as named variables and actions: the form that Python and SAS puzzles take."""
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from collections.abc import Set as AbstractSet
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import prod
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from saitan.models import fields
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import (
     MAX_ACTIONS,
-    MAX_FACTS,
     Action,
     Condition,
     State,
@@ -26,16 +23,6 @@ from saitan.models.task import (
 Value = str | int  # True and False are ints
 Values = tuple[Value, ...]
 Assignment = Mapping[str, Value]
-Pattern = Mapping[str, Value | Iterable[Value]]
-PlainRules = Callable[[dict[str, Value]], Iterable[tuple[str, Assignment]]]
-
-
-class Move(NamedTuple):
-    """An action. `when` gives variables a value or a collection of values; `then` sets some."""
-
-    name: str
-    when: Pattern
-    then: Assignment
 
 
 class Custom(Puzzle[Values]):
@@ -149,79 +136,6 @@ class Custom(Puzzle[Values]):
 
     def estimate(self, live: Sequence[int]) -> int:
         return prod(len(self.task.domain(v)) for v in live)
-
-
-class Defined(Custom):
-    """A Custom puzzle with functions from its author: plain rules, a drawing, or both."""
-
-    tested = False
-
-    def __init__(
-        self,
-        data: Mapping[str, Any],
-        plain: PlainRules | None,
-        draw: Callable[[dict[str, Value]], str] | None,
-    ) -> None:
-        super().__init__(data, None)
-        self.plain, self.draw = plain, draw
-        self.has_plain_rules = plain is not None
-
-    def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
-        if self.plain is None:
-            yield from super().outcomes(position)
-            return
-        for name, after in self.plain(self.named(position)):
-            with at(f"{self.name}: the plain rules' move {quoted(name)}"):
-                checked = fields.printable(name), self.position(after)
-            yield checked
-
-    def diagram(self, position: Values) -> str:
-        return self.draw(self.named(position)) if self.draw else super().diagram(position)
-
-
-def define(
-    name: str,
-    *,
-    variables: Mapping[str, Iterable[Value]],
-    actions: Iterable[Move],
-    start: Assignment,
-    goal: Pattern,
-    forbidden: Iterable[Pattern] = (),
-    rules: PlainRules | None = None,
-    draw: Callable[[dict[str, Value]], str] | None = None,
-) -> Puzzle[Any]:
-    """Make a puzzle from named variables, whose values are strings or whole numbers.
-
-    No move may lead to a state that matches a `forbidden` pattern. `rules(state)` yields each legal
-    move's name and next state, written apart from `actions`; plans are then replayed on it.
-    `draw(state)` gives a text picture.
-    """
-
-    def listed(values: Any) -> Any:
-        if isinstance(values, str) or not isinstance(values, Iterable):
-            return values
-        if isinstance(values, AbstractSet):  # whose order would depend on the hash seed
-            return sorted(values, key=repr)
-        return list(islice(values, MAX_FACTS + 1))
-
-    def plain(pattern: Pattern) -> dict[str, Any]:
-        return {key: listed(values) for key, values in pattern.items()}
-
-    data = {
-        "kind": "task",
-        "variables": plain(variables),
-        "actions": [
-            {"name": label, "when": plain(when), "then": dict(then)}
-            for label, when, then in islice(actions, MAX_ACTIONS + 1)
-        ],
-        "start": dict(start),
-        "goal": plain(goal),
-        "forbidden": list(map(plain, forbidden)),
-    }
-    with at(name):
-        puzzle = Defined(data, rules, draw)
-        puzzle.name = fields.printable(name)
-    return puzzle
 
 
 def _items(table: object) -> Iterable[tuple[str, Any]]:

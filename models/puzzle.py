@@ -1,6 +1,7 @@
 """What every family provides: a Task, plain rules written apart from it, and ways to be shown."""
 
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -10,6 +11,7 @@ from saitan.models.errors import MoveError, at
 from saitan.models.scene import Scene
 from saitan.models.task import State, Task
 
+COMMENT = r"(?m)^[ \t]*(#|;|//).*$"
 P = TypeVar("P", bound=Hashable)
 
 
@@ -102,7 +104,22 @@ class Puzzle(ABC, Generic[P]):
 
     def split_moves(self, text: str) -> list[str]:
         """Cut a written solution into its moves."""
-        return [part.strip() for part in re.split(r"[\n,;]", uncommented(text)) if part.strip()]
+        moves = []
+        for line in map(str.strip, re.sub(COMMENT, "", text).split("\n")):
+            if re.fullmatch(r"(?:[\d.]+:)?(?:\s*\([^()]*\)[,;]?)+(?:\s*\[[\d.]+\])?", line):
+                moves += re.findall(r"\([^()]*\)", line)  # as planners write them
+            elif line:
+                parts = (
+                    [line]
+                    if line in self._action_names
+                    else re.split(r"[,;](?![^(]{0,200}\))", line)
+                )
+                moves += filter(None, map(str.strip, parts))
+        return moves
+
+    @cached_property
+    def _action_names(self) -> set[str]:
+        return {action.name for action in self.task.actions}
 
     def read_move(self, position: P, written: str, previous: str | None) -> str:
         """The name of the legal move that `written` means. Raises MoveError with the cause."""
@@ -127,12 +144,13 @@ class Puzzle(ABC, Generic[P]):
         )
 
 
-def uncommented(text: str) -> str:
-    """A move list without its comment lines."""
-    return re.sub(r"(?m)^[ \t]*(#|;|//).*$", "", text)
+def plain_text(text: str) -> str:
+    """A move list in half-width characters, without comments and circled move numbers."""
+    text = unicodedata.normalize("NFKC", re.sub("[①-⑳㉑-㉟㊱-㊿]", " ", text))
+    return re.sub(COMMENT, "", text)
 
 
 def words(text: str) -> list[str]:
     """The words of a move list, without separators, quotes and move numbers such as `12.`."""
-    text = re.sub(r"(?<![^\s,;])\d{1,7}[.)](?!\d)|(?<![^\s,;])\d{1,7}:(?=\s)", " ", text)
+    text = re.sub(r"(?<![^\s,;])\d{1,7}[.)]|(?<![^\s,;])\d{1,7}:(?=\s)", " ", text)
     return re.findall(r"""[^\s,;、。"'\[\]]+""", text)

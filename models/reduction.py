@@ -10,6 +10,7 @@ the justification; `saitan.checker.justification` checks it with code of its own
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from saitan.models.task import Action, Condition, State, Task, Variable
 
@@ -128,12 +129,12 @@ def _project(
     place = {v: i for i, v in enumerate(kept)}
     number = {v: {x: i for i, x in enumerate(values)} for v, values in kept.items()}
 
+    @cache  # many actions share each set, and should go on sharing it
+    def renumbered(v: int, allowed: frozenset[int]) -> frozenset[int]:
+        return frozenset(number[v][x] for x in allowed & reached[v])
+
     def narrow(condition: Condition) -> Condition:
-        return {
-            place[v]: frozenset(number[v][x] for x in allowed & reached[v])
-            for v, allowed in condition.items()
-            if not reached[v] <= allowed
-        }
+        return {place[v]: renumbered(v, xs) for v, xs in condition.items() if not reached[v] <= xs}
 
     def shrink(action: Action) -> Action:
         effects = {place[v]: number[v][x] for v, x in action.effects.items() if v in kept}

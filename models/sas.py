@@ -9,6 +9,8 @@ from typing import Any
 from saitan.models.errors import InputError, quoted
 from saitan.models.task import MAX_ACTIONS, Action, Condition, Task
 
+AXIOMS = "axioms are not supported (in PDDL: derived predicates, `forall`, or `or` in a goal)"
+
 
 class _Lines:
     def __init__(self, text: str) -> None:
@@ -95,7 +97,7 @@ def read_sas(text: str, unit_cost: bool) -> dict[str, Any]:
         lines.expect("end_operator")
         actions.append({"name": f"({name})", "when": _conjunction(when), "then": then})
     if lines.count():
-        raise lines.error("axioms (derived predicates) are not supported")
+        raise lines.error(AXIOMS)
     return {
         "kind": "task",
         "variables": variables,
@@ -112,7 +114,7 @@ def _variables(lines: _Lines) -> dict[str, list[str]]:
         if (name := lines.text()) in variables:
             raise lines.error(f"variable {quoted(name)} is repeated")
         if lines.numbers(1) != [-1]:
-            raise lines.error("axioms (derived predicates) are not supported")
+            raise lines.error(AXIOMS)
         values = [lines.text().removeprefix("Atom ") for _ in range(lines.count())]
         repeats = len(set(values)) < len(values)
         variables[name] = [f"{x}: {value}" if repeats else value for x, value in enumerate(values)]

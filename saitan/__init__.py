@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from saitan.comparison import Comparison
     from saitan.exploring import Exploration, explore
     from saitan.models.catalog import load
-    from saitan.models.custom import Move, define
+    from saitan.models.defined import Move, define
     from saitan.models.errors import InputError, InternalError
     from saitan.models.puzzle import Puzzle
     from saitan.models.task import Task
@@ -51,7 +51,7 @@ _HOMES = {
     "comparison": ("Comparison",),
     "exploring": ("Exploration", "explore"),
     "models.catalog": ("load",),
-    "models.custom": ("Move", "define"),
+    "models.defined": ("Move", "define"),
     "models.errors": ("InputError", "InternalError"),
     "models.puzzle": ("Puzzle",),
     "models.task": ("Task",),

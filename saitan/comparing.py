@@ -78,8 +78,8 @@ def compare(
     if formulations and "cpsat" not in names:
         names.insert(0, "cpsat")
     specs = _by_name(_listed(formulations or FORMULATIONS, str | type), lambda f: (_label(f), f))
-    if not 1 <= seeds <= MAX_RUNS // (len(loaded) * len(specs) or 1):
-        raise InputError(f"the seeds must be 1 or more, and the runs at most {MAX_RUNS:,}")
+    if not isinstance(seeds, int) or not 1 <= seeds <= MAX_RUNS // (len(loaded) * len(specs) or 1):
+        raise InputError(f"the seeds must be a count from 1, and the runs at most {MAX_RUNS:,}")
     versions = {"saitan": __version__, "python": platform.python_version()}
     versions |= {name: version(name) for name in ("ortools", "numpy", "python-constraint2")}
     methods: list[tuple[str, str | None, Options, str]] = []

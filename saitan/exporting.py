@@ -38,7 +38,13 @@ def export(
     else:
         from saitan.solvers.solving import Encoder
 
-        files.write(path, str(Encoder(task, recipe).encode(horizon).model.proto))
+        try:
+            model = Encoder(task, recipe).encode(horizon).model
+        except Exception as error:
+            if isinstance(recipe.formulation, str):
+                raise
+            raise InputError(f"{formulation}: {type(error).__name__}: {error}") from None
+        files.write(path, str(model.proto))
 
 
 def frozen_formula(task: Task, horizon: int) -> tuple[Formula, list[int]]:

@@ -47,14 +47,14 @@ def verify(
     """Play `moves`: text, a file or a list. The limits bound the search for the optimum."""
     Limits(time_limit, memory_limit)
     puzzle = as_puzzle(puzzle)
-    if isinstance(moves, Path) or (isinstance(moves, str) and is_file(moves)):
+    if isinstance(moves, Path) or (isinstance(moves, str) and _names_a_file(puzzle, moves)):
         with at(moves):
-            found = _play(puzzle, read_text(Path(moves), MAX_TASK_FILE))
-    elif isinstance(moves, str) and re.fullmatch(r"[^\s,;]+\.[A-Za-z][A-Za-z0-9]{1,3}", moves):
-        with at(f"there is no file {moves}, and as a list of moves"):
-            found = _play(puzzle, moves, strict=True)
-    else:
-        found = _play(puzzle, moves if isinstance(moves, str) else "\n".join(moves))
+            found = _play(puzzle, puzzle.split_moves(read_text(Path(moves), MAX_TASK_FILE)))
+    elif isinstance(moves, str):
+        found = _play(puzzle, puzzle.split_moves(tidy(moves)))
+    else:  # already cut into moves, which are only tidied
+        tidied = ((move, puzzle.split_moves(move)) for move in moves)
+        found = _play(puzzle, [parts[0] if len(parts) == 1 else move for move, parts in tidied])
     seconds = time_limit or SEARCH_SECONDS
     try:
         best = prove(
@@ -72,9 +72,13 @@ def verify(
     return _beside(found, best)
 
 
-def _play(puzzle: Puzzle[Any], text: str, strict: bool = False) -> Verification:
-    """With `strict`, text that is no legal move is bad input and not a wrong solution."""
-    written, position, previous = puzzle.split_moves(tidy(text)), puzzle.start, None
+def _names_a_file(puzzle: Puzzle[Any], text: str) -> bool:
+    like_a_name = re.fullmatch(r"[^\s,;]*[^\s,;\d]\d*\.[A-Za-z][A-Za-z0-9]{1,3}", text[:1000])
+    return is_file(text) or bool(like_a_name and text not in dict(puzzle.moves(puzzle.start)))
+
+
+def _play(puzzle: Puzzle[Any], written: list[str]) -> Verification:
+    position, previous = puzzle.start, None
     illegal = reason = None
     for number, move in enumerate(written, 1):
         try:
@@ -83,12 +87,10 @@ def _play(puzzle: Puzzle[Any], text: str, strict: bool = False) -> Verification:
         except MoveError as error:
             shown = move[:60] if move.isprintable() else repr(move[:60])
             illegal, reason = number, f"move {number}, {shown}: {error}"
-            if strict:
-                raise InputError(reason) from None
             break
         position = dict(puzzle.moves(position))[previous]
     if not illegal and not puzzle.solved(position):
-        reason = f"its {len(written)} moves are legal, but do not reach the goal"
+        reason = "its moves are legal, but do not reach the goal" if written else "it has no moves"
     return Verification(
         puzzle.name, not reason, len(written), illegal, reason, puzzle.diagram(position)
     )

@@ -33,8 +33,9 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
     except Exception as error:  # noqa: BLE001 - one engine's fault must not stop the others
         frames = traceback.extract_tb(error.__traceback__)
         frame = next((f for f in reversed(frames) if "ortools" not in f.filename), frames[-1])
-        place = f"{os.path.basename(frame.filename)}, line {frame.lineno}"
-        yield Ended(f"it crashed: {type(error).__name__}: {error} ({place})")
+        yield Ended(
+            f"it crashed: {type(error).__name__}: {error} (in {frame.name}, line {frame.lineno})"
+        )
     else:
         yield Ended()
 

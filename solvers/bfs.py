@@ -98,7 +98,9 @@ def run(job: Job) -> Iterator[Report]:
                 path = np.hstack([ahead[:, ::-1], *(trail[:, 1:] for trail in behind)])
                 states = sum(side.seen.end - 1 for side in sides)
                 ends = zip(depths, ("from the start", "from the goal"), strict=False)
-                note = f"{states:,} states, to depth " + " and ".join(f"{d} {e}" for d, e in ends)
+                note = f"{states:,} states, with all those to depth " + " and ".join(
+                    f"{d} {e}" for d, e in ends
+                )
                 plan = forward.actions_along(path)
                 yield Report("", sum(depths) + 1, plan, note=note)
                 yield from evidence()

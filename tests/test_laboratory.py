@@ -6,6 +6,7 @@ import runpy
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from support import EXAMPLES, FIVE_MOVES, make, optimum, shogi
 
@@ -167,6 +168,20 @@ def test_a_users_missing_move_far_from_the_start_and_off_the_plan_is_caught():
 def test_mistakes_in_a_definition_are_named():
     with pytest.raises(saitan.InputError, match="counter: action 12: variable 'n' has no value 7"):
         counter(7)
+    with pytest.raises(saitan.InputError, match="counter: forbidden: expected a list"):
+        counter(6, forbidden={"n": 2})
+    with pytest.raises(saitan.InputError, match="both named counter"):
+        saitan.compare([counter(5), counter(6)])
+    assert optimum(counter(6, forbidden=[{"n": np.arange(2, 3)}])) == 3
+
+
+def test_a_formulation_that_crashes(cli, tmp_path):
+    typo = (EXAMPLES / "my_encoding.py").read_text().replace("needs + gives", "neds + gives")
+    (tmp_path / "typo.py").write_text(typo)
+    words = "hanoi:2", "--formulation", "typo.py:MyEncoding"
+    assert cli("export", *words, "--horizon", 3, "-o", "a.pbtxt").code == 2
+    done = cli("compare", *words)
+    assert done.code == 3 and "NameError" in done.out and "precondition_and_effects" in done.out
 
 
 def test_missionaries_and_cannibals(capsys):

@@ -175,6 +175,8 @@ def test_a_solver_that_gives_up_raises_no_bound():
         (shogi("GS/SG", "SG/GS"), "cannot become"),
         (make("hanoi", start={"A": [2, 1], "B": []}, goal={"B": [1, 2]}), "disc 2 on disc 1"),
         (make("hanoi", start={"A": [1], "B": []}, goal={"B": [2]}), "the discs differ"),
+        (make("sliding", start=["A.B", "..."], goal=["..A", "..."]), "more empty cells"),
+        (make("sliding", start=["Aoo"], goal=["??A"]), "no cell is empty"),
         (make("tiles", start=[[2, 1, 3], [4, 5, 6], [7, 8, 0]]), "parity"),
     ],
 )
@@ -217,6 +219,12 @@ def test_the_api_works_from_a_plain_script_and_never_prints(tmp_path):
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("7\n", "")
+
+
+def test_an_output_never_replaces_an_input(cli, tmp_path):
+    (tmp_path / "p.toml").write_text(text := 'kind = "tiles"\nstart = [[0, 1]]')
+    assert cli("prove", "p.toml", "--certificate", "./p.toml").code == 2
+    assert (tmp_path / "p.toml").read_text() == text
 
 
 def test_results_are_frozen():

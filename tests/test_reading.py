@@ -71,6 +71,8 @@ def test_files_however_saved(tmp_path, saved):
         f"  {CAMP} b - 1 ",
         f"position sfen {CAMP} b - 1",
         f"my puzzle\nSFEN {CAMP} B - 1\n",
+        "#########\n" + BARE + "#########\n",
+        "\n".join(map(str.__add__, BARE.replace("\u3000", "・").split(), "七八九")),
         CAMP.replace("/", "\n"),
         CAMP.replace("1B5R1", "１Ｂ５Ｒ１"),
         shogi(CAMP, CAMP).goal_diagram(),
@@ -112,6 +114,7 @@ def test_hands_are_read():
         "先手：甲\n▲７六歩\nまで1手で中断",
         "手数：9\n手合割：平手\n手数----指手--\n1 ７六歩(77) ( 0:01/00:00:01)+\n"
         "2 投了\n\n変化：1手\n1 ２六歩(27)",
+        "手合割：平手\n７六歩(77)",
         "V2.2\nPI\n+\n+7776FU,T1\n%CHUDAN\n",
     ],
 )
@@ -178,7 +181,20 @@ TOWER_FILE = 'kind = "hanoi"\nstart = {{ A = [2, 1], B = [] }}\ngoal = {}\n'
         (SHOGI_FILE.format('["金・・", "・・", "・・・"]', '"3/3"'), "ragged: line 2"),
         (SHOGI_FILE.format('["金銀金", "", "歩歩歩"]', '"3/3"'), "line 2 is blank"),
         (SHOGI_FILE.format('["歩歩歩歩", " 角 飛", "金銀銀金"]', '"3/3"'), "half-width spaces"),
-        (SHOGI_FILE.format('"G2/3"', '"3/3/2G"'), "the start has 3 files and 2 ranks"),
+        (
+            SHOGI_FILE.format('["歩歩歩 ←七段目", "・角・", "金玉金"]', 3),
+            "line 1: unknown piece '←'",
+        ),
+        (SHOGI_FILE.format('["・角・", "金玉金（先手）"]', 3), "line 2: unknown piece"),
+        (SHOGI_FILE.format('["ロロロ", "・角・", "金玉金"]', 3), "line 1: unknown piece 'ロ'"),
+        (
+            'kind = "chess"\nstart = ["xx.", "N..", "..."]\ngoal = "3/3"',
+            "line 1: unknown piece 'x'",
+        ),
+        (SHOGI_FILE.format('["・・・・・・・・・一", "・・・・歩・・・・二"]', 3), "labelled 一"),
+        (SHOGI_FILE.format('["持駒 金", "金・"]', '["持駒 なし", "・金"]'), "the hands differ"),
+        ('kind = "rush-hour"\nstart = ["AA.."]', "4 cells"),
+        (SHOGI_FILE.format('"G2/3"', '"3/3/2G"'), "the start is 3 by 2"),
         (SHOGI_FILE.format('"G98/99"', '"3/3"'), "larger than 26"),
         (SHOGI_FILE.format('"G?/2"', '"2/2"'), "only a goal"),
         (SHOGI_FILE.format('"G#/2"', '"1G/2"'), "hole at one end"),

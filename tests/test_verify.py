@@ -56,6 +56,10 @@ def test_the_list_is_judged_even_when_the_optimum_is_out_of_reach():
         "▲５八金左 ▲４八金上",
         "▲５八金左△パス▲４八金直",
         "58金左、48金直",
+        "①５八金左 ②４八金上まで2手",
+        "1.五八金左 2.四八金上",
+        "58金左→48金上",
+        "+6958KI +4948KI",
         "５八金左４八金上",
         "1. 5八金左\n2. 4八金(49)\nまで2手",
         "# mine\n1 ５八金(69)\n2 ４八金(49)",
@@ -127,11 +131,22 @@ def test_the_first_bad_move_is_named_with_its_cause(puzzle, text, number, why):
     assert why in found.reason
 
 
+def test_action_names_may_hold_commas_and_come_as_planners_write_them():
+    names = ["go(0,1)", "a, b", "(go c)", "(go d)"]
+    steps = [saitan.Move(name, {"n": n}, {"n": n + 1}) for n, name in enumerate(names)]
+    line = saitan.define(
+        "line", variables={"n": range(5)}, actions=steps, start={"n": 0}, goal={"n": 4}
+    )
+    assert saitan.verify(line, names).solves
+    assert play(line, "go(0,1)\na, b\n(GO C) (go  d)") == names
+    assert play(line, "go(0,1),\na, b\n0: (go c) [1]\n; cost") == names[:3]
+
+
 def test_exit_codes(cli):
     assert cli("verify", "hanoi:2", "--moves", "A>B").code == 1
     assert cli("verify", "hanoi:0", "--moves", "").code == 0
     assert cli("verify", "hanoi:2", "--moves", "A>B whatever").code == 2
-    assert "no file mine.txt" in cli("verify", "hanoi:2", "--moves", "mine.txt").err
+    assert "mine.txt: cannot read it" in cli("verify", "hanoi:2", "--moves", "mine.txt").err
 
 
 @pytest.mark.parametrize(

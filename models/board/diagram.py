@@ -26,7 +26,8 @@ SPACE = "\u3000"
 DOTS = ".・･·．*＊□＿_口"
 MARKS = {**dict.fromkeys(DOTS, EMPTY), "?": ANY, "？": ANY, "#": HOLE, "＃": HOLE, "■": HOLE}
 RULE = re.compile(r"\s*[-=+~─━═―ー－＝—┌┐└┘┏┓┗┛┬┴`]{3,}\s*")
-HAND = re.compile(r"\s*(先手|下手|後手|上手)?の?持ち?駒\s*[：:](.*)")
+LABEL = re.compile(r"([一二三四五六七八九十]{1,3})\s*$")
+HAND = re.compile(r"\s*(先手|下手|後手|上手)?の?持ち?駒\s*[：:\s](.*)")
 COUNTS = {kanji_number(n): n for n in range(1, 100)} | {str(n): n for n in range(100)} | {"": 1}
 
 
@@ -80,7 +81,9 @@ def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
     ]
     if len(known) > MAX_LINES:
         raise InputError(f"a diagram may have {MAX_LINES} lines, and a board {MAX_SIDE} ranks")
-    in_kanji = [_scan(n, line, signs, kanji=True) for n, line in known]
+    in_kanji = [
+        _scan(n, re.sub(r"^\s*#{3,}\s*$", "---", line), signs, kanji=True) for n, line in known
+    ]
     in_letters = [_scan(n, line, _letters(pieces)) for n, line in known]
     kanji = _understood(in_kanji) > _understood(in_letters)
     lines = in_kanji if kanji else in_letters
@@ -90,6 +93,7 @@ def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
     notes = tuple(
         f"line {t.number}, {quoted(t.text.strip())}, is taken as a caption" for t in titles
     )
+    _check_rank_labels(texts, [line for line in lines if line.cells])
     dotted = [line for line in lines if EMPTY in line.cells]
     if kanji and not any(set(line.cells) - {EMPTY} for line in dotted):
         rows, trimmed = _spaced_rows(lines)
@@ -97,6 +101,20 @@ def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
     lines = [line._replace(cells=[c for c in line.cells if c != SPACE]) for line in lines]
     rows = _rectangle([line for line in lines if line.cells], "line")
     return Position(rows, hands, notes, kanji=kanji)
+
+
+def _check_rank_labels(texts: list[str], rows: list[_Line]) -> None:
+    """Labels are not used, so they must say what would be assumed without them."""
+    found = [(row.number, LABEL.search(texts[row.number - 1][:1000])) for row in rows]
+    labels = [(number, label[1]) for number, label in found if label]
+    cropped = max(len(row.cells) for row in rows) == 9 and len(rows) < 9 if labels else False
+    first = 10 - len(rows) if cropped else 1
+    for rank, (number, label) in enumerate(labels if len(labels) == len(rows) else (), first):
+        if label != kanji_number(rank) and (cropped or labels[0][1] == "一"):
+            raise InputError(
+                f"line {number} is labelled {label} but would be read as rank "
+                f"{kanji_number(rank)}; draw every rank"
+            )
 
 
 def _letters(pieces: Mapping[str, Piece]) -> dict[str, str]:
@@ -108,15 +126,15 @@ def _letters(pieces: Mapping[str, Piece]) -> dict[str, str]:
 def _signs(pieces: Mapping[str, Piece]) -> dict[str, str]:
     black = {piece.sign: symbol for symbol, piece in pieces.items()}
     black |= {other: black[sign] for other, sign in OTHER_SIGNS.items() if sign in black}
-    white = {v + sign: symbol.lower() for sign, symbol in black.items() for v in "vVｖ"}
+    white = {v + sign: symbol.lower() for sign, symbol in black.items() for v in "vVｖ△▽☖"}
     own = {s: s for piece in pieces if piece not in SHOGI for s in (piece, piece.lower())}
-    return MARKS | own | black | white | {"^" + sign: symbol for sign, symbol in black.items()}
+    return MARKS | own | black | white | {v + sign: s for sign, s in black.items() for v in "^▲☗"}
 
 
 def _scan(number: int, text: str, vocabulary: Mapping[str, str], kanji: bool = False) -> _Line:
     cells: list[str] = []
     strange: list[str] = []
-    rest = re.sub(r"\s*[一二三四五六七八九十]+\s*$", "", text[:1000]) if kanji else text[:1000]
+    rest = LABEL.sub("", text[:1000]) if kanji else text[:1000]
     while rest:
         word = next((rest[:n] for n in (3, 2) if rest[:n] in vocabulary), rest[0])
         if word in vocabulary:
@@ -148,8 +166,8 @@ def _is_file_numbers(line: str) -> bool:
 def _without_titles(lines: list[_Line]) -> tuple[list[_Line], list[_Line]]:
     """The lines of the board, and the lines of text around it.
 
-    A line that is mostly pieces, or half pieces and as wide as the board, stays: a slip in the
-    first row must be reported, and not dropped as a title.
+    A line stays if it is mostly squares, or as wide as the board and like a row, or begins with a
+    whole row: a slip in the first or last row must be reported, and not dropped as a title.
     """
     rules = [i for i, line in enumerate(lines) if RULE.fullmatch(line.text)]
     clean = [i for i, line in enumerate(lines) if line.text.strip() and not line.strange]
@@ -163,7 +181,12 @@ def _without_titles(lines: list[_Line]) -> tuple[list[_Line], list[_Line]]:
         if not shown:
             return bool(line.cells or boxes)
         share = len(line.strange) / shown
-        return share < 1 / 4 or (share <= 1 / 2 and len(line.cells) == width) or not width
+        dotted, as_wide = EMPTY in line.cells, len(line.cells) == width
+        return (
+            share <= (1 / 3 if dotted else 1 / 5)
+            or (as_wide and (share <= 1 / 2 or dotted or len(set(line.cells)) == 1))
+            or (len(line.cells) >= width and not set(line.cells[:width]) & set(line.strange))
+        )
 
     lines = [line for line in lines if not RULE.fullmatch(line.text)]
     rows = [i for i, line in enumerate(lines) if is_row(line)]

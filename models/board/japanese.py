@@ -7,11 +7,13 @@ from saitan.models.errors import MoveError
 
 BLACK_MARKS, WHITE_MARKS = "▲☗▼", "△☖▽"
 WIDE = str.maketrans("0123456789", "０１２３４５６７８９")
-RANKS = {kanji_number(n): n for n in range(1, 100)} | {str(n): n for n in range(10)}
+NUMBERS = {
+    text: n for n in range(1, 100) for text in (kanji_number(n), str(n), str(n).translate(WIDE))
+}
 LONG_SIGNS = {"杏": "成香", "圭": "成桂", "全": "成銀"}
 MOVE = re.compile(
     rf"(?P<side>[{BLACK_MARKS}{WHITE_MARKS}]?)"
-    r"(?:(?P<file>\d{1,2})(?P<rank>[一二三四五六七八九十]{1,3}|\d)同?|同)"
+    r"(?:(?P<file>\d{1,2}|[一二三四五六七八九])(?P<rank>[一二三四五六七八九十]{1,3}|\d)同?|同)"
     r"(?P<sign>成[香桂銀]|飛車|角行|[金銀王玉]将|桂馬|香車|歩兵|と金|[^\W\d])"
     r"(?P<how>[右左直上引寄行入下]*)(?P<end>不成|成|生|打)?(?:\((?P<origin>\d\d)\))?"
 )
@@ -30,7 +32,7 @@ def long_sign(game: Game, symbol: str) -> str:
 def squares(game: Game, move: re.Match[str], last: int | None) -> tuple[int | None, int]:
     """The origin, if it is written, and the target. `last` is the square that 同 means."""
     if move["file"]:
-        last = game.square(int(move["file"]), RANKS.get(move["rank"], 0))
+        last = game.square(NUMBERS.get(move["file"], 0), NUMBERS.get(move["rank"], 0))
     if last is None:
         raise MoveError("同 means the square of the move before, and there is none")
     written = move["origin"] not in (None, "00")

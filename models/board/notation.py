@@ -1,13 +1,12 @@
 """Write and read moves: USI, Japanese notation, and algebraic notation for chess."""
 
 import re
-import unicodedata
 
 from saitan.models.board import japanese, records
-from saitan.models.board.pieces import EMPTY, HOLE, Game
+from saitan.models.board.pieces import EMPTY, HOLE, PROMOTED, Game
 from saitan.models.board.rules import Rules
 from saitan.models.errors import InputError, MoveError, quoted
-from saitan.models.puzzle import uncommented, words
+from saitan.models.puzzle import plain_text, words
 
 _USI = re.compile(r"[▲☗]?(\d{1,2}[a-z])-?(\d{1,2}[a-z])([+=]?)")
 _ALGEBRAIC = re.compile(r"(\w??)(?:([a-z])?(\d{1,2})?)-?([a-z])(\d{1,2})")
@@ -46,15 +45,15 @@ def split(text: str) -> list[str]:
     if re.search(r"(?m)^\s*(手合割|手数--|\|.*\|)|\(\s*\d+:\d+", text):
         written = [move for _, move in records.main_line(text)]
     else:
-        text = uncommented(unicodedata.normalize("NFKC", text))
-        text = re.sub(r"(?im)^.*\bmoves\b|^\s*(\*|まで|[^\s\d]+:).*|\d+手目?", " ", text)
+        text = plain_text(text)
+        text = re.sub(r"(?im)^.*\bmoves\b|^\s*(\*|[^\s\d]+:).*|まで.*|\d+手目?|→", " ", text)
         text = re.sub(rf"([同{records.MARKS}])\s+", r"\1", text)
         text = re.sub(f"(?=[{records.MARKS}])", " ", text)
         written = []
         for word in words(text):
             joined = [found[0] for found in japanese.MOVE.finditer(word)]
             written += joined if "".join(joined) == word and not word.isascii() else [word]
-    skipped = rf"\d{{1,3}}|[-→>]+|[△☖▽]?(パス|pass)|{records.ENDINGS}"
+    skipped = rf"\d{{1,3}}|[->]+|[△☖▽]?(パス|pass)|{records.ENDINGS}"
     return [move for move in written if not re.fullmatch(skipped, move, re.IGNORECASE)]
 
 
@@ -62,6 +61,10 @@ def read(rules: Rules, board: str, written: str, previous: str | None) -> str:
     game = rules.game
     if _USI.fullmatch(written.lower()):
         return _checked(rules, board, *parse_usi(game, written.lower()))
+    if game.shogi and (csa := re.fullmatch(r"[+-]([1-9]{2})([1-9]{2})([A-Z]{2})", written)):
+        origin, target = (game.square(*map(int, digits)) for digits in csa.group(1, 2))
+        promotes = records.CSA_PIECES.get(csa[3]) == PROMOTED.get(board[origin], "")
+        return _checked(rules, board, origin, target, promotes)
     if re.fullmatch(r"[A-Za-z]\*\d+[A-Za-z]", written):
         raise MoveError("pieces are never dropped")
     if game.shogi and (found := japanese.MOVE.fullmatch(written)):

@@ -45,8 +45,7 @@ def read_boards(data: Mapping[str, Any], folder: Path | None) -> tuple[Game, str
     (height, width), size = (len(start), len(start[0])), (len(goal), len(goal[0]))
     if size != (height, width):
         raise InputError(
-            f"the start has {width} files and {height} ranks, "
-            f"but the goal has {size[1]} files and {size[0]} ranks"
+            f"the start is {width} by {height}, but the goal is {size[1]} by {size[0]}"
         )
     if None not in (first.hands, last.hands) and first.hands != last.hands:
         raise InputError("goal: the hands differ from the start's, which needs a capture or a drop")
@@ -96,7 +95,7 @@ def _fit(position: Position, other: Position, key: str, notes: list[str]) -> tup
         rows = tuple(row.ljust(len(other.rows[0]), EMPTY) for row in rows)
     if not position.kanji or len(rows[0]) != 9 or len(rows) >= 9:
         return rows
-    note = f"{key}: the {len(rows)} rows are taken as the bottom of a 9x9 board"
+    note = f"{key}: the diagram is taken as the bottom of a 9x9 board"
     top = (EMPTY * 9,) * (9 - len(rows))
     if (len(other.rows), len(other.rows[0])) == (9, 9):
         standing = ("".join(s if s.islower() else EMPTY for s in row) for row in other.rows)

@@ -68,6 +68,9 @@ def main_line(text: str) -> Iterator[tuple[int, str]]:
             begun = True
             for move in re.findall(rf"[{MARKS}][^{MARKS}]*", line):
                 yield number, "".join(move.split())
+        elif line and not japanese.MOVE.sub("", line := "".join(line.split())):
+            begun = True
+            yield from ((number, move[0]) for move in japanese.MOVE.finditer(line))
         elif line.startswith("手数--"):
             begun = True
         elif begun and line and line[0] not in "*#&-=" and not re.match(r"\D[^:]*:", line):

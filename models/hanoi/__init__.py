@@ -13,7 +13,7 @@ from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.hanoi.encoding import ByDisc, ByPlace
 from saitan.models.hanoi.reading import read_rules
 from saitan.models.hanoi.rules import Disc, Stacks
-from saitan.models.puzzle import Puzzle, uncommented, words
+from saitan.models.puzzle import Puzzle, plain_text, words
 from saitan.models.scene import Placed, Scene, Shape, box, label
 from saitan.models.task import State, Task
 
@@ -111,7 +111,7 @@ class Hanoi(Puzzle[Stacks]):
         return perm(count + pegs - 1, count) // prod(map(factorial, Counter(self.discs).values()))
 
     def split_moves(self, text: str) -> list[str]:
-        text = uncommented(unicodedata.normalize("NFKC", text))
+        text = plain_text(text)
         pegs = self._peg_pattern()
         spaced = rf"(?im)(?<![^\s,;、\"'\[.):])((?:{pegs}){ARROW}(?:{pegs}))(?![^\s,;、。\"'\]])"
         # Names may hold spaces and arrows may have them, so whole moves are cut out first.

@@ -61,5 +61,5 @@ class Rules:
         for peg, stack in self.goal.items():
             for level, (below, disc) in enumerate(pairwise(stack), 2):
                 if not self.fits(disc, below) and stack[:level] != self.start[peg][:level]:
-                    return f"no move can put disc {disc} on disc {below}, as the goal has it"
+                    return f"no move can put disc {disc} on disc {below} (stacks are bottom first)"
         return None

@@ -1,7 +1,6 @@
 """Sliding blocks, Rush Hour and sliding tiles."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from math import comb, perm, prod
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 from saitan.models import fields
 from saitan.models.errors import InputError, MoveError, quoted
-from saitan.models.puzzle import Puzzle, uncommented, words
+from saitan.models.puzzle import Puzzle, plain_text, words
 from saitan.models.scene import Placed, Point, Scene, Shape, box
 from saitan.models.sliding import reading
 from saitan.models.sliding.encoding import Encoding
@@ -95,7 +94,7 @@ class Sliding(Puzzle[Layout]):
         return orders * comb(blocks + self.encoding.gaps, blocks)
 
     def split_moves(self, text: str) -> list[str]:
-        text = uncommented(unicodedata.normalize("NFKC", text))
+        text = plain_text(text)
         text = re.sub(
             r"(?i)[ \t:]*\b(up|down|left|right)\b(?:[ \t]+(\d+)(?=[ \t]*(?:$|\n|,|;)))?",
             lambda found: ":" + WORDS[found[1].lower()] + (found[2] or ""),

@@ -13,6 +13,8 @@ from saitan.models.text import tidy
 
 MAX_SIDE = 32
 EMPTY, WALL, ANY = ".", "#", "?"
+MARKS = str.maketrans("・□_■", "...#")
+RUSH_HOUR_MARKS = MARKS | str.maketrans("ox", ".#")
 Grid = Sequence[Sequence[str]]
 
 
@@ -28,14 +30,8 @@ def read_blocks(data: Mapping[str, Any]) -> Rules:
 def read_rush_hour(data: Mapping[str, Any]) -> Rules:
     fields.keys(data, ("kind", "start"), ("metric",))
     with at("start"):
-        lines = data["start"] if isinstance(data["start"], list) else [data["start"]]
-        text = unicodedata.normalize("NFKC", "".join(fields.typed(line, str) for line in lines))
-        text = "".join(tidy(text).split()).translate(str.maketrans("ox", EMPTY + WALL))
-        side = isqrt(len(text))
-        if side * side != len(text) or side < 2:
-            raise InputError(f"there are {len(text)} cells; a square board such as 6x6 has 36")
-        start = _rectangle([text[i : i + side] for i in range(0, len(text), side)])
-        cars = _cells([fields.printable(row) for row in start])
+        start = _rows(data["start"], RUSH_HOUR_MARKS)
+        cars = _cells(start)
         for name in sorted(cars.keys() - {EMPTY, WALL}):
             (top, left), length = cars[name][0], len(cars[name])
             across = [(top, left + i) for i in range(length)]
@@ -46,7 +42,7 @@ def read_rush_hour(data: Mapping[str, Any]) -> Rules:
         row, length = cars["A"][0][0], len(cars["A"])
         if WALL in start[row][-length:]:
             raise InputError("a wall stands where car 'A' must end up")
-    goal = [ANY * (side - length) + ("A" if r == row else ANY) * length for r in range(side)]
+    goal = [("A" * length * (r == row)).rjust(len(start[0]), ANY) for r in range(len(start))]
     return _rules(start, goal, _metric(data, "slide"), lambda s: "LR" if s[1][0] == 0 else "UD")
 
 
@@ -66,16 +62,24 @@ def _metric(data: Mapping[str, Any], default: str) -> str:
         return fields.choice(data.get("metric", default), "metric", METRICS)
 
 
-def _rows(value: object) -> Grid:
+def _rows(value: object, marks: Mapping[int, int] = MARKS) -> Grid:
     lines = value if isinstance(value, list) else tidy(fields.typed(value, str)).split("\n")
     rows = ["".join(unicodedata.normalize("NFKC", fields.typed(s, str)).split()) for s in lines]
-    grid = _rectangle([row.replace("・", EMPTY) for row in rows if row])
+    rows = [row.translate(marks) for row in rows if row]
+    if marks is RUSH_HOUR_MARKS and len(rows) == 1:  # the usual one-line notation
+        (text,), side = rows, isqrt(len(rows[0]))
+        if side * side != len(text) or side < 3:
+            raise InputError(f"there are {len(text)} cells; a square board such as 6x6 has 36")
+        rows = [text[i : i + side] for i in range(0, len(text), side)]
+    grid = _rectangle(rows)
     for row in grid:
         fields.printable(row)
     return grid
 
 
 def _numbers(value: object) -> Grid:
+    if not all(isinstance(row, list) for row in fields.typed(value, list)):
+        raise InputError("write a list of rows, such as [[1, 2], [3, 0]]")
     rows = [
         [fields.typed(n, int) for n in fields.typed(r, list)] for r in fields.typed(value, list)
     ]

@@ -83,7 +83,16 @@ class Rules:
         return placed and self.vacant <= self.empty(layout)
 
     def obstacle(self) -> str | None:
-        """The parity argument, for distinct one-cell tiles and one gap.
+        start = self.layout(self.start)
+        gaps = len(self.empty(start))
+        if len(self.vacant) > gaps:
+            return f"the goal has more empty cells than the start's {gaps}; '?' may hold anything"
+        if not gaps and not self.solved(start):
+            return "nothing can move, since no cell is empty; '.' marks an empty cell"
+        return self._parity()
+
+    def _parity(self) -> str | None:
+        """The argument for distinct one-cell tiles and one gap.
 
         A move exchanges the gap with a tile beside it, so it flips both the parity of the
         permutation and the colour of the gap's cell. Their sum never changes.

@@ -8,6 +8,7 @@ then out of reach. Each later trap need only hold against the actions that are l
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from operator import contains
 from typing import Any
 
@@ -100,9 +101,12 @@ def _restricted(
     new = {v: i for i, v in enumerate(kept)}
     value = {(v, x): i for v in kept for i, x in enumerate(kept[v])}
 
+    @cache
+    def left_of(v: int, allowed: frozenset[int]) -> frozenset[int]:
+        return frozenset(value[v, x] for x in possible[v] if x in allowed)
+
     def condition(old: Condition) -> Condition:
-        open_ = (v for v in old if possible[v] - old[v])
-        return {new[v]: frozenset(value[v, x] for x in possible[v] & old[v]) for v in open_}
+        return {new[v]: left_of(v, old[v]) for v in old if possible[v] - old[v]}
 
     variables = [task.variables[v] for v in kept]
     left = Task(

@@ -23,6 +23,8 @@ class _Parser(ArgumentParser):
         super().__init__(allow_abbrev=False, formatter_class=RawDescriptionHelpFormatter, **options)
 
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments: ") and "-" not in message:
+            message += "; a goal position needs --goal before it"
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
 

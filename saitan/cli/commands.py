@@ -1,7 +1,9 @@
 """From flags to a call of the API, and from its result to output and an exit code."""
 
+import os
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from itertools import product
 from typing import Any
 
 import saitan
@@ -10,6 +12,7 @@ from saitan.cli import INTERRUPTED, NO, UNDECIDED, YES, reports, terminal
 from saitan.models import catalog
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
+from saitan.models.text import is_file
 
 LIMITS = ("time_limit", "memory_limit")
 
@@ -20,6 +23,14 @@ def given(args: Namespace, *names: str) -> dict[str, Any]:
 
 
 def _load(args: Namespace) -> Puzzle[Any]:
+    output = getattr(args, "output", [])
+    outputs = [
+        *([output] if isinstance(output, str) else output),
+        getattr(args, "certificate", None),
+    ]
+    for path, source in product(outputs, (args.puzzle, args.goal, args.domain)):
+        if path and source and is_file(path) and is_file(source) and os.path.samefile(path, source):
+            raise InputError(f"{path}: this is an input, and would be overwritten")
     return catalog.load(args.puzzle, goal=args.goal, domain=args.domain, unit_cost=args.unit_cost)
 
 
@@ -110,7 +121,9 @@ def compare(args: Namespace) -> int:
     puzzles = [catalog.load(p, domain=args.domain, unit_cost=args.unit_cost) for p in args.puzzles]
     options = given(args, "seeds", "schedule", "scheduler", "output", *LIMITS)
     options |= {"formulations": args.formulation, "engines": args.engine, "params": _params(args)}
-    return _call(args, saitan.compare, reports.comparison, puzzles, **options)[1] or YES
+    found, code = _call(args, saitan.compare, reports.comparison, puzzles, **options)
+    crashed = any(run.stopped.startswith(("it crashed", "it was killed")) for run in found.runs)
+    return code or (UNDECIDED if crashed else YES)
 
 
 def export(args: Namespace) -> int:

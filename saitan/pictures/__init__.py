@@ -16,7 +16,7 @@ ANY_RESULT = (".html", ".svg", ".json")
 
 def check_request(puzzle: Puzzle[Any], path: str | Path) -> str:
     """The file's ending, if this puzzle can be written that way."""
-    return files.writable(path, (*ANY_RESULT, ".plan", ".txt", *puzzle.writers())).suffix.lower()
+    return files.writable(path, (*ANY_RESULT, ".plan", *puzzle.writers())).suffix.lower()
 
 
 def save(result: Result, path: str | Path) -> None:

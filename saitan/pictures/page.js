@@ -71,3 +71,6 @@ document.onkeydown = (event) => {
   commands[keys[event.key]]();
 };
 show(0);
+// Pieces glide only once they have been laid out, or they would fly in from the corner.
+byId("pieces")?.getBoundingClientRect();
+byId("pieces")?.classList.add("ready");

@@ -50,6 +50,7 @@ def _log_seconds(axes: Any) -> None:
     axes.set_yscale("log")
     low, high = axes.get_ylim()
     axes.set_ylim(min(low, high / 12), high)
+    axes.yaxis.get_major_locator().set_params(subs=(1, 3) if high < 1000 * low else (1,))
     axes.yaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_minor_formatter("")
 
