@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from pathlib import Path
 
 from saitan.models.errors import InputError
@@ -51,4 +52,6 @@ def decode(data: bytes) -> str:
 def tidy(text: str) -> str:
     """Remove what editors add unseen."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    # Only the reader's patterns would notice so much blank space, and it would make them slow.
+    text = re.sub(r"\s{200,}", lambda run: "\n" if "\n" in run[0] else " ", text)
     return text.replace("\ufeff", "").replace("\u200b", "").rstrip("\x1a")

@@ -186,6 +186,7 @@ TOWER_FILE = 'kind = "hanoi"\nstart = {{ A = [2, 1], B = [] }}\ngoal = {}\n'
             "line 1: unknown piece '←'",
         ),
         (SHOGI_FILE.format('["・角・", "金玉金（先手）"]', 3), "line 2: unknown piece"),
+        (SHOGI_FILE.format('["象虎金", "・角・"]', 3), "line 1: unknown piece '象'"),
         (SHOGI_FILE.format('["ロロロ", "・角・", "金玉金"]', 3), "line 1: unknown piece 'ロ'"),
         (
             'kind = "chess"\nstart = ["xx.", "N..", "..."]\ngoal = "3/3"',

@@ -21,7 +21,7 @@ from saitan.models.board.pieces import (
 )
 from saitan.models.errors import InputError, quoted
 
-MAX_LINES = 300
+MAX_LINES, MAX_LINE = 300, 1000
 SPACE = "\u3000"
 DOTS = ".・･·．*＊□＿_口"
 MARKS = {**dict.fromkeys(DOTS, EMPTY), "?": ANY, "？": ANY, "#": HOLE, "＃": HOLE, "■": HOLE}
@@ -66,7 +66,7 @@ def read_sfen(text: str, pieces: Mapping[str, Piece]) -> Position:
 
 
 def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
-    texts = text.split("\n")
+    texts = [line[:MAX_LINE] for line in text.split("\n")]  # far too long for a row already
     hands = _hands(texts)
     signs = _signs(pieces)
     framed = {
@@ -105,7 +105,7 @@ def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
 
 def _check_rank_labels(texts: list[str], rows: list[_Line]) -> None:
     """Labels are not used, so they must say what would be assumed without them."""
-    found = [(row.number, LABEL.search(texts[row.number - 1][:1000])) for row in rows]
+    found = [(row.number, LABEL.search(texts[row.number - 1])) for row in rows]
     labels = [(number, label[1]) for number, label in found if label]
     cropped = max(len(row.cells) for row in rows) == 9 and len(rows) < 9 if labels else False
     first = 10 - len(rows) if cropped else 1
@@ -134,7 +134,7 @@ def _signs(pieces: Mapping[str, Piece]) -> dict[str, str]:
 def _scan(number: int, text: str, vocabulary: Mapping[str, str], kanji: bool = False) -> _Line:
     cells: list[str] = []
     strange: list[str] = []
-    rest = LABEL.sub("", text[:1000]) if kanji else text[:1000]
+    rest = LABEL.sub("", text) if kanji else text[:MAX_LINE]
     while rest:
         word = next((rest[:n] for n in (3, 2) if rest[:n] in vocabulary), rest[0])
         if word in vocabulary:
@@ -185,6 +185,7 @@ def _without_titles(lines: list[_Line]) -> tuple[list[_Line], list[_Line]]:
         return (
             share <= (1 / 3 if dotted else 1 / 5)
             or (as_wide and (share <= 1 / 2 or dotted or len(set(line.cells)) == 1))
+            or (as_wide and share < 1 and width <= 5)
             or (len(line.cells) >= width and not set(line.cells[:width]) & set(line.strange))
         )
 
