@@ -16,7 +16,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.text import MAX_TASK_FILE, is_file, read_text
 
 FORMAT = 1
-MAX_NESTING = 20
+MAX_NESTING = 40  # more dots than a row of any board has
 BUILTIN = Path(__file__).parent / "builtin"
 
 FAMILIES = {
@@ -155,7 +155,7 @@ def _planning_task(path: Path, domain: str | Path | None, unit_cost: bool) -> di
 
 
 def _toml(text: str) -> dict[str, Any]:
-    if re.search(rf"(?m)^[ \t\[]*(?:[\w\"' -]+\.){{{MAX_NESTING}}}.*[=\]]|\d{{200}}", text):
+    if re.search(rf"(?m)^[ \t\[]*(?:[\w\"' -]+\.){{{MAX_NESTING}}}|\d{{200}}", text):
         raise InputError(f"a key is nested over {MAX_NESTING} deep, or a number is too long")
     try:
         return tomllib.loads(re.sub(r"(?m)^```.*", "", text))  # as pasted from a page

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 EFFORT_GROWTH = 16
 BASE_EFFORT = 100  # conflicts; below this the count says nothing
 MAX_FIRST = 128
+LONG = 64
 WIDE_GAP = 6
 
 
@@ -50,7 +51,9 @@ def gallop(known: Knowledge, running: Collection[int]) -> int | None:
     top = max([known.lower_bound - 1, *running])
     if top > known.lower_bound:
         return top - 1  # needed if `top` is the optimum, while a higher one would seldom end soon
-    return min(max(top + 1, round(top * _stride(known))), 1 << top.bit_length())
+    # Short horizons grow exponentially, whatever the fit says, and a loose one is slow to satisfy.
+    factor = min(_stride(known), 1.5) if top < LONG else _stride(known)
+    return min(max(top + 1, round(top * factor)), 1 << top.bit_length())
 
 
 def _stride(known: Knowledge) -> float:

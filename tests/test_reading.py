@@ -174,6 +174,7 @@ TOWER_FILE = 'kind = "hanoi"\nstart = {{ A = [2, 1], B = [] }}\ngoal = {}\n'
         ("kind = “shogi”", "ASCII character"),
         ("kind = " + "[" * 5000, "nested too deeply"),
         ("a." * 5000 + "b = 1", "nested"),
+        ("a." * 200_000, "nested"),
         ("#" * 2**20 + "\n\n", "larger than 1 MB"),
         (SHOGI_FILE.format('"G2/2/3"', '"3/3/2G"'), "start: the board is ragged: rank 2 has 2"),
         (SHOGI_FILE.format('"G2/3/3"', '"3/3/2X"'), "goal: rank 3: unknown piece 'X'"),

@@ -21,7 +21,7 @@ from saitan.models.board.pieces import (
 )
 from saitan.models.errors import InputError, quoted
 
-MAX_LINES, MAX_LINE = 300, 1000
+MAX_LINES, MAX_LINE, MAX_RECORD_LINES = 300, 1000, 50_000
 SPACE = "\u3000"
 DOTS = ".・･·．*＊□＿_口"
 MARKS = {**dict.fromkeys(DOTS, EMPTY), "?": ANY, "？": ANY, "#": HOLE, "＃": HOLE, "■": HOLE}
@@ -66,6 +66,8 @@ def read_sfen(text: str, pieces: Mapping[str, Piece]) -> Position:
 
 
 def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
+    if text.count("\n") > MAX_RECORD_LINES:
+        raise InputError(f"there are more than {MAX_RECORD_LINES:,} lines, the limit")
     texts = [line[:MAX_LINE] for line in text.split("\n")]  # far too long for a row already
     hands = _hands(texts)
     signs = _signs(pieces)

@@ -42,11 +42,11 @@ def spell(rules: Rules, board: str, usi: str) -> str:
 
 
 def split(text: str) -> list[str]:
-    if re.search(r"(?m)^\s*(手合割|手数--|\|.*\|)|\(\s*\d+:\d+", text):
+    if re.search(r"(?m)^[ \t]*(手合割|手数--|\|.*\|)|\(\s*\d+:\d+", text):
         written = [move for _, move in records.main_line(text)]
     else:
         text = plain_text(text)
-        text = re.sub(r"(?im)^.*\bmoves\b|^\s*(\*|[^\s\d]+:).*|まで.*|\d+手目?|→", " ", text)
+        text = re.sub(r"(?im)^.*\bmoves\b|^[ \t]*(\*|[^\s\d]+:).*|まで.*|\d{1,4}手目?|→", " ", text)
         text = re.sub(rf"([同{records.MARKS}])\s+", r"\1", text)
         text = re.sub(f"(?=[{records.MARKS}])", " ", text)
         written = []
