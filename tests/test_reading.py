@@ -244,8 +244,9 @@ def test_routes_on_an_open_board_are_refused_past_the_limit():
     ("name", "length"),
     [("corners", 14), ("own-piece", 3), ("star", 12), ("colours", 9), ("blocks", 10)],
 )
-def test_examples(name, length):
-    puzzle = saitan.load(EXAMPLES / f"{name}.toml")
+@pytest.mark.parametrize("folder", [EXAMPLES, DATA / "format-1"], ids=["example", "stored"])
+def test_examples_and_stored_files_of_format_1(folder, name, length):
+    puzzle = saitan.load(folder / f"{name}.toml")
     assert optimum(puzzle) == optimum(puzzle, "reference") == length
 
 
