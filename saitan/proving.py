@@ -72,6 +72,8 @@ def prove(
     except KeyboardInterrupt:
         for name in ledger.engines:
             ledger.stopped(name, "it was interrupted")
+        if certificate is not None and ledger.certificate is None:
+            ledger.notes.append("no certificate was written: it was interrupted")
         raise Interrupted(ledger.result()) from None
     return ledger.result()
 

@@ -78,6 +78,17 @@ def test_the_answer_outlives_its_evidence(stand_in, tmp_path):
     assert (result.status, result.length, result.certificate) == ("optimal", 7, None)
 
 
+def test_an_interrupt_keeps_the_answer_and_says_that_there_is_no_certificate(tmp_path):
+    def progress(who, text):
+        if who == "certificate":
+            raise KeyboardInterrupt
+
+    with pytest.raises(saitan.Interrupted) as caught:
+        saitan.prove("hanoi:3", certificate=tmp_path / "c", progress=progress)
+    assert caught.value.result.length == 7 and not list(tmp_path.iterdir())
+    assert "no certificate was written" in caught.value.result.notes[-1]
+
+
 def test_one_engine_twice_is_no_cross_check():
     assert not saitan.prove("hanoi:2", engines=["bfs", "bfs"]).cross_checked
 
