@@ -61,14 +61,13 @@ def _manifest(ledger: Ledger, evidence: dict[str, Any]) -> dict[str, Any]:
         }
         for trap in (reduction.traps if reduction else ())
     ]
-    listed = ledger.moves is not None and len(ledger.moves) == ledger.length
     return {
         "format": FORMAT,
         "written_by": f"saitan {__version__}",
         "name": puzzle.name,
         "puzzle": puzzle.source,
         "length": ledger.length,
-        "plan": ledger.moves if listed else None,
+        "plan": ledger.plan,
         "traps": traps,
         "evidence": evidence,
     }

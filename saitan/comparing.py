@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import cloudpickle
 
-from saitan import __version__, cluster, files
+from saitan import __version__, cluster
 from saitan.comparison import ENDINGS, Comparison, Run
 from saitan.ledger import cross_check
 from saitan.limits import TIME_UP, Limits, Progress, silent
@@ -28,6 +28,7 @@ from saitan.proving import PuzzleLike, as_puzzle, checked_options, engine_names,
 from saitan.results import EngineResult, Interrupted
 from saitan.solvers.engine import Horizon, Options
 from saitan.solvers.formulations import FORMULATIONS
+from saitan.solvers.schedules import DEFAULT_SCHEDULE
 
 if TYPE_CHECKING:
     from saitan.solvers.formulations.formulation import Formulation
@@ -53,7 +54,7 @@ def compare(
     formulations: "Iterable[str | type[Formulation]] | None" = None,
     engines: Iterable[str] | None = None,
     seeds: int = 1,
-    schedule: str = "gallop",
+    schedule: str = DEFAULT_SCHEDULE,
     params: Mapping[str, object] | None = None,
     time_limit: float = 60,
     memory_limit: float | None = None,
@@ -68,9 +69,7 @@ def compare(
     Raises InternalError if any two runs disagree.
     """
     Limits(time_limit, memory_limit)
-    outputs = [files.writable(path, ENDINGS) for path in _listed(output, str | Path)]
-    if any(path.suffix.lower() in plots.ENDINGS for path in outputs):
-        plots.require()
+    outputs = [plots.check_request(path, ENDINGS) for path in _listed(output, str | Path)]
     loaded = _by_name(
         map(as_puzzle, _listed(puzzles, str | Path | Puzzle)), lambda p: (p.name, p.source)
     )

@@ -72,6 +72,11 @@ class Ledger:
         return min((e.length for e in self.engines.values() if e.length is not None), default=None)
 
     @property
+    def plan(self) -> Sequence[str] | None:
+        """The replayed moves, unless an engine has proved a shorter plan that it did not list."""
+        return self.moves if self.moves is not None and len(self.moves) == self.length else None
+
+    @property
     def lower_bound(self) -> int:
         return max((engine.lower_bound for engine in self.engines.values()), default=0)
 
@@ -83,7 +88,7 @@ class Ledger:
     def result(self) -> Result:
         puzzle, status = self.puzzle, self.status
         agreeing = [engine for engine in self.engines.values() if engine.status in DECIDED]
-        moves = self.moves if self.moves is not None and len(self.moves) == self.length else None
+        moves = self.plan
         frozen = self.reduction.frozen if self.reduction and not self.obstacle else None
         return Result(
             puzzle=puzzle.name,

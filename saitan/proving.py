@@ -17,7 +17,7 @@ from saitan.results import DECIDED, Interrupted, Result
 from saitan.solvers.engine import ENGINES, Job, Options
 from saitan.solvers.formulations import DEFAULT, resolve
 from saitan.solvers.parameters import checked_parameters
-from saitan.solvers.schedules import SCHEDULES
+from saitan.solvers.schedules import DEFAULT_SCHEDULE, SCHEDULES
 from saitan.worker import Ended
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def prove(
     *,
     engines: Iterable[str] | None = None,
     formulation: "str | type[Formulation]" = DEFAULT,
-    schedule: str = "gallop",
+    schedule: str = DEFAULT_SCHEDULE,
     params: Mapping[str, object] | None = None,
     seed: int = 0,
     time_limit: float | None = None,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
 from saitan.solvers.formulations import DEFAULT, Recipe, resolve
+from saitan.solvers.schedules import DEFAULT_SCHEDULE
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -54,7 +55,7 @@ class Options:
     """How to put the question to a solver. Search engines have no use for them."""
 
     recipe: Recipe = field(default_factory=lambda: resolve(DEFAULT))
-    schedule: str = "gallop"
+    schedule: str = DEFAULT_SCHEDULE
     seed: int = 0
     params: Mapping[str, str] = field(default_factory=dict)
 

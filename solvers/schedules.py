@@ -69,6 +69,7 @@ def _stride(known: Knowledge) -> float:
     return math.pow(EFFORT_GROWTH, 1 / max(math.log(growth, high / low), 1))
 
 
+DEFAULT_SCHEDULE = "gallop"
 SCHEDULES: dict[str, Callable[[Knowledge, Collection[int]], int | None]] = {
     "gallop": gallop,
     "linear": linear,

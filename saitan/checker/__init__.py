@@ -4,7 +4,7 @@ import math
 import struct
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from saitan.models import fields
 from saitan.models.catalog import from_keys
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.puzzle import Puzzle
+from saitan.results import as_json
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, struct.error)
 _MALFORMED = (LookupError, TypeError, ValueError, AttributeError, RecursionError, OverflowError)
@@ -38,7 +39,7 @@ class Check:
     rules: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        return {"format": 1, **asdict(self)}
+        return as_json(self)
 
 
 def check(

@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any
 
 import saitan
-from saitan import files
 from saitan.cli import INTERRUPTED, NO, UNDECIDED, YES, reports, terminal
 from saitan.models import catalog
 from saitan.models.errors import InputError
@@ -108,8 +107,7 @@ def explore(args: Namespace) -> int:
     from saitan.pictures import plots
 
     for path in args.output:
-        if files.writable(path, ENDINGS).suffix.lower() in plots.ENDINGS:
-            plots.require()
+        plots.check_request(path, ENDINGS)
     options = given(args, *LIMITS) | {"solutions": args.all}
     found, code = _call(args, saitan.explore, reports.exploration, _noted(_load(args)), **options)
     for path in args.output:

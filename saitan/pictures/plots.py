@@ -2,7 +2,7 @@
 
 import importlib.util
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,14 +19,22 @@ ENDINGS = (".png", ".svg")
 FLOOR = 1e-3  # seconds, so that nothing falls off a logarithmic axis
 
 
-def require() -> None:
+def _require() -> None:
     if importlib.util.find_spec("matplotlib") is None:
         raise InputError('plots need an extra: run pip install ".[plot]" in the project\'s folder')
 
 
+def check_request(name: str | Path, endings: Collection[str]) -> Path:
+    """Refuse an output now, if it cannot be written or is a plot that cannot be drawn."""
+    path = files.writable(name, endings)
+    if path.suffix.lower() in ENDINGS:
+        _require()
+    return path
+
+
 @contextmanager
 def _figure(path: str | Path, width: float, height: float) -> Iterator[Any]:
-    require()
+    _require()
     import matplotlib as mpl
     from matplotlib.figure import Figure
 
