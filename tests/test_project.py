@@ -105,10 +105,6 @@ def test_imports_run_one_way(folder, allowed):
         )
 
 
-def test_the_public_names_exist():
-    assert all(getattr(saitan, name).__name__ == name for name in saitan.__all__)
-
-
 @pytest.fixture
 def beside_the_examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

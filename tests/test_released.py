@@ -1,0 +1,250 @@
+"""What has been released, written out. Things may be added to the product; none of these may go."""
+
+import dataclasses
+import inspect
+import json
+import re
+import shutil
+
+import pytest
+from support import DATA
+
+import saitan
+import saitan.testing
+
+LIMITS = "time_limit memory_limit progress"
+
+# For each function: the parameters that may be given by position, in order, and the others.
+FUNCTIONS = {
+    "load": ("name_or_path", "goal domain unit_cost"),
+    "define": ("name", "variables actions start goal forbidden rules draw"),
+    "prove": (
+        "puzzle",
+        "engines formulation schedule params seed cross_check_time certificate scheduler "
+        f"executor {LIMITS}",
+    ),
+    "verify": ("puzzle moves", LIMITS),
+    "check": ("path", "memory_limit progress"),
+    "explore": ("puzzle", f"solutions {LIMITS}"),
+    "compare": (
+        "puzzles",
+        f"formulations engines seeds schedule params output scheduler executor {LIMITS}",
+    ),
+    "testing.check_formulation": ("formulation", "tasks seed"),
+    "testing.check_puzzle": ("puzzle", "positions seed"),
+    "Move": ("name when then", ""),
+    "Task": ("variables actions start goal forbidden", ""),
+    "Task.domain": ("self v", ""),
+    "Task.before": ("self action v", ""),
+    "Task.is_goal": ("self state", ""),
+    "Task.is_forbidden": ("self state", ""),
+    "Task.apply": ("self action state", ""),
+    "Task.successors": ("self state", ""),
+    "Formulation": ("model task horizon", ""),
+    "Formulation.encode": ("self", ""),
+    "Formulation.takes": ("self t a", ""),
+    "Formulation.prune": ("self", ""),
+    "Formulation.holds": ("self t v x", ""),
+    "Formulation.action": ("self t value", ""),
+    "Interrupted": ("result", ""),
+    "Result.save": ("self path", ""),
+    "Result._repr_html_": ("self", ""),
+    "Puzzle._repr_html_": ("self", ""),
+    "Exploration.save": ("self path", ""),
+    "Comparison.save": ("self path", ""),
+}
+NAMES = (
+    "Check Comparison Exploration Formulation InputError InternalError Interrupted Move Puzzle "
+    "Result Task Verification check compare define explore load prove verify"
+)
+
+# The fields of each result, in order. They are its JSON keys too.
+RESULTS = {
+    "Result": "puzzle status length lower_bound moves cross_checked engines reason replayed rules "
+    "frozen notes certificate",
+    "Verification": "puzzle solves length first_illegal reason position optimum lower_bound",
+    "Check": "accepted puzzle length status evidence reason start goal rules",
+    "Exploration": "puzzle length shortest_solutions unique solutions states histogram farthest "
+    "estimate frozen partial stopped",
+    "Comparison": "runs time_limit versions",
+}
+ENGINE = "status lower_bound length seconds horizons note stopped"
+HORIZON = "horizon status seconds build_seconds variables constraints conflicts"
+RUN = "puzzle engine formulation seed status length lower_bound seconds timed_out stopped horizons"
+VERSIONS = "saitan python ortools numpy python-constraint2"
+
+PUZZLE_FLAGS = "--goal --domain --unit-cost"
+METHOD_FLAGS = "--engine --formulation --schedule --param --scheduler"
+LIMIT_FLAGS = "--time-limit --memory-limit"
+COMMANDS = {
+    "": "--version",
+    "prove": f"--json {PUZZLE_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seed --steps --certificate "
+    "--cross-check-time -o --output",
+    "verify": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --moves",
+    "check": "--json --memory-limit",
+    "explore": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --all -o --output",
+    "compare": f"--json --domain --unit-cost {METHOD_FLAGS} {LIMIT_FLAGS} --seeds -o --output",
+    "export": f"{PUZZLE_FLAGS} --horizon --formulation -o --output",
+    "list": "--json",
+    "hanoi theorem": "--json",
+    "hanoi moves": "--json --at",
+    "hanoi gps": f"--json --start --goal {LIMIT_FLAGS}",
+    "hanoi tree": "--json -o --output",
+    "hanoi table": "--json --rate",
+}
+
+# For a command: the keys of its JSON, and of the objects that lie at some paths inside it.
+JSON = {
+    "prove hanoi:2": {
+        "": RESULTS["Result"],
+        "engines": "cpsat bfs",
+        "engines/bfs": ENGINE,
+        "engines/cpsat/horizons/0": HORIZON,
+    },
+    "prove hanoi:9": {"engines": "theorem bfs"},
+    "verify hanoi:1 --moves A>C": {"": RESULTS["Verification"]},
+    "check stored.zip": {"": RESULTS["Check"]},
+    "explore hanoi:2": {"": RESULTS["Exploration"]},
+    "compare hanoi:1 --formulation basic": {
+        "": RESULTS["Comparison"],
+        "runs/0": RUN,
+        "runs/0/horizons/0": HORIZON,
+        "versions": VERSIONS,
+    },
+    "list": {
+        "puzzles/0": "name about japanese reading",
+        "engines/0": "name about",
+        "formulations/0": "name about",
+        "pruning/0": "name about",
+    },
+    "hanoi theorem": {"": "proved length invariant"},
+    "hanoi moves 2": {"": "length moves"},
+    "hanoi moves 2 --at 1": {"": "at move disc position"},
+    "hanoi gps 2": {"": "length optimum moves states trace"},
+    "hanoi tree 1": {"": "tree edges path"},
+    "hanoi table 1": {"": "rate rows", "rows/0": "n moves first_move time"},
+}
+LISTED = {
+    "engines": "cpsat bfs reference csp theorem",
+    "formulations": "basic ordered tuned split integer",
+    "pruning": "order shortcut windows potential",
+    "puzzles": "eight-puzzle guarini klotski rush-hour shogi-edo shogi-mino shogi-swap "
+    "shogi-yagura hanoi:N hanoi-reverse:N hanoi-split:N hanoi-merge:N hanoi-uneven:N "
+    "hanoi-hourglass:N hanoi-three-hills:N hanoi-zigzag:N hanoi-swap:N hanoi-tricolor:N "
+    "hanoi-4peg:N hanoi-cyclic:N hanoi-linear:N",
+}
+CSV_COLUMNS = (
+    "puzzle,engine,formulation,seed,status,length,lower_bound,seconds,timed_out,stopped,horizon,"
+    "horizon_status,solve_seconds,build_seconds,variables,constraints,conflicts,time_limit,"
+    "saitan,python,ortools,numpy,python-constraint2"
+)
+
+
+def public(dotted):
+    found = saitan
+    for name in dotted.split("."):
+        found = getattr(found, name)
+    return found
+
+
+def test_the_names():
+    assert set(NAMES.split()) <= set(saitan.__all__)
+    assert {"check_formulation", "check_puzzle"} <= set(saitan.testing.__all__)
+    for name in NAMES.split():
+        assert public(name).__name__ == name
+    assert re.fullmatch(r"\d+\.\d+\.\d+", saitan.__version__)
+
+
+def test_what_catches_the_exceptions():
+    assert issubclass(saitan.InputError, ValueError)
+    assert issubclass(saitan.InternalError, RuntimeError)
+    assert issubclass(saitan.Interrupted, KeyboardInterrupt)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_the_parameters(name):
+    positional, keywords = (words.split() for words in FUNCTIONS[name])
+    parameters = inspect.signature(public(name)).parameters
+    assert list(parameters)[: len(positional)] == positional
+    for each in positional:
+        assert parameters[each].kind == inspect.Parameter.POSITIONAL_OR_KEYWORD
+    assert set(keywords) <= set(parameters)
+    for added in set(parameters) - {*positional, *keywords}:
+        assert parameters[added].default is not inspect.Parameter.empty
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_the_fields(name):
+    released = RESULTS[name].split()
+    fields = [field.name for field in dataclasses.fields(public(name))]
+    assert fields[: len(released)] == released
+    assert callable(public(name).to_json)
+
+
+def test_the_attributes_of_what_is_returned():
+    puzzle = saitan.load("hanoi:1")
+    assert (puzzle.name, bool(puzzle.title), bool(puzzle.rules)) == ("hanoi:1", True, True)
+    assert puzzle.task.variables[0]._fields == ("name", "values")
+    name, pre, effects = action = puzzle.task.actions[0]
+    assert (name, pre, effects) == (action.name, action.pre, action.effects)
+    engine = saitan.prove(puzzle).engines["cpsat"]
+    (run,) = saitan.compare(puzzle, engines=["bfs"]).runs
+    for found, names in ((engine, ENGINE), (engine.horizons[0], HORIZON), (run, f"{RUN} method")):
+        assert [name for name in names.split() if not hasattr(found, name)] == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_the_flags(cli, capsys, command):
+    with pytest.raises(SystemExit):
+        cli(*command.split(), "--help")
+    options = capsys.readouterr().out.partition("options:")[2]
+    declared = " ".join(re.findall(r"(?m)^  (-\S+(?: \S+)*)", options))
+    assert set(COMMANDS[command].split()) <= set(re.findall(r"--?[a-z-]+", declared))
+
+
+@pytest.mark.parametrize("command", JSON)
+def test_the_json_keys(cli, command):
+    shutil.copy(DATA / "format-1" / "chess-layers.zip", "stored.zip")
+    printed = cli(*command.split(), "--json").json
+    assert printed["format"] == 1
+    for path, keys in JSON[command].items():
+        found = printed
+        for step in filter(None, path.split("/")):
+            found = found[int(step) if step.isdecimal() else step]
+        assert set(keys.split()) <= found.keys(), path
+
+
+def test_the_names_in_the_list(cli):
+    listed = cli("list", "--json").json
+    for heading, names in LISTED.items():
+        assert set(names.split()) <= {entry["name"] for entry in listed[heading]}
+
+
+@pytest.mark.parametrize(
+    ("command", "code"),
+    [
+        ("prove hanoi:1", 0),
+        ("prove 3/P2/3 --goal 3/3/P2", 1),
+        ("prove nothing", 2),
+        ("prove hanoi-cyclic:40 --time-limit 0.2", 3),
+    ],
+)
+def test_the_exit_codes(cli, command, code):
+    assert cli(*command.split()).code == code
+
+
+def test_saved_runs_are_taken_up_again(cli, tmp_path, monkeypatch):
+    """A run is reused only with the versions that it was measured with, so those are pretended."""
+    versions = {"ortools": "9.15.6755", "numpy": "2.4.6", "python-constraint2": "2.9.0"}
+    monkeypatch.setattr("saitan.comparing.version", versions.get)
+    monkeypatch.setattr("saitan.comparing.__version__", "0.1.0")
+    monkeypatch.setattr("platform.python_version", lambda: "3.11.7")
+    saved = shutil.copy(DATA / "format-1" / "race.runs.jsonl", tmp_path)
+    before = (tmp_path / saved).read_text()
+    words = "hanoi:2 --engine bfs --formulation basic -o race.csv --json"
+    runs = cli("compare", *words.split()).json["runs"]
+    stored = [json.loads(line) for line in before.strip().split("\n")]
+    assert [run["seconds"] for run in runs] == [round(run["seconds"], 4) for run in stored]
+    assert [len(run["horizons"]) for run in runs] == [4, 0]
+    assert (tmp_path / saved).read_text() == before
+    assert (tmp_path / "race.csv").read_text().startswith(CSV_COLUMNS)
