@@ -5,9 +5,9 @@ import time
 import zlib
 
 import saitan
-from saitan.audit import checked_reduction
-from saitan.solvers import cubes, solving
-from saitan.solvers.formulations import DEFAULT, resolve
+from saitan.running.audit import checked_reduction
+from saitan.solvers.bounded.cpsat import cubes, solving
+from saitan.solvers.bounded.formulations import DEFAULT, resolve
 
 
 def main(name: str = "shogi-edo", horizon: str = "58") -> None:

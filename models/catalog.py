@@ -8,12 +8,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saitan.models import fields
 from saitan.models.errors import InputError, at, quoted, unknown
-from saitan.models.hanoi.rules import MAX_DISCS
-from saitan.models.hanoi.variants import VARIANTS
+from saitan.models.families.hanoi.rules import MAX_DISCS
+from saitan.models.families.hanoi.variants import VARIANTS
 from saitan.models.puzzle import Puzzle
-from saitan.models.text import MAX_TASK_FILE, is_file, read_text
+from saitan.models.reading import fields
+from saitan.models.reading.text import MAX_TASK_FILE, is_file, read_text
 
 FORMAT = 1
 MAX_NESTING = 40  # more dots than a row of any board has
@@ -26,7 +26,7 @@ FAMILIES = {
     "sliding": "sliding.Sliding",
     "rush-hour": "sliding.Sliding",
     "tiles": "sliding.Sliding",
-    "task": "custom.Custom",
+    "task": "declared.puzzle.Custom",
 }
 """For each `kind`, the Puzzle class that is made from a file's keys and the file's folder."""
 
@@ -110,8 +110,10 @@ def from_keys(data: Mapping[str, Any], folder: Path | None) -> Puzzle[Any]:
         fields.keys(keys, ["kind"], [key for key in keys if len(set(key) & set("kind")) < 3])
     with at("kind"):
         keys["kind"] = fields.choice(keys["kind"], "kind", FAMILIES)
-    module, family = FAMILIES[keys["kind"]].split(".")
-    puzzle: Puzzle[Any] = getattr(import_module(f"saitan.models.{module}"), family)(keys, folder)
+    module, family = FAMILIES[keys["kind"]].rsplit(".", 1)
+    puzzle: Puzzle[Any] = getattr(import_module(f"saitan.models.families.{module}"), family)(
+        keys, folder
+    )
     puzzle.title = title
     return puzzle
 
@@ -143,7 +145,7 @@ def _builtin(text: str) -> Puzzle[Any] | None:
 
 
 def _planning_task(path: Path, domain: str | Path | None, unit_cost: bool) -> dict[str, Any]:
-    from saitan.models import pddl, sas
+    from saitan.models.reading import pddl, sas
 
     if path.suffix.lower() == ".sas":
         return sas.read_sas(read_text(path, MAX_TASK_FILE), unit_cost)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from saitan.models.drawing.scene import Scene
 from saitan.models.errors import MoveError, at
-from saitan.models.scene import Scene
 from saitan.models.task import State, Task
 
 COMMENT = r"(?m)^[ \t]*(#|;|//).*$"
@@ -133,7 +133,7 @@ class Puzzle(ABC, Generic[P]):
     def _repr_html_(self) -> str:
         from html import escape
 
-        from saitan.models import svg
+        from saitan.models.drawing import svg
 
         width, height, body = svg.panel(scene := self.scene(self.start))
         return (

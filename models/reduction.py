@@ -4,7 +4,7 @@ A set of facts is a *trap* if each contradicts the goal, and every action that m
 them adds one of them. A state with such a fact has only successors with such a fact, so it never
 reaches the goal, and no plan takes an action that adds one. Without those actions some facts are
 out of reach, so more actions go, which may close a larger trap. The traps, in the order found, are
-the justification; `saitan.checker.justification` checks it with code of its own.
+the justification; `saitan.certificates.checker.justification` checks it with code of its own.
 """
 
 from collections import defaultdict

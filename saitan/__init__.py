@@ -8,19 +8,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from saitan.checker import Check, check
-    from saitan.comparing import compare
-    from saitan.comparison import Comparison
-    from saitan.exploring import Exploration, explore
+    from saitan.api.compare import compare
+    from saitan.api.comparison import Comparison
+    from saitan.api.explore import Exploration, explore
+    from saitan.api.prove import prove
+    from saitan.api.results import Interrupted, Result
+    from saitan.api.verify import Verification, verify
+    from saitan.certificates.checker import Check, check
     from saitan.models.catalog import load
-    from saitan.models.defined import Move, define
     from saitan.models.errors import InputError, InternalError
+    from saitan.models.families.declared.python import Move, define
     from saitan.models.puzzle import Puzzle
     from saitan.models.task import Task
-    from saitan.proving import prove
-    from saitan.results import Interrupted, Result
-    from saitan.solvers.formulations.formulation import Formulation
-    from saitan.verifying import Verification, verify
+    from saitan.solvers.bounded.formulations.formulation import Formulation
 
 __version__ = "0.1.0"
 __all__ = [
@@ -46,19 +46,19 @@ __all__ = [
 ]
 
 _HOMES = {
-    "checker": ("Check", "check"),
-    "comparing": ("compare",),
-    "comparison": ("Comparison",),
-    "exploring": ("Exploration", "explore"),
+    "certificates.checker": ("Check", "check"),
+    "api.compare": ("compare",),
+    "api.comparison": ("Comparison",),
+    "api.explore": ("Exploration", "explore"),
     "models.catalog": ("load",),
-    "models.defined": ("Move", "define"),
+    "models.families.declared.python": ("Move", "define"),
     "models.errors": ("InputError", "InternalError"),
     "models.puzzle": ("Puzzle",),
     "models.task": ("Task",),
-    "proving": ("prove",),
-    "results": ("Interrupted", "Result"),
-    "solvers.formulations.formulation": ("Formulation",),
-    "verifying": ("Verification", "verify"),
+    "api.prove": ("prove",),
+    "api.results": ("Interrupted", "Result"),
+    "solvers.bounded.formulations.formulation": ("Formulation",),
+    "api.verify": ("Verification", "verify"),
 }
 
 if not TYPE_CHECKING:

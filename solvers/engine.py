@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
-from saitan.solvers.formulations import DEFAULT, Recipe, resolve
-from saitan.solvers.schedules import DEFAULT_SCHEDULE
+from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
+from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -92,20 +92,24 @@ class Engine(NamedTuple):
 
 ENGINES = {
     "cpsat": Engine(
-        "saitan.solvers.cpsat:run", "bounded planning in OR-Tools CP-SAT", bounded=True
+        "saitan.solvers.bounded.cpsat.engine:run",
+        "bounded planning in OR-Tools CP-SAT",
+        bounded=True,
     ),
-    "bfs": Engine("saitan.solvers.bfs:run", "vectorised breadth-first search, from both ends"),
+    "bfs": Engine(
+        "saitan.solvers.search.bfs:run", "vectorised breadth-first search, from both ends"
+    ),
     "reference": Engine(
         "saitan.solvers.reference:run",
         "textbook breadth-first search on the plain rules",
         plain=True,
     ),
     "csp": Engine(
-        "saitan.solvers.csp:run",
+        "saitan.solvers.bounded.csp:run",
         "bounded planning in python-constraint, for tiny puzzles",
         bounded=True,
     ),
     "theorem": Engine(
-        "saitan.solvers.theorem:run", "2^n-1 for the classic Tower of Hanoi", plain=True
+        "saitan.solvers.hanoi.theorem:run", "2^n-1 for the classic Tower of Hanoi", plain=True
     ),
 }

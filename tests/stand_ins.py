@@ -4,8 +4,8 @@ import os
 import signal
 import time
 
-from saitan.solvers import bfs
 from saitan.solvers.engine import Report
+from saitan.solvers.search import bfs
 
 
 def _plan(job):

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from saitan import audit
-from saitan.ledger import Ledger
 from saitan.models.catalog import from_keys
+from saitan.running import audit
+from saitan.running.ledger import Ledger
+from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.engine import ENGINES, Job, Options
-from saitan.solvers.formulations import resolve
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"

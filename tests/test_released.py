@@ -236,8 +236,8 @@ def test_the_exit_codes(cli, command, code):
 def test_saved_runs_are_taken_up_again(cli, tmp_path, monkeypatch):
     """A run is reused only with the versions that it was measured with, so those are pretended."""
     versions = {"ortools": "9.15.6755", "numpy": "2.4.6", "python-constraint2": "2.9.0"}
-    monkeypatch.setattr("saitan.comparing.version", versions.get)
-    monkeypatch.setattr("saitan.comparing.__version__", "0.1.0")
+    monkeypatch.setattr("saitan.api.compare.version", versions.get)
+    monkeypatch.setattr("saitan.api.compare.__version__", "0.1.0")
     monkeypatch.setattr("platform.python_version", lambda: "3.11.7")
     saved = shutil.copy(DATA / "format-1" / "race.runs.jsonl", tmp_path)
     before = (tmp_path / saved).read_text()

@@ -11,7 +11,7 @@ from saitan.cli import INTERRUPTED, NO, UNDECIDED, YES, reports, terminal
 from saitan.models import catalog
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
-from saitan.models.text import is_file
+from saitan.models.reading.text import is_file
 
 LIMITS = ("time_limit", "memory_limit")
 
@@ -63,7 +63,7 @@ def _call(
 def prove(args: Namespace) -> int:
     puzzle = _load(args)
     for path in args.output:
-        from saitan import pictures
+        from saitan.output import saving as pictures
 
         pictures.check_request(puzzle, path)
     flags = "formulation", "schedule", "seed", "cross_check_time", "certificate", "scheduler"
@@ -103,8 +103,8 @@ def check(args: Namespace) -> int:
 
 
 def explore(args: Namespace) -> int:
-    from saitan.exploring import ENDINGS
-    from saitan.pictures import plots
+    from saitan.api.explore import ENDINGS
+    from saitan.output import plots
 
     for path in args.output:
         plots.check_request(path, ENDINGS)
@@ -125,15 +125,15 @@ def compare(args: Namespace) -> int:
 
 
 def export(args: Namespace) -> int:
-    from saitan import exporting
+    from saitan.api import export as exporting
 
     exporting.export(_noted(_load(args)), args.output, args.horizon, **given(args, "formulation"))
     return YES
 
 
 def list_(args: Namespace) -> int:
+    from saitan.solvers.bounded.formulations import FORMULATIONS, RULES
     from saitan.solvers.engine import ENGINES
-    from saitan.solvers.formulations import FORMULATIONS, RULES
 
     puzzles = catalog.entries()
     others = {

@@ -6,17 +6,17 @@ from argparse import Namespace
 from fractions import Fraction
 
 import saitan
-from saitan import files
 from saitan.cli import YES, terminal
 from saitan.cli.commands import LIMITS, given
 from saitan.cli.terminal import say, say_json
 from saitan.models.catalog import from_keys
 from saitan.models.errors import InputError, InternalError, quoted
-from saitan.models.hanoi.rules import MAX_DISCS
-from saitan.solvers import gps as solver
-from saitan.solvers import recursion
-from saitan.solvers.gps import PEGS, show
-from saitan.wording import count
+from saitan.models.families.hanoi.rules import MAX_DISCS
+from saitan.output import files
+from saitan.output.words import count
+from saitan.solvers.hanoi import gps as solver
+from saitan.solvers.hanoi import recursion
+from saitan.solvers.hanoi.gps import PEGS, show
 
 MAX_GPS_DISCS = 12
 YEAR = 31_557_600  # 365.25 days
@@ -47,7 +47,7 @@ def _name(move: recursion.Move | solver.Operator) -> str:
 
 
 def theorem(args: Namespace) -> int:
-    from saitan.solvers.theorem import prove
+    from saitan.solvers.hanoi.theorem import prove
 
     proof = prove()
     if proof.counterexample:
@@ -125,7 +125,7 @@ def gps(args: Namespace) -> int:
 
 
 def tree(args: Namespace) -> int:
-    from saitan.pictures import graphs
+    from saitan.output import graphs
 
     space = graphs.Space(_discs(args, graphs.MAX_DISCS, 1))
     for path in args.output:

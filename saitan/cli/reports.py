@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from statistics import median
 from typing import TYPE_CHECKING
 
-from saitan import wording
+from saitan.api.results import DECIDED
 from saitan.cli.terminal import labelled, side_by_side, table
-from saitan.results import DECIDED
-from saitan.wording import count
+from saitan.output import words as wording
+from saitan.output.words import count
 
 if TYPE_CHECKING:
     from saitan import Check, Comparison, Exploration, Result, Verification
-    from saitan.comparison import Run
+    from saitan.api.comparison import Run
 
 MAX_BARS = 64
 BAR = 56

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
 
-from saitan.limits import Progress
-from saitan.models.fields import columns
+from saitan.models.reading.fields import columns
+from saitan.running.limits import Progress
 
 WIDTH = 100
 

@@ -1,0 +1,1 @@
+"""Positions as shapes, and shapes as SVG. Nothing here knows a family."""

@@ -1,0 +1,1 @@
+"""Puzzles declared as variables and actions, in a file or in Python."""

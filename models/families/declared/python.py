@@ -1,0 +1,123 @@
+"""A puzzle written in Python."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Set as AbstractSet
+from itertools import islice
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from saitan.models.errors import InputError, at, quoted
+from saitan.models.families.declared.puzzle import Assignment, Custom, Value, Values
+from saitan.models.puzzle import Puzzle
+from saitan.models.reading import fields
+from saitan.models.task import (
+    MAX_ACTIONS,
+    MAX_FACTS,
+)
+
+Pattern = Mapping[str, Value | Iterable[Value]]
+PlainRules = Callable[[dict[str, Value]], Iterable[tuple[str, Assignment]]]
+
+
+class Move(NamedTuple):
+    """An action. `when` gives variables a value or a collection of values; `then` sets some."""
+
+    name: str
+    when: Pattern
+    then: Assignment
+
+
+class Defined(Custom):
+    """A Custom puzzle with functions from its author: plain rules, a drawing, or both."""
+
+    tested = False
+
+    def __init__(
+        self,
+        data: Mapping[str, Any],
+        plain: PlainRules | None,
+        draw: Callable[[dict[str, Value]], str] | None,
+    ) -> None:
+        super().__init__(data, None)
+        self.plain, self.draw = plain, draw
+        self.has_plain_rules = plain is not None
+
+    def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
+        if self.plain is None:
+            yield from super().outcomes(position)
+            return
+        moves = self.plain(self.named(position))
+        for name, after in moves.items() if isinstance(moves, Mapping) else moves:
+            with at(f"{self.name}: the plain rules' move {quoted(name)}"):
+                checked = fields.printable(name), self.position(_as_data("its result", after))
+            yield checked
+
+    def diagram(self, position: Values) -> str:
+        with at(f"{self.name}: draw"):
+            drawn = self.draw(self.named(position)) if self.draw else super().diagram(position)
+            return fields.typed(drawn, str)
+
+
+def define(
+    name: str,
+    *,
+    variables: Mapping[str, Iterable[Value]],
+    actions: Iterable[Move],
+    start: Assignment,
+    goal: Pattern,
+    forbidden: Iterable[Pattern] = (),
+    rules: PlainRules | None = None,
+    draw: Callable[[dict[str, Value]], str] | None = None,
+) -> Puzzle[Any]:
+    """Make a puzzle from named variables, whose values are strings or whole numbers.
+
+    No move may lead to a state that matches a `forbidden` pattern. `rules(state)` yields each legal
+    move's name and next state, written apart from `actions`; plans are then replayed on it.
+    `draw(state)` gives a text picture.
+    """
+
+    with at(name):
+        data = {
+            "kind": "task",
+            "variables": _as_data("variables", variables),
+            "actions": [
+                _action_data(move) for move in islice(_each("actions", actions), MAX_ACTIONS + 1)
+            ],
+            "start": _as_data("start", start),
+            "goal": _as_data("goal", goal),
+            "forbidden": [_as_data("forbidden", each) for each in _each("forbidden", forbidden)],
+        }
+        puzzle = Defined(data, rules, draw)
+        puzzle.name = fields.printable(name)
+    return puzzle
+
+
+def _each(place: str, items: object) -> Iterable[Any]:
+    if not isinstance(items, Iterable) or isinstance(items, str | Mapping):
+        raise InputError(f"{place}: expected a list, not {quoted(items)}")
+    return items
+
+
+def _action_data(move: object) -> dict[str, Any]:
+    if not (isinstance(move, tuple) and len(move) == 3):
+        raise InputError(f"actions: expected Move(name, when, then), not {quoted(move)}")
+    name, when, then = move
+    return {"name": name, "when": _as_data(name, when), "then": _as_data(name, then)}
+
+
+def _as_data(place: str, table: object) -> dict[str, Any]:
+    """A mapping as a puzzle file would have it: plain values, and lists of them."""
+
+    def plain(value: object) -> object:
+        return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
+
+    def listed(values: object) -> object:
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            return plain(values)
+        if isinstance(values, AbstractSet):  # whose order would depend on the hash seed
+            values = sorted(values, key=repr)
+        return list(map(plain, islice(values, MAX_FACTS + 1)))
+
+    if not isinstance(table, Mapping):
+        raise InputError(f"{place}: expected a dict from variables to values, not {quoted(table)}")
+    return {name: listed(values) for name, values in table.items()}

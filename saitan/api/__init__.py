@@ -1,0 +1,1 @@
+"""One file for each public function, and the results that they return."""

@@ -1,0 +1,64 @@
+"""A puzzle in the field's formats: SAS, DIMACS, and CP-SAT's own text."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from saitan.certificates.checker.formula import Formula
+from saitan.models.errors import InputError, at
+from saitan.models.puzzle import Puzzle
+from saitan.models.reading.sas import write_sas
+from saitan.models.task import Task
+from saitan.output import files
+from saitan.running import audit
+from saitan.solvers.bounded.formulations import DEFAULT, resolve
+
+MAX_STEP_ACTIONS = 5_000_000  # the horizon times the actions
+
+
+def export(
+    puzzle: Puzzle[Any], path: str | Path, horizon: int | None, formulation: str = DEFAULT
+) -> None:
+    """Write the reduced Task, or the question "is there a plan of at most `horizon` moves?"."""
+    ending = files.writable(path, (".sas", ".cnf", ".pbtxt")).suffix.lower()
+    recipe, task = resolve(formulation), audit.checked_reduction(puzzle).task
+    if ending == ".sas":
+        # A goal that the reduction has already settled, either way, is only whole in the full Task.
+        settled = not task.goal or not all(task.goal.values())
+        with at(puzzle.name):
+            text = write_sas(puzzle.task if settled else task)
+        files.write(path, text)
+        return
+    if horizon is None or horizon < 0:
+        raise InputError(f"{path}: a formula needs --horizon T, with T from 0 up")
+    if horizon > (most := MAX_STEP_ACTIONS // (len(task.actions) + 100)):
+        raise InputError(f"--horizon: the limit for this puzzle is {most:,}")
+    if ending == ".cnf":
+        with files.replacing(path) as file:
+            file.writelines(dimacs(frozen_formula(task, horizon)[0]))
+    else:
+        from saitan.solvers.bounded.cpsat.solving import Encoder
+
+        try:
+            model = Encoder(task, recipe).encode(horizon).model
+        except Exception as error:
+            if isinstance(recipe.formulation, str):
+                raise
+            raise InputError(f"{formulation}: {type(error).__name__}: {error}") from None
+        files.write(path, str(model.proto))
+
+
+def frozen_formula(task: Task, horizon: int) -> tuple[Formula, list[int]]:
+    """The certificates' encoding with the neighbour rules, and its order of actions."""
+    from saitan.solvers.bounded.pruning.neighbours import MAX_LITERALS, Neighbours
+
+    neighbours = Neighbours(task)
+    fits = (~neighbours.banned).sum() * horizon <= MAX_LITERALS
+    pruned = [row.nonzero()[0].tolist() for row in neighbours.banned] if fits else []
+    return Formula(task, horizon, pruned), neighbours.order
+
+
+def dimacs(formula: Formula) -> Iterator[bytes]:
+    yield b"p cnf %d %d\n" % (formula.variables, sum(1 for _ in formula.clauses()))
+    for clause in formula.clauses():
+        yield " ".join(map(str, [*clause, 0])).encode() + b"\n"

@@ -1,0 +1,1 @@
+"""Certificates: the writer, and the checker, which imports no engine."""

@@ -1,0 +1,1 @@
+"""Results for people: words, pages, pictures, plots and files."""

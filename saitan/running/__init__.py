@@ -1,0 +1,1 @@
+"""Running engines: their processes and limits, the portfolio, and the cross-check."""

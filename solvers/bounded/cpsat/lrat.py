@@ -1,0 +1,90 @@
+"""Get an LRAT refutation of plain clauses out of CP-SAT.
+
+OR-Tools 9.15 writes proofs to fixed names in /tmp, whatever TMPDIR says. So a run locks the folder,
+makes those files itself beforehand, touches none that it did not make, and removes them after.
+"""
+
+import os
+import stat
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from saitan.models.errors import InputError, InternalError
+from saitan.solvers.bounded.cpsat.parameters import parameters
+
+FOLDER = Path("/tmp")
+PROOF = FOLDER / "lrat.txt"
+FILES = (PROOF, *(FOLDER / f"lrat{n}.bin" for n in range(3)))
+OUR_MODE = 0o700  # no other program makes these executable, so it marks a killed run's leavings
+
+
+@contextmanager
+def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
+    """Hold the proof's files. `waiting` is called while another run has them, and may raise."""
+    if os.name != "posix":
+        raise InputError("LRAT certificates need Linux or macOS; the bfs engine's work anywhere")
+    import fcntl
+
+    folder, made = os.open(FOLDER, os.O_RDONLY), []
+    try:
+        while True:
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                waiting()
+                time.sleep(0.05)
+        for path in FILES:
+            _claim(path)
+            made.append(path)
+        yield PROOF
+    finally:
+        for path in made:
+            path.unlink(missing_ok=True)
+        os.close(folder)
+
+
+def _claim(path: Path) -> None:
+    try:
+        if os.path.lexists(path):
+            found = path.lstat()
+            if (found.st_mode, found.st_uid) == (stat.S_IFREG | OUR_MODE, os.getuid()):
+                path.unlink()
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, OUR_MODE))
+    except OSError:
+        raise InputError(
+            f"{path} is not Saitan's, and CP-SAT must write there: move it away"
+        ) from None
+
+
+def refute(variables: int, clauses: Iterable[Sequence[int]]) -> None:
+    """Leave a refutation in PROOF, which the caller has reserved. Clauses are numbered from 1."""
+    from ortools.sat.python import cp_model
+
+    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    for _ in range(variables):
+        model.proto.variables.add().domain.extend((0, 1))
+    for clause in clauses:
+        model.proto.constraints.add().bool_or.literals.extend([n - (n > 0) for n in clause])
+    # Without both of these, or with presolve, there is no proof and no complaint.
+    wanted = {"output_lrat_proof": "true", "check_merged_lrat_proof": "true"}
+    solver.parameters.copy_from(parameters(wanted))
+    if (status := solver.solve(model)) != cp_model.INFEASIBLE:
+        raise InternalError(
+            f"the certificate's formula is {solver.status_name(status)}, not refuted"
+        )
+    _expect_whole()
+
+
+def _expect_whole() -> None:
+    last = b""
+    with PROOF.open("rb") as file:
+        for last in file:
+            if b"-" in last.partition(b" 0 ")[2]:
+                raise InternalError(
+                    "CP-SAT's proof has a RAT step, which the checker does not read"
+                )
+    if last.split()[1:2] != [b"0"] or not last.endswith(b" 0\n"):
+        raise InternalError(f"CP-SAT left no whole proof in {PROOF}; is the disk full?")

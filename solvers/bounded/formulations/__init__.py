@@ -1,0 +1,95 @@
+"""The formulations and pruning rules by name. Importing this file imports no solver."""
+
+import importlib.util
+import sys
+import traceback
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from saitan.models.errors import InputError, unknown
+from saitan.models.reading.text import is_file
+
+if TYPE_CHECKING:
+    from saitan.solvers.bounded.formulations.formulation import Formulation
+
+RULES = {
+    "order": "neighbouring moves that commute come in one fixed order",
+    "shortcut": "never two moves that one move, or none, replaces",
+    "windows": "no fact, pair or action too soon after the start or too late for the goal",
+    "potential": "moves that waste progress must fit in the horizon's slack",
+}
+
+
+class Recipe(NamedTuple):
+    formulation: "str | type[Formulation]"
+    """A built-in's `module.Class`, or the user's class."""
+    rules: tuple[str, ...] = ()
+    about: str = ""
+
+    def build(self) -> "type[Formulation]":
+        if not isinstance(self.formulation, str):
+            return self.formulation
+        module, name = self.formulation.split(".")
+        found: type[Formulation] = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+        return found
+
+
+DEFAULT = "tuned"
+FORMULATIONS = {
+    "basic": Recipe("basic.Basic", (), "the textbook: a Boolean for each fact and each action"),
+    "ordered": Recipe("basic.Basic", ("order", "shortcut"), "basic+order+shortcut"),
+    "tuned": Recipe("basic.Basic", tuple(RULES), "ordered+windows+potential"),
+    "split": Recipe("split.Split", (), "an action is three parts, which many actions share"),
+    "integer": Recipe("integer.Integer", (), "an integer for each variable and step, with tables"),
+}
+
+
+def resolve(spec: "str | type[Formulation]", rules: tuple[str, ...] = ()) -> Recipe:
+    """A class, a name or `file.py:Class`. The last two may be followed by `+rule`s."""
+    if isinstance(spec, str):
+        path, colon, rest = spec.rpartition(":")
+        name, *more = rest.split("+")
+        rules = (*more, *rules)
+        if not colon and name.endswith(".py"):
+            raise InputError(f"{name}: name the class too, as in {name}:MyEncoding")
+        if not colon and name not in FORMULATIONS:
+            raise unknown("formulation", name, FORMULATIONS)
+        recipe = _from_file(path, name) if colon else FORMULATIONS[name]
+    else:
+        recipe = _from_class(spec)
+    for rule in rules:
+        if rule not in RULES:
+            raise unknown("pruning rule", rule, RULES)
+    return recipe._replace(rules=tuple(r for r in RULES if r in recipe.rules + rules))
+
+
+def _from_class(found: object) -> Recipe:
+    from saitan.solvers.bounded.formulations.formulation import Formulation
+
+    if not (isinstance(found, type) and issubclass(found, Formulation)):
+        raise InputError(f"{found!r} is not a subclass of saitan.Formulation")
+    if found.__abstractmethods__:
+        missing = " and ".join(sorted(found.__abstractmethods__))
+        raise InputError(f"{found.__name__} must define {missing}")
+    return Recipe(found)
+
+
+def _from_file(path: str, name: str) -> Recipe:
+    """Run the user's own code, which they named for that purpose."""
+    spec = importlib.util.spec_from_file_location("_saitan_user_formulation", path)
+    if not is_file(path) or spec is None or spec.loader is None:
+        raise InputError(f"{path}: there is no such Python file")
+    # It is registered only while it runs, so that its classes travel to an engine by value.
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:  # noqa: BLE001 - whatever the file raises is bad input
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {f.lineno}" for f in frames if Path(f.filename).name == Path(path).name]
+        raise InputError(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from None
+    finally:
+        sys.modules.pop(spec.name, None)
+    if not hasattr(module, name):
+        classes = (key for key, value in vars(module).items() if isinstance(value, type))
+        raise InputError(f"{path}: {unknown('class', name, classes)}")
+    return _from_class(getattr(module, name))

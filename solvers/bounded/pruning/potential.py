@@ -1,0 +1,90 @@
+"""The rule `potential`: an additive bound, such as the sum of the pieces' own distances.
+
+Give each fact a weight, and a state the sum of its facts' weights. Suppose that no step lowers that
+sum by more than `most`, and that it must fall by `fall` from the start to any goal. A step that
+lowers it by at most `drop` wastes `most - drop`, and T steps can waste `T * most - fall` in all.
+That is true of every plan for any weights. A linear program only suggests good ones: the numbers
+used are worked out from them exactly, in integers, so its rounding cannot matter.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+from ortools.linear_solver import pywraplp
+from ortools.sat.python.cp_model import LinearExpr
+
+from saitan.models.task import Task
+from saitan.solvers.bounded.formulations.formulation import Formulation
+
+MAX_ACTIONS = 20_000
+MAX_WEIGHT = 200
+SCALE = 12  # keeps halves, thirds and quarters exact
+
+
+class Potential:
+    def __init__(self, task: Task) -> None:
+        weights = _suggest(task)
+
+        def highest(v: int, values: Collection[int]) -> int:
+            return max((weights[v][x] for x in values), default=0)
+
+        drops = [
+            sum(
+                highest(v, task.before(action, v)) - weights[v][x]
+                for v, x in action.effects.items()
+            )
+            for action in task.actions
+        ]
+        self.most = max([1, *drops])
+        self.waste = [self.most - drop for drop in (*drops, 0)]  # idling drops nothing
+        self.fall = sum(
+            weights[v][x] - highest(v, task.goal.get(v, task.domain(v)))
+            for v, x in enumerate(task.start)
+        )
+        self.estimate = max(0, -(-self.fall // self.most))
+
+    def apply(self, formulation: Formulation) -> None:
+        if 2 * self.estimate <= formulation.horizon:
+            return  # with so much slack it would cost more than it prunes
+        wasteful = [a for a, waste in enumerate(self.waste) if waste]
+        takes = [formulation.takes(t, a) for t in range(formulation.horizon) for a in wasteful]
+        wasted = LinearExpr.weighted_sum(
+            takes, [self.waste[a] for a in wasteful] * formulation.horizon
+        )
+        formulation.model.add(wasted <= formulation.horizon * self.most - self.fall)
+
+
+def _suggest(task: Task) -> list[list[int]]:
+    """Weights that make the start as high as can be, while no action drops more than 1."""
+    nothing = [[0] * len(variable.values) for variable in task.variables]
+    if len(task.actions) > MAX_ACTIONS:
+        return nothing
+    program = pywraplp.Solver.CreateSolver("GLOP")
+    program.SetTimeLimit(3000)
+    weights = [[program.NumVar(0, MAX_WEIGHT, "") for _ in row] for row in nothing]
+    ceilings: dict[tuple[int, frozenset[int]], Any] = {}
+
+    def highest(v: int, values: frozenset[int]) -> Any:
+        if len(values) == 1:
+            return weights[v][min(values)]
+        if (v, values) not in ceilings:
+            ceilings[v, values] = program.NumVar(0, MAX_WEIGHT, "")
+            for x in values:
+                program.Add(ceilings[v, values] >= weights[v][x])
+        return ceilings[v, values]
+
+    def add_fall(row: Any, high: Any, low: Any) -> None:
+        row.SetCoefficient(high, row.GetCoefficient(high) + 1)
+        row.SetCoefficient(low, row.GetCoefficient(low) - 1)
+
+    for action in task.actions:
+        drop = program.Constraint(-program.infinity(), 1)
+        for v, x in action.effects.items():
+            add_fall(drop, highest(v, task.before(action, v)), weights[v][x])
+    fall = program.Objective()
+    for v, x in enumerate(task.start):
+        add_fall(fall, weights[v][x], highest(v, task.goal.get(v, frozenset(task.domain(v)))))
+    fall.SetMaximization()
+    if program.Solve() != program.OPTIMAL:
+        return nothing
+    return [[round(SCALE * weight.solution_value()) for weight in row] for row in weights]

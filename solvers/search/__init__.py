@@ -1,0 +1,1 @@
+"""Explicit search on states packed into machine words."""

@@ -1,0 +1,173 @@
+"""Parts that were written apart must agree, on random puzzles."""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from rsshogi.core import Board, Move
+from support import (
+    alone,
+    brute_force,
+    guarded_corners,
+    make,
+    optimum,
+    rows,
+    shogi,
+    small_boards,
+    small_towers,
+    small_trays,
+)
+
+import saitan
+from saitan import testing
+from saitan.certificates.checker.justification import Rejected, justify
+from saitan.models import catalog
+from saitan.models.families.hanoi.encoding import ByDisc, ByPlace
+from saitan.models.reduction import reduce
+from saitan.models.task import Action, Task, Variable
+from saitan.running import audit
+from saitan.solvers.engine import Job
+from saitan.solvers.search import bfs
+from saitan.solvers.search.stateset import StateSet
+
+
+@pytest.mark.parametrize("family", [small_boards, guarded_corners, small_towers, small_trays])
+@given(data=st.data())
+def test_engines_rules_and_obstacles_agree(family, data):
+    puzzle = data.draw(family())
+    testing.check_puzzle(puzzle, positions=40)
+    truth = brute_force(puzzle)
+    assert optimum(puzzle, "bfs") == optimum(puzzle, "reference") == truth
+    if truth is None:
+        assert alone("cpsat", puzzle, up_to=8).length is None
+    else:
+        assert optimum(puzzle, "cpsat") == truth
+        assert not puzzle.obstacle() and not reduce(puzzle.task).obstacle()
+
+
+@given(small_towers())
+def test_the_two_encodings_of_hanoi_agree(puzzle):
+    assume(ByDisc.suits(puzzle.plain))
+    by_place = make(**puzzle.source)
+    by_place.encoding = ByPlace(puzzle.plain)
+    testing.check_puzzle(by_place)
+    assert optimum(by_place) == optimum(puzzle)
+
+
+@given(st.permutations(range(6)))
+def test_parity_decides_tiles_exactly(tiles):
+    puzzle = make("tiles", start=[list(tiles[:3]), list(tiles[3:])])
+    assert (puzzle.obstacle() is None) == (brute_force(puzzle) is not None)
+
+
+@pytest.mark.parametrize("name", [entry.name.replace(":N", ":3") for entry in catalog.entries()])
+def test_every_built_in_matches_its_plain_rules(name):
+    testing.check_puzzle(name, positions=100)
+
+
+def random_game_position(rng):
+    black = ["K", *rng.choices(["P", "L", "N", "S", "S", "G", "G", "B", "R", "+B", "+P"], k=7)]
+    white = ["k", *rng.choices(["p", "l", "n", "s", "g", "b", "r", "+r"], k=4)]
+    squares = black + white + ["."] * 68
+    rng.shuffle(squares)
+    text = "/".join(rows(squares, 9))
+    return shogi(text, text)
+
+
+def test_shogi_moves_and_notation_match_rsshogi():
+    rng, compared, qualified = random.Random(1), 0, 0
+    while compared < 250:
+        puzzle = random_game_position(rng)
+        sfen = puzzle.source["start"]
+        board = Board(f"{sfen} b - 1")
+        if not board.is_valid() or Board(f"{sfen} w - 1").is_in_check():
+            continue
+        compared += 1
+        quiet = {m.to_usi() for m in board.legal_moves() if board.is_square_empty(m.to_sq)}
+        assert {name for name, _ in puzzle.moves(puzzle.start)} == quiet, sfen
+        if compared < 25:
+            audit.compare_moves(puzzle, puzzle.start)
+        for usi in quiet:
+            spelling = puzzle.spell(puzzle.start, usi)
+            assert "▲" + spelling == Move.from_usi(usi).to_ki2(board), sfen
+            assert puzzle.read_move(puzzle.start, spelling, None) == usi
+            qualified += bool(set(spelling) & set("右左上引寄直"))
+    assert qualified > 100
+
+
+def test_search_and_reduction_on_random_tasks():
+    rng = random.Random(2)
+    for _ in range(600):
+        task = testing.random_task(rng)
+        layer, seen, depth = {task.start}, {task.start}, 0
+        while layer and not any(map(task.is_goal, layer)):
+            layer = {after for state in layer for _, after in task.successors(state)} - seen
+            seen, depth = seen | layer, depth + 1
+        reduction = reduce(task)
+        assert justify(task, reduction.traps).task == reduction.task
+        for searched in (task, reduction.task):
+            *reports, last = bfs.run(Job(searched))
+            assert last.unsolvable == (not layer)
+            if layer:
+                assert len(last.plan) == last.lower_bound == depth
+                assert all(report.lower_bound <= depth for report in reports)
+
+
+def test_states_wider_than_two_words():
+    size, values = 70, tuple("01234")
+    actions = [Action(f"a{v}", {v: frozenset([4])}, {v: 0, v + 1: 4}) for v in range(size - 1)]
+    variables = tuple(Variable(f"v{v}", values) for v in range(size))
+    task = Task(variables, tuple(actions), (4, *[0] * (size - 1)), {size - 1: frozenset([4])})
+    assert list(bfs.run(Job(task)))[-1].plan == list(range(size - 1))
+
+
+@pytest.mark.parametrize("words", [1, 3])
+def test_the_state_set_is_a_set(words):
+    rng, stored, truth = np.random.default_rng(3), StateSet(words), set()
+    for _ in range(12):
+        batch = rng.integers(0, round(60_000 ** (1 / words)), (words, 5000)).astype(
+            np.uint64
+        ) << np.uint64(40)
+        keys = list(map(tuple, batch.T.tolist()))
+        assert (stored.find(batch) != 0).tolist() == [key in truth for key in keys]
+        stored.add(batch, np.zeros(5000, np.intp))
+        truth.update(keys)
+        assert stored.end - 1 == len(truth)
+        assert (stored.states[:, stored.find(batch)] == batch).all()
+
+
+def test_a_false_justification_is_refused():
+    task = saitan.load("hanoi:2").task
+    with pytest.raises(Rejected, match="leads out"):
+        justify(task, [[{1}, set()]])
+    with pytest.raises(Rejected, match="suits the goal"):
+        justify(task, [[{0, 1, 2}, set()]])
+
+
+def test_a_reduction_that_loses_an_action_is_caught(monkeypatch):
+    def careless(task):
+        right = reduce(task)
+        return replace(right, task=replace(right.task, actions=right.task.actions[1:]))
+
+    monkeypatch.setattr(audit, "reduce", careless)
+    with pytest.raises(saitan.InternalError, match="justification"):
+        saitan.prove("hanoi:2")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"start": (0, 0)}, "each variable one value"),
+        ({"start": (2,)}, "the start: variable 0 has no value 2"),
+        ({"goal": {1: frozenset([0])}}, "the goal"),
+        ({"forbidden": ({0: frozenset([5])},)}, "forbidden"),
+        ({"actions": (Action("jump", {}, {0: -1}),)}, "jump"),
+        ({"variables": (Variable("v", ("a", "a")),)}, "each named once"),
+    ],
+)
+def test_a_task_is_validated(change, message):
+    with pytest.raises(saitan.InputError, match=message):
+        replace(Task((Variable("v", ("a", "b")),), (), (0,), {}), **change)
