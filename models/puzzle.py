@@ -67,9 +67,6 @@ class Puzzle(ABC, Generic[P]):
         with at(self.name):
             return self.compile()
 
-    def default_engines(self) -> tuple[str, ...]:
-        return "cpsat", "bfs"
-
     # Showing positions and moves.
 
     @abstractmethod

@@ -4,7 +4,7 @@ An engine may be killed at any moment, so each Report states only what is alread
 no Report means "gave up". It has finished when its lower bound meets its plan's length.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import prod
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -33,6 +33,17 @@ class Horizon:
     conflicts: int = 0
 
 
+class Evidence(NamedTuple):
+    """What a certificate holds beside the puzzle and its plan."""
+
+    kind: str
+    """Its name in the checker's table."""
+    keys: Mapping[str, Any] = {}
+    """For the manifest."""
+    members: Mapping[str, Iterable[bytes]] = {}
+    """The archive's other files, each in pieces."""
+
+
 class Report(NamedTuple):
     doing: str = ""
     """A line of progress."""
@@ -46,7 +57,7 @@ class Report(NamedTuple):
     note: str = ""
     """For the final answer: how the engine knows, or why it cannot."""
     horizon: Horizon | None = None
-    evidence: Any = None
+    evidence: Evidence | None = None
     """For a certificate. It comes in a Report of its own, after the verdict."""
 
 

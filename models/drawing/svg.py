@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
+from rich.cells import cell_len
+
 from saitan.models.drawing.scene import Placed, Point, Scene, Shape, box
-from saitan.models.reading.fields import columns
 
 UNIT = 40
 INKS = {"dark": "#23190d", "red": "#b3261e", "light": "#fffdf7"}
@@ -37,7 +38,7 @@ def text(words: str, x: float, y: float, size: float, more: str = "") -> str:
 def shape(drawn: Shape) -> str:
     x, y = (UNIT * n for n in drawn.middle)
     if drawn.paint == "label":
-        size = min(12, 240 / max(columns(drawn.text), 1))
+        size = min(12, 240 / max(cell_len(drawn.text), 1))
         return text(drawn.text, x, y, size, 'fill="currentColor" opacity=".75"')
     fill, stroke = PAINTS.get(drawn.paint) or (_tint(drawn.hue, 0.7), _tint(drawn.hue, 0.32))
     points = _points(drawn.outline)
@@ -96,7 +97,7 @@ def panel(scene: Scene | str, before: Scene | str = "") -> Panel:
             f'<text x="4" y="{18 * i}" {style}>{escape(s)}</text>' for i, s in enumerate(lines, 1)
         )
         return Panel(
-            max(120, 8.6 * max(map(columns, lines)) + 8), 18 * len(lines) + 8, "".join(rows)
+            max(120, 8.6 * max(map(cell_len, lines)) + 8), 18 * len(lines) + 8, "".join(rows)
         )
     rings = (
         f'<polygon points="{_points(drawn.outline or box(1, 1, 0.04), x, y)}" {RING}/>'

@@ -46,8 +46,3 @@ def printable(value: object) -> str:
     if not text or len(text) > MAX_NAME or unsafe or {"\ufffe", "\uffff"} & set(text):
         raise InputError(f"{quoted(value)} must be one line of 1 to {MAX_NAME} characters")
     return text
-
-
-def columns(text: str) -> int:
-    """How wide `text` is on a terminal."""
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -18,15 +18,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import cloudpickle
 
 from saitan import __version__
-from saitan.api.comparison import ENDINGS, Comparison, Run
+from saitan.api.comparison import ENDINGS, Comparison
 from saitan.api.prove import PuzzleLike, as_puzzle, checked_options, engine_names, prove_alone
-from saitan.api.results import EngineResult, Interrupted
+from saitan.api.results import Interrupted
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.output import plots
 from saitan.running import cluster
 from saitan.running.ledger import cross_check
 from saitan.running.limits import TIME_UP, Limits, Progress, silent
+from saitan.running.verdict import EngineResult, Run
 from saitan.solvers.bounded.formulations import FORMULATIONS
 from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE
 from saitan.solvers.engine import Horizon, Options

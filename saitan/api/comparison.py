@@ -7,31 +7,12 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from saitan.api.results import Status, as_json, json_text
 from saitan.output import files, plots
+from saitan.output.data import as_json, json_text
+from saitan.running.verdict import Run
 from saitan.solvers.engine import Horizon
 
 ENDINGS = (".csv", ".json", *plots.ENDINGS)
-
-
-@dataclass(frozen=True)
-class Run:
-    puzzle: str
-    engine: str
-    formulation: str | None
-    """Only `cpsat` has a formulation, and only it is run with more than one seed."""
-    seed: int
-    status: Status
-    length: int | None
-    lower_bound: int
-    seconds: float
-    timed_out: bool
-    stopped: str
-    horizons: tuple[Horizon, ...]
-
-    @property
-    def method(self) -> str:
-        return self.formulation or self.engine
 
 
 @dataclass(frozen=True)
@@ -47,7 +28,7 @@ class Comparison:
         """Write `.csv` (a row for each horizon), `.json`, or a plot as `.png` or `.svg`."""
         ending = files.writable(path, ENDINGS).suffix.lower()
         if ending in plots.ENDINGS:
-            plots.comparison(self, path)
+            plots.comparison(self.runs, self.time_limit, path)
         else:
             files.write(path, json_text(self) if ending == ".json" else _csv(self))
 

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from saitan.api.prove import PuzzleLike, as_puzzle
-from saitan.api.results import Interrupted, as_json, json_text
+from saitan.api.results import Interrupted
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.output import files, plots
+from saitan.output.data import as_json, json_text
 from saitan.running import audit
 from saitan.running.crew import Crew
 from saitan.running.limits import Limits, Progress, silent
@@ -54,7 +55,10 @@ class Exploration:
             rows = (f"{distance},{count}\n" for distance, count in enumerate(self.histogram))
             files.write(path, "distance,positions\n" + "".join(rows))
         else:
-            plots.histogram(self, path)
+            title = f"{self.puzzle}: {self.states:,} positions"
+            if self.partial:
+                title += " (partial)"
+            plots.histogram(title, self.histogram, self.length, path)
 
 
 def explore(

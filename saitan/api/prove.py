@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.results import DECIDED, Interrupted, Result
+from saitan.api.results import Interrupted, Result
 from saitan.models.catalog import load
 from saitan.models.errors import InputError, unknown
 from saitan.models.puzzle import Puzzle
@@ -14,6 +14,8 @@ from saitan.running import audit, cluster
 from saitan.running.crew import Crew
 from saitan.running.ledger import Ledger
 from saitan.running.limits import Limits, Progress, silent
+from saitan.running.portfolio import first_engines
+from saitan.running.verdict import DECIDED
 from saitan.running.worker import Ended
 from saitan.solvers.bounded.cpsat.parameters import checked_parameters
 from saitan.solvers.bounded.formulations import DEFAULT, resolve
@@ -55,7 +57,7 @@ def prove(
     if not cross_check_time >= 0:
         raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
     puzzle = as_puzzle(puzzle)
-    names = engine_names(engines) or list(puzzle.default_engines())
+    names = engine_names(engines) or list(first_engines(puzzle))
     options = checked_options(formulation, schedule, seed, params)
     if certificate is not None:
         from saitan.certificates import writer as certifying
@@ -74,8 +76,8 @@ def prove(
             ledger.stopped(name, "it was interrupted")
         if certificate is not None and ledger.certificate is None:
             ledger.notes.append("no certificate was written: it was interrupted")
-        raise Interrupted(ledger.result()) from None
-    return ledger.result()
+        raise Interrupted(Result(**vars(ledger.result()))) from None
+    return Result(**vars(ledger.result()))
 
 
 def prove_alone(puzzle: Puzzle[Any], engine: str, options: Options, limits: Limits) -> Result:
@@ -83,7 +85,7 @@ def prove_alone(puzzle: Puzzle[Any], engine: str, options: Options, limits: Limi
     ledger = Ledger(puzzle)
     if task := _prepare(ledger):
         _run(ledger, [engine], Job(task, options), limits, 0, silent)
-    return ledger.result()
+    return Result(**vars(ledger.result()))
 
 
 def checked_options(

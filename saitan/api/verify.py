@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from saitan.api.prove import PuzzleLike, as_puzzle, prove
-from saitan.api.results import Interrupted, Result, as_json
+from saitan.api.results import Interrupted, Result
 from saitan.models.errors import InputError, InternalError, MoveError, at
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading.text import MAX_TASK_FILE, is_file, read_text, tidy
+from saitan.output.data import as_json
 from saitan.running.limits import Limits, Progress, silent
 
 SEARCH_SECONDS = 60

@@ -10,7 +10,6 @@ from typing import Any
 
 from saitan import __version__
 from saitan.api import export as exporting
-from saitan.api.results import DECIDED
 from saitan.certificates.checker import formula
 from saitan.certificates.checker.archive import FORMAT, MAX_MANIFEST
 from saitan.models.errors import InputError
@@ -19,6 +18,7 @@ from saitan.output import files
 from saitan.running.crew import Crew
 from saitan.running.ledger import Ledger
 from saitan.running.limits import MB, Limits, Progress
+from saitan.running.verdict import DECIDED
 from saitan.running.worker import Ended
 from saitan.solvers.bounded.cpsat import lrat
 from saitan.solvers.engine import beyond_every_plan
@@ -82,14 +82,12 @@ def _evidence(
     if ledger.obstacle or ledger.reduction is None:
         return {"kind": "reduction" if ledger.reduction else "obstacle"}, {}
     if "theorem" in ledger.evidence:
-        return {"kind": "invariant", "states": ledger.evidence["theorem"]}, {}
+        return {"kind": "invariant", "states": ledger.evidence["theorem"].keys["states"]}, {}
     if ledger.length == 0:
         return {"kind": "none"}, {}
     if "bfs" in ledger.evidence:
-        sides = ledger.evidence["bfs"]._asdict()
-        sizes = {name: [size for size, _ in layers] for name, layers in sides.items()}
-        members = {f"{name}.bin": [rows for _, rows in layers] for name, layers in sides.items()}
-        return {"kind": "layers", **sizes}, members
+        kind, keys, members = ledger.evidence["bfs"]
+        return {"kind": kind, **keys}, members
     if "cpsat" not in ledger.engines or ledger.engines["cpsat"].status not in DECIDED:
         raise _NotWrittenError("no engine gave its evidence within the limits")
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from statistics import median
 from typing import TYPE_CHECKING
 
-from saitan.api.results import DECIDED
 from saitan.cli.terminal import labelled, side_by_side, table
-from saitan.output import words as wording
+from saitan.output import words
 from saitan.output.words import count
+from saitan.running.verdict import DECIDED
 
 if TYPE_CHECKING:
     from saitan import Check, Comparison, Exploration, Result, Verification
-    from saitan.api.comparison import Run
+    from saitan.running.verdict import Run
 
 MAX_BARS = 64
 BAR = 56
@@ -34,7 +34,7 @@ def proof(result: "Result", steps: bool) -> Iterator[str]:
     yield f"{result.puzzle}{': ' * bool(puzzle.title)}{puzzle.title}\n"
     yield from _ends(puzzle.diagram(puzzle.start), puzzle.goal_diagram())
     rows, diagrams = [], []
-    for number, (spelling, name, position) in enumerate(wording.spelled(result), 1):
+    for number, (spelling, name, position) in enumerate(words.spelled(result), 1):
         rows.append((f"{number}.", spelling, name * (name != spelling)))
         diagrams.append(f"\n{puzzle.diagram(position)}\n" if steps else "")
     yield from map(str.__add__, table(rows, right=[0]), diagrams)
@@ -44,12 +44,12 @@ def proof(result: "Result", steps: bool) -> Iterator[str]:
     yield labelled("Rules", result.rules)
     yield from (labelled("Note", note) for note in result.notes)
     if result.frozen:
-        yield labelled("Frozen", wording.frozen_line(result.frozen))
-    yield from (labelled(name, wording.engine_line(e)) for name, e in result.engines.items())
+        yield labelled("Frozen", words.frozen_line(result.frozen))
+    yield from (labelled(name, words.engine_line(e)) for name, e in result.engines.items())
     if result.certificate:
         yield labelled("Written", f"the certificate {result.certificate}")
     yield ""
-    yield from filter(None, (wording.verdict(result), wording.assurance(result)))
+    yield from filter(None, (words.verdict(result), words.assurance(result)))
 
 
 def verification(found: "Verification") -> Iterator[str]:

@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
 
-from saitan.models.reading.fields import columns
+from rich.cells import cell_len
+
 from saitan.running.limits import Progress
 
 WIDTH = 100
@@ -50,10 +51,10 @@ def labelled(label: str, text: str) -> str:
 
 def table(rows: Iterable[Sequence[str]], gap: int = 2, right: Sequence[int] = ()) -> list[str]:
     rows = list(rows)
-    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
 
     def pad(i: int, cell: str) -> str:
-        room = " " * (widths[i] - columns(cell))
+        room = " " * (widths[i] - cell_len(cell))
         return room + cell if i in right else cell + room
 
     return [(" " * gap).join(pad(*cell) for cell in enumerate(row)).rstrip() for row in rows]
@@ -62,7 +63,7 @@ def table(rows: Iterable[Sequence[str]], gap: int = 2, right: Sequence[int] = ()
 def side_by_side(blocks: Sequence[str]) -> list[str]:
     lines = table(zip_longest(*(block.split("\n") for block in blocks), fillvalue=""), gap=5)
     return (
-        lines if max(map(columns, lines), default=0) <= WIDTH else "\n\n".join(blocks).split("\n")
+        lines if max(map(cell_len, lines), default=0) <= WIDTH else "\n\n".join(blocks).split("\n")
     )
 
 

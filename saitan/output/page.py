@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from saitan.api.results import Result
 from saitan.models.drawing import svg
 from saitan.models.drawing.scene import Placed, Scene, Shape
-from saitan.output import words as wording
+from saitan.output import words
+from saitan.running.verdict import Verdict
 
 MAX_MOVES = 2000
 HERE = Path(__file__).parent
@@ -23,9 +23,9 @@ BUTTONS = (
 )
 
 
-def page(result: Result) -> str:
+def page(result: Verdict) -> str:
     puzzle = result._subject
-    steps = list(islice(wording.spelled(result), MAX_MOVES))
+    steps = list(islice(words.spelled(result), MAX_MOVES))
     scenes = [puzzle.scene(puzzle.start), *(puzzle.scene(position) for _, _, position in steps)]
     if drawn := [scene for scene in scenes if isinstance(scene, Scene)]:
         picture, data = _animated(drawn[0], drawn[1:])
@@ -45,8 +45,8 @@ def page(result: Result) -> str:
         f'<svg viewBox="0 0 24 24"><path d="{path}"/></svg></button>'
         for name, label, path in BUTTONS
     )
-    facts = [(name, wording.engine_line(engine)) for name, engine in result.engines.items()]
-    facts += [("Frozen", wording.frozen_line(result.frozen))] if result.frozen else []
+    facts = [(name, words.engine_line(engine)) for name, engine in result.engines.items()]
+    facts += [("Frozen", words.frozen_line(result.frozen))] if result.frozen else []
     facts += [("Rules", result.rules), *(("Note", note) for note in result.notes)]
     terms = "".join(f"<dt>{escape(term)}</dt><dd>{escape(said)}</dd>" for term, said in facts)
     script_data = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
@@ -58,12 +58,12 @@ def page(result: Result) -> str:
 <title>{escape(result.puzzle)}</title>
 <style>{(HERE / "page.css").read_text("utf-8")}</style></head>
 <body><header><h1>{escape(result.puzzle)}</h1><p>{escape(puzzle.title)}</p>
-<p class="verdict {result.status}">{escape(wording.verdict(result))}</p></header>
+<p class="verdict {result.status}">{escape(words.verdict(result))}</p></header>
 <main><section id="stage">{picture}
 <div id="controls">{buttons}<output id="counter" aria-live="polite"></output></div>
 <input id="scrub" type="range" min="0" max="{len(steps)}" value="0" aria-label="Move">
 </section><section><ol id="moves" lang="ja">{moves}</ol>{cut}</section></main>
-<section><h2>The proof</h2><p>{escape(wording.assurance(result))}</p><dl>{terms}</dl></section>
+<section><h2>The proof</h2><p>{escape(words.assurance(result))}</p><dl>{terms}</dl></section>
 <footer>Made by Saitan. Keys: ← → step, space plays, Home and End jump.</footer>
 <script id="data" type="application/json">{script_data}</script>
 <script>{(HERE / "page.js").read_text("utf-8")}</script></body></html>

@@ -2,18 +2,14 @@
 
 import importlib.util
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from saitan.api.results import DECIDED
 from saitan.models.errors import InputError
 from saitan.output import files
-
-if TYPE_CHECKING:
-    from saitan.api.comparison import Comparison, Run
-    from saitan.api.explore import Exploration
+from saitan.running.verdict import DECIDED, Run
 
 ENDINGS = (".png", ".svg")
 FLOOR = 1e-3  # seconds, so that nothing falls off a logarithmic axis
@@ -63,34 +59,33 @@ def _log_seconds(axes: Any) -> None:
     axes.yaxis.set_minor_formatter("")
 
 
-def histogram(found: "Exploration", path: str | Path) -> None:
+def histogram(title: str, counts: Sequence[int], goal: int | None, path: str | Path) -> None:
     with _figure(path, 8, 4.2) as figure:
         axes = figure.subplots()
-        edges = [distance - 0.5 for distance in range(len(found.histogram) + 1)]
-        axes.stairs(found.histogram, edges, fill=True, color="#5b8db8")
-        if found.length is not None:
-            axes.axvline(found.length, color="#b3261e", label=f"the goal, at {found.length}")
+        edges = [distance - 0.5 for distance in range(len(counts) + 1)]
+        axes.stairs(counts, edges, fill=True, color="#5b8db8")
+        if goal is not None:
+            axes.axvline(goal, color="#b3261e", label=f"the goal, at {goal}")
             axes.legend(frameon=False)
-        title = f"{found.puzzle}: {found.states:,} positions{' (partial)' * found.partial}"
         _tidy(axes, title, "moves from the start", "positions")
         axes.yaxis.set_major_formatter("{x:,.0f}")
 
 
-def comparison(found: "Comparison", path: str | Path) -> None:
-    methods = list(dict.fromkeys(run.method for run in found.runs))
-    puzzles = list(dict.fromkeys(run.puzzle for run in found.runs if run.horizons))
+def comparison(all_runs: Sequence[Run], time_limit: float, path: str | Path) -> None:
+    methods = list(dict.fromkeys(run.method for run in all_runs))
+    puzzles = list(dict.fromkeys(run.puzzle for run in all_runs if run.horizons))
     across = 2 if len(puzzles) == 3 else min(len(puzzles) + 1, 3)
     down = len(puzzles) // across + 1
     with _figure(path, max(4.4 * across, 7), 3.4 * down + 0.8) as figure:
         cactus, *panels = (figure.add_subplot(down, across, i + 1) for i in range(len(puzzles) + 1))
         for i, method in enumerate(methods):
-            runs = [run for run in found.runs if run.method == method]
+            runs = [run for run in all_runs if run.method == method]
             style = {"color": f"C{i % 10}", "marker": "osD^vP"[i % 6], "markersize": 4}
             _cactus(cactus, runs, style)
             for axes, puzzle in zip(panels, puzzles, strict=True):
                 for run in (run for run in runs if run.puzzle == puzzle):
                     _by_horizon(axes, run, style)
-        cactus.axhline(found.time_limit, color="grey", linestyle=":", label="time limit")
+        cactus.axhline(time_limit, color="grey", linestyle=":", label="time limit")
         _tidy(cactus, "cactus plot", "puzzles proved (averaged over seeds)", "seconds for each")
         for axes, puzzle in zip(panels, puzzles, strict=True):
             _tidy(axes, puzzle, "horizon", "seconds to solve")
@@ -100,14 +95,14 @@ def comparison(found: "Comparison", path: str | Path) -> None:
         figure.legend(loc="outside lower center", ncols=2 * across, frameon=False, title=key)
 
 
-def _cactus(axes: Any, runs: list["Run"], style: dict[str, Any]) -> None:
+def _cactus(axes: Any, runs: list[Run], style: dict[str, Any]) -> None:
     times = sorted(max(run.seconds, FLOOR) for run in runs if run.status in DECIDED)
     seeds = len({run.seed for run in runs})
     label = f" {runs[0].method} ({len(times)} of {len(runs)} runs)"
     axes.plot([(i + 1) / seeds for i in range(len(times))], times, label=label, **style)
 
 
-def _by_horizon(axes: Any, run: "Run", style: dict[str, Any]) -> None:
+def _by_horizon(axes: Any, run: Run, style: dict[str, Any]) -> None:
     refuted, planned = (
         sorted((h.horizon, max(h.seconds, FLOOR)) for h in run.horizons if h.status == status)
         for status in ("infeasible", "feasible")

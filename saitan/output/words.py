@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from saitan.api.results import DECIDED, EngineResult, Result
+from saitan.running.verdict import DECIDED, EngineResult, Verdict
 
 
 def count(number: int, noun: str = "move") -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
-def verdict(result: Result) -> str:
+def verdict(result: Verdict) -> str:
     if result.status == "unsolvable":
         return f"Proved unsolvable: {result.reason}."
     if result.length is None:
@@ -22,7 +22,7 @@ def verdict(result: Result) -> str:
     return f"Proved: the shortest solution takes {count(result.length)}."
 
 
-def assurance(result: Result) -> str:
+def assurance(result: Verdict) -> str:
     """Who stands behind the verdict."""
     provers = [name for name, engine in result.engines.items() if engine.status in DECIDED]
     if result.status not in DECIDED or not result.engines:
@@ -64,7 +64,7 @@ def frozen_line(frozen: str) -> str:
     )
 
 
-def spelled(result: Result) -> Iterator[tuple[str, str, object]]:
+def spelled(result: Verdict) -> Iterator[tuple[str, str, object]]:
     """Each move as people write it, its name, and the position after it."""
     puzzle, moves = result._subject, result.moves or ()
     positions = puzzle.positions(moves)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from saitan.api.results import DECIDED, MAX_LISTED, EngineResult, Result, Status, status_of
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.running import audit
+from saitan.running.verdict import DECIDED, MAX_LISTED, EngineResult, Status, Verdict, status_of
 from saitan.solvers.engine import Report
 
 
@@ -85,12 +85,12 @@ class Ledger:
         denied = any(engine.status == "unsolvable" for engine in self.engines.values())
         return status_of(self.lower_bound, self.length, denied or self.obstacle is not None)
 
-    def result(self) -> Result:
+    def result(self) -> Verdict:
         puzzle, status = self.puzzle, self.status
         agreeing = [engine for engine in self.engines.values() if engine.status in DECIDED]
         moves = self.plan
         frozen = self.reduction.frozen if self.reduction and not self.obstacle else None
-        return Result(
+        return Verdict(
             puzzle=puzzle.name,
             status=status,
             length=self.length,

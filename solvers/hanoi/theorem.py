@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from saitan.models.errors import InputError, InternalError
 from saitan.models.families.hanoi import Hanoi
-from saitan.solvers.engine import Job, Report
+from saitan.solvers.engine import Evidence, Job, Report
 from saitan.solvers.hanoi import recursion
 
 ANYWHERE = 0b111
@@ -142,4 +142,4 @@ def run(job: Job) -> Iterator[Report]:
     else:
         plan = [puzzle.plain.name(m.origin, m.target) for m in recursion.moves(discs, *ends)]
         yield Report("", bound, plan, note=note)
-    yield Report(evidence=proof.invariant)
+    yield Report(evidence=Evidence("invariant", {"states": proof.invariant}))

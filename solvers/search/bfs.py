@@ -7,25 +7,17 @@ disjoint, no plan has a + b moves or fewer. So the first meeting gives a shortes
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from math import prod
-from typing import NamedTuple
 
 import numpy as np
 
 from saitan.models.task import Action, Task
-from saitan.solvers.engine import Job, Report
+from saitan.solvers.engine import Evidence, Job, Report
 from saitan.solvers.search.packed import Batch, Expander, Matcher, Packing
 from saitan.solvers.search.stateset import StateSet
 
 MAX_GOAL_STATES = 4096
 MAX_UNDO_FACTOR = 8
 FORWARD_FIRST = 100_000  # a checker tests forward evidence on the plain rules, so prefer that
-
-
-class Layers(NamedTuple):
-    """Evidence: how many states lie at each distance, and their values as big-endian numbers."""
-
-    forward: list[tuple[int, bytes]]
-    backward: list[tuple[int, bytes]]
 
 
 class Side:
@@ -79,7 +71,10 @@ def run(job: Job) -> Iterator[Report]:
         if job.evidence:
             moved = backward and (backward.depth or not backward.frontier)
             behind = _layers(task, packing, backward) if backward and moved else []
-            yield Report(evidence=Layers(_layers(task, packing, forward), behind))
+            ends = {"forward": _layers(task, packing, forward), "backward": behind}
+            sizes = {end: [size for size, _ in layers] for end, layers in ends.items()}
+            members = {f"{end}.bin": [rows for _, rows in layers] for end, layers in ends.items()}
+            yield Report(evidence=Evidence("layers", sizes, members))
 
     while not forward.depth or all(side.frontier for side in sides):
         depths = [side.depth for side in sides]

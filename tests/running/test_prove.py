@@ -16,6 +16,7 @@ import pytest
 from support import SAITAN, alone, make, shogi
 
 import saitan
+from saitan.running.portfolio import first_engines
 from saitan.solvers.engine import ENGINES, Engine
 
 
@@ -221,7 +222,7 @@ def test_cpsat_ends_on_an_unsolvable_puzzle(monkeypatch):
     ("discs", "engines"), [(8, ("cpsat", "bfs")), (9, ("theorem", "bfs")), (20, ("theorem",))]
 )
 def test_hanoi_picks_engines_that_can_finish(discs, engines):
-    assert saitan.load(f"hanoi:{discs}").default_engines() == engines
+    assert first_engines(saitan.load(f"hanoi:{discs}")) == engines
 
 
 def test_the_api_works_from_a_plain_script_and_never_prints(tmp_path):

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
 from saitan.models.drawing.scene import Placed, Scene, Shape, box, label
 from saitan.models.families.board import japanese, notation
 from saitan.models.families.board.pieces import ANY, EMPTY, HOLE, UNPROMOTED, Game, kanji_number
 from saitan.models.families.board.rules import Rules
-from saitan.models.reading import fields
 
 KOMA = ((0.5, 0.06), (0.79, 0.17), (0.88, 0.93), (0.12, 0.93), (0.21, 0.17))
 FIGURES = dict(zip("KQRBN", "♚♛♜♝♞", strict=True))
@@ -21,7 +22,7 @@ def diagram(game: Game, board: str) -> str:
 
     def cell(symbol: str) -> str:
         sign = {EMPTY: "・", HOLE: "＃", ANY: "？"}.get(symbol) or game.piece(symbol).sign
-        return ("v" if symbol.islower() else " ") + sign + " " * (2 - fields.columns(sign))
+        return ("v" if symbol.islower() else " ") + sign + " " * (2 - cell_len(sign))
 
     files = (str(n) if n > 9 else str(n).translate(japanese.WIDE) for n in range(game.width, 0, -1))
     edge = "+" + "---" * game.width + "+"

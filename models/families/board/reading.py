@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len
+
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.board import records
 from saitan.models.families.board.diagram import MARKS, Position, read_diagram, read_sfen
@@ -136,7 +138,7 @@ def _pieces(tables: Mapping[str, Any], standard: Mapping[str, Piece]) -> dict[st
             fields.keys(fields.typed(table, dict), (), ("steps", "slides", "name"))
             with at("name"):
                 name = unicodedata.normalize("NFKC", fields.printable(table.get("name", letter)))
-            wide = len(name) == 1 and name.isalpha() and fields.columns(name) == 2
+            wide = len(name) == 1 and name.isalpha() and cell_len(name) == 2
             sign = name if wide and name not in taken else letter
             pieces[letter] = Piece(name, sign, _offsets(table, "steps"), _offsets(table, "slides"))
     return pieces

@@ -18,7 +18,6 @@ from saitan.models.puzzle import Puzzle, plain_text, words
 from saitan.models.task import State, Task
 
 ARROW = r"[ \t]*(?:[-=]{0,2}>|→|⇒|-|to|から)[ \t]*"
-CPSAT_DISCS, BFS_DISCS = 8, 14  # the most that each engine proves in a few seconds
 HUES = {"r": 2, "o": 28, "y": 50, "g": 135, "c": 185, "b": 218, "p": 285, "m": 320}
 
 
@@ -48,11 +47,6 @@ class Hanoi(Puzzle[Stacks]):
             if len(plain.start[origin]) == count and plain.goal.get(target) == plain.start[origin]:
                 return origin, target
         return None
-
-    def default_engines(self) -> tuple[str, ...]:
-        if not self.classic() or len(self.discs) <= CPSAT_DISCS:
-            return super().default_engines()
-        return ("theorem", "bfs") if len(self.discs) <= BFS_DISCS else ("theorem",)
 
     def moves(self, position: Stacks) -> Iterator[tuple[str, Stacks]]:
         return self.plain.moves(position)

@@ -6,13 +6,14 @@ from math import comb, perm, prod
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len
+
 from saitan.models.drawing.scene import Placed, Point, Scene, Shape, box
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.sliding import reading
 from saitan.models.families.sliding.encoding import Encoding
 from saitan.models.families.sliding.rules import DIRECTIONS, METRICS, Block, Cell, Layout
 from saitan.models.puzzle import Puzzle, plain_text, words
-from saitan.models.reading import fields
 from saitan.models.task import State, Task
 
 READERS = {
@@ -63,11 +64,9 @@ class Sliding(Puzzle[Layout]):
         names = dict.fromkeys(plain.floor, rest) | known
         for i, anchor in anchors.items():
             names |= dict.fromkeys(plain.blocks[i].cells(anchor), plain.blocks[i].name)
-        wide = max(map(fields.columns, names.values()), default=1)
+        wide = max(map(cell_len, names.values()), default=1)
         rows = ([names.get((r, c), "#") for c in range(plain.width)] for r in range(plain.height))
-        return "\n".join(
-            " ".join(" " * (wide - fields.columns(n)) + n for n in row) for row in rows
-        )
+        return "\n".join(" ".join(" " * (wide - cell_len(n)) + n for n in row) for row in rows)
 
     def scene(self, position: Layout) -> Scene:
         plain, few = self.plain, len(self.plain.targets) < len(self.plain.blocks)

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from saitan.api.results import as_json
 from saitan.certificates.checker import archive, invariant, layers, refutation
 from saitan.certificates.checker.justification import Rejected, justify, require
 from saitan.models.catalog import from_keys
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
+from saitan.output.data import as_json
 from saitan.running.limits import Limits, Progress, silent
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, struct.error)

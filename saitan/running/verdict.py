@@ -1,0 +1,81 @@
+"""What a run of the engines established, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from saitan.models.puzzle import Puzzle
+
+if TYPE_CHECKING:  # `saitan check` loads this file, and must load no engine
+    from saitan.solvers.engine import Horizon
+
+Status = Literal["optimal", "feasible", "unsolvable", "unknown"]
+DECIDED = ("optimal", "unsolvable")
+MAX_LISTED = 100_000
+
+
+@dataclass(frozen=True)
+class EngineResult:
+    """What one engine established alone."""
+
+    status: Status = "unknown"
+    lower_bound: int = 0
+    length: int | None = None
+    seconds: float = 0.0
+    horizons: "tuple[Horizon, ...]" = ()
+    note: str = ""
+    stopped: str = ""
+    """Why it ended early: a limit, an interrupt or a crash."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What the engines established together. The public `Result` adds ways to save and draw it."""
+
+    puzzle: str
+    status: Status
+    length: int | None
+    lower_bound: int
+    moves: tuple[str, ...] | None
+    cross_checked: bool
+    """Whether two methods each reached the verdict alone."""
+    engines: Mapping[str, EngineResult]
+    reason: str | None
+    """Why there is no solution."""
+    replayed: bool
+    """Whether a plan was played through."""
+    rules: str
+    frozen: str | None
+    """What the reduction showed can never move."""
+    notes: tuple[str, ...]
+    certificate: str | None
+    """The file written."""
+    _subject: Puzzle[Any] = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One engine alone on one puzzle: a row of a comparison."""
+
+    puzzle: str
+    engine: str
+    formulation: str | None
+    """None for an engine that takes no formulation."""
+    seed: int
+    status: Status
+    length: int | None
+    lower_bound: int
+    seconds: float
+    timed_out: bool
+    stopped: str
+    horizons: "tuple[Horizon, ...]"
+
+    @property
+    def method(self) -> str:
+        return self.formulation or self.engine
+
+
+def status_of(lower_bound: int, length: int | None, unsolvable: bool) -> Status:
+    if length is None:
+        return "unsolvable" if unsolvable else "unknown"
+    return "optimal" if lower_bound >= length else "feasible"
