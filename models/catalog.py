@@ -71,9 +71,11 @@ def load(
     """
     name = str(name_or_path)
     if goal is not None:
-        data = {"kind": "shogi", "start": name, "goal": str(goal)}
+        from saitan.models.families.board.arguments import keys_for
+
+        data = keys_for(name, str(goal))
         files = is_file(name) and is_file(goal)
-        return _named(from_keys(data, Path()), f"{name} to {goal}" if files else "shogi")
+        return _named(from_keys(data, Path()), f"{name} to {goal}" if files else data["kind"])
     if puzzle := _builtin(name):
         return puzzle
     path = Path(name)
@@ -85,7 +87,9 @@ def load(
             return _named(from_keys(_toml(read_text(path)), path.parent), name)
         if ending == ".py":
             raise InputError("puzzle files are never executed: run it with python instead")
-        if is_file(name) or name == "startpos" or re.fullmatch(r"[^./]+(/[^./]+){2,}", name):
+        from saitan.models.families.board.arguments import looks_like_position
+
+        if is_file(name) or looks_like_position(name):
             raise InputError(
                 "this is not a .toml, .sas or .pddl puzzle; a shogi position needs --goal"
             )

@@ -1,17 +1,15 @@
 """What every family provides: a Task, plain rules written apart from it, and ways to be shown."""
 
-import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from saitan.models.drawing.scene import Scene
-from saitan.models.errors import MoveError, at
+from saitan.models.errors import at
+from saitan.models.reading.moves import NamedMoves, Notation
 from saitan.models.task import State, Task
 
-COMMENT = r"(?m)^[ \t]*(#|;|//).*$"
 P = TypeVar("P", bound=Hashable)
 
 
@@ -97,57 +95,14 @@ class Puzzle(ABC, Generic[P]):
         """The family's own file formats for a list of moves, by ending."""
         return {}
 
-    # Reading people's moves.
-
-    def split_moves(self, text: str) -> list[str]:
-        """Cut a written solution into its moves."""
-        moves = []
-        for line in map(str.strip, re.sub(COMMENT, "", text).split("\n")):
-            if re.fullmatch(r"(?:[\d.]+:)?(?:\s*\([^()]*\)[,;]?)+(?:\s*\[[\d.]+\])?", line):
-                moves += re.findall(r"\([^()]*\)", line)  # as planners write them
-            elif line:
-                parts = (
-                    [line]
-                    if line in self._action_names
-                    else re.split(r"[,;](?![^(]{0,200}\))", line)
-                )
-                moves += filter(None, map(str.strip, parts))
-        return moves
-
     @cached_property
-    def _action_names(self) -> set[str]:
-        return {action.name for action in self.task.actions}
-
-    def read_move(self, position: P, written: str, previous: str | None) -> str:
-        """The name of the legal move that `written` means. Raises MoveError with the cause."""
-        legal = [name for name, _ in self.moves(position)]
-        for fold in (str, lambda text: " ".join(text.strip("()").lower().split())):
-            if len(found := [name for name in legal if fold(name) == fold(written)]) == 1:
-                return found[0]
-        listed = ", ".join(legal[:8]) + (", ..." if len(legal) > 8 else "")
-        raise MoveError(f"it is not among the legal moves here ({listed or 'there are none'})")
+    def notation(self) -> Notation[P]:
+        """The reader of written moves."""
+        return NamedMoves(self.moves, {action.name for action in self.task.actions})
 
     def _repr_html_(self) -> str:
-        from html import escape
+        from saitan.models.drawing.notebook import puzzle_html
 
-        from saitan.models.drawing import svg
-
-        width, height, body = svg.panel(scene := self.scene(self.start))
-        return (
-            f"<p><b>{escape(self.name)}</b> {escape(self.title)}</p>"
-            '<div style="display: flex; flex-wrap: wrap; gap: 2em; align-items: center">'
-            f"{svg.document(width, height, svg.ground(scene) + body)}"
-            f"<pre>goal\n{escape(self.goal_diagram())}</pre></div><p>{escape(self.rules)}</p>"
+        return puzzle_html(
+            self.name, self.title, self.scene(self.start), self.goal_diagram(), self.rules
         )
-
-
-def plain_text(text: str) -> str:
-    """A move list in half-width characters, without comments and circled move numbers."""
-    text = unicodedata.normalize("NFKC", re.sub("[①-⑳㉑-㉟㊱-㊿]", " ", text))
-    return re.sub(COMMENT, "", text)
-
-
-def words(text: str) -> list[str]:
-    """The words of a move list, without separators, quotes and move numbers such as `12.`."""
-    text = re.sub(r"(?<![^\s,;])\d{1,7}[.)]|(?<![^\s,;])\d{1,7}:(?=\s)", " ", text)
-    return re.findall(r"""[^\s,;、。"'\[\]]+""", text)

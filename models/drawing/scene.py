@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
-Paint = Literal["board", "dark", "wall", "target", "label", "koma", "piece"]
+Paint = Literal["board", "dark", "wall", "target", "label", "pale", "piece"]
 
 
 class Shape(NamedTuple):
@@ -17,6 +17,8 @@ class Shape(NamedTuple):
     """For a `piece`: its place on the colour wheel, in degrees; None is neutral."""
     ink: Literal["dark", "red", "light"] = "dark"
     upside_down: bool = False
+    serif: bool = False
+    """Whether the text is one large character in a serif face."""
 
 
 class Placed(NamedTuple):

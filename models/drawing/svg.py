@@ -16,7 +16,7 @@ PAINTS = {  # fill, stroke
     "dark": ("#b98b4e", "#8a6a35"),
     "wall": ("#4a4238", "#4a4238"),
     "target": ("#f0a78c", "#8a6a35"),
-    "koma": ("#fdf0cf", "#6e5023"),
+    "pale": ("#fdf0cf", "#6e5023"),
 }
 RING = 'fill="none" stroke="#d1342a" stroke-width="3" stroke-linejoin="round"'
 SERIF = "'Hiragino Mincho ProN','Yu Mincho','Noto Serif CJK JP',serif"
@@ -46,7 +46,7 @@ def shape(drawn: Shape) -> str:
     parts = f'<polygon points="{points}" {style}/>' if points else ""
     if drawn.text:
         ink = f'fill="{INKS[drawn.ink]}"'
-        if drawn.paint == "koma":
+        if drawn.serif:
             parts += text(drawn.text, x, y, 22, f'{ink} font-weight="600" font-family="{SERIF}"')
         elif points:
             parts += text(drawn.text, x, y, min(18, 1.3 * y), f'{ink} font-weight="600"')

@@ -50,11 +50,11 @@ def verify(
     puzzle = as_puzzle(puzzle)
     if isinstance(moves, Path) or (isinstance(moves, str) and _names_a_file(puzzle, moves)):
         with at(moves):
-            found = _play(puzzle, puzzle.split_moves(read_text(Path(moves), MAX_TASK_FILE)))
+            found = _play(puzzle, puzzle.notation.split(read_text(Path(moves), MAX_TASK_FILE)))
     elif isinstance(moves, str):
-        found = _play(puzzle, puzzle.split_moves(tidy(moves)))
+        found = _play(puzzle, puzzle.notation.split(tidy(moves)))
     else:  # already cut into moves, which are only tidied
-        tidied = ((move, puzzle.split_moves(move)) for move in moves)
+        tidied = ((move, puzzle.notation.split(move)) for move in moves)
         found = _play(puzzle, [parts[0] if len(parts) == 1 else move for move, parts in tidied])
     seconds = time_limit or SEARCH_SECONDS
     try:
@@ -84,7 +84,7 @@ def _play(puzzle: Puzzle[Any], written: list[str]) -> Verification:
     for number, move in enumerate(written, 1):
         try:
             with at(f"move {number}"):
-                previous = puzzle.read_move(position, move, previous)
+                previous = puzzle.notation.read(position, move, previous)
         except MoveError as error:
             shown = move[:60] if move.isprintable() else repr(move[:60])
             illegal, reason = number, f"move {number}, {shown}: {error}"

@@ -17,8 +17,8 @@ SWAP = saitan.load("shogi-swap")
 def play(puzzle, text):
     """The moves' names, without the search for the optimum."""
     position, names = puzzle.start, [None]
-    for written in puzzle.split_moves(text):
-        names.append(puzzle.read_move(position, written, names[-1]))
+    for written in puzzle.notation.split(text):
+        names.append(puzzle.notation.read(position, written, names[-1]))
         position = dict(puzzle.moves(position))[names[-1]]
     return names[1:]
 

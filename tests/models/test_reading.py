@@ -47,7 +47,7 @@ def test_files_however_saved(tmp_path, saved):
     assert saitan.load(file("a.txt", DIAGRAM), goal=CAMP).source["start"] == CAMP
     puzzle = saitan.load(file("p.toml", (EXAMPLES / "corners.toml").read_text("utf-8")))
     assert puzzle.source["start"] == "BSB/S1S/RSR"
-    assert puzzle.split_moves(decode(file("m.txt", "▲２二銀\n３一銀左\n").read_bytes())) == [
+    assert puzzle.notation.split(decode(file("m.txt", "▲２二銀\n３一銀左\n").read_bytes())) == [
         "▲2二銀",
         "3一銀左",
     ]
@@ -316,9 +316,9 @@ def test_fuzzed_sas_loads_or_is_refused(text):
 )
 def test_fuzzed_move_lists_are_legal_or_refused(text, puzzle):
     with contextlib.suppress(InputError):
-        for written in puzzle.split_moves(text):
+        for written in puzzle.notation.split(text):
             with contextlib.suppress(InputError, MoveError):
-                assert puzzle.read_move(puzzle.start, written, None) in dict(
+                assert puzzle.notation.read(puzzle.start, written, None) in dict(
                     puzzle.moves(puzzle.start)
                 )
 

@@ -93,7 +93,7 @@ def test_shogi_moves_and_notation_match_rsshogi():
         for usi in quiet:
             spelling = puzzle.spell(puzzle.start, usi)
             assert "▲" + spelling == Move.from_usi(usi).to_ki2(board), sfen
-            assert puzzle.read_move(puzzle.start, spelling, None) == usi
+            assert puzzle.notation.read(puzzle.start, spelling, None) == usi
             qualified += bool(set(spelling) & set("右左上引寄直"))
     assert qualified > 100
 

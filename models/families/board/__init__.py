@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from math import factorial, prod
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from saitan.models.drawing.scene import Scene
 from saitan.models.families.board import drawing, notation
 from saitan.models.families.board.encoding import alphabet, compile_board
+from saitan.models.families.board.notation import BoardNotation
 from saitan.models.families.board.obstacle import obstacle
 from saitan.models.families.board.pieces import ANY, EMPTY, HOLE, PROMOTED, SHOGI
 from saitan.models.families.board.reading import read_boards
@@ -68,11 +69,9 @@ class Board(Puzzle[str]):
     def spell(self, position: str, move: str) -> str:
         return notation.spell(self.plain, position, move)
 
-    def split_moves(self, text: str) -> list[str]:
-        return notation.split(text)
-
-    def read_move(self, position: str, written: str, previous: str | None) -> str:
-        return notation.read(self.plain, position, written, previous)
+    @cached_property
+    def notation(self) -> BoardNotation:
+        return BoardNotation(self.plain)
 
     def describe_frozen(self, variables: Sequence[int]) -> str:
         symbols = [self.start[square] for square in variables]

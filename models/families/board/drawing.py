@@ -59,9 +59,14 @@ def _piece(game: Game, symbol: str) -> Shape:
     if not game.shogi:
         figure = FIGURES[sign] + "\ufe0e" if sign in FIGURES else sign
         return Shape("piece", text=figure, ink="dark" if other else "light")
-    ink_red = symbol in UNPROMOTED
     return Shape(
-        "koma", KOMA, sign, (0.5, 0.56), ink="red" if ink_red else "dark", upside_down=other
+        "pale",
+        KOMA,
+        sign,
+        (0.5, 0.56),
+        ink="red" if symbol in UNPROMOTED else "dark",
+        upside_down=other,
+        serif=True,
     )
 
 

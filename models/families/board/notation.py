@@ -6,10 +6,23 @@ from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese, records
 from saitan.models.families.board.pieces import EMPTY, HOLE, PROMOTED, Game
 from saitan.models.families.board.rules import Rules
-from saitan.models.puzzle import plain_text, words
+from saitan.models.reading.moves import Notation, plain_text, words
 
 _USI = re.compile(r"[▲☗]?(\d{1,2}[a-z])-?(\d{1,2}[a-z])([+=]?)")
 _ALGEBRAIC = re.compile(r"(\w??)(?:([a-z])?(\d{1,2})?)-?([a-z])(\d{1,2})")
+
+
+class BoardNotation(Notation[str]):
+    """USI, CSA and Japanese notation for shogi, and algebraic notation for chess."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def split(self, text: str) -> list[str]:
+        return split(text)
+
+    def read(self, position: str, written: str, previous: str | None) -> str:
+        return read(self.rules, position, written, previous)
 
 
 def parse_usi(game: Game, usi: str) -> tuple[int, int, bool]:

@@ -1,23 +1,21 @@
 """The Tower of Hanoi, with any pegs, moves, start and goal."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import permutations
 from math import factorial, perm, prod
 from pathlib import Path
 from typing import Any
 
 from saitan.models.drawing.scene import Placed, Scene, Shape, box, label
-from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.hanoi.encoding import ByDisc, ByPlace
+from saitan.models.families.hanoi.notation import HanoiNotation
 from saitan.models.families.hanoi.reading import read_rules
 from saitan.models.families.hanoi.rules import Disc, Stacks
-from saitan.models.puzzle import Puzzle, plain_text, words
+from saitan.models.puzzle import Puzzle
 from saitan.models.task import State, Task
 
-ARROW = r"[ \t]*(?:[-=]{0,2}>|→|⇒|-|to|から)[ \t]*"
 HUES = {"r": 2, "o": 28, "y": 50, "g": 135, "c": 185, "b": 218, "p": 285, "m": 320}
 
 
@@ -104,49 +102,6 @@ class Hanoi(Puzzle[Stacks]):
             return int(pegs ** len(live))
         return perm(count + pegs - 1, count) // prod(map(factorial, Counter(self.discs).values()))
 
-    def split_moves(self, text: str) -> list[str]:
-        text = plain_text(text)
-        pegs = self._peg_pattern()
-        spaced = rf"(?im)(?<![^\s,;、\"'\[.):])((?:{pegs}){ARROW}(?:{pegs}))(?![^\s,;、。\"'\]])"
-        # Names may hold spaces and arrows may have them, so whole moves are cut out first.
-        parts = re.split(
-            spaced, re.sub(rf"(?im)^[ \t]*({pegs})[ \t]+({pegs})[ \t]*$", r"\1>\2", text)
-        )
-        return [
-            move
-            for i, part in enumerate(parts)
-            for move in ([part] if i % 2 else words(re.sub(r"[ \t]*(-?>|→)[ \t]*", ">", part)))
-            if i % 2 or not move.isdecimal() or re.fullmatch(f"(?:{pegs}){{2}}", move)
-        ]
-
-    def _peg_pattern(self) -> str:
-        names = (unicodedata.normalize("NFKC", peg) for peg in self.plain.pegs)
-        return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-
-    def read_move(self, position: Stacks, written: str, previous: str | None) -> str:
-        plain = self.plain
-        names = [re.escape(unicodedata.normalize("NFKC", peg)) for peg in plain.pegs]
-        pairs = [(a, b) for a in range(len(names)) for b in range(len(names))]
-        for flags in (re.NOFLAG, re.IGNORECASE):
-            starts = [a for a, name in enumerate(names) if re.match(name, written, flags)]
-            found = [
-                (a, b)
-                for a, b in pairs
-                if a in starts and re.fullmatch(f"{names[a]}(?:{ARROW})?{names[b]}", written, flags)
-            ]
-            if found:
-                break
-        else:
-            if re.fullmatch(r"\w+>\w+|[A-Za-z]{2}", written):
-                raise MoveError(f"the pegs are {', '.join(plain.pegs)}")
-            raise InputError(f"{quoted(written)} is not a move; write moves such as A>C")
-        if len(found) > 1:
-            raise MoveError("it is ambiguous: put > between the two pegs")
-        origin, target = found[0]
-        if (name := plain.name(origin, target)) in dict(plain.moves(position)):
-            return name
-        if (origin, target) not in plain.arcs:
-            raise MoveError(f"no move goes from {plain.pegs[origin]} to {plain.pegs[target]}")
-        if not position[origin]:
-            raise MoveError(f"peg {plain.pegs[origin]} is empty")
-        raise MoveError(f"disc {position[origin][-1]} may not go on disc {position[target][-1]}")
+    @cached_property
+    def notation(self) -> HanoiNotation:
+        return HanoiNotation(self.plain)
