@@ -1,11 +1,13 @@
-"""What an engine is: a generator that takes a Job and yields Reports as it learns things.
+"""What an engine is, and the one table of engines.
 
-An engine may be killed at any moment, so each Report states only what is already established, and
-no Report means "gave up". It has finished when its lower bound meets its plan's length.
+An engine is a generator that takes a Job and yields Reports as it learns things. It may be killed
+at any moment, so each Report states only what is already established. It has finished when its
+lower bound meets its plan's length. An engine that stops early simply ends.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from math import prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,6 +15,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
 from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE
+from saitan.solvers.hanoi.scope import classic_discs
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -45,6 +48,8 @@ class Evidence(NamedTuple):
 
 
 class Report(NamedTuple):
+    """Something that an engine has learned. What it leaves out stays as it was."""
+
     doing: str = ""
     """A line of progress."""
     lower_bound: int = 0
@@ -61,6 +66,10 @@ class Report(NamedTuple):
     """For a certificate. It comes in a Report of its own, after the verdict."""
 
 
+HEARTBEAT = Report()
+"""Says nothing. An engine that runs in a thread can be stopped only when it yields."""
+
+
 @dataclass(frozen=True)
 class Options:
     """How to put the question to a solver. Search engines have no use for them."""
@@ -73,17 +82,25 @@ class Options:
 
 @dataclass
 class Job:
+    """What an engine is given. `cores` and `expected` may change while it runs."""
+
     task: Task
     options: Options = field(default_factory=Options)
     puzzle: Puzzle[Any] | None = None
-    """Only for an engine that works on the plain rules."""
+    """Only for an engine that needs the plain rules."""
     dead: Sequence[set[int]] = ()
     """With `puzzle`: for each variable of its Task, the values that no solution passes."""
     evidence: bool = False
     """Whether a certificate is wanted."""
     executor: "Executor | None" = None
+    memory_mb: float = 4096
+    """The run's memory limit, for an engine that sizes its tables in advance."""
     cores: int = 1
-    """How many the engine may use now. It rises while the engine runs."""
+    """How many the engine may use now."""
+    expected: int | None = None
+    """The length that another engine found. It picks what to try next, and proves nothing."""
+    justify: Callable[..., None] | None = None
+    """Checks a reduction that the engine makes itself. Without it the engine makes none."""
 
 
 def beyond_every_plan(task: Task) -> int:
@@ -91,12 +108,48 @@ def beyond_every_plan(task: Task) -> int:
     return prod(len(variable.values) for variable in task.variables) - 1
 
 
+class Needs(Enum):
+    """What an engine works on."""
+
+    TASK = auto()
+    PLAIN_RULES = auto()
+
+
+class Scope(NamedTuple):
+    """The puzzles that an engine handles."""
+
+    about: str
+    covers: Callable[[Puzzle[Any]], bool]
+
+
+EVERY_PUZZLE = Scope("every puzzle", lambda puzzle: True)
+CLASSIC_TOWERS = Scope(
+    "one whole tower on three free pegs", lambda puzzle: classic_discs(puzzle) is not None
+)
+
+
+class Takes(Enum):
+    """A part of the Job that only some engines use."""
+
+    OPTIONS = auto()
+    EXECUTOR = auto()
+    CORES = auto()
+    EXPECTED = auto()
+
+
 class Engine(NamedTuple):
+    """A row of the table: all that the rest of the program knows of an engine."""
+
     run: str
     """`module:function`, so that listing engines imports no solver."""
     about: str
-    plain: bool = False
-    """Whether it is given the Puzzle itself."""
+    method: str
+    """Engines that share search or encoding code have one, and never cross-check each other."""
+    needs: Needs = Needs.TASK
+    handles: Scope = EVERY_PUZZLE
+    takes: tuple[Takes, ...] = ()
+    gives: str | None = None
+    """The kind of evidence that a certificate of its proof holds."""
     bounded: bool = False
     """Whether it tries horizon after horizon, and so can seldom show that there is no plan."""
 
@@ -105,22 +158,35 @@ ENGINES = {
     "cpsat": Engine(
         "saitan.solvers.bounded.cpsat.engine:run",
         "bounded planning in OR-Tools CP-SAT",
+        method="clause learning",
+        takes=(Takes.OPTIONS, Takes.EXECUTOR, Takes.CORES, Takes.EXPECTED),
+        gives="lrat",
         bounded=True,
     ),
     "bfs": Engine(
-        "saitan.solvers.search.bfs:run", "vectorised breadth-first search, from both ends"
+        "saitan.solvers.search.bfs:run",
+        "vectorised breadth-first search, from both ends",
+        method="search on packed states",
+        gives="layers",
     ),
     "reference": Engine(
         "saitan.solvers.reference:run",
         "textbook breadth-first search on the plain rules",
-        plain=True,
+        method="search on the plain rules",
+        needs=Needs.PLAIN_RULES,
     ),
     "csp": Engine(
         "saitan.solvers.bounded.csp:run",
         "bounded planning in python-constraint, for tiny puzzles",
+        method="backtracking",
         bounded=True,
     ),
     "theorem": Engine(
-        "saitan.solvers.hanoi.theorem:run", "2^n-1 for the classic Tower of Hanoi", plain=True
+        "saitan.solvers.hanoi.theorem:run",
+        "2^n-1 for the classic Tower of Hanoi",
+        method="induction",
+        needs=Needs.PLAIN_RULES,
+        handles=CLASSIC_TOWERS,
+        gives="invariant",
     ),
 }

@@ -1,9 +1,10 @@
-"""Engines that misbehave."""
+"""Engines that misbehave, and a pruning rule from outside."""
 
 import os
 import signal
 import time
 
+from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.engine import Report
 from saitan.solvers.search import bfs
 
@@ -67,3 +68,9 @@ def waits_for_a_core(job):
 def dies_over_its_evidence(job):
     yield from (report for report in bfs.run(job) if report.evidence is None)
     raise MemoryError
+
+
+class NeverIdle(Rule):
+    def apply(self, formulation):
+        for t in range(formulation.horizon):
+            formulation.model.add_bool_or([~formulation.takes(t, formulation.idle)])

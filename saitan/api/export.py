@@ -50,12 +50,14 @@ def export(
 
 def frozen_formula(task: Task, horizon: int) -> tuple[Formula, list[int]]:
     """The certificates' encoding with the neighbour rules, and its order of actions."""
-    from saitan.solvers.bounded.pruning.neighbours import MAX_LITERALS, Neighbours
+    from saitan.solvers.bounded.pruning.neighbours import MAX_LITERALS, Order, Shortcut
 
-    neighbours = Neighbours(task)
-    fits = (~neighbours.banned).sum() * horizon <= MAX_LITERALS
-    pruned = [row.nonzero()[0].tolist() for row in neighbours.banned] if fits else []
-    return Formula(task, horizon, pruned), neighbours.order
+    rule = Order(task)
+    rule.absorb(Shortcut(task))
+    pruned = []
+    if rule.literals(horizon) <= MAX_LITERALS:
+        pruned = [row.nonzero()[0].tolist() for row in rule.banned]
+    return Formula(task, horizon, pruned), rule.order
 
 
 def dimacs(formula: Formula) -> Iterator[bytes]:

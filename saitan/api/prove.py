@@ -20,7 +20,7 @@ from saitan.running.worker import Ended
 from saitan.solvers.bounded.cpsat.parameters import checked_parameters
 from saitan.solvers.bounded.formulations import DEFAULT, resolve
 from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, SCHEDULES
-from saitan.solvers.engine import ENGINES, Job, Options
+from saitan.solvers.engine import ENGINES, Job, Needs, Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -157,7 +157,7 @@ def _run(
     with Crew(limits) as crew:
         for name in names:
             engine, own = ENGINES[name], replace(job, cores=max(1, limits.cores - len(names) + 1))
-            if engine.plain:
+            if engine.needs is Needs.PLAIN_RULES:
                 own.puzzle, own.dead = ledger.puzzle, ledger.reduction.dead
             if name != "cpsat":
                 own.executor = None

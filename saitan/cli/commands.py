@@ -132,14 +132,15 @@ def export(args: Namespace) -> int:
 
 
 def list_(args: Namespace) -> int:
-    from saitan.solvers.bounded.formulations import FORMULATIONS, RULES
+    from saitan.solvers.bounded.formulations import FORMULATIONS
+    from saitan.solvers.bounded.pruning import RULES
     from saitan.solvers.engine import ENGINES
 
     puzzles = catalog.entries()
     others = {
         "engines": {name: engine.about for name, engine in ENGINES.items()},
         "formulations": {name: recipe.about for name, recipe in FORMULATIONS.items()},
-        "pruning": RULES,
+        "pruning": {name: row.about for name, row in RULES.items()},
     }
     if args.json:
         lists = {

@@ -6,13 +6,14 @@ It backtracks and learns nothing, so its time is exponential in the horizon.
 import time
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from typing import Any
 
 from constraint import OptimizedBacktrackingSolver, Problem
 
 from saitan.models.task import Action, Condition, Task
-from saitan.solvers.engine import Horizon, Job, Report, beyond_every_plan
+from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
+from saitan.solvers.bounded.schedules import Knowledge, linear
+from saitan.solvers.engine import Horizon, Job, Report
 
 STEP = -1  # variable (t, STEP) is the action that leads to the state variables (t, v)
 
@@ -25,29 +26,29 @@ class InTimeOrder(OptimizedBacktrackingSolver):  # type: ignore[misc]
 
 
 def run(job: Job) -> Iterator[Report]:
-    task = job.task
-    if task.is_goal(task.start):
+    if job.task.is_goal(job.task.start):
         yield Report(plan=[])
         return
-    for horizon in count(1):
-        if horizon > beyond_every_plan(task):
-            yield Report(
-                unsolvable=True, note="a longer plan than those tried would repeat a state"
-            )
-            return
-        began = time.monotonic()
-        solution = _problem(task, horizon).getSolution() if all(task.goal.values()) else None
-        tried = Horizon(horizon, "feasible" if solution else "infeasible", time.monotonic() - began)
-        doing = f"horizon {horizon}: {tried.status} ({tried.seconds:.1f} s)"
-        if solution:
-            steps = (solution[t, STEP] for t in range(1, horizon + 1))
-            yield Report(doing, horizon, [a for a in steps if a < len(task.actions)], horizon=tried)
-            return
-        yield Report(doing, horizon + 1, horizon=tried)
+    start_is_no_goal = Knowledge(refuted={0: 0})
+    yield from try_horizons(job, partial(_decide, job.task), linear, start_is_no_goal)
+
+
+def _decide(task: Task, question: Question) -> Outcome:
+    horizon = question.horizon
+    began = time.monotonic()
+    goal_has_values = all(task.goal.values())  # the library refuses an empty domain
+    solution = _problem(task, horizon).getSolution() if goal_has_values else None
+    seconds = time.monotonic() - began
+    if not solution:
+        return Outcome(Horizon(horizon, "infeasible", seconds), None)
+    idle = len(task.actions)
+    steps = [solution[t, STEP] for t in range(1, horizon + 1)]
+    return Outcome(Horizon(horizon, "feasible", seconds), [a for a in steps if a != idle])
 
 
 def _problem(task: Task, horizon: int) -> Any:
-    actions, idle = [*task.actions, Action("idle", {}, {})], len(task.actions)
+    actions = [*task.actions, Action("idle", {}, {})]
+    idle = len(task.actions)
     problem = Problem(InTimeOrder())
 
     def precondition(v: int, a: int, before: int) -> bool:
@@ -57,7 +58,9 @@ def _problem(task: Task, horizon: int) -> Any:
         return after == actions[a].effects.get(v, before)
 
     def not_forbidden(condition: Condition, a: int, *values: int) -> bool:
-        return a == idle or not all(map(frozenset.__contains__, condition.values(), values))
+        pairs = zip(values, condition.values(), strict=True)
+        holds = all(x in allowed for x, allowed in pairs)
+        return a == idle or not holds
 
     def idle_only_at_the_end(a: int, following: int) -> bool:
         return a != idle or following == idle

@@ -4,25 +4,41 @@ import math
 from collections.abc import Callable, Collection, Sized
 from dataclasses import dataclass, field
 
-EFFORT_GROWTH = 16
+EFFORT_GROWTH = 16  # how many times harder than the last a horizon may be expected to be
 BASE_EFFORT = 100  # conflicts; below this the count says nothing
 MAX_FIRST = 128
 LONG = 64
+SHORT_STRIDE = 1.5
 WIDE_GAP = 6
 
 
 @dataclass
 class Knowledge:
+    """What the horizons tried so far have shown, and two guesses that show nothing."""
+
     estimate: int = 0
-    """A guess at the length. Nothing is concluded from it."""
+    """A guess at the length, from the pruning rules."""
     refuted: dict[int, int] = field(default_factory=dict)
     """The conflicts that each infeasible horizon cost."""
     best: int | None = None
     """The length of the shortest plan found."""
+    expected: int | None = None
+    """The length that another engine found. If it is wrong, it only wastes time."""
 
     @property
     def lower_bound(self) -> int:
         return max(self.refuted, default=-1) + 1
+
+    @property
+    def is_proved(self) -> bool:
+        return self.best is not None and self.lower_bound >= self.best
+
+    @property
+    def aims(self) -> list[int]:
+        """The open horizons that would confirm the expected length: L - 1, and then L."""
+        if self.expected is None:
+            return []
+        return [t for t in (self.expected - 1, self.expected) if self.is_open(t)]
 
     def learn(self, horizon: int, status: str, conflicts: int, plan: Sized | None) -> None:
         if status == "infeasible":
@@ -31,7 +47,12 @@ class Knowledge:
             self.best = len(plan)
 
     def is_open(self, horizon: int) -> bool:
+        """Whether either answer to this horizon would be news."""
         return horizon >= self.lower_bound and (self.best is None or horizon < self.best)
+
+
+Schedule = Callable[[Knowledge, Collection[int]], int | None]
+"""From what is known and the horizons being tried, to one more; or None, to wait."""
 
 
 def linear(known: Knowledge, running: Collection[int]) -> int | None:
@@ -41,19 +62,32 @@ def linear(known: Knowledge, running: Collection[int]) -> int | None:
 
 def gallop(known: Knowledge, running: Collection[int]) -> int | None:
     """Climb in strides until there is a plan, then come down from just below it."""
+    if known.aims:
+        return next((horizon for horizon in known.aims if horizon not in running), None)
     if known.best is not None:
-        if known.best - 1 not in running:
-            return known.best - 1
-        gap = known.best - known.lower_bound
-        return known.best - gap // 2 if gap >= WIDE_GAP else None
+        return _come_down(known.best, known.lower_bound, running)
     if not known.refuted and not running:
         return min(known.estimate, MAX_FIRST)
     top = max([known.lower_bound - 1, *running])
     if top > known.lower_bound:
         return top - 1  # needed if `top` is the optimum, while a higher one would seldom end soon
-    # Short horizons grow exponentially, whatever the fit says, and a loose one is slow to satisfy.
-    factor = min(_stride(known), 1.5) if top < LONG else _stride(known)
-    return min(max(top + 1, round(top * factor)), 1 << top.bit_length())
+    return _climb(known, top)
+
+
+def _come_down(best: int, lower_bound: int, running: Collection[int]) -> int | None:
+    if best - 1 not in running:
+        return best - 1
+    gap = best - lower_bound
+    return best - gap // 2 if gap >= WIDE_GAP else None
+
+
+def _climb(known: Knowledge, top: int) -> int:
+    factor = _stride(known)
+    if top < LONG:
+        # Short horizons grow exponentially whatever the fit says, and a loose one is slow to solve.
+        factor = min(factor, SHORT_STRIDE)
+    next_power_of_two = 1 << top.bit_length()
+    return min(max(top + 1, round(top * factor)), next_power_of_two)
 
 
 def _stride(known: Knowledge) -> float:
@@ -62,15 +96,17 @@ def _stride(known: Knowledge) -> float:
     The power is fitted from the last easy horizon, because neighbouring ones differ by noise.
     """
     easy = [horizon for horizon, conflicts in known.refuted.items() if conflicts < BASE_EFFORT]
-    low, high = max(easy, default=min(known.refuted, default=0)), known.lower_bound - 1
+    low = max(easy, default=min(known.refuted, default=0))
+    high = known.lower_bound - 1
     if not 0 < low < high:
-        return 1.5
+        return SHORT_STRIDE
     growth = (known.refuted[high] + BASE_EFFORT) / (known.refuted[low] + BASE_EFFORT)
-    return math.pow(EFFORT_GROWTH, 1 / max(math.log(growth, high / low), 1))
+    power = max(math.log(growth, high / low), 1)
+    return math.pow(EFFORT_GROWTH, 1 / power)
 
 
 DEFAULT_SCHEDULE = "gallop"
-SCHEDULES: dict[str, Callable[[Knowledge, Collection[int]], int | None]] = {
+SCHEDULES: dict[str, Schedule] = {
     "gallop": gallop,
     "linear": linear,
 }

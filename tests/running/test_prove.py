@@ -23,7 +23,7 @@ from saitan.solvers.engine import ENGINES, Engine
 @pytest.fixture
 def stand_in(monkeypatch):
     def install(name, under=None):
-        monkeypatch.setitem(ENGINES, under or name, Engine(f"stand_ins:{name}", ""))
+        monkeypatch.setitem(ENGINES, under or name, Engine(f"stand_ins:{name}", "", name))
         return under or name
 
     return install
@@ -212,7 +212,7 @@ def test_cpsat_alone_says_what_it_cannot_decide(cli):
 
 
 def test_cpsat_ends_on_an_unsolvable_puzzle(monkeypatch):
-    monkeypatch.setattr("saitan.solvers.bounded.cpsat.engine.MAX_HORIZON", 16)
+    monkeypatch.setattr("saitan.solvers.bounded.loop.MAX_HORIZON", 16)
     result = alone("cpsat", make("tiles", start=[[2, 1], [3, 0]]))
     assert (result.status, result.lower_bound) == ("unknown", 17)
     assert "cannot decide" in result.engines["cpsat"].note

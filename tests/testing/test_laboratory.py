@@ -12,9 +12,9 @@ from support import EXAMPLES, FIVE_MOVES, make, optimum, shogi
 
 import saitan
 from saitan.api import compare as comparing
-from saitan.solvers.bounded.formulations import FORMULATIONS, RULES
+from saitan.solvers.bounded.formulations import FORMULATIONS
 from saitan.solvers.bounded.formulations.basic import Basic
-from saitan.solvers.bounded.pruning import neighbours
+from saitan.solvers.bounded.pruning import RULES, neighbours
 from saitan.testing import check_formulation, check_puzzle
 
 MINE = f"{EXAMPLES / 'my_encoding.py'}:MyEncoding"

@@ -44,13 +44,23 @@ def checked_parameters(params: Mapping[str, object]) -> dict[str, str]:
             if re.fullmatch(names, name):
                 raise InputError(f"the parameter {name} is refused, since {why}")
     if texts:
-        from ortools.sat.python import cp_model
-
-        solver = cp_model.CpSolver()
-        solver.parameters.copy_from(parameters(texts))
-        if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID:
-            raise InputError(f"CP-SAT refuses the parameters: {solver.solution_info()}")
+        _ask_the_solver(texts)
     return texts
+
+
+def _ask_the_solver(params: Mapping[str, str]) -> None:
+    """CP-SAT checks its parameters only when it solves, so give it a contradiction.
+
+    An empty model will not do: some kinds of search never end on one.
+    """
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    model.add_bool_or([])
+    solver = cp_model.CpSolver()
+    solver.parameters.copy_from(parameters(params))
+    if solver.solve(model) == cp_model.MODEL_INVALID:
+        raise InputError(f"CP-SAT refuses the parameters: {solver.solution_info()}")
 
 
 def parameters(params: Mapping[str, str], seed: int = 0) -> "SatParameters":

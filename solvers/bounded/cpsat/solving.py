@@ -12,7 +12,7 @@ from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat.parameters import parameters
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
-from saitan.solvers.bounded.pruning import Pruning
+from saitan.solvers.bounded.pruning.rule import Pruning
 
 
 class Answer(NamedTuple):

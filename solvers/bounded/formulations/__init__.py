@@ -1,66 +1,78 @@
-"""The formulations and pruning rules by name. Importing this file imports no solver."""
+"""The formulations by name. Importing this file imports no solver."""
 
 import importlib.util
 import sys
 import traceback
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from saitan.models.errors import InputError, unknown
 from saitan.models.reading.text import is_file
+from saitan.solvers.bounded.pruning import RULES, RuleRow
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
 
-RULES = {
-    "order": "neighbouring moves that commute come in one fixed order",
-    "shortcut": "never two moves that one move, or none, replaces",
-    "windows": "no fact, pair or action too soon after the start or too late for the goal",
-    "potential": "moves that waste progress must fit in the horizon's slack",
-}
-
 
 class Recipe(NamedTuple):
+    """A formulation, and the pruning rules that go with it."""
+
     formulation: "str | type[Formulation]"
-    """A built-in's `module.Class`, or the user's class."""
-    rules: tuple[str, ...] = ()
+    """A built-in's `module:Class`, or the user's class."""
+    rules: tuple[RuleRow, ...] = ()
     about: str = ""
+
+    @property
+    def is_built_in(self) -> bool:
+        return isinstance(self.formulation, str)
 
     def build(self) -> "type[Formulation]":
         if not isinstance(self.formulation, str):
             return self.formulation
-        module, name = self.formulation.split(".")
-        found: type[Formulation] = getattr(importlib.import_module(f"{__name__}.{module}"), name)
+        found: type[Formulation] = resolve_name(f"{__name__}.{self.formulation}")
         return found
+
+
+def _rules(*names: str) -> tuple[RuleRow, ...]:
+    for name in names:
+        if name not in RULES:
+            raise unknown("pruning rule", name, RULES)
+    return tuple(RULES[name] for name in names)
 
 
 DEFAULT = "tuned"
 FORMULATIONS = {
-    "basic": Recipe("basic.Basic", (), "the textbook: a Boolean for each fact and each action"),
-    "ordered": Recipe("basic.Basic", ("order", "shortcut"), "basic+order+shortcut"),
-    "tuned": Recipe("basic.Basic", tuple(RULES), "ordered+windows+potential"),
-    "split": Recipe("split.Split", (), "an action is three parts, which many actions share"),
-    "integer": Recipe("integer.Integer", (), "an integer for each variable and step, with tables"),
+    "basic": Recipe("basic:Basic", (), "the textbook: a Boolean for each fact and each action"),
+    "ordered": Recipe("basic:Basic", _rules("order", "shortcut"), "basic+order+shortcut"),
+    "tuned": Recipe(
+        "basic:Basic",
+        _rules("order", "shortcut", "windows", "potential"),
+        "ordered+windows+potential",
+    ),
+    "split": Recipe("split:Split", (), "an action is three parts, which many actions share"),
+    "integer": Recipe("integer:Integer", (), "an integer for each variable and step, with tables"),
 }
 
 
-def resolve(spec: "str | type[Formulation]", rules: tuple[str, ...] = ()) -> Recipe:
+def resolve(spec: "str | type[Formulation]") -> Recipe:
     """A class, a name or `file.py:Class`. The last two may be followed by `+rule`s."""
-    if isinstance(spec, str):
-        path, colon, rest = spec.rpartition(":")
-        name, *more = rest.split("+")
-        rules = (*more, *rules)
-        if not colon and name.endswith(".py"):
-            raise InputError(f"{name}: name the class too, as in {name}:MyEncoding")
-        if not colon and name not in FORMULATIONS:
-            raise unknown("formulation", name, FORMULATIONS)
-        recipe = _from_file(path, name) if colon else FORMULATIONS[name]
-    else:
-        recipe = _from_class(spec)
-    for rule in rules:
-        if rule not in RULES:
-            raise unknown("pruning rule", rule, RULES)
-    return recipe._replace(rules=tuple(r for r in RULES if r in recipe.rules + rules))
+    if not isinstance(spec, str):
+        return _from_class(spec)
+    path, colon, rest = spec.rpartition(":")
+    name, *added = rest.split("+")
+    recipe = _from_file(path, name) if colon else _built_in(name)
+    wanted = recipe.rules + _rules(*added)
+    in_table_order = tuple(row for row in RULES.values() if row in wanted)
+    return recipe._replace(rules=in_table_order)
+
+
+def _built_in(name: str) -> Recipe:
+    if name.endswith(".py"):
+        raise InputError(f"{name}: name the class too, as in {name}:MyEncoding")
+    if name not in FORMULATIONS:
+        raise unknown("formulation", name, FORMULATIONS)
+    return FORMULATIONS[name]
 
 
 def _from_class(found: object) -> Recipe:

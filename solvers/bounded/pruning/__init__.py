@@ -1,32 +1,33 @@
-"""Pruning rules, each a switch that combines with any formulation.
+"""The one table of pruning rules. Each is a switch that combines with any formulation.
 
 Two rules that are each sound can together lose every optimum. So all keep the same plan: among the
 shortest plans, the first in dictionary order under one total order of the actions.
 """
 
-from collections.abc import Collection
-
-from saitan.models.task import Task
-from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.pruning.neighbours import Neighbours
-from saitan.solvers.bounded.pruning.potential import Potential
-from saitan.solvers.bounded.pruning.windows import Windows
+from typing import NamedTuple
 
 
-class Pruning:
-    """The Task is analysed once, and the result serves every horizon."""
+class RuleRow(NamedTuple):
+    rule: str
+    """A subclass of `Rule`, as `module:Class`, so that listing the rules imports no solver."""
+    about: str
 
-    def __init__(self, task: Task, rules: Collection[str]) -> None:
-        self.rules: list[Neighbours | Windows | Potential] = []
-        if "order" in rules or "shortcut" in rules:
-            self.rules.append(Neighbours(task, "order" in rules, "shortcut" in rules))
-        if "windows" in rules:
-            self.rules.append(Windows(task))
-        if "potential" in rules:
-            self.rules.append(Potential(task))
-        self.estimate = max((rule.estimate for rule in self.rules), default=0)
-        """A horizon worth trying first. It is never reported as a bound."""
 
-    def apply(self, formulation: Formulation) -> None:
-        for rule in self.rules:
-            rule.apply(formulation)
+RULES = {
+    "order": RuleRow(
+        "saitan.solvers.bounded.pruning.neighbours:Order",
+        "neighbouring moves that commute come in one fixed order",
+    ),
+    "shortcut": RuleRow(
+        "saitan.solvers.bounded.pruning.neighbours:Shortcut",
+        "never two moves that one move, or none, replaces",
+    ),
+    "windows": RuleRow(
+        "saitan.solvers.bounded.pruning.windows:Windows",
+        "no fact, pair or action too soon after the start or too late for the goal",
+    ),
+    "potential": RuleRow(
+        "saitan.solvers.bounded.pruning.potential:Potential",
+        "moves that waste progress must fit in the horizon's slack",
+    ),
+}

@@ -1,13 +1,16 @@
 """Which action may directly follow which: the rules `order` and `shortcut`."""
 
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
 from saitan.models.task import Action, Condition, Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.facts import Facts, Matrix, meets
+from saitan.solvers.bounded.pruning.rule import Rule
 
 MAX_ACTIONS = 2000  # the tables are quadratic
 MAX_FACTS = 5000
@@ -15,44 +18,75 @@ MAX_LITERALS = 30_000_000
 BOTH_WAYS_LITERALS = 5_000_000
 
 
-class Neighbours:
-    estimate = 0
+class Neighbours(Rule):
+    """A rule that bans pairs of actions. Such rules share one clause for each action and step."""
 
-    def __init__(self, task: Task, order: bool = True, shortcut: bool = True) -> None:
-        self.order = list(range(len(task.actions)))
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
         self.banned: Matrix = np.zeros((0, 0), bool)
         """Whether action j may not follow action i. Empty if the Task is too large."""
         size = sum(len(variable.values) for variable in task.variables)
-        if not 0 < len(task.actions) <= MAX_ACTIONS or size > MAX_FACTS:
-            return
-        facts = Facts(task)
-        overlap = meets(facts.written, facts.written)
-        self.banned = _impossible(task, facts)
-        if shortcut:
-            self.banned |= _replaceable(task, overlap & ~self.banned)
-        if order:
-            self.order = _sweep(task)
-            rank = np.argsort(self.order)
-            self.banned |= _commuting(task, facts) & ~overlap & (rank[None, :] < rank[:, None])
+        if 0 < len(task.actions) <= MAX_ACTIONS and size <= MAX_FACTS:
+            facts = Facts(task)
+            self.banned = _impossible(task, facts)
+            self.banned |= self.needless_pairs(facts)
+
+    @abstractmethod
+    def needless_pairs(self, facts: Facts) -> Matrix:
+        """The pairs that this rule bans, beyond those that are never legal."""
+
+    def absorb(self, other: Rule) -> bool:
+        if not isinstance(other, Neighbours):
+            return False
+        self.banned |= other.banned
+        return True
+
+    def literals(self, horizon: int) -> int:
+        """How many the rule's clauses hold at this horizon."""
+        return int((~self.banned).sum()) * horizon
 
     def apply(self, formulation: Formulation) -> None:
-        model, task, idle = formulation.model, formulation.task, formulation.idle
-        literals = int((~self.banned).sum()) * formulation.horizon
-        if not self.banned.size or literals > MAX_LITERALS:
+        model = formulation.model
+        horizon = formulation.horizon
+        idle = formulation.idle
+        if not self.banned.size or self.literals(horizon) > MAX_LITERALS:
             return
         nexts = [[*np.flatnonzero(~row).tolist(), idle] for row in self.banned]
-        priors = [np.flatnonzero(~column).tolist() for column in self.banned.T]
-        steps = [
-            [formulation.takes(t, a) for a in range(idle + 1)] for t in range(formulation.horizon)
-        ]
+        # The same again from the other side lets the solver reason back from the goal.
+        priors = []
+        if self.literals(horizon) <= BOTH_WAYS_LITERALS:
+            priors = [np.flatnonzero(~column).tolist() for column in self.banned.T]
+        steps = [[formulation.takes(t, a) for a in range(idle + 1)] for t in range(horizon)]
         # From a forbidden start the first move may be the only one that can come first.
-        for t in range(task.is_forbidden(task.start), formulation.horizon - 1):
-            now, then = steps[t], steps[t + 1]
+        first_step = 1 if self.task.is_forbidden(self.task.start) else 0
+        for now, then in pairwise(steps[first_step:]):
             for a, allowed in enumerate(nexts):
-                model.add_bool_or([~now[a], *map(then.__getitem__, allowed)])
-            # The same again from the other side, which lets the solver reason back from the goal.
-            for b, allowed in enumerate(priors if literals <= BOTH_WAYS_LITERALS else ()):
-                model.add_bool_or([~then[b], *map(now.__getitem__, allowed)])
+                model.add_bool_or([~now[a], *(then[b] for b in allowed)])
+            for b, allowed in enumerate(priors):
+                model.add_bool_or([~then[b], *(now[a] for a in allowed)])
+
+
+class Order(Neighbours):
+    """Two neighbours that commute must come in the order `self.order`."""
+
+    def __init__(self, task: Task) -> None:
+        self.order = list(range(len(task.actions)))
+        super().__init__(task)
+
+    def needless_pairs(self, facts: Facts) -> Matrix:
+        self.order = _sweep(self.task)
+        rank = np.argsort(self.order)
+        out_of_order = rank[None, :] < rank[:, None]
+        set_one_variable = meets(facts.written, facts.written)
+        return out_of_order & ~set_one_variable & _commuting(self.task, facts)
+
+
+class Shortcut(Neighbours):
+    """Two neighbours may not do what one action, or none, would do."""
+
+    def needless_pairs(self, facts: Facts) -> Matrix:
+        set_one_variable = meets(facts.written, facts.written)
+        return _replaceable(self.task, set_one_variable & ~self.banned)
 
 
 def _impossible(task: Task, facts: Facts) -> Matrix:

@@ -15,14 +15,16 @@ from ortools.sat.python.cp_model import LinearExpr
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
+from saitan.solvers.bounded.pruning.rule import Rule
 
 MAX_ACTIONS = 20_000
 MAX_WEIGHT = 200
 SCALE = 12  # keeps halves, thirds and quarters exact
 
 
-class Potential:
+class Potential(Rule):
     def __init__(self, task: Task) -> None:
+        super().__init__(task)
         weights = _suggest(task)
 
         def highest(v: int, values: Collection[int]) -> int:

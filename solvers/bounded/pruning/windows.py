@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.facts import Facts, Matrix, meets
+from saitan.solvers.bounded.pruning.rule import Rule
 
 NEVER = 2**30
 MAX_FACTS = 1500
@@ -20,9 +21,10 @@ MAX_MUTEXES = 2_000_000
 Times = NDArray[np.int32]
 
 
-class Windows:
+class Windows(Rule):
     def __init__(self, task: Task) -> None:
-        self.estimate, self.facts = 0, None
+        super().__init__(task)
+        self.facts = None
         size = sum(len(variable.values) for variable in task.variables)
         if size > MAX_FACTS or len(task.actions) * size**2 > MAX_WORK / 20:
             return

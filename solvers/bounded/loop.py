@@ -1,0 +1,150 @@
+"""The horizon loop: try horizons until a plan of L moves and a refutation of L - 1 meet.
+
+It knows no solver. A back end is a function that decides one horizon, and the lower bound comes
+only from its answer "infeasible". A free core works on a second horizon.
+"""
+
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from saitan.solvers.bounded.schedules import Knowledge, Schedule
+from saitan.solvers.engine import HEARTBEAT, Horizon, Job, Report, beyond_every_plan
+
+MAX_HORIZON = 8192
+HEAD_START = 0.4  # seconds; an easy horizon is better waited for, since building holds the GIL
+POLL = 0.02
+
+
+class Question:
+    """Is there a plan of at most `horizon` moves? The back end may give up once `stop` is set."""
+
+    def __init__(self, horizon: int) -> None:
+        self.horizon = horizon
+        self.stop = threading.Event()
+        self.built: float | None = None
+
+    def mark_built(self) -> None:
+        """The back end has built its model, and leaves Python free while it solves."""
+        self.built = time.monotonic()
+
+
+class Outcome(NamedTuple):
+    tried: Horizon
+    plan: list[int] | None
+    """The Task's actions, if the horizon is feasible."""
+
+
+Backend = Callable[[Question], Outcome]
+
+
+def try_horizons(
+    job: Job, backend: Backend, schedule: Schedule, known: Knowledge
+) -> Iterator[Report]:
+    """Run an engine to its end, starting from what is `known`."""
+    loop = _Loop(job, backend, schedule, known)
+    try:
+        yield from loop.reports()
+    finally:
+        for question in loop.running.values():
+            question.stop.set()
+
+
+class _Loop:
+    def __init__(self, job: Job, backend: Backend, schedule: Schedule, known: Knowledge) -> None:
+        self.job = job
+        self.backend = backend
+        self.schedule = schedule
+        self.known = known
+        self.enough = beyond_every_plan(job.task)
+        self.highest = min(self.enough, MAX_HORIZON)
+        self.running: dict[int, Question] = {}
+        self.outcomes: queue.SimpleQueue[tuple[Question, Outcome | Exception]] = queue.SimpleQueue()
+
+    def reports(self) -> Iterator[Report]:
+        known = self.known
+        while not known.is_proved:
+            if known.best is None and known.lower_bound > self.highest:
+                yield self._no_plan()
+                return
+            known.expected = self.job.expected
+            if known.expected is not None and known.expected > MAX_HORIZON:
+                yield Report(note=f"it tries no horizon above {MAX_HORIZON:,}")
+                return
+            self._drop_what_is_not_needed()
+            if self._start_a_horizon():
+                horizons = " and ".join(map(str, sorted(self.running)))
+                yield Report(f"trying horizon {horizons}")
+            try:
+                question, outcome = self.outcomes.get(timeout=POLL)
+            except queue.Empty:
+                if self.job.executor:
+                    yield HEARTBEAT
+                continue
+            if isinstance(outcome, Exception):
+                raise outcome
+            was_dropped = question.stop.is_set()
+            if was_dropped and outcome.tried.status == "unknown":
+                continue
+            if not was_dropped:
+                del self.running[question.horizon]
+            yield self._learn(outcome)
+            if outcome.tried.status == "unknown":
+                yield Report(note=f"the solver did not decide horizon {question.horizon}")
+                return
+
+    def _learn(self, outcome: Outcome) -> Report:
+        tried, plan = outcome
+        self.known.learn(tried.horizon, tried.status, tried.conflicts, plan)
+        found = tried.status if plan is None else f"a plan of {len(plan)} moves"
+        doing = f"horizon {tried.horizon}: {found} ({tried.seconds:.1f} s)"
+        return Report(doing, self.known.lower_bound, plan, horizon=tried)
+
+    def _drop_what_is_not_needed(self) -> None:
+        """Stop the horizons that are settled, or that the schedule leaves for the expected one."""
+        aims = self.known.aims
+        follows_aims = bool(aims) and self.schedule(self.known, ()) in aims
+        for horizon in list(self.running):
+            is_needed = horizon in aims if follows_aims else self.known.is_open(horizon)
+            if not is_needed:
+                self.running.pop(horizon).stop.set()
+
+    def _start_a_horizon(self) -> bool:
+        if not self._has_room():
+            return False
+        wanted = self.schedule(self.known, self.running)
+        if wanted is None:
+            return False
+        horizon = min(wanted, self.highest)
+        if horizon in self.running:
+            return False
+        question = self.running[horizon] = Question(horizon)
+        threading.Thread(target=self._ask, args=(question,), daemon=True).start()
+        return True
+
+    def _has_room(self) -> bool:
+        """Two at most: a third horizon would be far larger than the one that matters."""
+        if not self.running:
+            return True
+        if len(self.running) > 1 or self.job.cores < 2 or self.job.executor:
+            return False
+        (first,) = self.running.values()
+        if first.built is None:
+            return False
+        both_are_needed = bool(self.known.aims)
+        return both_are_needed or time.monotonic() > first.built + HEAD_START
+
+    def _ask(self, question: Question) -> None:
+        try:
+            self.outcomes.put((question, self.backend(question)))
+        except Exception as error:  # noqa: BLE001 - raised again in the engine's own thread
+            self.outcomes.put((question, error))
+
+    def _no_plan(self) -> Report:
+        refuted = self.known.lower_bound - 1
+        shown = f"no plan has at most {refuted} moves"
+        if refuted >= self.enough:
+            return Report(unsolvable=True, note=f"{shown}, and a longer one would repeat a state")
+        return Report(note=f"{shown}; it cannot decide whether any exists")

@@ -1,0 +1,43 @@
+"""What a pruning rule is, and how several are applied together."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from pkgutil import resolve_name
+
+from saitan.models.task import Task
+from saitan.solvers.bounded.formulations.formulation import Formulation
+from saitan.solvers.bounded.pruning import RuleRow
+
+
+class Rule(ABC):
+    """It analyses the Task once, when it is made, and is then applied at each horizon."""
+
+    estimate = 0
+    """A horizon worth trying first. It is never reported as a bound."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+    @abstractmethod
+    def apply(self, formulation: Formulation) -> None:
+        """Add constraints that keep the first of the shortest plans."""
+
+    def absorb(self, other: "Rule") -> bool:
+        """Take over another rule's work, if the two are better stated as one."""
+        return False
+
+
+class Pruning:
+    """Some rules, each made once for a Task."""
+
+    def __init__(self, task: Task, rows: Iterable[RuleRow]) -> None:
+        self.rules: list[Rule] = []
+        for row in rows:
+            rule = resolve_name(row.rule)(task)
+            if not any(earlier.absorb(rule) for earlier in self.rules):
+                self.rules.append(rule)
+        self.estimate = max((rule.estimate for rule in self.rules), default=0)
+
+    def apply(self, formulation: Formulation) -> None:
+        for rule in self.rules:
+            rule.apply(formulation)
