@@ -4,17 +4,17 @@ The names in `__all__`, and those of `saitan.testing`, are the whole public inte
 first use, so that importing the package costs nothing and checking a proof imports no solver.
 """
 
-from importlib import import_module
+import pkgutil
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from saitan.api.check import Check, check
     from saitan.api.compare import compare
     from saitan.api.comparison import Comparison
     from saitan.api.explore import Exploration, explore
     from saitan.api.prove import prove
     from saitan.api.results import Interrupted, Result
     from saitan.api.verify import Verification, verify
-    from saitan.certificates.checker import Check, check
     from saitan.models.catalog import load
     from saitan.models.errors import InputError, InternalError
     from saitan.models.families.declared.python import Move, define
@@ -46,29 +46,35 @@ __all__ = [
 ]
 
 _HOMES = {
-    "certificates.checker": ("Check", "check"),
-    "api.compare": ("compare",),
-    "api.comparison": ("Comparison",),
-    "api.explore": ("Exploration", "explore"),
-    "models.catalog": ("load",),
-    "models.families.declared.python": ("Move", "define"),
-    "models.errors": ("InputError", "InternalError"),
-    "models.puzzle": ("Puzzle",),
-    "models.task": ("Task",),
-    "api.prove": ("prove",),
-    "api.results": ("Interrupted", "Result"),
-    "solvers.bounded.formulations.formulation": ("Formulation",),
-    "api.verify": ("Verification", "verify"),
+    "Check": "saitan.api.check",
+    "Comparison": "saitan.api.comparison",
+    "Exploration": "saitan.api.explore",
+    "Formulation": "saitan.solvers.bounded.formulations.formulation",
+    "InputError": "saitan.models.errors",
+    "InternalError": "saitan.models.errors",
+    "Interrupted": "saitan.api.results",
+    "Move": "saitan.models.families.declared.python",
+    "Puzzle": "saitan.models.puzzle",
+    "Result": "saitan.api.results",
+    "Task": "saitan.models.task",
+    "Verification": "saitan.api.verify",
+    "check": "saitan.api.check",
+    "compare": "saitan.api.compare",
+    "define": "saitan.models.families.declared.python",
+    "explore": "saitan.api.explore",
+    "load": "saitan.models.catalog",
+    "prove": "saitan.api.prove",
+    "verify": "saitan.api.verify",
 }
 
+# Hidden from type checkers, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name == "testing":
-            return import_module("saitan.testing")
-        for module, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"saitan.{module}"), name)
+            return pkgutil.resolve_name("saitan.testing:")
+        if name in _HOMES:
+            return pkgutil.resolve_name(f"{_HOMES[name]}:{name}")
         raise AttributeError(f"module 'saitan' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -1,14 +1,15 @@
 """The `saitan` command. This package is the only one that prints or chooses an exit code."""
 
 import io
+import pkgutil
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 from saitan.cli.arguments import parser
+from saitan.cli.codes import BAD_INPUT, BUG, INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models.errors import InputError, InternalError
 
-YES, NO, BAD_INPUT, UNDECIDED, BUG, INTERRUPTED = 0, 1, 2, 3, 4, 130
+__all__ = ["BAD_INPUT", "BUG", "INTERRUPTED", "NO", "UNDECIDED", "YES", "main"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = parser().parse_args(argv)
         module, name = args.run.split(".")
-        code: int = getattr(import_module(f"saitan.cli.{module}"), name)(args)
+        command = pkgutil.resolve_name(f"saitan.cli.{module}:{name}")
+        code: int = command(args)
     except InputError as error:
         return _fail(BAD_INPUT, str(error))
     except InternalError as error:

@@ -6,7 +6,8 @@ from argparse import Namespace
 from fractions import Fraction
 
 import saitan
-from saitan.cli import YES, terminal
+from saitan.cli import terminal
+from saitan.cli.codes import YES
 from saitan.cli.commands import LIMITS, given
 from saitan.cli.terminal import say, say_json
 from saitan.models.catalog import from_keys

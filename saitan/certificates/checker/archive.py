@@ -2,25 +2,26 @@
 
 import io
 import json
-import os
-import time
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from saitan.certificates.checker.justification import require
+from saitan.certificates.checker.rejection import require
 from saitan.models.errors import InputError
-from saitan.models.puzzle import Puzzle
-from saitan.running.limits import MB, Limits, Progress, resident
 
 FORMAT = 1
+MB = 2**20
 MAX_MANIFEST = 16 * MB
 MAX_LINE = 16 * MB
 MAX_UNPACKED = 2**34
 MAX_RATIO = 500
 ANY_RATIO = 256 * MB  # a smaller member may be compressed any amount
+ENCRYPTED = 0x1  # a bit of a member's flags
+
+Tick = Callable[[str, int], None]
+"""Called from every long loop with what is being counted, and the count. It may raise, to stop."""
 
 
 class _Bounded(io.FileIO):
@@ -33,19 +34,22 @@ class _Bounded(io.FileIO):
 
 
 class Archive:
-    def __init__(self, zipped: zipfile.ZipFile, limits: Limits, progress: Progress) -> None:
-        self.zipped, self.limits, self.progress = zipped, limits, progress
-        self.memory_before, self.next_look = resident(os.getpid()), 0.0
+    """The members of a certificate, each read as a stream."""
+
+    def __init__(self, zipped: zipfile.ZipFile, tick: Tick) -> None:
+        self.zipped = zipped
+        self.tick = tick
+        # Otherwise `unzip` might show a reader one member while another is checked.
         names = zipped.namelist()
         require(len(set(names)) == len(names), "two members have one name")
 
     def open(self, name: str, limit: int = MAX_UNPACKED) -> IO[bytes]:
+        """A member, refused unread if it would unpack to too much."""
         require(name in self.zipped.namelist(), f"{name} is missing")
         info = self.zipped.getinfo(name)
-        plain = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-        require(
-            plain and not info.flag_bits & 1, f"{name} must be stored or deflated, in the clear"
-        )
+        usual_method = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        encrypted = info.flag_bits & ENCRYPTED
+        require(usual_method and not encrypted, f"{name} must be stored or deflated, in the clear")
         if info.file_size > min(limit, ANY_RATIO + MAX_RATIO * info.compress_size):
             raise InputError(
                 f"{name} unpacks to over {limit // MB:,} MB or {MAX_RATIO} times its size"
@@ -53,39 +57,28 @@ class Archive:
         return io.BufferedReader(self.zipped.open(info), 2**16)  # type: ignore[type-var]
 
     def manifest(self) -> dict[str, Any]:
-        manifest = json.loads(self.open("certificate.json", MAX_MANIFEST).read(MAX_MANIFEST))
+        """The keys of certificate.json."""
+        file = self.open("certificate.json", MAX_MANIFEST)
+        manifest = json.loads(file.read(MAX_MANIFEST))
         if type(manifest["format"]) is not int or manifest["format"] != FORMAT:
             raise InputError(f"this release reads certificates of format {FORMAT} only")
         return dict(manifest)
 
     def lines(self, name: str) -> Iterator[list[bytes]]:
-        """The words of each line."""
+        """The words of each line of a member."""
         file = self.open(name)
         while line := file.readline(MAX_LINE):
             require(line.endswith(b"\n"), f"{name} is cut short, or has a line that is too long")
             yield line.split()
 
-    def moves(self, puzzle: Puzzle[Any], position: Any) -> Iterator[tuple[str, Any]]:
-        """The plain rules' moves, watched, since even one position's may be many and large."""
-        for count, move in enumerate(puzzle.moves(position), 1):
-            if count % 256 == 0:
-                self.tick("moves from one position", count)
-            yield move
-
-    def tick(self, doing: str, done: int) -> None:
-        """Called from every long loop: report progress, and keep inside the memory limit."""
-        if (now := time.monotonic()) >= self.next_look:
-            self.next_look = now + 0.05
-            self.progress("check", f"{doing}: {done:,}")
-            if resident(os.getpid()) - self.memory_before > self.limits.memory_mb * MB:
-                raise InputError(f"checking it needs over {self.limits.memory_mb:g} MB of memory")
-
 
 @contextmanager
-def opened(path: str | Path, limits: Limits, progress: Progress) -> Iterator[Archive]:
+def opened(path: str | Path, tick: Tick) -> Iterator[Archive]:
+    """The archive in a file. A file that cannot be opened is bad input, not a false proof."""
     try:
         file = _Bounded(path)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read it: {getattr(error, 'strerror', error)}") from None
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot read it: {cause}") from None
     with file, zipfile.ZipFile(file) as zipped:
-        yield Archive(zipped, limits, progress)
+        yield Archive(zipped, tick)

@@ -1,8 +1,9 @@
 """Check the reduction's justification, and build the Task that it leaves.
 
 A trap is a set of facts that contradict the goal, such that an action that may remove one of them
-adds another. No plan adds a fact of a trap, so those actions go, and so do the actions that are
-then out of reach. Each later trap need only hold against the actions that are left.
+adds another. A state with such a fact is *dead*: every later state has one too, so none is a goal.
+No plan adds a fact of a trap, so those actions go, and so do the actions that are then out of
+reach. Each later trap need only hold against the actions that are left.
 """
 
 from collections import defaultdict
@@ -12,117 +13,164 @@ from functools import cache
 from operator import contains
 from typing import Any
 
+from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action, Condition, Task, Variable
 
+__all__ = ["Facts", "Justified", "Rejected", "justify"]
+
 Facts = Sequence[set[int]]  # some values of each variable
-Moves = Callable[[Puzzle[Any], Any], Iterator[tuple[str, Any]]]
+Kept = dict[int, tuple[int, ...]]
+Moves = Callable[[Any], Iterator[tuple[str, Any]]]
 PROBES = 200
-
-
-class Rejected(Exception):  # noqa: N818
-    """The evidence does not prove the claim."""
-
-
-def require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise Rejected(otherwise)
 
 
 @dataclass(frozen=True)
 class Justified:
+    """What is left of a Task once its traps are checked. It has the same shortest plans."""
+
     task: Task
-    kept: dict[int, tuple[int, ...]]
+    kept: Kept
     """The variables of the full Task that are left, with the values that are left."""
     dead: Facts
+    """The facts of all the traps, numbered as in the full Task."""
 
     def is_dead(self, state: Sequence[int]) -> bool:
+        """Whether a state of the full Task has a fact of a trap."""
         return any(map(contains, self.dead, state))
 
-    def probe(self, puzzle: Puzzle[Any], moves: Moves = lambda p, at: p.moves(at)) -> None:
-        """Traps are checked on the Task. It may lack a move, so try the plain rules too."""
-        queue, met = [(puzzle.start, puzzle.encode(puzzle.start))], set[tuple[int, int]]()
-        for position, state in queue if any(self.dead) else ():
-            for move, after in moves(puzzle, position):
-                facts = set(enumerate(reached := puzzle.encode(after)))
+    def probe(self, puzzle: Puzzle[Any], moves: Moves | None = None) -> None:
+        """Spot-check the traps on the plain rules, since the Task might lack a move.
+
+        It follows only the moves that show a new fact, so that a few positions cover many facts.
+        """
+        if not any(self.dead):
+            return
+        moves = moves or puzzle.moves
+        queue = [(puzzle.start, puzzle.encode(puzzle.start))]
+        facts_met: set[tuple[int, int]] = set()
+        for position, state in queue:  # it grows as it is read
+            for move, after in moves(position):
+                reached = puzzle.encode(after)
                 if self.is_dead(state) and not self.is_dead(reached):
                     raise Rejected(f"the plain rules' {move} leads out of a position called dead")
-                if len(queue) < PROBES and not facts <= met:
-                    met |= facts
+                facts = set(enumerate(reached))
+                if len(queue) < PROBES and not facts <= facts_met:
+                    facts_met |= facts
                     queue.append((after, reached))
 
 
 def justify(task: Task, traps: Sequence[Facts]) -> Justified:
+    """Check each trap in turn, and drop what no plan can use. Raises Rejected for a false trap."""
     actions = list(task.actions)
     dead: list[set[int]] = [set() for _ in task.variables]
-    possible = [set(task.domain(v)) for v in range(len(dead))]
+    possible = [set(task.domain(v)) for v in range(len(task.variables))]
     for trap in traps:
-        for v, values in enumerate(trap):
-            name = task.variables[v].name
-            require(
-                values.isdisjoint(task.goal.get(v, values)), f"a dead fact of {name} suits the goal"
-            )
-            dead[v] |= values
-        actions = [a for a in actions if all(x not in trap[v] for v, x in a.effects.items())]
-        for action in actions:
-            if any(not trap[v].isdisjoint(task.before(action, v)) for v in action.effects):
-                raise Rejected(f"{action.name} leads out of a position called dead")
+        _require_no_goal_in(trap, task)
+        actions = [action for action in actions if not _enters(trap, action)]
+        _require_no_way_out(trap, task, actions)
         possible, actions = _in_reach(task, actions)
-    return Justified(*_restricted(task, actions, possible), dead)
+        for v, values in enumerate(trap):
+            dead[v] |= values
+    kept = _still_needed(task, possible)
+    return Justified(_restricted(task, actions, possible, kept), kept, dead)
+
+
+def _require_no_goal_in(trap: Facts, task: Task) -> None:
+    """The goal must rule out every fact of the trap."""
+    for v, values in enumerate(trap):
+        suits_goal = task.goal.get(v, task.domain(v))
+        name = task.variables[v].name
+        require(values.isdisjoint(suits_goal), f"a dead fact of {name} suits the goal")
+
+
+def _enters(trap: Facts, action: Action) -> bool:
+    """Whether the action adds a fact of the trap."""
+    return any(x in trap[v] for v, x in action.effects.items())
+
+
+def _require_no_way_out(trap: Facts, task: Task, actions: list[Action]) -> None:
+    """These actions add no fact of the trap, so none of them may overwrite one."""
+    for action in actions:
+        for v in action.effects:
+            if not trap[v].isdisjoint(task.before(action, v)):
+                raise Rejected(f"{action.name} leads out of a position called dead")
 
 
 def _in_reach(task: Task, actions: list[Action]) -> tuple[list[set[int]], list[Action]]:
-    """The least facts that include the start and the effects of every action that they enable."""
-    unmet = [set(action.pre) for action in actions]
-    users = defaultdict(list)
+    """The facts and the actions that could be reached if no fact were ever lost.
+
+    The facts are the least set that includes the start and the effects of every action that it
+    enables. By induction on its moves, a plan stays among them.
+    """
+    unmet = [set(action.pre) for action in actions]  # the variables that each still waits for
+    waiting_for = defaultdict(list)
+    reached = list(enumerate(task.start))
     for a, action in enumerate(actions):
         for v, allowed in action.pre.items():
             for x in allowed:
-                users[v, x].append(a)
+                waiting_for[v, x].append(a)
+        if not action.pre:
+            reached.extend(action.effects.items())
+
     possible: list[set[int]] = [set() for _ in task.variables]
-    news = [*enumerate(task.start), *(f for a in actions if not a.pre for f in a.effects.items())]
-    for v, x in news:
+    for v, x in reached:  # it grows as it is read
         possible[v].add(x)
-        for a in users.pop((v, x), ()):
+        for a in waiting_for.pop((v, x), ()):
             if v in unmet[a]:
                 unmet[a].remove(v)
-                news += () if unmet[a] else actions[a].effects.items()
-    return possible, [action for action, needs in zip(actions, unmet, strict=True) if not needs]
+                if not unmet[a]:
+                    reached.extend(actions[a].effects.items())
+    enabled = [action for a, action in enumerate(actions) if not unmet[a]]
+    return possible, enabled
 
 
-def _restricted(
-    task: Task, actions: list[Action], possible: Facts
-) -> tuple[Task, dict[int, tuple[int, ...]]]:
-    """Drop the impossible values, and the variables that stay at one value that suits the goal."""
+def _still_needed(task: Task, possible: Facts) -> Kept:
+    """The variables that can change, or that are stuck at a value that the goal rules out."""
     kept = {}
     for v, values in enumerate(possible):
-        if len(values) > 1 or (v in task.goal and task.start[v] not in task.goal[v]):
+        can_change = len(values) > 1
+        starts_wrong = v in task.goal and task.start[v] not in task.goal[v]
+        if can_change or starts_wrong:
             kept[v] = tuple(sorted(values))
-    new = {v: i for i, v in enumerate(kept)}
-    value = {(v, x): i for v in kept for i, x in enumerate(kept[v])}
+    return kept
+
+
+def _restricted(task: Task, actions: list[Action], possible: Facts, kept: Kept) -> Task:
+    """The Task with only these actions, and the kept variables and values, numbered afresh."""
+    new_variable = {v: number for number, v in enumerate(kept)}
+    new_value = {}
+    variables = []
+    for v, values in kept.items():
+        name, value_names = task.variables[v]
+        variables.append(Variable(name, tuple(value_names[x] for x in values)))
+        for number, x in enumerate(values):
+            new_value[v, x] = number
 
     @cache
-    def left_of(v: int, allowed: frozenset[int]) -> frozenset[int]:
-        return frozenset(value[v, x] for x in possible[v] if x in allowed)
+    def new_values(v: int, allowed: frozenset[int]) -> frozenset[int]:
+        return frozenset(new_value[v, x] for x in possible[v] if x in allowed)
 
-    def condition(old: Condition) -> Condition:
-        return {new[v]: left_of(v, old[v]) for v in old if possible[v] - old[v]}
+    def new_condition(old: Condition) -> Condition:
+        """A part that allows every possible value always holds, and is left out."""
+        new = {}
+        for v, allowed in old.items():
+            if not possible[v] <= allowed:
+                new[new_variable[v]] = new_values(v, allowed)
+        return new
 
-    variables = [task.variables[v] for v in kept]
-    left = Task(
-        tuple(
-            Variable(name, tuple(names[x] for x in values))
-            for (name, names), values in zip(variables, kept.values(), strict=True)
-        ),
-        tuple(
-            Action(
-                name, condition(pre), {new[v]: value[v, effects[v]] for v in effects if v in new}
-            )
-            for name, pre, effects in actions
-            if any(v in new for v in effects)
-        ),
-        tuple(value[v, task.start[v]] for v in kept),
-        condition(task.goal),
-        tuple(condition(c) for c in task.forbidden if all(possible[v] & c[v] for v in c)),
-    )
-    return left, kept
+    new_actions = []
+    for action in actions:
+        effects = {new_variable[v]: new_value[v, x] for v, x in action.effects.items() if v in kept}
+        if effects:  # otherwise it changes nothing, and no shortest plan has it
+            new_actions.append(Action(action.name, new_condition(action.pre), effects))
+
+    forbidden = []
+    for condition in task.forbidden:
+        can_hold = all(possible[v] & allowed for v, allowed in condition.items())
+        if can_hold:
+            forbidden.append(new_condition(condition))
+
+    start = tuple(new_value[v, task.start[v]] for v in kept)
+    goal = new_condition(task.goal)
+    return Task(tuple(variables), tuple(new_actions), start, goal, tuple(forbidden))

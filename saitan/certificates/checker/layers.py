@@ -2,6 +2,9 @@
 
 If no position within a moves of the start is solved, or is among the states within b moves of the
 goal, then no plan has a + b moves or fewer. Where a side runs out of states, there is no plan.
+
+A state's *label* is the number of its layer. A label that is too low, or a state too many, can do
+no harm. So it is enough to check that no state is missing, and that no label is too high.
 """
 
 import math
@@ -10,95 +13,170 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from saitan.certificates.checker.archive import Archive
-from saitan.certificates.checker.justification import Justified, Rejected, require
-from saitan.models.puzzle import Puzzle
+from saitan.certificates.checker.claim import Claim
+from saitan.certificates.checker.justification import Justified
+from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.task import Action, State, Task, bounded
 
 MAX_GOAL_STATES = 2**16
+VALUES_IN_A_BYTE = 256
+
+Labels = dict[bytes, int]  # by the state's row in the file
 
 
-def lower_bound(
-    archive: Archive, evidence: dict[str, Any], puzzle: Puzzle[Any], justified: Justified
-) -> float:
-    task = justified.task
-    wide = any(len(variable.values) > 256 for variable in task.variables)
-    row = struct.Struct(f">{len(task.variables)}{'I' if wide else 'B'}")
-    forward, backward = evidence["forward"], evidence["backward"]
-    require(len(forward) > 1 or not backward, "the forward side must take the first move")
-    ahead, behind = (
-        _labels(archive, name, evidence[name], row.size) for name in ("forward", "backward")
-    )
-    numbers = [(v, {x: i for i, x in enumerate(values)}) for v, values in justified.kept.items()]
-    frozen = [(v, x) for v, x in enumerate(puzzle.task.start) if v not in justified.kept]
-    seen: set[Any] = set()
+def lower_bound(claim: Claim) -> float:
+    """The least length that the two sides leave possible."""
+    justified = claim.checked_reduction()
+    row = _row_format(justified.task)
+    forward_sizes = claim.evidence["forward"]
+    backward_sizes = claim.evidence["backward"]
+    # The start alone may be a forbidden state, and the backward side never lists one.
+    takes_a_move = len(forward_sizes) > 1
+    require(takes_a_move or not backward_sizes, "the forward side must take the first move")
+    forward = _read_labels(claim, "forward.bin", forward_sizes, row)
+    backward = _read_labels(claim, "backward.bin", backward_sizes, row)
 
-    def admit(position: Any, move: str, depth: int) -> bool:
-        """Whether a position is live and new. If so the evidence must have it, early enough."""
-        if position in seen or justified.is_dead(state := puzzle.encode(position)):
-            return False
-        if any(state[v] != x for v, x in frozen) or any(state[v] not in n for v, n in numbers):
-            raise Rejected(
-                f"the plain rules' {move} leads to a position that the Task cannot reach"
-            )
-        key = row.pack(*[number[state[v]] for v, number in numbers])
-        if (label := ahead.pop(key, None)) is None or label > depth:
-            fault = "is left out" if label is None else f"is labelled {label}"
-            raise Rejected(f"the position after {move}, {depth} moves from the start, {fault}")
-        require(not puzzle.solved(position), "the layers from the start reach the goal")
-        require(key not in behind, "the two sides meet, so a shorter plan may exist")
-        seen.add(position)
-        archive.tick("positions from the start", len(seen))
-        return True
-
-    layer = [puzzle.start] if admit(puzzle.start, "no move", 0) else []
-    for depth in range(1, len(forward)):
-        layer = [
-            to for at in layer for move, to in archive.moves(puzzle, at) if admit(to, move, depth)
-        ]
-    if not layer:
+    from_start = max(len(forward_sizes) - 1, 0)
+    last_layer = _ForwardSide(claim, justified, row, forward, backward).search(from_start)
+    if not last_layer:
         return math.inf
-    if not backward:
-        return max(len(forward), 1)
-    _check_backward(archive, task, behind, len(backward) - 1, row)
-    return len(forward) + len(backward) - 1 if backward[-1] else math.inf
+    if not backward_sizes:
+        return from_start + 1
+
+    from_goal = len(backward_sizes) - 1
+    _check_backward_side(claim, justified.task, row, backward, from_goal)
+    if backward_sizes[-1] == 0:
+        return math.inf  # Every state that leads to the goal is listed, and the start met none.
+    return from_start + from_goal + 1
 
 
-def _labels(archive: Archive, side: str, sizes: list[int], width: int) -> dict[bytes, int]:
-    file, labels = archive.open(f"{side}.bin"), dict[bytes, int]()
+def _row_format(task: Task) -> struct.Struct:
+    """A byte for each variable, or four big-endian bytes if any variable needs more than one."""
+    is_wide = any(len(variable.values) > VALUES_IN_A_BYTE for variable in task.variables)
+    code = "I" if is_wide else "B"
+    return struct.Struct(f">{len(task.variables)}{code}")
+
+
+def _read_labels(claim: Claim, member: str, sizes: list[int], row: struct.Struct) -> Labels:
+    """The label of each state in a member, which lists them layer by layer."""
+    file = claim.archive.open(member)
+    labels: Labels = {}
     for depth, size in enumerate(sizes):
         require(type(size) is int and size >= 0, "a layer's size must be a count")
         for _ in range(size):
-            key = file.read(width)
-            require(len(key) == width and key not in labels, f"{side}.bin is cut short or repeats")
+            key = file.read(row.size)
+            require(len(key) == row.size and key not in labels, f"{member} is cut short or repeats")
             labels[key] = depth
-            archive.tick(f"reading {side}.bin", len(labels))
-    require(not file.read(1), f"{side}.bin is longer than its layers")
+            claim.tick(f"reading {member}", len(labels))
+    require(not file.read(1), f"{member} is longer than its layers")
     return labels
 
 
-def _check_backward(
-    archive: Archive, task: Task, labels: dict[bytes, int], last: int, row: struct.Struct
-) -> None:
-    """Only the start of a plan can be forbidden, and the forward side has dealt with that."""
+class _ForwardSide:
+    """A breadth-first search on the plain rules, so that a move which the Task lacks is caught."""
 
-    def expect(state: State, depth: int) -> None:
+    def __init__(
+        self,
+        claim: Claim,
+        justified: Justified,
+        row: struct.Struct,
+        forward: Labels,
+        backward: Labels,
+    ) -> None:
+        self.claim = claim
+        self.puzzle = claim.puzzle
+        self.justified = justified
+        self.row = row
+        self.unmet = forward  # a state is taken out when the search meets it
+        self.backward = backward
+        self.seen: set[Any] = set()
+        # How a state of the full Task becomes one of the reduced Task.
+        self.frozen = [
+            (v, x) for v, x in enumerate(self.puzzle.task.start) if v not in justified.kept
+        ]
+        self.numbering = []
+        for v, values in justified.kept.items():
+            self.numbering.append((v, {x: number for number, x in enumerate(values)}))
+
+    def search(self, moves: int) -> list[Any]:
+        """Check each live position within so many moves. Returns those at just that distance."""
+        layer = []
+        if self._admit(self.puzzle.start, "no move", 0):
+            layer.append(self.puzzle.start)
+        for depth in range(1, moves + 1):
+            next_layer = []
+            for position in layer:
+                for move, after in self.claim.moves(position):
+                    if self._admit(after, move, depth):
+                        next_layer.append(after)
+            layer = next_layer
+        return layer
+
+    def _admit(self, position: Any, move: str, depth: int) -> bool:
+        """Whether a position is new and live. If so, the evidence must have it, early enough."""
+        if position in self.seen:
+            return False
+        state = self.puzzle.encode(position)
+        if self.justified.is_dead(state):
+            return False  # no plan passes through it
+        key = self._key(state, move)
+        # Taking it out also shows that no two positions share a state.
+        label = self.unmet.pop(key, None)
+        if label is None or label > depth:
+            fault = "is left out" if label is None else f"is labelled {label}"
+            raise Rejected(f"the position after {move}, {depth} moves from the start, {fault}")
+        require(not self.puzzle.solved(position), "the layers from the start reach the goal")
+        require(key not in self.backward, "the two sides meet, so a shorter plan may exist")
+        self.seen.add(position)
+        self.claim.tick("positions from the start", len(self.seen))
+        return True
+
+    def _key(self, state: State, move: str) -> bytes:
+        """The row for a state of the full Task. It must use only what the reduction kept."""
+        moves_the_frozen = any(state[v] != x for v, x in self.frozen)
+        has_dropped_value = any(state[v] not in numbers for v, numbers in self.numbering)
+        if moves_the_frozen or has_dropped_value:
+            raise Rejected(
+                f"the plain rules' {move} leads to a position that the Task cannot reach"
+            )
+        return self.row.pack(*[numbers[state[v]] for v, numbers in self.numbering])
+
+
+def _check_backward_side(
+    claim: Claim, task: Task, row: struct.Struct, labels: Labels, moves: int
+) -> None:
+    """Every state within so many moves of the goal must be listed, by induction on its distance.
+
+    Forbidden states are passed over: only a plan's start can be one, and the forward side has it.
+    """
+
+    def require_listed(state: State, depth: int) -> None:
         if labels.get(row.pack(*state), math.inf) > depth:
             raise Rejected(f"a state {depth} moves from the goal is left out or labelled higher")
 
-    def undoings() -> Iterator[Action]:
-        for action in task.actions:
-            after = dict(action.pre) | {v: frozenset([x]) for v, x in action.effects.items()}
-            for old in product(*(task.before(action, v) for v in action.effects)):
-                yield Action(action.name, after, dict(zip(action.effects, old, strict=True)))
-
-    ends = product(*(task.goal.get(v, task.domain(v)) for v in range(len(task.variables))))
-    for count, state in enumerate(ends):
+    # The base: each goal state is labelled 0.
+    goal_values = [task.goal.get(v, task.domain(v)) for v in range(len(task.variables))]
+    for count, state in enumerate(product(*goal_values)):
         require(count < MAX_GOAL_STATES, "the goal has too many states for a backward side")
         if not task.is_forbidden(state):
-            expect(state, 0)
-    undone = Task(task.variables, bounded(undoings()), task.start, {}, task.forbidden)
+            require_listed(state, 0)
+
+    # The step: each state one move before a listed state is labelled at most one higher.
+    backwards = Task(task.variables, bounded(_undoings(task)), task.start, {}, task.forbidden)
     for count, (key, depth) in enumerate(labels.items()):
-        archive.tick("states from the goal", count)
-        for _, before in undone.successors(row.unpack(key)) if depth < last else ():
-            expect(before, depth + 1)
+        claim.tick("states from the goal", count)
+        if depth < moves:
+            for _, before in backwards.successors(row.unpack(key)):
+                require_listed(before, depth + 1)
+
+
+def _undoings(task: Task) -> Iterator[Action]:
+    """Each action in reverse, once for each choice of the values that it may have overwritten."""
+    for action in task.actions:
+        afterwards = dict(action.pre)
+        for v, x in action.effects.items():
+            afterwards[v] = frozenset([x])
+        overwritten = [task.before(action, v) for v in action.effects]
+        for old_values in product(*overwritten):
+            restoring = dict(zip(action.effects, old_values, strict=True))
+            yield Action(action.name, afterwards, restoring)

@@ -1,59 +1,88 @@
-"""Check an LRAT refutation of the formula, which is rebuilt here and never taken on trust."""
+"""Check an LRAT refutation of the formula, which is rebuilt here and never taken on trust.
+
+A shortest plan of at most `horizon` moves would satisfy the formula, as `formula` argues. Each line
+of the proof adds a clause that the earlier ones imply. The empty clause is false, so once it is
+added the formula is unsatisfiable, and there is no such plan.
+"""
 
 import math
 from itertools import zip_longest
-from typing import Any
 
 from saitan.certificates.checker import formula
-from saitan.certificates.checker.archive import Archive
-from saitan.certificates.checker.justification import Rejected, require
-from saitan.models.task import Task
+from saitan.certificates.checker.claim import Claim
+from saitan.certificates.checker.pruning import check_pruning
+from saitan.certificates.checker.rejection import Rejected, require
+
+Clauses = dict[int, tuple[int, ...]]  # by their numbers, from 1
 
 
-def lower_bound(archive: Archive, evidence: dict[str, Any], task: Task) -> float:
-    horizon = evidence["horizon"]
+def lower_bound(claim: Claim) -> float:
+    """One more than the horizon refuted, or infinity if that horizon covers every plan."""
+    task = claim.checked_reduction().task
+    evidence = claim.evidence
+    horizon: int = evidence["horizon"]
     require(evidence["encoding"] == formula.VERSION, "the formula's encoding is unknown")
     require(type(horizon) is int and horizon >= 0, "the horizon must be a count")
-    formula.check_pruning(task, evidence["order"], evidence["pruned"])
-    rebuilt = formula.Formula(task, horizon, evidence["pruned"])
-    lines, clauses = archive.lines("formula.cnf"), dict[int, tuple[int, ...]]()
+    check_pruning(task, evidence["order"], evidence["pruned"])
+    clauses = _clauses(claim, formula.Formula(task, horizon, evidence["pruned"]))
+    _refute(claim, clauses)
+
+    # A shortest plan repeats no state, so it has fewer moves than there are states.
+    states = math.prod(len(variable.values) for variable in task.variables)
+    if horizon >= states - 1:
+        return math.inf
+    return horizon + 1
+
+
+def _clauses(claim: Claim, rebuilt: formula.Formula) -> Clauses:
+    """The rebuilt clauses. formula.cnf must equal them, since other LRAT checkers will read it."""
+    lines = claim.archive.lines("formula.cnf")
     header = next(lines, [])
+    clauses: Clauses = {}
     for number, (clause, words) in enumerate(zip_longest(rebuilt.clauses(), lines), 1):
-        if clause is None or words is None or [*clause, 0] != list(map(int, words)):
+        one_has_ended = clause is None or words is None
+        if one_has_ended or [*clause, 0] != list(map(int, words)):
             raise Rejected(f"clause {number} of formula.cnf is not the puzzle's")
         clauses[number] = tuple(clause)
-        archive.tick("clauses", number)
-    counts = [b"p", b"cnf", b"%d" % rebuilt.variables, b"%d" % len(clauses)]
-    require(header == counts, "the header of formula.cnf is not the puzzle's")
-    _refute(archive, clauses)
-    # A shortest plan repeats no state.
-    states = math.prod(len(variable.values) for variable in task.variables)
-    return math.inf if horizon >= states - 1 else int(horizon) + 1
+        claim.tick("clauses", number)
+    true_header = [b"p", b"cnf", b"%d" % rebuilt.variables, b"%d" % len(clauses)]
+    require(header == true_header, "the header of formula.cnf is not the puzzle's")
+    return clauses
 
 
-def _refute(archive: Archive, clauses: dict[int, tuple[int, ...]]) -> None:
-    """Each new clause must follow by unit propagation through its hints. The last is empty."""
-    for line, words in enumerate(archive.lines("proof.lrat"), 1):
-        archive.tick("proof lines", line)
+def _refute(claim: Claim, clauses: Clauses) -> None:
+    """Follow the proof to the empty clause.
+
+    A line `NUMBER LITERALS 0 HINTS 0` adds a clause, and `NUMBER d NUMBERS 0` deletes some.
+    """
+    for line, words in enumerate(claim.archive.lines("proof.lrat"), 1):
+        claim.tick("proof lines", line)
         if words[1] == b"d":
             for number in map(int, words[2:-1]):
-                clauses.pop(number, None)
+                clauses.pop(number, None)  # to forget a clause is always sound
             continue
         number, *rest = map(int, words)
-        clause, hints = rest[: rest.index(0)], rest[rest.index(0) + 1 : -1]
-        false = set(clause)
-        for hint in hints:
-            if hint not in clauses:
-                raise Rejected(f"proof line {line}: hint {hint} is not a clause")
-            open_ = {literal for literal in clauses[hint] if literal not in false}
-            if not open_:
-                break
-            if len(open_) > 1:
-                raise Rejected(f"proof line {line}: hint {hint} forces nothing")
-            false.add(-open_.pop())
-        else:
-            raise Rejected(f"proof line {line}: the hints lead to no conflict")
+        end_of_clause = rest.index(0)
+        clause = rest[:end_of_clause]
+        hints = rest[end_of_clause + 1 : -1]
+        _require_implied(clause, hints, clauses, line)
         if not clause:
             return
         clauses[number] = tuple(clause)
     raise Rejected("the proof ends before the empty clause")
+
+
+def _require_implied(clause: list[int], hints: list[int], clauses: Clauses, line: int) -> None:
+    """Suppose the clause false. Each hinted clause must then force a literal, until one fails."""
+    false = set(clause)
+    for hint in hints:
+        if hint not in clauses:
+            raise Rejected(f"proof line {line}: hint {hint} is not a clause")
+        not_false = {literal for literal in clauses[hint] if literal not in false}
+        if not not_false:
+            return  # a contradiction, so the supposition was wrong
+        if len(not_false) > 1:
+            raise Rejected(f"proof line {line}: hint {hint} forces nothing")
+        forced = not_false.pop()
+        false.add(-forced)
+    raise Rejected(f"proof line {line}: the hints lead to no conflict")

@@ -1,0 +1,94 @@
+"""Check that the formula may forbid each pair of neighbouring actions that it does.
+
+Of all shortest plans, take the first in the dictionary order that `order` gives. It has no pair of
+neighbours that is
+
+- impossible, since the plan is legal;
+- the same as no move, or as one move, since the plan is shortest;
+- out of order and exchangeable, since exchanging the two would give an earlier plan.
+
+So forbidding such pairs leaves that plan, however many of them are forbidden together.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from saitan.certificates.checker.rejection import Rejected, require
+from saitan.models.task import Action, Condition, Task
+
+Changes = frozenset[tuple[int, int]]
+
+
+def check_pruning(task: Task, order: Sequence[int], pruned: Sequence[Sequence[int]]) -> None:
+    """`pruned[a]` lists the actions that may not follow a. Each pair needs one of the reasons."""
+    actions = task.actions
+    rank = {a: place for place, a in enumerate(order)}
+    require(sorted(order) == list(range(len(actions))), "the order must name each action once")
+    require(len(pruned) <= len(actions), "pruning names an action that does not exist")
+    by_changes: defaultdict[Changes, list[Action]] = defaultdict(list)
+    for action in actions:
+        by_changes[_changes(action.pre, action.effects)].append(action)
+
+    for a, banned in enumerate(pruned):
+        for b in banned:
+            require(b in rank, "pruning names an action that does not exist")
+            first, second = actions[a], actions[b]
+            out_of_order = rank[b] < rank[a]
+            if out_of_order and _exchangeable(task, first, second):
+                continue
+            if not _impossible_or_wasteful(task, first, second, by_changes):
+                raise Rejected(f"nothing justifies pruning {first.name} then {second.name}")
+
+
+def _exchangeable(task: Task, first: Action, second: Action) -> bool:
+    """Whether, wherever first then second is legal, so is second then first, to the same state."""
+    # They end in the same state if they set different variables.
+    if not first.effects.keys().isdisjoint(second.effects):
+        return False
+    # The second must not need what the first does.
+    for v in first.effects:
+        if v in second.pre and not task.before(first, v) <= second.pre[v]:
+            return False
+    # The second must not spoil what the first needs.
+    for v, x in second.effects.items():
+        if v in first.pre and x not in first.pre[v]:
+            return False
+    # The new state between them must not be forbidden. A condition that one of them leaves alone
+    # is there as it was before both, or as it is after both, and in those states it does not hold.
+    for condition in task.forbidden:
+        if condition.keys() & first.effects and condition.keys() & second.effects:
+            return False
+    return True
+
+
+def _impossible_or_wasteful(
+    task: Task, first: Action, second: Action, by_changes: Mapping[Changes, list[Action]]
+) -> bool:
+    """Whether first then second is never legal, or always does what fewer moves would do."""
+    needs = _needs_of_both(task, first, second)
+    if not all(needs.values()):
+        return True  # no state allows the pair
+    changes = _changes(needs, {**first.effects, **second.effects})
+    if not changes:
+        return True  # the second undoes the first
+    return any(_implies(needs, single.pre) for single in by_changes.get(changes, ()))
+
+
+def _needs_of_both(task: Task, first: Action, second: Action) -> Condition:
+    """What first then second asks of the state before them."""
+    needs = dict(first.pre)
+    for v, allowed in second.pre.items():
+        if v not in first.effects:
+            needs[v] = task.before(first, v) & allowed
+        elif first.effects[v] not in allowed:
+            needs[v] = frozenset()
+    return needs
+
+
+def _changes(before: Condition, effects: Mapping[int, int]) -> Changes:
+    """The effects, without those that set a variable to the value that it is known to have."""
+    return frozenset((v, x) for v, x in effects.items() if before.get(v) != frozenset([x]))
+
+
+def _implies(known: Condition, wanted: Condition) -> bool:
+    return all(v in known and known[v] <= allowed for v, allowed in wanted.items())

@@ -1,0 +1,24 @@
+"""Lower bounds that need no stored evidence, since the checker can work them out again."""
+
+import math
+
+from saitan.certificates.checker.claim import Claim
+from saitan.certificates.checker.rejection import require
+
+
+def obstacle(claim: Claim) -> float:
+    """The family's own short argument that there is no solution, such as parity. It is trusted."""
+    require(claim.puzzle.obstacle(), "the puzzle's rules show no such obstacle")
+    return math.inf
+
+
+def reduction(claim: Claim) -> float:
+    """There is no solution if some variable can take none of the values that the goal allows."""
+    goal = claim.checked_reduction().task.goal
+    goal_is_out_of_reach = any(not allowed for allowed in goal.values())
+    return math.inf if goal_is_out_of_reach else 0
+
+
+def none(claim: Claim) -> float:
+    """No plan has fewer than 0 moves."""
+    return 0
