@@ -1,0 +1,266 @@
+"""The engine `symbolic` against a plain search, and at the edges of what a Task can say."""
+
+import itertools
+import math
+import random
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from support import brute_force, small_puzzles
+
+import saitan
+from saitan import testing
+from saitan.models.task import Action, Task, Variable, holds
+from saitan.running import audit
+from saitan.solvers.engine import Job
+from saitan.solvers.symbolic import moves, mutexes, search, space
+from saitan.solvers.symbolic.order import variable_order
+
+
+def variables(*sizes):
+    return tuple(Variable(f"v{v}", tuple(map(str, range(size)))) for v, size in enumerate(sizes))
+
+
+def among(*values):
+    return frozenset(values)
+
+
+def reduced(name):
+    return audit.checked_reduction(saitan.load(name)).task
+
+
+def replayed_length(puzzle):
+    reduction = audit.checked_reduction(puzzle)
+    *_, last = search.run(Job(reduction.task))
+    if last.unsolvable:
+        return None
+    audit.replay(puzzle, audit.follow(puzzle, reduction, last.plan))
+    assert len(last.plan) == last.lower_bound
+    return last.lower_bound
+
+
+def distances(task):
+    found = {task.start: 0}
+    queue = [task.start]
+    for state in queue:
+        for action in task.actions:
+            after = task.apply(action, state)
+            if after is not None and after not in found:
+                found[after] = found[state] + 1
+                queue.append(after)
+    return found
+
+
+def checked_length(task):
+    """The engine's answer, once every Report has been compared with a plain search."""
+    reachable = distances(task)
+    truth = min((d for state, d in reachable.items() if task.is_goal(state)), default=None)
+    *earlier, last = search.run(Job(task))
+    bounds = [report.lower_bound for report in earlier]
+    assert bounds == sorted(bounds)
+    assert not any(report.unsolvable or report.plan is not None for report in earlier)
+    assert last.unsolvable == (truth is None)
+    if truth is None:
+        if "from the start" in last.note:
+            assert last.note.startswith(f"all {len(reachable):,} states")
+        return None
+    assert set(bounds) == set(range(1, truth + 1))
+    state = task.start
+    for a in last.plan:
+        state = task.apply(task.actions[a], state)
+    assert task.is_goal(state)
+    assert len(last.plan) == last.lower_bound == truth
+    return truth
+
+
+def odd_task(rng):
+    """A Task with what `random_task` seldom draws: wide and one-valued variables, empty sets."""
+    sizes = [rng.choice([1, 2, 3, 5, 6]) for _ in range(rng.randint(0, 4))]
+
+    def some(most):
+        return rng.sample(range(len(sizes)), rng.randint(0, min(most, len(sizes))))
+
+    def values(v):
+        count = 0 if rng.random() < 0.04 else rng.randint(1, (sizes[v] + 1) // 2)
+        return frozenset(rng.sample(range(sizes[v]), count))
+
+    def condition(most):
+        return {v: values(v) for v in some(most)}
+
+    actions = []
+    for a in range(rng.randint(0, 30)):
+        effects = {v: rng.randrange(sizes[v]) for v in some(2)}
+        actions.append(Action(f"a{a}", condition(3), effects))
+    start = tuple(map(rng.randrange, sizes))
+    forbidden = tuple(condition(4) for _ in range(rng.choice([0, 0, 1, 2])))
+    task = Task(variables(*sizes), tuple(actions), start, condition(4), forbidden)
+    if rng.random() < 0.5:
+        return task
+    *_, farthest = distances(task)
+    return replace(task, goal={v: among(x) for v, x in enumerate(farthest)})
+
+
+@pytest.mark.parametrize("draw", [testing.random_task, odd_task])
+@pytest.mark.parametrize("split", [False, True])
+def test_it_agrees_with_plain_search_on_random_tasks(draw, split, monkeypatch):
+    if split:  # as on a large Task: many relations, many filters, and garbage to collect
+        monkeypatch.setattr(moves, "MAX_RELATION_NODES", 12)
+        monkeypatch.setattr(search, "MAX_FILTER_NODES", 3)
+        monkeypatch.setattr(space, "FIRST_COLLECTION", 1)
+    rng = random.Random(int(split))
+    lengths = {checked_length(draw(rng)) for _ in range(400)}
+    assert lengths >= {None, 0, 1, 2, 3}
+
+
+@given(small_puzzles())
+def test_it_agrees_with_the_plain_rules_on_random_puzzles(puzzle):
+    assert replayed_length(puzzle) == brute_force(puzzle)
+
+
+UP = tuple(Action(f"to {x + 1}", {0: among(x)}, {0: x + 1}) for x in range(4))
+COUNTER = Task(variables(5), UP, (0,), {0: among(4)})
+
+
+@pytest.mark.parametrize(
+    ("task", "length"),
+    [
+        (Task((), (), (), {}), 0),
+        (Task(variables(1), (Action("stay", {}, {0: 0}),), (0,), {0: among()}), None),
+        (COUNTER, 4),
+        (replace(COUNTER, actions=()), None),
+        (replace(COUNTER, goal={0: among()}), None),
+        (replace(COUNTER, goal={0: among(2, 4)}), 2),
+        (replace(COUNTER, forbidden=({0: among(0)},)), 4),
+        (replace(COUNTER, forbidden=({0: among(0)},), goal={0: among(0)}), 0),
+        (replace(COUNTER, forbidden=({0: among(2)},)), None),
+        (replace(COUNTER, forbidden=({0: among(4)},)), None),
+        (replace(COUNTER, forbidden=({0: among()},)), 4),
+        (replace(COUNTER, forbidden=({},)), None),
+        (replace(COUNTER, actions=(*UP, Action("jump", {}, {0: 3}))), 2),
+        (replace(COUNTER, actions=(*UP, Action("never", {0: among()}, {0: 4}))), 4),
+        (replace(COUNTER, actions=(Action("nothing", {}, {}), *UP)), 4),
+    ],
+)
+def test_the_edges_of_a_task(task, length):
+    assert checked_length(task) == length
+
+
+def test_a_code_that_stands_for_no_value_is_not_a_state(monkeypatch):
+    monkeypatch.setattr(mutexes, "MAX_FACTS", 0)
+    wander = [Action(f"set {x}", {}, {0: x}) for x in range(5)]
+    task = Task(variables(5, 2), tuple(wander), (0, 0), {1: among(1)})
+    *_, last = search.run(Job(task))
+    assert last.note == "all 5 states that could reach the goal were tried"
+
+
+def test_a_vast_count_is_left_out_of_the_note(monkeypatch):
+    monkeypatch.setattr(mutexes, "MAX_FACTS", 0)
+    task = Task(variables(*[2] * 80), (Action("set", {}, {1: 1}),), (0,) * 80, {0: among(1)})
+    *_, last = search.run(Job(task))
+    assert last.note == "all states that could reach the goal were tried"
+
+
+@pytest.mark.parametrize("draw", [testing.random_task, odd_task])
+def test_no_reachable_state_has_a_mutex(draw):
+    rng = random.Random(5)
+    found = 0
+    for _ in range(400):
+        task = draw(rng)
+        reachable = distances(task)
+        for v, x, condition in mutexes.implications(task):
+            found += 1
+            assert all(holds(condition, state) for state in reachable if state[v] == x)
+    assert found > 100
+
+
+def test_the_mutexes_know_that_a_token_is_in_one_place(monkeypatch):
+    steps = [Action(f"{v}", {v: among(1)}, {v: 0, v + 1: 1}) for v in (1, 0)]
+    task = Task(variables(2, 2, 2), tuple(steps), (1, 0, 0), {2: among(1)})
+    assert (0, 1, {1: among(0), 2: among(0)}) in mutexes.implications(task)
+    monkeypatch.setattr(mutexes, "MAX_WORK", 7)  # one round, which has not yet moved it to the end
+    assert list(mutexes.implications(task)) == []
+    assert checked_length(task) == 2
+
+
+def test_the_order_lays_a_shuffled_chain_out_straight():
+    chain = [3, 0, 5, 1, 4, 2]
+    steps = [Action(f"{v}", {v: among(1)}, {w: 1}) for v, w in itertools.pairwise(chain)]
+    task = Task(variables(*[2] * 6), tuple(steps), (0,) * 6, {})
+    assert variable_order(task) in (chain, chain[::-1])
+
+
+@pytest.mark.parametrize(
+    ("name", "length"), [("hanoi:9", 511), ("hanoi-4peg:8", 33), ("rush-hour", 51)]
+)
+def test_known_answers(name, length):
+    assert replayed_length(saitan.load(name)) == length
+
+
+def test_a_full_table_is_a_memory_error_at_every_stage_and_never_a_verdict():
+    task = reduced("hanoi:6")
+    stages = set()
+    for nodes in [0, 1, 5, *range(20, 3000, 20)]:
+        reports = []
+        try:
+            for report in search.run(Job(task, memory_mb=nodes * space.BYTES_PER_NODE / 2**20)):
+                reports.append(report)
+        except MemoryError:
+            assert not any(report.unsolvable or report.plan for report in reports)
+            stages.add(reports[-1].doing.split()[0])
+        else:
+            assert len(reports[-1].plan) == 63
+            stages.add("finished")
+        assert max(report.lower_bound for report in reports) <= 63
+    assert stages >= {"building", "depth", "finished"}
+
+
+def test_a_table_that_fills_while_the_plan_is_traced_gives_no_plan(monkeypatch):
+    trail = search.Side.trail
+
+    def crowded(side, within, state):
+        ballast = []
+        with pytest.raises(MemoryError):
+            for other in itertools.product(range(3), repeat=len(state)):
+                ballast.append(within.only(other) | ballast[-1] if ballast else within.nothing)
+        return trail(side, within, state)
+
+    monkeypatch.setattr(search.Side, "trail", crowded)
+    task = replace(reduced("hanoi:10"), goal={2: among(2)})
+    reports = search.run(Job(task, memory_mb=0.2))
+    assert any(report.doing == "tracing the plan" for report in reports)
+    with pytest.raises(MemoryError):
+        next(reports)
+
+
+def test_garbage_is_collected(monkeypatch):
+    made = []
+    monkeypatch.setattr(search, "Space", lambda *given: made.append(space.Space(*given)) or made[0])
+    monkeypatch.setattr(space, "FIRST_COLLECTION", 5000)
+    *_, last = search.run(Job(reduced("hanoi-4peg:8")))
+    assert len(last.plan) == 33
+    assert made[0].manager.gc_count() > 0
+
+
+def test_no_limit_on_memory_is_no_trouble():
+    *_, last = search.run(Job(COUNTER, memory_mb=math.inf))
+    assert len(last.plan) == 4
+
+
+def test_an_easy_puzzle_holds_little_memory_and_imports_no_other_engine():
+    script = """
+import sys, psutil
+from saitan.models.catalog import from_keys
+from saitan.solvers.engine import Job
+from saitan.solvers.symbolic import search
+task = from_keys({"kind": "hanoi", "start": {"A": [2, 1], "B": [], "C": []},
+                  "goal": {"C": [2, 1]}}, None).task
+before = psutil.Process().memory_info().rss
+for report in search.run(Job(task, memory_mb=16384)):
+    assert psutil.Process().memory_info().rss - before < 30 * 2**20
+assert len(report.plan) == 3
+assert not {"numpy", "ortools", "saitan.solvers.search"} & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
