@@ -6,10 +6,10 @@ import pytest
 from rsshogi.core import Board
 from rsshogi.record import Record
 
-from saitan.models.families.board.diagram import read_sfen
 from saitan.models.families.board.pieces import SHOGI
+from saitan.models.families.board.positions.sfen import read_sfen
 from saitan.models.families.board.reading import read_position
-from saitan.models.families.board.records import HANDICAPS
+from saitan.models.families.board.records.kif import HANDICAPS
 
 
 def same(text, sfen):

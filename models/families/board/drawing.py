@@ -1,87 +1,117 @@
-"""A board as a text diagram, as shapes, and as a KIF record."""
+"""A board as a text diagram, and as shapes for a picture."""
 
-from collections.abc import Sequence
+from string import ascii_lowercase
 
 from rich.cells import cell_len
 
 from saitan.models.drawing.scene import Placed, Scene, Shape, box, label
-from saitan.models.families.board import japanese, notation
+from saitan.models.families.board import japanese
 from saitan.models.families.board.pieces import ANY, EMPTY, HOLE, UNPROMOTED, Game, kanji_number
-from saitan.models.families.board.rules import Rules
 
-KOMA = ((0.5, 0.06), (0.79, 0.17), (0.88, 0.93), (0.12, 0.93), (0.21, 0.17))
-FIGURES = dict(zip("KQRBN", "♚♛♜♝♞", strict=True))
+WIDE_MARKS = {EMPTY: "・", HOLE: "＃", ANY: "？"}
+KOMA = ((0.5, 0.06), (0.79, 0.17), (0.88, 0.93), (0.12, 0.93), (0.21, 0.17))  # a shogi piece
+FIGURES = {"K": "♚", "Q": "♛", "R": "♜", "B": "♝", "N": "♞"}
+NOT_AN_EMOJI = "\ufe0e"
+MARGIN = 0.1
+LABEL_MARGIN = 0.6
 
 
 def diagram(game: Game, board: str) -> str:
-    """For shogi this is the BOD layout, which shogi programs and `read_diagram` both read."""
-    rows = [board[i : i + game.width] for i in range(0, len(board), game.width)]
-    if not game.shogi:
-        lines = [f"{game.height - i:2} | {' '.join(row)} |" for i, row in enumerate(rows)]
-        return "\n".join([*lines, "     " + " ".join(chr(97 + i) for i in range(game.width))])
+    return _shogi_diagram(game, board) if game.shogi else _chess_diagram(game, board)
 
-    def cell(symbol: str) -> str:
-        sign = {EMPTY: "・", HOLE: "＃", ANY: "？"}.get(symbol) or game.piece(symbol).sign
-        return ("v" if symbol.islower() else " ") + sign + " " * (2 - cell_len(sign))
 
-    files = (str(n) if n > 9 else str(n).translate(japanese.WIDE) for n in range(game.width, 0, -1))
+def _shogi_diagram(game: Game, board: str) -> str:
+    """The BOD layout, which shogi programs and `read_diagram` both read."""
+    files = [_file_heading(file) for file in range(game.width, 0, -1)]
     edge = "+" + "---" * game.width + "+"
-    lines = [f"|{''.join(map(cell, row))}|{kanji_number(i)}" for i, row in enumerate(rows, 1)]
-    return "\n".join(["  " + " ".join(files), edge, *lines, edge])
+    lines = ["  " + " ".join(files), edge]
+    for rank, row in enumerate(game.rows(board), 1):
+        squares = "".join(_shogi_square(game, symbol) for symbol in row)
+        lines.append(f"|{squares}|{kanji_number(rank)}")
+    lines.append(edge)
+    return "\n".join(lines)
+
+
+def _file_heading(file: int) -> str:
+    """A file's number in two columns."""
+    return str(file) if file > 9 else str(file).translate(japanese.WIDE)
+
+
+def _shogi_square(game: Game, symbol: str) -> str:
+    """A square in three columns."""
+    owner = "v" if symbol.islower() else " "
+    sign = WIDE_MARKS.get(symbol) or game.piece(symbol).sign
+    padding = " " * (2 - cell_len(sign))
+    return owner + sign + padding
+
+
+def _chess_diagram(game: Game, board: str) -> str:
+    lines = []
+    for row, squares in enumerate(game.rows(board)):
+        lines.append(f"{game.height - row:2} | {' '.join(squares)} |")
+    lines.append("     " + " ".join(ascii_lowercase[: game.width]))
+    return "\n".join(lines)
 
 
 def scene(game: Game, board: str) -> Scene:
-    left, top = (0.1, 0.6) if game.shogi else (0.6, 0.1)
-    ground, pieces = [], []
+    """Shogi has its labels above and on the right; chess has them below and on the left."""
+    left = MARGIN if game.shogi else LABEL_MARGIN
+    top = LABEL_MARGIN if game.shogi else MARGIN
+    ground = []
+    pieces = []
     for square, symbol in enumerate(board):
         row, column = divmod(square, game.width)
-        x, y = left + column, top + row
-        dark = not game.shogi and (game.height - row + column) % 2 == 1
-        floor = Shape("wall" if symbol == HOLE else "dark" if dark else "board", box(1, 1))
-        ground.append(Placed(floor, x, y))
+        ground.append(Placed(_floor(game, symbol, row, column), left + column, top + row))
         if symbol not in (EMPTY, HOLE):
-            pieces.append(Placed(_piece(game, symbol), x, y))
-    for column in range(game.width):
-        text, y = (
-            (game.width - column, 0.3) if game.shogi else (chr(97 + column), game.height + 0.4)
-        )
-        ground.append(label(str(text), left + column + 0.5, y))
-    for row in range(game.height):
-        text, x = (
-            (kanji_number(row + 1), game.width + 0.4) if game.shogi else (game.height - row, 0.3)
-        )
-        ground.append(label(str(text), x, top + row + 0.5))
-    return Scene(game.width + 0.7, game.height + 0.7, tuple(ground), tuple(pieces))
+            shape = _shogi_piece(game, symbol) if game.shogi else _chess_piece(game, symbol)
+            pieces.append(Placed(shape, left + column, top + row))
+    ground += _shogi_labels(game) if game.shogi else _chess_labels(game)
+    margins = MARGIN + LABEL_MARGIN
+    return Scene(game.width + margins, game.height + margins, tuple(ground), tuple(pieces))
 
 
-def _piece(game: Game, symbol: str) -> Shape:
-    sign, other = game.piece(symbol).sign, symbol.islower()
-    if not game.shogi:
-        figure = FIGURES[sign] + "\ufe0e" if sign in FIGURES else sign
-        return Shape("piece", text=figure, ink="dark" if other else "light")
+def _floor(game: Game, symbol: str, row: int, column: int) -> Shape:
+    if symbol == HOLE:
+        return Shape("wall", box(1, 1))
+    coloured_like_a1 = (game.height - row + column) % 2 == 1
+    if coloured_like_a1 and not game.shogi:
+        return Shape("dark", box(1, 1))
+    return Shape("board", box(1, 1))
+
+
+def _shogi_labels(game: Game) -> list[Placed]:
+    files = [
+        label(str(game.width - column), MARGIN + column + 0.5, 0.3) for column in range(game.width)
+    ]
+    ranks = [
+        label(kanji_number(row + 1), game.width + 0.4, LABEL_MARGIN + row + 0.5)
+        for row in range(game.height)
+    ]
+    return files + ranks
+
+
+def _chess_labels(game: Game) -> list[Placed]:
+    files = [
+        label(ascii_lowercase[column], LABEL_MARGIN + column + 0.5, game.height + 0.4)
+        for column in range(game.width)
+    ]
+    ranks = [label(str(game.height - row), 0.3, MARGIN + row + 0.5) for row in range(game.height)]
+    return files + ranks
+
+
+def _shogi_piece(game: Game, symbol: str) -> Shape:
     return Shape(
         "pale",
         KOMA,
-        sign,
-        (0.5, 0.56),
+        game.piece(symbol).sign,
+        middle=(0.5, 0.56),
         ink="red" if symbol in UNPROMOTED else "dark",
-        upside_down=other,
+        upside_down=symbol.islower(),
         serif=True,
     )
 
 
-def kif(rules: Rules, start: str, moves: Sequence[str]) -> bytes:
-    """Black's moves with a pass by White between them, in Shift_JIS as `.kif` requires."""
-    game, board = rules.game, start
-    lines = ["#KIF version=2.0 encoding=Shift_JIS", "後手の持駒：なし", diagram(game, start)]
-    lines += ["先手の持駒：なし", "先手：", "後手：", "手数----指手---------消費時間--"]
-    for count, usi in enumerate(moves):
-        origin, target, promotes = notation.parse_usi(game, usi)
-        if count:
-            lines.append(f"{2 * count:4} パス")
-        move = japanese.square_name(game, target) + japanese.long_sign(game, board[origin])
-        lines.append(
-            f"{2 * count + 1:4} {move}{'成' * promotes}({9 - origin % 9}{origin // 9 + 1})"
-        )
-        board = dict(rules.moves(board))[usi]
-    return "\n".join([*lines, ""]).replace("\n", "\r\n").encode("cp932")
+def _chess_piece(game: Game, symbol: str) -> Shape:
+    sign = game.piece(symbol).sign
+    figure = FIGURES[sign] + NOT_AN_EMOJI if sign in FIGURES else sign
+    return Shape("piece", text=figure, ink="dark" if symbol.islower() else "light")

@@ -5,72 +5,102 @@ So if even then the pieces cannot each be given a square of the goal, there is n
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
-from saitan.models.families.board.pieces import ANY, EMPTY, UNPROMOTED
+from saitan.models.families.board.pieces import ANY, Piece, unpromoted
 from saitan.models.families.board.rules import Rules
 
 
 def obstacle(rules: Rules, start: str, goal: str) -> str | None:
-    game = rules.game
-    pieces = [square for square, symbol in enumerate(start) if symbol in rules.movers]
-    places = [square for square, symbol in enumerate(goal) if symbol in rules.movers]
-    free = [square for square, symbol in enumerate(goal) if symbol == ANY]
-    have, want = (
-        Counter(UNPROMOTED.get(board[square], board[square]) for square in squares)
-        for board, squares in ((start, pieces), (goal, places))
-    )
-    for kind in sorted(have | want):
-        if want[kind] > have[kind] or (want[kind] < have[kind] and not free):
-            return (
-                f"the pieces differ: the start has {have[kind]} and the goal has {want[kind]} "
-                f"of the {game.piece(kind).name}"
-            )
+    """A reason why there is no solution, or None if none is seen at a glance."""
+    ends = _Ends(rules, start, goal)
+    return ends.differing_pieces() or ends.place_without_piece() or ends.piece_without_place()
 
-    bare = "".join(EMPTY if symbol in rules.movers else symbol for symbol in start)
-    ranges: dict[int, set[tuple[int, str]]] = {}
 
-    def range_of(piece: int) -> set[tuple[int, str]]:
-        if piece not in ranges:
-            queue = [(piece, start[piece])]
-            seen = ranges[piece] = set(queue)
-            for square, symbol in queue:
-                for target in rules.targets(bare, symbol, square):
-                    new = {(target, form) for form in rules.forms(symbol, square, target)} - seen
-                    seen |= new
-                    queue += new
-        return ranges[piece]
+class _Ends:
+    """The start's pieces and the goal's places, each known by its square."""
 
-    def fills(piece: int, place: int) -> bool:
-        wanted = goal[place]
-        if piece == place and wanted in (ANY, start[piece]):
+    def __init__(self, rules: Rules, start: str, goal: str) -> None:
+        self.rules = rules
+        self.game = rules.game
+        self.start = start
+        self.goal = goal
+        self.pieces = [square for square, symbol in enumerate(start) if symbol in rules.movers]
+        self.places = [square for square, symbol in enumerate(goal) if symbol in rules.movers]
+        self.free = [square for square, symbol in enumerate(goal) if symbol == ANY]
+        self._bare = rules.without_movers(start)
+        self._ranges: dict[int, set[tuple[int, str]]] = {}
+
+    def differing_pieces(self) -> str | None:
+        have = Counter(unpromoted(self.start[square]) for square in self.pieces)
+        want = Counter(unpromoted(self.goal[square]) for square in self.places)
+        for kind in sorted(have | want):
+            too_few = have[kind] < want[kind]
+            too_many = have[kind] > want[kind] and not self.free
+            if too_few or too_many:
+                return (
+                    f"the pieces differ: the start has {have[kind]} and the goal has {want[kind]} "
+                    f"of the {self.game.piece(kind).name}"
+                )
+        return None
+
+    def place_without_piece(self) -> str | None:
+        place = _left_out(self.places, self.pieces, lambda place, piece: self._fills(piece, place))
+        if place is None:
+            return None
+        wanted = self.game.piece(self.goal[place])
+        if any(self._may_become(piece, self.goal[place]) for piece in self.pieces):
+            why = _why_no_route(wanted)
+        else:
+            why = f"no piece can turn into a {wanted.name}"
+        return f"no {wanted.name} is left that can reach {self.game.square_name(place)}: {why}"
+
+    def piece_without_place(self) -> str | None:
+        if not self.free:
+            return None  # there are as many pieces as places, and every place has its piece
+        piece = _left_out(self.pieces, self.places + self.free, self._fills)
+        if piece is None:
+            return None
+        name = f"{self.game.piece(self.start[piece]).name} on {self.game.square_name(piece)}"
+        return f"the goal has no square left that the {name} can reach"
+
+    def _fills(self, piece: int, place: int) -> bool:
+        """Whether a piece could end on a place as what the goal wants there."""
+        wanted = self.goal[place]
+        if piece == place and wanted in (ANY, self.start[piece]):
             return True
         if wanted == ANY:
-            return any(square == place for square, _ in range_of(piece))
-        same_kind = start[piece] in (wanted, UNPROMOTED.get(wanted))
-        return same_kind and (place, wanted) in range_of(piece)
+            return any(square == place for square, _ in self._range(piece))
+        return self._may_become(piece, wanted) and (place, wanted) in self._range(piece)
 
-    def why(symbol: str, origins: list[int]) -> str:
-        piece = game.piece(symbol)
-        offsets = piece.steps + piece.slides
-        if not origins:
-            return f"no piece can turn into a {piece.name}"
-        if offsets and all(forward > 0 for _, forward in offsets):
-            sideways = "" if any(right for right, _ in offsets) else " or leave its file"
-            return f"a {piece.name} cannot go back{sideways}"
-        if offsets and all((right + forward) % 2 == 0 for right, forward in offsets):
-            return f"a {piece.name} cannot change the colour of its squares, or jump"
-        return "there is no route, even with the other pieces off the board"
+    def _may_become(self, piece: int, wanted: str) -> bool:
+        return self.start[piece] in (wanted, unpromoted(wanted))
 
-    if (place := _left_out(places, pieces, lambda place, piece: fills(piece, place))) is not None:
-        wanted = goal[place]
-        origins = [piece for piece in pieces if start[piece] in (wanted, UNPROMOTED.get(wanted))]
-        name = game.piece(wanted).name
-        return f"no {name} is left that can reach {game.square_name(place)}: {why(wanted, origins)}"
-    if free and (piece := _left_out(pieces, places + free, fills)) is not None:
-        name = f"{game.piece(start[piece]).name} on {game.square_name(piece)}"
-        return f"the goal has no square left that the {name} can reach"
-    return None
+    def _range(self, piece: int) -> set[tuple[int, str]]:
+        """Each square that a piece reaches in any number of moves, with its form there."""
+        if piece in self._ranges:
+            return self._ranges[piece]
+        queue = [(piece, self.start[piece])]
+        seen = set(queue)
+        for square, symbol in queue:
+            for target in self.rules.targets(self._bare, symbol, square):
+                for form in self.rules.forms(symbol, square, target):
+                    if (target, form) not in seen:
+                        seen.add((target, form))
+                        queue.append((target, form))
+        self._ranges[piece] = seen
+        return seen
+
+
+def _why_no_route(piece: Piece) -> str:
+    offsets = piece.steps + piece.slides
+    if offsets and all(forward > 0 for _, forward in offsets):
+        if all(right == 0 for right, _ in offsets):
+            return f"a {piece.name} cannot go back or leave its file"
+        return f"a {piece.name} cannot go back"
+    if offsets and all((right + forward) % 2 == 0 for right, forward in offsets):
+        return f"a {piece.name} cannot change the colour of its squares, or jump"
+    return "there is no route, even with the other pieces off the board"
 
 
 def _left_out(
@@ -79,17 +109,20 @@ def _left_out(
     """An asker who gets no offer in a largest one-to-one matching, if there is one."""
     holder: dict[int, int] = {}
 
-    def options(asker: int) -> Iterator[int]:
-        nearest = sorted(offers, key=lambda offer: (offer in holder, offer != asker))
-        return (offer for offer in nearest if suits(asker, offer))
-
     def seat(asker: int, tried: set[int]) -> bool:
-        for offer in options(asker):
-            if offer not in tried:
-                tried.add(offer)
-                if offer not in holder or seat(holder[offer], tried):
-                    holder[offer] = asker
-                    return True
+        """Give the asker an offer, moving those who hold one to others if need be."""
+        # Offers that are not held come first, and the asker's own square first of all.
+        likeliest = sorted(offers, key=lambda offer: (offer in holder, offer != asker))
+        for offer in likeliest:
+            if offer in tried or not suits(asker, offer):
+                continue
+            tried.add(offer)
+            if offer not in holder or seat(holder[offer], tried):
+                holder[offer] = asker
+                return True
         return False
 
-    return next((asker for asker in askers if not seat(asker, set())), None)
+    for asker in askers:
+        if not seat(asker, set()):
+            return asker
+    return None

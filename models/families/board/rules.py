@@ -2,35 +2,36 @@
 
 from collections.abc import Iterator
 
-from saitan.models.families.board.pieces import EMPTY, PROMOTED, Game
+from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, PROMOTED, Game, Offset, put
 
+ZONE_END = 3 * FULL_SIDE  # the squares before this one are Black's promotion zone
 LAST_ROWS = {"P": 1, "L": 1, "N": 2}  # where the piece could never move again
 
 
 class Rules:
+    """The legal moves on boards that have the holes and the standing pieces of `start`."""
+
     def __init__(self, game: Game, start: str) -> None:
         self.game = game
-        self.movers = {s for p in game.pieces for s in (p, p.lower()) if game.may_move(s)}
-        self.names = [game.usi(square) for square in range(len(start))]
+        symbols = [*game.pieces, *map(str.lower, game.pieces)]
+        self.movers = set(filter(game.may_move, symbols))
+        self._names = [game.usi(square) for square in range(len(start))]
         self._lines: dict[tuple[str, int], list[list[int]]] = {}
-        # White stands still, so which pieces might attack a square is settled at the start.
-        self.threats: dict[int, list[tuple[str, int]]] = {}
-        if game.full_rules:
-            bare = "".join(EMPTY if s in self.movers else s for s in start)
-            for square, symbol in enumerate(start):
-                for target in self.targets(bare, symbol, square) if symbol.islower() else ():
-                    self.threats.setdefault(target, []).append((symbol, square))
+        self._threats = self._find_threats(start) if game.full_rules else {}
 
     def moves(self, board: str) -> Iterator[tuple[str, str]]:
+        """Each legal move in USI, with the board after it."""
         for origin, symbol in enumerate(board):
-            if symbol in self.movers:
-                lifted = board[:origin] + EMPTY + board[origin + 1 :]
-                for target in self.targets(board, symbol, origin):
-                    for landed in self.forms(symbol, origin, target):
-                        after = lifted[:target] + landed + lifted[target + 1 :]
-                        if self.attacker(after) is None:
-                            plus = "" if landed == symbol else "+"
-                            yield self.names[origin] + self.names[target] + plus, after
+            if symbol not in self.movers:
+                continue
+            # The checker runs this on every position, so `put` is written out.
+            lifted = board[:origin] + EMPTY + board[origin + 1 :]
+            for target in self.targets(board, symbol, origin):
+                for landed in self.forms(symbol, origin, target):
+                    after = lifted[:target] + landed + lifted[target + 1 :]
+                    if self.attacker(after) is None:
+                        plus = "" if landed == symbol else "+"
+                        yield self._names[origin] + self._names[target] + plus, after
 
     def targets(self, board: str, symbol: str, origin: int) -> list[int]:
         """The empty squares that a piece reaches."""
@@ -43,37 +44,67 @@ class Rules:
                     found.append(square)
         return found
 
+    def origins(self, board: str, symbol: str, target: int) -> list[int]:
+        """The squares from which a piece of one kind reaches an empty square."""
+        squares = [square for square, there in enumerate(board) if there == symbol]
+        return [square for square in squares if target in self.targets(board, symbol, square)]
+
     def forms(self, symbol: str, origin: int, target: int) -> str:
         """What the piece may be once it has moved: itself, its promotion, or either."""
-        if min(origin, target) >= 27 or symbol not in PROMOTED or not self.game.full_rules:
+        touches_zone = origin < ZONE_END or target < ZONE_END
+        if not (touches_zone and symbol in PROMOTED and self.game.full_rules):
             return symbol
-        stuck = target // 9 < LAST_ROWS.get(symbol, 0)
-        return PROMOTED[symbol] if stuck else symbol + PROMOTED[symbol]
+        if target // FULL_SIDE < LAST_ROWS.get(symbol, 0):
+            return PROMOTED[symbol]
+        return symbol + PROMOTED[symbol]
 
     def attacker(self, board: str) -> int | None:
         """The square of a White piece that attacks a Black king."""
         king = board.find("K")
         while king >= 0:
-            for symbol, square in self.threats.get(king, ()):
-                if king in self.targets(board[:king] + EMPTY + board[king + 1 :], symbol, square):
+            for symbol, square in self._threats.get(king, ()):
+                if king in self.targets(put(board, king, EMPTY), symbol, square):
                     return square
             king = board.find("K", king + 1)
         return None
 
+    def without_movers(self, board: str) -> str:
+        """The board with only what never changes: holes, and the pieces that stand still."""
+        return "".join(EMPTY if symbol in self.movers else symbol for symbol in board)
+
     def lines(self, symbol: str, origin: int) -> list[list[int]]:
         """The squares in each of a piece's directions, nearest first, on an empty board."""
-        if (lines := self._lines.get((symbol, origin))) is None:
-            piece, width, height = self.game.piece(symbol), self.game.width, self.game.height
-            facing = -1 if symbol.islower() else 1
-            lines = self._lines[symbol, origin] = []
-            for offsets, reach in ((piece.steps, 1), (piece.slides, max(width, height))):
-                for right, forward in offsets:
-                    row, column = divmod(origin, width)
-                    line = []
-                    for _ in range(reach):
-                        row, column = row - facing * forward, column + facing * right
-                        if not (0 <= row < height and 0 <= column < width):
-                            break
-                        line.append(row * width + column)
-                    lines.append(line)
+        lines = self._lines.get((symbol, origin))
+        if lines is None:
+            piece = self.game.piece(symbol)
+            far = max(self.game.width, self.game.height)
+            lines = [self._line(symbol, origin, offset, 1) for offset in piece.steps]
+            lines += [self._line(symbol, origin, offset, far) for offset in piece.slides]
+            self._lines[symbol, origin] = lines
         return lines
+
+    def _line(self, symbol: str, origin: int, offset: Offset, reach: int) -> list[int]:
+        right, forward = offset
+        facing = -1 if symbol.islower() else 1
+        row, column = divmod(origin, self.game.width)
+        line = []
+        for _ in range(reach):
+            row -= facing * forward
+            column += facing * right
+            if not (0 <= row < self.game.height and 0 <= column < self.game.width):
+                break
+            line.append(row * self.game.width + column)
+        return line
+
+    def _find_threats(self, start: str) -> dict[int, list[tuple[str, int]]]:
+        """For each square, the White pieces that might attack it, with their own squares.
+
+        White stands still, so this is settled at the start.
+        """
+        bare = self.without_movers(start)
+        threats: dict[int, list[tuple[str, int]]] = {}
+        for square, symbol in enumerate(start):
+            if symbol.islower():
+                for target in self.targets(bare, symbol, square):
+                    threats.setdefault(target, []).append((symbol, square))
+        return threats

@@ -1,0 +1,66 @@
+"""Judge a move that was read. The plain rules decide; this module finds the words for a "no"."""
+
+from saitan.models.errors import MoveError
+from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Move
+from saitan.models.families.board.rules import Rules
+from saitan.models.families.board.spelling import spell
+
+
+def legal_name(rules: Rules, board: str, move: Move) -> str:
+    """The move's name, if the plain rules allow it."""
+    name = rules.game.move_name(move)
+    if any(legal == name for legal, _ in rules.moves(board)):
+        return name
+    raise MoveError(_why_illegal(rules, board, move))
+
+
+def only_legal_name(rules: Rules, board: str, piece: str, target: int, moves: list[Move]) -> str:
+    """The name of the one legal move among those that a written move of `piece` could mean."""
+    game = rules.game
+    if board[target] != EMPTY:
+        raise MoveError(_why_not_vacant(game, board, target))
+    legal = {}
+    failure = MoveError(f"no {piece} can go to {game.square_name(target)} that way")
+    for move in moves:
+        try:
+            legal[legal_name(rules, board, move)] = move
+        except MoveError as error:
+            failure = error
+    if not legal:
+        raise failure
+    if len(legal) > 1:
+        options = [f"{spell(rules, board, move)} ({name})" for name, move in legal.items()]
+        raise MoveError(f"it is ambiguous: write {' or '.join(options)}")
+    return next(iter(legal))
+
+
+def _why_not_vacant(game: Game, board: str, target: int) -> str:
+    there = game.square_name(target)
+    if board[target] == HOLE:
+        return f"{there} is a hole"
+    return f"a {game.piece(board[target]).name} is on {there}, and nothing is ever captured"
+
+
+def _why_illegal(rules: Rules, board: str, move: Move) -> str:
+    game = rules.game
+    origin, target, promotes = move
+    here = game.square_name(origin)
+    there = game.square_name(target)
+    symbol = board[origin]
+    if symbol in (EMPTY, HOLE):
+        return f"there is no piece on {here}"
+    name = game.piece(symbol).name
+    if symbol not in rules.movers:
+        return f"the {name} on {here} is White's, and White never moves"
+    if not any(target in line for line in rules.lines(symbol, origin)):
+        return f"a {name} does not move from {here} to {there}"
+    if board[target] != EMPTY:
+        return _why_not_vacant(game, board, target)
+    if target not in rules.targets(board, symbol, origin):
+        return f"the way from {here} to {there} is blocked"
+    forms = rules.forms(symbol, origin, target)
+    if promotes and forms == symbol:
+        return f"the {name} cannot promote on this move"
+    if not promotes and symbol not in forms:
+        return f"a {name} must promote on {there}"
+    return "it leaves Black's king attacked"

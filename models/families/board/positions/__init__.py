@@ -1,0 +1,1 @@
+"""Read one position from its text: a line of SFEN, or a diagram."""

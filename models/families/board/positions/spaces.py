@@ -1,0 +1,65 @@
+"""Read a kanji diagram whose empty squares are full-width spaces, which editors trim."""
+
+from saitan.models.errors import InputError
+from saitan.models.families.board.pieces import EMPTY, FULL_SIDE
+from saitan.models.families.board.positions import cells
+from saitan.models.families.board.positions.cells import SPACE, Line
+from saitan.models.families.board.positions.position import check_size
+
+
+def spaced_rows(lines: list[Line]) -> tuple[tuple[str, ...], bool]:
+    """The rows, and whether squares at their right may have been trimmed away."""
+    filled = [line for line in lines if line.cells]
+    _refuse_doubtful(filled)
+    longest = max(len("".join(line.cells).rstrip(SPACE)) for line in filled)
+    width = max(cells.usual_width(filled), longest)
+
+    if any(line.cells[-1] == SPACE for line in filled):
+        # Trailing spaces survived, so a line with nothing on it was never a rank.
+        cropped = [line._replace(cells=line.cells[:width]) for line in filled]
+        rows = cells.rectangle(cropped, "line")
+        return tuple(row.replace(SPACE, EMPTY) for row in rows), False
+    return _restore_trimmed(lines, width), True
+
+
+def _restore_trimmed(lines: list[Line], width: int) -> tuple[str, ...]:
+    """Fill short rows on the right. A blank line is an empty rank, unless that is in doubt."""
+    blank = [line for line in lines if not line.cells]
+    some_are_short = any(0 < len(line.cells) < width for line in lines)
+    full_height = len(lines) == FULL_SIDE
+    if full_height and some_are_short:
+        width = max(width, FULL_SIDE)
+    if blank and not full_height and not some_are_short:
+        raise InputError(
+            f"line {blank[0].number} is blank: delete it, or write an empty rank with ・"
+        )
+    check_size(len(lines), width)
+    rows = ["".join(line.cells).replace(SPACE, EMPTY) for line in lines]
+    return tuple(row.ljust(width, EMPTY) for row in rows)
+
+
+def _refuse_doubtful(lines: list[Line]) -> None:
+    """Refuse unknown pieces, and half-width spaces that stand for empty squares."""
+    half_width = _uses_half_width_spaces(lines)
+    widest = max(len(line.cells) for line in lines)
+    for line in lines:
+        cells.refuse_strange(line, "line")
+        # Spaces may stand between all the squares of a full row, but not for some empty ones.
+        evenly_spaced = len(line.text.split()) in (1, len(line.cells))
+        full_row = len(line.cells) == widest and evenly_spaced
+        if half_width and not full_row:
+            raise InputError(
+                f"line {line.number}: half-width spaces do not say how many squares are empty; "
+                "write each empty square as ・ or as a full-width space"
+            )
+
+
+def _uses_half_width_spaces(lines: list[Line]) -> bool:
+    """Whether the diagram is laid out with them alone: inside rows, or to indent short rows."""
+    if any(SPACE in line.cells for line in lines):
+        return False
+    if any(" " in line.text.strip() for line in lines):
+        return True
+    indents = {len(line.text) - len(line.text.lstrip()) for line in lines}
+    widths = {len(line.cells) for line in lines}
+    return len(indents) > 1 and len(widths) > 1

@@ -1,0 +1,128 @@
+"""Read a record in KIF, which has a move a line, or in KI2, which runs its moves on."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from saitan.models.errors import InputError, MoveError, quoted
+from saitan.models.families.board import japanese
+from saitan.models.families.board.japanese import MARKS
+from saitan.models.families.board.pieces import EMPTY, SHOGI, put
+from saitan.models.families.board.positions.diagram import read_diagram
+from saitan.models.families.board.positions.position import Position
+from saitan.models.families.board.records.match import (
+    GAME,
+    OPENING_BOARD,
+    Match,
+    numbered_lines,
+    play_out,
+)
+
+HANDICAPS = {  # the squares that White leaves empty
+    "平手": "",
+    "香落ち": "11",
+    "右香落ち": "91",
+    "角落ち": "22",
+    "飛車落ち": "82",
+    "飛香落ち": "82 11",
+    "二枚落ち": "82 22",
+    "三枚落ち": "82 22 11",
+    "四枚落ち": "82 22 11 91",
+    "五枚落ち": "82 22 11 91 81",
+    "左五枚落ち": "82 22 11 91 21",
+    "六枚落ち": "82 22 11 91 81 21",
+    "左七枚落ち": "82 22 11 91 81 21 31",
+    "右七枚落ち": "82 22 11 91 81 21 71",
+    "八枚落ち": "82 22 11 91 81 21 71 31",
+    "十枚落ち": "82 22 11 91 81 21 71 31 61 41",
+}
+EVEN_GAME = "平手"
+PASS = "パス"
+MOVES_HEADING = "手数--"
+ENDINGS = "投了|中断|詰み|不詰|千日手|持将棋|切れ負け|時間切れ|反則|入玉勝ち|不戦|封じ手|宣言"
+
+END_OF_MAIN_LINE = re.compile(rf"変化|まで|\d+\s+({ENDINGS})")
+KIF_MOVE = re.compile(rf"\d+\s+([{MARKS}]?(?:\d[一二三四五六七八九\d](?:同|[^\s\d])|同|パス).*)")
+AROUND_A_MOVE = re.compile(r"\(\s*\d+:.*|\+$|\s")  # the clock, the sign of a variation, spaces
+KI2_LINE = re.compile(rf"[{MARKS}](?:\d|同|パス)")
+KI2_MOVE = re.compile(rf"[{MARKS}][^{MARKS}]*")
+REMARK_OR_HEADER = re.compile(r"[*#&=-]|\D[^:]*:")
+COMMENT_LINE = re.compile(r"(?m)^[ \t]*[*#&].*")
+WHITE_TO_MOVE = re.compile(r"(?m)^[ \t]*(後手|上手)番")
+BOARD_ROW = re.compile(r"(?m)^[ \t]*[|｜]")
+HANDICAP = re.compile(r"手合割\s*[：:][ \u3000]*(\S*)")
+
+
+def is_kif(text: str) -> bool:
+    """Whether the text is a record in KIF or KI2."""
+    return any(
+        line.startswith(("手合割", MOVES_HEADING)) or KIF_MOVE.match(line) or KI2_LINE.match(line)
+        for _, line in numbered_lines(text)
+    )
+
+
+def read_kif(text: str) -> Position:
+    moves = [(f"line {number}", move) for number, move in main_line(text)]
+    text = COMMENT_LINE.sub("", text)
+    white = WHITE_TO_MOVE.search(text) is not None
+    if not BOARD_ROW.search(text):
+        return play_out(_named_start(text, white), moves, play_move)
+    drawn = read_diagram(text, SHOGI)
+    if not moves:
+        return drawn
+    return play_out(Match.starting_from(drawn, white), moves, play_move)
+
+
+def main_line(text: str) -> Iterator[tuple[int, str]]:
+    """The line number and the text of each move, passes included."""
+    begun = False
+    for number, line in numbered_lines(text):
+        if END_OF_MAIN_LINE.match(line):
+            return
+        moves = _moves_on(line)
+        for move in moves:
+            yield number, move
+        unspaced = "".join(line.split())
+        if moves or unspaced.startswith(MOVES_HEADING):
+            begun = True
+        elif begun and unspaced and not REMARK_OR_HEADER.match(unspaced):
+            raise InputError(f"line {number}: {quoted(unspaced)} is not a move")
+
+
+def play_move(match: Match, written: str) -> None:
+    if written[0] in MARKS:
+        match.white = written[0] in japanese.WHITE_MARKS
+    if written.lstrip(MARKS) == PASS:
+        match.end_turn()
+        return
+    move = japanese.MOVE.fullmatch(written)
+    symbol = japanese.symbol(GAME, move) if move else None
+    if move is None or symbol is None:
+        raise MoveError("it is not a move")
+    origin, target = japanese.squares(GAME, move, match.last)
+    if origin is None and not japanese.is_drop(move):
+        origin = match.origin(symbol, target, move["how"])
+    match.play(symbol, origin, target, japanese.promotes(move))
+
+
+def _moves_on(line: str) -> list[str]:
+    """The moves of one line: numbered as in KIF, marked as in KI2, or bare."""
+    numbered = KIF_MOVE.match(line)
+    if numbered:
+        return [AROUND_A_MOVE.sub("", numbered[1])]
+    unspaced = "".join(line.split())
+    if KI2_LINE.match(line):
+        return KI2_MOVE.findall(unspaced)
+    return japanese.moves_run_together(unspaced)
+
+
+def _named_start(text: str, white: bool) -> Match:
+    """The start of a record that draws no board. In a handicap game White moves first."""
+    found = HANDICAP.search(text)
+    name = found[1] if found and found[1] else EVEN_GAME
+    if name not in HANDICAPS:
+        raise InputError(f"手合割: unknown handicap {quoted(name)}, and no board is drawn")
+    board = OPENING_BOARD
+    for digits in HANDICAPS[name].split():
+        board = put(board, GAME.numbered_square(digits), EMPTY)
+    return Match(board, Counter(), white or name != EVEN_GAME)

@@ -1,0 +1,142 @@
+"""A two-player game of shogi, played only to find the position at the end of a record.
+
+A move must suit its piece. Fouls that records do contain, such as two pawns on a file, may stand.
+"""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from saitan.models.errors import InputError, MoveError, quoted
+from saitan.models.families.board import japanese
+from saitan.models.families.board.pieces import (
+    ANY,
+    EMPTY,
+    FULL_SIDE,
+    HOLE,
+    OPENING,
+    PROMOTED,
+    SHOGI,
+    Game,
+    put,
+    unpromoted,
+)
+from saitan.models.families.board.positions.position import Position
+from saitan.models.families.board.positions.sfen import read_sfen
+from saitan.models.families.board.rules import Rules
+
+MAX_MOVES = 5000
+GAME = Game(FULL_SIDE, FULL_SIDE, SHOGI, shogi=True)
+SQUARES = FULL_SIDE * FULL_SIDE
+OPENING_BOARD = read_sfen(OPENING, SHOGI).board
+_BARE = Rules(GAME, EMPTY * SQUARES)
+
+
+@dataclass
+class Match:
+    """A game in progress. White's moves are judged as Black's, on the board turned round."""
+
+    board: str
+    hands: Counter[str]
+    white: bool
+    """Whose turn it is."""
+    last: int | None = None
+    """Where the last move landed."""
+    moves: int = 0
+
+    @classmethod
+    def starting_from(cls, position: Position, white: bool) -> "Match":
+        full_size = position.width == position.height == FULL_SIDE
+        if not full_size or ANY in position.board or HOLE in position.board:
+            raise InputError("a record with moves needs a whole 9x9 board")
+        return cls(position.board, Counter(position.hands), white)
+
+    def play(self, symbol: str, origin: int | None, target: int, promotes: bool) -> None:
+        """Move a piece, named as if it were Black's. With no `origin` it is dropped."""
+        if origin is None:
+            self._take_from_hand(symbol, target, promotes)
+        else:
+            self._lift(symbol, origin, target, promotes)
+        landed = PROMOTED[symbol] if promotes else symbol
+        self.board = put(self.board, target, self._owned(landed))
+        self.last = target
+        self.end_turn()
+
+    def end_turn(self) -> None:
+        self.white = not self.white
+        self.moves += 1
+
+    def origin(self, symbol: str, target: int, how: str) -> int | None:
+        """Where a KI2 move comes from; None, for a drop, if no piece on the board can make it."""
+        seen_target = self._seen(target)
+        reaching = self._reaching(symbol, seen_target)
+        safe = []
+        for origin in japanese.narrow(GAME, symbol, reaching, seen_target, how):
+            after = put(put(self._view(), origin, EMPTY), seen_target, symbol)
+            if Rules(GAME, after).attacker(after) is None:
+                safe.append(origin)
+        if len(safe) > 1:
+            raise MoveError("it is ambiguous")
+        if safe:
+            return self._seen(safe[0])
+        if how or not self.hands[self._owned(symbol)]:
+            raise MoveError(f"no {SHOGI[symbol].name} can go to {GAME.usi(target)}")
+        return None
+
+    def _take_from_hand(self, symbol: str, target: int, promotes: bool) -> None:
+        if promotes or self.board[target] != EMPTY or not self.hands[self._owned(symbol)]:
+            raise MoveError(f"no {SHOGI[symbol].name} can be dropped on {GAME.usi(target)}")
+        self.hands[self._owned(symbol)] -= 1
+
+    def _lift(self, symbol: str, origin: int, target: int, promotes: bool) -> None:
+        """Take a piece off its square, and what it captures into the hand."""
+        name = SHOGI[symbol].name
+        if self._seen(origin) not in self._reaching(symbol, self._seen(target)):
+            raise MoveError(f"no {name} can go from {GAME.usi(origin)} to {GAME.usi(target)}")
+        if promotes and _BARE.forms(symbol, self._seen(origin), self._seen(target)) == symbol:
+            raise MoveError(f"the {name} cannot promote on this move")
+        if self.board[target] != EMPTY:
+            self.hands[self._owned(unpromoted(self.board[target]))] += 1
+        self.board = put(self.board, origin, EMPTY)
+
+    def _owned(self, symbol: str) -> str:
+        """A piece in the colour of the side to move."""
+        return symbol.lower() if self.white else symbol.upper()
+
+    def _view(self) -> str:
+        """The board turned so that the side to move is Black."""
+        return self.board[::-1].swapcase() if self.white else self.board
+
+    def _seen(self, square: int) -> int:
+        """A square of the board as a square of the view, or the other way round."""
+        return SQUARES - 1 - square if self.white else square
+
+    def _reaching(self, symbol: str, target: int) -> list[int]:
+        """In the view, the squares from which such a piece can move to `target` or capture it."""
+        view = self._view()
+        if view[target].isupper() or view[target] == "k":
+            return []
+        return _BARE.origins(put(view, target, EMPTY), symbol, target)
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """A record's lines, stripped and in half-width characters, each after its number."""
+    lines = unicodedata.normalize("NFKC", text).split("\n")
+    return enumerate(map(str.strip, lines), 1)
+
+
+def play_out(
+    match: Match, moves: Iterable[tuple[str, str]], play: Callable[[Match, str], None]
+) -> Position:
+    """The position after a record's moves, each of which follows its place in the record."""
+    for count, (place, move) in enumerate(moves, 1):
+        if count > MAX_MOVES:
+            raise InputError(f"the record has more than {MAX_MOVES:,} moves, the limit")
+        try:
+            play(match, move)
+        except MoveError as error:
+            raise InputError(f"{place}: {quoted(move)}: {error}") from None
+    note = f"a record: this is the position after its last main-line move, number {match.moves}"
+    hands = +match.hands  # without the kinds of which none is left
+    return Position(tuple(GAME.rows(match.board)), hands, (note,))

@@ -1,0 +1,33 @@
+"""Read the `position ... moves ...` line of USI, the protocol of shogi engines."""
+
+import re
+
+from saitan.models.errors import MoveError
+from saitan.models.families.board.pieces import SHOGI
+from saitan.models.families.board.positions.position import Position
+from saitan.models.families.board.positions.sfen import read_sfen
+from saitan.models.families.board.records.match import GAME, Match, play_out
+
+WHITE_TO_MOVE = re.compile(r"\s[wW]\b")
+MOVE = re.compile(
+    r"(?:(?P<dropped>[plnsgbr])\*|(?P<origin>\d[a-z]))(?P<target>\d[a-z])(?P<promotes>\+?)"
+)
+
+
+def read_usi(sfen: str, moves: list[str]) -> Position:
+    white = WHITE_TO_MOVE.search(sfen) is not None
+    match = Match.starting_from(read_sfen(sfen, SHOGI), white)
+    placed = ((f"move {number}", move) for number, move in enumerate(moves, 1))
+    return play_out(match, placed, _play_move)
+
+
+def _play_move(match: Match, written: str) -> None:
+    move = MOVE.fullmatch(written.lower())
+    if not move:
+        raise MoveError("it is not a move")
+    origin = GAME.usi_square(move["origin"]) if move["origin"] else None
+    target = GAME.usi_square(move["target"])
+    symbol = move["dropped"] if origin is None else match.board[origin]
+    if symbol.upper() not in SHOGI:
+        raise MoveError(f"there is no piece on {move['origin']}")
+    match.play(symbol.upper(), origin, target, move["promotes"] == "+")
