@@ -1,6 +1,6 @@
 """The ways in which a request fails, other than by running out of time or memory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -31,6 +31,13 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def listing(names: Sequence[str], most: int) -> str:
+    """The first few names, with dots if there are more."""
+    if len(names) > most:
+        return ", ".join([*names[:most], "..."])
+    return ", ".join(names)
+
+
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     import difflib
@@ -38,6 +45,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     choices = list(known)
     folded = {choice.lower(): choice for choice in choices}
     near = difflib.get_close_matches(str(name)[:100].lower(), folded, n=1, cutoff=0.6)
-    listed = ", ".join(choices[:24]) + (", ..." if len(choices) > 24 else "")
-    hint = f"did you mean {folded[near[0]]!r}?" if near else f"the choices are {listed}"
+    hint = (
+        f"did you mean {folded[near[0]]!r}?" if near else f"the choices are {listing(choices, 24)}"
+    )
     return InputError(f"unknown {what} {quoted(name)}; {hint}")

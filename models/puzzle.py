@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from saitan.models.drawing.scene import Scene
-from saitan.models.errors import at
+from saitan.models.errors import at, listing
 from saitan.models.reading.moves import NamedMoves, Notation
-from saitan.models.task import State, Task
+from saitan.models.task import State, Task, Unreachable
 
+Keys = dict[str, Any]
 P = TypeVar("P", bound=Hashable)
 
 
@@ -20,7 +21,7 @@ class Puzzle(ABC, Generic[P]):
     title = ""
     notes: tuple[str, ...] = ()
     """How the input was read, where the reader should know."""
-    source: dict[str, Any]
+    source: Keys
     """The keys of a puzzle file that give this puzzle, naming no other file."""
     rules: str
     """The rules and what counts as a move, in a sentence or two."""
@@ -28,6 +29,19 @@ class Puzzle(ABC, Generic[P]):
     """False where `moves` can only interpret the same data that the Task is made from."""
     tested = True
     """False where a user wrote both sides, so that no test of this project has compared them."""
+
+    # Reading what people typed. The constructor reads its keys exactly, and always the same way,
+    # since stored certificates hold such keys. Guesses and doubts belong here.
+
+    @classmethod
+    def interpret(cls, keys: Keys) -> tuple[Keys, list[str]]:
+        """A file's keys in their exact form, and notes on each guess. A doubt is an InputError."""
+        return keys, []
+
+    @classmethod
+    def recognise(cls, text: str, goal: str | None) -> Keys | None:
+        """The keys for a start with no TOML around it, if it is unmistakably of this family."""
+        return None
 
     # The plain rules. They share no move logic with the Task.
 
@@ -45,7 +59,8 @@ class Puzzle(ABC, Generic[P]):
         position = self.start
         yield position
         for move in moves:
-            yield (position := next(to for name, to in self.moves(position) if name == move))
+            position = next(after for name, after in self.moves(position) if name == move)
+            yield position
 
     def obstacle(self) -> str | None:
         """A short proof that there is no solution, if the family knows one."""
@@ -62,6 +77,7 @@ class Puzzle(ABC, Generic[P]):
 
     @cached_property
     def task(self) -> Task:
+        """The compiled puzzle, made on first use."""
         with at(self.name):
             return self.compile()
 
@@ -83,9 +99,12 @@ class Puzzle(ABC, Generic[P]):
 
     def describe_frozen(self, variables: Sequence[int]) -> str:
         """Which of the Task's variables the reduction froze, in the family's words."""
-        names = ", ".join(self.task.variables[v].name for v in variables[:12])
-        more = ", ..." if len(variables) > 12 else ""
-        return f"{len(variables)} of {len(self.task.variables)} variables ({names}{more})"
+        names = listing([self.task.variables[v].name for v in variables], 12)
+        return f"{len(variables)} of {len(self.task.variables)} variables ({names})"
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
+        """Why the reduction finds no solution, in the family's words."""
+        return facts.in_words(self.task.variables)
 
     def estimate(self, live: Sequence[int]) -> int | None:
         """How many arrangements there are, legal moves aside, if only `live` variables change."""

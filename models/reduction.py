@@ -8,11 +8,11 @@ the justification; `saitan.certificates.checker.justification` checks it with co
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from saitan.models.task import Action, Condition, State, Task, Variable
+from saitan.models.task import Action, Condition, State, Task, Unreachable, Variable
 
 Facts = list[set[int]]  # a set of values for each variable
 
@@ -43,17 +43,15 @@ class Reduction:
             lifted[v] = values[x]
         return tuple(lifted)
 
-    def obstacle(self) -> str | None:
-        """Why there is no plan, if the reduction alone shows that."""
-        for v, (w, values) in enumerate(self.kept.items()):
-            if self.task.goal.get(v) == frozenset():
-                name, names = self.full.variables[w]
-                wanted = " or ".join(names[x] for x in sorted(self.full.goal[w])) or "anything"
-                possible = ", ".join(names[x] for x in values)
-                return (
-                    f"{name} cannot become {wanted} without a move that puts the goal out of "
-                    f"reach for good (it can only be {possible})"
-                )
+    def obstacle(self, describe: Callable[[Unreachable], str] | None = None) -> str | None:
+        """Why there is no plan, if the reduction alone shows that.
+
+        Pass a puzzle's `describe_unreachable` to have it in the family's words, not the Task's.
+        """
+        for reduced, (v, possible) in enumerate(self.kept.items()):
+            if self.task.goal.get(reduced) == frozenset():
+                facts = Unreachable(v, tuple(sorted(self.full.goal[v])), possible)
+                return describe(facts) if describe else facts.in_words(self.full.variables)
         return None
 
 

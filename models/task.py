@@ -6,7 +6,7 @@ lie in those sets. A *plan* is a list of actions that leads from the start to a 
 goal holds. Variables, values and actions are all referred to by their index.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from saitan.models.errors import InputError
 MAX_ACTIONS = 200_000
 MAX_CONDITIONS = 2_000_000  # preconditions, summed over the actions
 MAX_FACTS = 100_000
+WITHOUT_LOSING = "without a move that puts the goal out of reach for good"
 
 State = tuple[int, ...]
 Condition = Mapping[int, frozenset[int]]
@@ -32,6 +33,25 @@ class Action(NamedTuple):
     name: str
     pre: Condition
     effects: Mapping[int, int]
+
+
+class Unreachable(NamedTuple):
+    """A variable that gets no value that the goal wants, unless the goal is lost on the way."""
+
+    variable: int
+    wanted: tuple[int, ...]
+    """The values that the goal allows. There may be none."""
+    possible: tuple[int, ...]
+    """The values that it can have while the goal is not lost."""
+
+    def in_words(self, variables: Sequence[Variable]) -> str:
+        """The reason, in the names that the Task gives to the variable and its values."""
+        name, values = variables[self.variable]
+        if not self.wanted:
+            return f"the goal allows {name} no value at all"
+        wanted = " or ".join(values[x] for x in self.wanted)
+        possible = ", ".join(values[x] for x in self.possible)
+        return f"{name} cannot become {wanted} {WITHOUT_LOSING} (it can only be {possible})"
 
 
 @dataclass(frozen=True)

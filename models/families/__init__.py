@@ -1,1 +1,49 @@
-"""The families of puzzles, one folder each. The catalogue has their table."""
+"""The families of puzzles, and the one table of them."""
+
+from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+
+class Family(NamedTuple):
+    """Where a family's code is, as "module:name" within this package. It is imported on use."""
+
+    puzzle: str
+    """The Puzzle class, which is made from a file's keys and the file's folder."""
+    sized: str | None = None
+    """A dict of `Sized` built-ins by name, if the family has any."""
+
+
+class Sized(NamedTuple):
+    """A built-in puzzle that comes in sizes, asked for as `name:N`."""
+
+    about: str
+    keys: Callable[[int], dict[str, Any]]
+    """The keys of its puzzle file for a size, apart from `kind` and `title`."""
+    unit: str
+    """What N counts, in the plural."""
+    largest: int
+    japanese: str = ""
+    aliases: tuple[str, ...] = ()
+    """Other names that it answers to, in small letters."""
+    notes: tuple[str, ...] = ()
+
+
+READING = "the rule is this project's reading"
+"""The note on a built-in whose source only names it."""
+
+FAMILIES = {
+    "shogi": Family("board:Board"),
+    "chess": Family("board:Board"),
+    "hanoi": Family("hanoi:Hanoi", sized="hanoi.variants:VARIANTS"),
+    "sliding": Family("sliding:Sliding"),
+    "rush-hour": Family("sliding:Sliding"),
+    "tiles": Family("sliding:Sliding"),
+    "task": Family("declared.puzzle:Declared"),
+}
+"""For each `kind` of puzzle file, its family."""
+
+
+def resolve(name: str) -> Any:
+    """The object that an entry of the table names."""
+    return resolve_name(f"{__name__}.{name}")

@@ -1,6 +1,6 @@
 """Read a text file, whichever way it was saved."""
 
-import codecs
+import math
 import os
 import re
 from pathlib import Path
@@ -9,6 +9,7 @@ from saitan.models.errors import InputError
 
 MAX_FILE = 2**20
 MAX_TASK_FILE = 2**25  # SAS, PDDL and move lists are written by programs, and run larger
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "euc_jp"]
 
 
 def is_file(name: str | Path) -> bool:
@@ -17,6 +18,7 @@ def is_file(name: str | Path) -> bool:
 
 
 def read_text(path: Path, limit: int = MAX_FILE) -> str:
+    """The text of a user's file of at most `limit` bytes."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -28,25 +30,14 @@ def read_text(path: Path, limit: int = MAX_FILE) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Tell UTF-8, UTF-16 and Shift_JIS apart by content, and make every line end a newline."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data:
-        # Only UTF-16 has zero bytes. A line end shows the order; so do ASCII's high bytes.
-        pairs = [data[i : i + 2] for i in range(0, min(len(data), 2**16), 2)]
-        little = (pairs.count(b"\n\0"), data[1::2].count(0))
-        big = (pairs.count(b"\0\n"), data[::2].count(0))
-        encodings = ["utf-16-le" if little >= big else "utf-16-be"]
-    else:
-        encodings = ["utf-8", "cp932"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return tidy(text)
-    raise InputError("it is not text in UTF-8, UTF-16 or Shift_JIS")
+    """A file's bytes as text in which every line ends with a newline."""
+    from charset_normalizer import from_bytes  # a built-in puzzle should not wait for this import
+
+    # Boards and move lists are nothing like prose, so no reading is too odd to be ranked.
+    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best()
+    if best is None or "\0" in str(best):
+        raise InputError("it is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP")
+    return tidy(str(best))
 
 
 def tidy(text: str) -> str:

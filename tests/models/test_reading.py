@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import DATA, EXAMPLES, make, optimum, shogi
 
 import saitan
-from saitan.models import catalog
+from saitan.models import builtin, catalog
 from saitan.models.errors import InputError, MoveError
 from saitan.models.families.board.pieces import OPENING, SHOGI, Game
 from saitan.models.families.board.reading import read_position
@@ -175,7 +175,7 @@ TOWER_FILE = 'kind = "hanoi"\nstart = {{ A = [2, 1], B = [] }}\ngoal = {}\n'
         ("kind = “shogi”", "ASCII character"),
         ("kind = " + "[" * 5000, "nested too deeply"),
         ("a." * 5000 + "b = 1", "nested"),
-        ("a." * 200_000, "nested"),
+        ("a." * 200_000 + "b", "nested"),
         ("#" * 2**20 + "\n\n", "larger than 1 MB"),
         (SHOGI_FILE.format('"G2/2/3"', '"3/3/2G"'), "start: the board is ragged: rank 2 has 2"),
         (SHOGI_FILE.format('"G2/3/3"', '"3/3/2X"'), "goal: rank 3: unknown piece 'X'"),
@@ -272,8 +272,7 @@ POSITIONS = [
     "▲７六歩 △３四歩 ▲２二角成 △同　銀",
 ]
 FILES = [
-    p.read_text("utf-8")
-    for p in sorted([*EXAMPLES.glob("*.toml"), *catalog.BUILTIN.glob("*.toml")])
+    p.read_text("utf-8") for p in sorted([*EXAMPLES.glob("*.toml"), *builtin.FOLDER.glob("*.toml")])
 ]
 LISTS = [
     "▲５八金右 同 飛成 7g7f",

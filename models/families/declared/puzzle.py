@@ -25,7 +25,7 @@ Values = tuple[Value, ...]
 Assignment = Mapping[str, Value]
 
 
-class Custom(Puzzle[Values]):
+class Declared(Puzzle[Values]):
     """A position is the variables' values, in the order in which they were declared."""
 
     has_plain_rules = False

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.declared.puzzle import Assignment, Custom, Value, Values
+from saitan.models.families.declared.puzzle import Assignment, Declared, Value, Values
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
 from saitan.models.task import (
@@ -27,8 +27,8 @@ class Move(NamedTuple):
     then: Assignment
 
 
-class Defined(Custom):
-    """A Custom puzzle with functions from its author: plain rules, a drawing, or both."""
+class DeclaredInPython(Declared):
+    """A Declared puzzle with functions from its author: plain rules, a drawing, or both."""
 
     tested = False
 
@@ -87,7 +87,7 @@ def define(
             "goal": _as_data("goal", goal),
             "forbidden": [_as_data("forbidden", each) for each in _each("forbidden", forbidden)],
         }
-        puzzle = Defined(data, rules, draw)
+        puzzle = DeclaredInPython(data, rules, draw)
         puzzle.name = fields.printable(name)
     return puzzle
 

@@ -1,0 +1,42 @@
+"""A puzzle file's TOML, with the causes of the usual slips."""
+
+import re
+import tomllib
+from typing import Any
+
+from saitan.models.errors import InputError
+
+MAX_NESTING = 40  # more dots than a row of any board has
+_DEEP_KEY = rf"(?m)^[ \t\[]*(?:[\w\"' -]+\.){{{MAX_NESTING}}}"
+_LONG_NUMBER = r"\d{200}"
+_FENCE = r"(?m)^```.*"  # as pasted from a page
+_LOOKALIKE = "[“”‘’＝，\u3000]"
+_REPEATS = ("Duplicate", "Cannot overwrite", "Cannot declare", "Cannot mutate")
+
+
+def looks_like_toml(text: str) -> bool:
+    """Whether a file with some other ending is a puzzle file all the same."""
+    return bool(re.search(r"(?m)^\s*kind\s*=", text))
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    if re.search(_DEEP_KEY, text) or re.search(_LONG_NUMBER, text):
+        raise InputError(f"a key is nested over {MAX_NESTING} deep, or a number is too long")
+    try:
+        return tomllib.loads(re.sub(_FENCE, "", text))
+    except RecursionError:
+        raise InputError("its lists or tables are nested too deeply") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {_explained(str(error), text)}") from None
+
+
+def _explained(cause: str, text: str) -> str:
+    if cause.startswith(_REPEATS):
+        return f"a key or a peg is repeated: {cause}"
+    place = re.search(r"line (\d+)", cause)
+    if place:
+        line = text.split("\n")[int(place[1]) - 1]
+        stray = re.search(_LOOKALIKE, line)
+        if stray:
+            return f"{cause}; that line has {stray[0]!r}, where TOML needs the ASCII character"
+    return cause
