@@ -7,13 +7,14 @@ first use, so that importing the package costs nothing and checking a proof impo
 import pkgutil
 from typing import TYPE_CHECKING
 
+from saitan.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from saitan.api.check import Check, check
     from saitan.api.compare import compare
-    from saitan.api.comparison import Comparison
     from saitan.api.explore import Exploration, explore
     from saitan.api.prove import prove
-    from saitan.api.results import Interrupted, Result
+    from saitan.api.results import Comparison, Interrupted, Result
     from saitan.api.verify import Verification, verify
     from saitan.models.catalog import load
     from saitan.models.errors import InputError, InternalError
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from saitan.models.task import Task
     from saitan.solvers.bounded.formulations.formulation import Formulation
 
-__version__ = "0.1.0"
 __all__ = [
     "Check",
     "Comparison",
@@ -47,7 +47,7 @@ __all__ = [
 
 _HOMES = {
     "Check": "saitan.api.check",
-    "Comparison": "saitan.api.comparison",
+    "Comparison": "saitan.api.results",
     "Exploration": "saitan.api.explore",
     "Formulation": "saitan.solvers.bounded.formulations.formulation",
     "InputError": "saitan.models.errors",

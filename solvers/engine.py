@@ -169,6 +169,11 @@ ENGINES = {
         method="search on packed states",
         gives="layers",
     ),
+    "symbolic": Engine(
+        "saitan.solvers.symbolic.search:run",
+        "breadth-first search on binary decision diagrams, from both ends",
+        method="search on decision diagrams",
+    ),
     "reference": Engine(
         "saitan.solvers.reference:run",
         "textbook breadth-first search on the plain rules",

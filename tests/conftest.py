@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from saitan.cli import main
+from saitan.solvers.engine import ENGINES, Engine
 
 settings.register_profile(
     "seeded",
@@ -34,3 +35,15 @@ def cli(capsys, tmp_path, monkeypatch):
         return Outcome(code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """Enter a function of stand_ins.py as an engine: a new one, or under a real one's row."""
+
+    def install(name, under=None):
+        row = ENGINES[under] if under else Engine("", "", method=name)
+        monkeypatch.setitem(ENGINES, under or name, row._replace(run=f"stand_ins:{name}"))
+        return under or name
+
+    return install

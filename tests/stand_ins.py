@@ -51,6 +51,29 @@ def dawdles(job):
     time.sleep(600)
 
 
+def spins(job):
+    """It works hard, and gets nowhere."""
+    while True:
+        yield Report("spinning")
+        sum(range(10**6))
+
+
+def runs_out_of_memory(job):
+    yield Report(lower_bound=2)
+    raise MemoryError
+
+
+def is_late(job):
+    time.sleep(3)
+    yield from bfs.run(job)
+
+
+def waits_for_the_length(job):
+    while job.expected is None:
+        time.sleep(0.01)
+    yield Report(note=f"it was told {job.expected}")
+
+
 def hoards(job):
     heap = []
     while len(heap) < 500:

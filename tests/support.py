@@ -1,8 +1,8 @@
 """Shared by the tests: short ways to make puzzles, random puzzles, and engines run in-process."""
 
 import sys
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 from hypothesis import strategies as st
 
@@ -31,14 +31,14 @@ def alone(engine, puzzle, formulation="tuned", up_to=None):
     """One engine's checked result. A bounded engine is stopped once it has refuted `up_to`."""
     ledger = Ledger(puzzle)
     ledger.reduction = reduction = audit.checked_reduction(puzzle)
-    ledger.enter([engine])
-    module, name = ENGINES[engine].run.split(":")
+    ledger.enter(engine)
     job = Job(reduction.task, Options(resolve(formulation)), puzzle, reduction.dead)
-    for report in getattr(import_module(module), name)(job):
-        ledger.record(engine, report)
+    for report in resolve_name(ENGINES[engine].run)(job):
+        moves = None if report.plan is None else ledger.replayed(engine, report.plan)
+        ledger.record(engine, report, moves, 0.0)
         if up_to is not None and ledger.lower_bound > up_to:
             break
-    return ledger.result()
+    return ledger.verdict()
 
 
 def optimum(puzzle, engine="bfs", **options):

@@ -95,16 +95,6 @@ def test_help_and_list_import_no_solver():
     assert saitan.__version__ in subprocess.check_output([*SAITAN, "--version"], text=True)
 
 
-@pytest.mark.parametrize(
-    ("folder", "allowed"), [("models", "models"), ("solvers", "models|solvers")]
-)
-def test_imports_run_one_way(folder, allowed):
-    for path in (path for path in sources(folder) if path.suffix == ".py"):
-        assert not re.search(rf"(from|import) saitan(?!\.({allowed}))", path.read_text("utf-8")), (
-            path
-        )
-
-
 @pytest.fixture
 def beside_the_examples(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

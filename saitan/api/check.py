@@ -1,8 +1,7 @@
 """`saitan.check`: run the checker on a certificate, within limits and with progress."""
 
-import os
-import time
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,9 @@ from saitan.certificates import checker
 from saitan.certificates.checker.rejection import Rejected
 from saitan.models.errors import InputError, at
 from saitan.output.data import as_json
-from saitan.running.limits import MB, Limits, Progress, resident, silent
-
-SECONDS_BETWEEN_LOOKS = 0.05
+from saitan.running.limits import Limits, Progress, silent
+from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.running.supervisor import Supervisor
 
 
 @dataclass(frozen=True)
@@ -31,47 +30,60 @@ class Check:
     start: str | None = None
     goal: str | None = None
     rules: str | None = None
+    stopped: str = ""
+    """Why it was neither accepted nor rejected."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
 
 
 def check(
-    path: str | Path, *, memory_limit: float | None = None, progress: Progress = silent
+    path: str | Path,
+    *,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    progress: Progress = silent,
 ) -> Check:
-    """Accept or reject a certificate. Raises InputError if it is unreadable or past a limit."""
-    watch = _Watch(Limits(None, memory_limit), progress)
-    found = Check()
+    """Accept or reject a certificate, or say that the time ran out.
+
+    Raises InputError if it is unreadable, or past a limit of size or memory.
+    """
+    supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
+    reading = _Reading()
     try:
-        with at(path), checker.opened(path, watch.tick) as claim:
+        with at(path):
+            return supervisor.do("check", partial(reading.judge, path), detail=reading.detail)
+    except Rejected as error:
+        return replace(reading.found, reason=str(error))
+    except LimitReachedError as error:
+        if error.stop.cause is Cause.TIME_LIMIT:
+            return replace(reading.found, stopped=str(Stop(Cause.TIME_LIMIT)))
+        limit = supervisor.limits.memory_mb
+        raise InputError(f"{path}: checking it needs over {limit:g} MB of memory") from None
+
+
+class _Reading:
+    """One run of the checker, and how far it has come."""
+
+    def __init__(self) -> None:
+        self.found = Check()
+        self.doing = ("files opened", 0)
+
+    def judge(self, path: str | Path) -> Check:
+        with checker.opened(path, self._tick) as claim:
             puzzle = claim.puzzle
             start = puzzle.diagram(puzzle.start)
             goal = puzzle.goal_diagram()
-            found = Check(puzzle=puzzle.name, start=start, goal=goal, rules=puzzle.rules)
+            self.found = Check(puzzle=puzzle.name, start=start, goal=goal, rules=puzzle.rules)
             checker.confirm(claim)
-    except Rejected as error:
-        return replace(found, reason=str(error))
-    status = "unsolvable" if claim.length is None else "optimal"
-    # An empty plan is its own proof, whatever the file calls its evidence.
-    kind = "none" if claim.length == 0 else claim.evidence["kind"]
-    return replace(found, accepted=True, length=claim.length, status=status, evidence=kind)
+        status = "unsolvable" if claim.length is None else "optimal"
+        # An empty plan is its own proof, whatever the file calls its evidence.
+        kind = "none" if claim.length == 0 else claim.evidence["kind"]
+        return replace(self.found, accepted=True, length=claim.length, status=status, evidence=kind)
 
+    def _tick(self, doing: str, done: int) -> None:
+        self.doing = doing, done
 
-class _Watch:
-    """Reports the checker's progress, and keeps it inside the memory limit."""
-
-    def __init__(self, limits: Limits, progress: Progress) -> None:
-        self.limits = limits
-        self.progress = progress
-        self.memory_before = resident(os.getpid())
-        self.next_look = 0.0
-
-    def tick(self, doing: str, done: int) -> None:
-        now = time.monotonic()
-        if now < self.next_look:
-            return
-        self.next_look = now + SECONDS_BETWEEN_LOOKS
-        self.progress("check", f"{doing}: {done:,}")
-        growth = resident(os.getpid()) - self.memory_before
-        if growth > self.limits.memory_mb * MB:
-            raise InputError(f"checking it needs over {self.limits.memory_mb:g} MB of memory")
+    def detail(self) -> str:
+        doing, done = self.doing
+        return f"{doing}: {done:,}"

@@ -6,48 +6,50 @@ import json
 import os
 import platform
 import sys
-from collections.abc import Callable, Generator, Iterable, Mapping
-from concurrent.futures import Executor, as_completed
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from contextlib import closing, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-import cloudpickle
-
-from saitan import __version__
-from saitan.api.comparison import ENDINGS, Comparison
-from saitan.api.prove import PuzzleLike, as_puzzle, checked_options, engine_names, prove_alone
-from saitan.api.results import Interrupted
+from saitan.api.options import checked_options, engine_names
+from saitan.api.results import COMPARISON_ENDINGS, Comparison, Interrupted
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.output import plots
-from saitan.running import cluster
+from saitan.output.journal import save_run, saved_runs
+from saitan.running import cluster, preparing
 from saitan.running.ledger import cross_check
-from saitan.running.limits import TIME_UP, Limits, Progress, silent
+from saitan.running.limits import Limits, Progress, silent
+from saitan.running.measuring import Cell, measured
+from saitan.running.portfolio import SOLVER
+from saitan.running.preparing import PuzzleLike, Source
+from saitan.running.supervisor import Supervisor
 from saitan.running.verdict import EngineResult, Run
 from saitan.solvers.bounded.formulations import FORMULATIONS
 from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE
-from saitan.solvers.engine import Horizon, Options
+from saitan.solvers.engine import ENGINES, Options, Takes
+from saitan.version import __version__
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
 
 T = TypeVar("T")
 MAX_RUNS = 100_000
+LIBRARIES = ("ortools", "numpy", "python-constraint2")
 
 
-class _Cell(NamedTuple):
-    key: str
-    """A digest of everything that the measurement depends on."""
-    puzzle: Puzzle[Any]
+class _Method(NamedTuple):
+    """One way to solve each puzzle."""
+
     engine: str
     formulation: str | None
     options: Options
-    time_limit: float
-    memory_limit: float | None
+    code: str
+    """The user's own source, if the formulation is theirs."""
 
 
 def compare(
@@ -70,63 +72,125 @@ def compare(
     Runs are saved beside the first `output` as they arrive, and are not run again.
     Raises InternalError if any two runs disagree.
     """
-    Limits(time_limit, memory_limit)
-    outputs = [plots.check_request(path, ENDINGS) for path in _listed(output, str | Path)]
-    loaded = _by_name(
-        map(as_puzzle, _listed(puzzles, str | Path | Puzzle)), lambda p: (p.name, p.source)
-    )
-    names = engine_names(engines) or ["cpsat"]
-    if formulations and "cpsat" not in names:
-        names.insert(0, "cpsat")
-    specs = _by_name(_listed(formulations or FORMULATIONS, str | type), lambda f: (_label(f), f))
-    if not isinstance(seeds, int) or not 1 <= seeds <= MAX_RUNS // (len(loaded) * len(specs) or 1):
+    Limits(time_limit, memory_limit)  # refuses bad ones
+    outputs = [
+        plots.check_request(path, COMPARISON_ENDINGS) for path in _listed(output, str | Path)
+    ]
+    read = [
+        preparing.read(Supervisor(Limits(time_limit, memory_limit), progress), puzzle)
+        for puzzle in _listed(puzzles, str | Path | Puzzle | Source)
+    ]
+    loaded = _by_name(read, lambda puzzle: (puzzle.name, puzzle.source))
+    specs = _listed(formulations or FORMULATIONS, str | type)
+    labelled = _by_name(specs, lambda spec: (_label(spec), spec))
+    most_seeds = MAX_RUNS // max(1, len(loaded) * len(labelled))
+    if not isinstance(seeds, int) or not 1 <= seeds <= most_seeds:
         raise InputError(f"the seeds must be a count from 1, and the runs at most {MAX_RUNS:,}")
+
+    methods = []
+    for engine in _engines(engines, needs_solver=bool(formulations)):
+        if Takes.OPTIONS not in ENGINES[engine].takes:
+            methods.append(_Method(engine, None, Options(), ""))
+            continue
+        for label, spec in labelled.items():
+            options = checked_options(spec, schedule, 0, params)
+            code = _code(spec)
+            methods += [
+                _Method(engine, label, replace(options, seed=s), code) for s in range(seeds)
+            ]
+
     versions = {"saitan": __version__, "python": platform.python_version()}
-    versions |= {name: version(name) for name in ("ortools", "numpy", "python-constraint2")}
-    methods: list[tuple[str, str | None, Options, str]] = []
-    for engine in names:
-        for label, spec in specs.items() if engine == "cpsat" else ():
-            options, code = checked_options(spec, schedule, 0, params), _code(spec)
-            methods += [(engine, label, replace(options, seed=s), code) for s in range(seeds)]
-        if engine != "cpsat":
-            methods.append((engine, None, Options(), ""))
-    cells = []
-    for puzzle, (engine, name, options, code) in product(loaded.values(), methods):
-        what = puzzle.name, puzzle.source, engine, name, code, versions
-        how = options.schedule, options.seed, options.params, float(time_limit), memory_limit
-        key = hashlib.sha256(json.dumps([what, how]).encode()).hexdigest()
-        cells.append(_Cell(key, puzzle, engine, name, options, time_limit, memory_limit))
-
-    journal = outputs[0].with_suffix(".runs.jsonl") if outputs else None
-    saved = _saved(journal)
-    runs = {cell.key: saved[cell.key] for cell in cells if cell.key in saved}
-    if runs:
-        progress("note", f"{len(runs)} runs are taken from {journal}; delete it to measure again")
-
-    def so_far() -> Comparison:
-        return Comparison(tuple(runs[c.key] for c in cells if c.key in runs), time_limit, versions)
-
+    versions |= {name: version(name) for name in LIBRARIES}
+    cells = [
+        _cell(puzzle, method, versions, time_limit, memory_limit)
+        for puzzle, method in product(loaded.values(), methods)
+    ]
+    grid = _Grid(cells, outputs, Comparison((), time_limit, versions), progress)
     try:
-        with (
-            cluster.connected(scheduler, executor) as executor,
-            closing(_measured([c for c in cells if c.key not in runs], executor)) as measured,
-        ):
-            for key, run in measured:
-                runs[key] = run
-                progress("compare", f"{len(runs)} of {len(cells)}: {run.puzzle}, {run.method}")
-                if journal and (run.timed_out or not run.stopped):  # a crash is worth another try
-                    with journal.open("a", encoding="utf-8") as file:
-                        file.write(f"\n{json.dumps({'key': key, **asdict(run)})}")
-                _agree(other for other in runs.values() if other.puzzle == run.puzzle)
-                for path in (path for path in outputs if path.suffix.lower() not in plots.ENDINGS):
-                    so_far().save(path)
+        with cluster.connected(scheduler, executor) as connected:
+            return grid.filled(connected)
     except KeyboardInterrupt:
-        raise Interrupted(so_far()) from None
-    for name in loaded:
-        _agree(run for run in runs.values() if run.puzzle == name)
-    for path in outputs:
-        so_far().save(path)
-    return so_far()
+        raise Interrupted(grid.so_far()) from None
+
+
+class _Grid:
+    """The cells of a comparison, with the runs that have been made or were saved before."""
+
+    def __init__(
+        self, cells: Sequence[Cell], outputs: Sequence[Path], empty: Comparison, progress: Progress
+    ) -> None:
+        self.cells = cells
+        self.outputs = outputs
+        self.empty = empty
+        self.progress = progress
+        self.journal = outputs[0].with_suffix(".runs.jsonl") if outputs else None
+        saved = saved_runs(self.journal) if self.journal else {}
+        self.runs = {cell.key: saved[cell.key] for cell in cells if cell.key in saved}
+
+    def so_far(self) -> Comparison:
+        in_order = tuple(self.runs[cell.key] for cell in self.cells if cell.key in self.runs)
+        return replace(self.empty, runs=in_order)
+
+    def filled(self, executor: Executor | None) -> Comparison:
+        if self.runs:
+            taken = f"{len(self.runs)} runs are taken from {self.journal}"
+            self.progress("note", f"{taken}; delete it to measure again")
+        missing = [cell for cell in self.cells if cell.key not in self.runs]
+        with closing(measured(missing, executor, self._show_phases)) as arrivals:
+            for key, run in arrivals:
+                self._add(key, run)
+        for name in {cell.puzzle.name for cell in self.cells}:
+            self._expect_agreement(name)
+        for path in self.outputs:
+            self.so_far().save(path)
+        return self.so_far()
+
+    def _show_phases(self, who: str, text: str) -> None:
+        if who not in ENGINES and who != "note":
+            self.progress(who, text)
+
+    def _add(self, key: str, run: Run) -> None:
+        self.runs[key] = run
+        count = f"{len(self.runs)} of {len(self.cells)}"
+        self.progress("compare", f"{count}: {run.puzzle}, {run.method}")
+        is_worth_another_try = bool(run.stopped) and not run.timed_out
+        if self.journal and not is_worth_another_try:
+            save_run(self.journal, key, run)
+        self._expect_agreement(run.puzzle)
+        for path in self.outputs:
+            if path.suffix.lower() not in plots.ENDINGS:  # plots are slow, and wait for the end
+                self.so_far().save(path)
+
+    def _expect_agreement(self, puzzle: str) -> None:
+        claims = {}
+        for run in self.runs.values():
+            if run.puzzle == puzzle:
+                who = f"{run.method} (seed {run.seed}) on {puzzle}"
+                claims[who] = EngineResult(run.status, run.lower_bound, run.length)
+        cross_check(claims)
+
+
+def _engines(engines: Iterable[str] | None, needs_solver: bool) -> tuple[str, ...]:
+    names = engine_names(engines)
+    has_solver = any(Takes.OPTIONS in ENGINES[name].takes for name in names)
+    if not names or (needs_solver and not has_solver):
+        return (SOLVER, *names)
+    return names
+
+
+def _cell(
+    puzzle: Puzzle[Any],
+    method: _Method,
+    versions: Mapping[str, str],
+    time_limit: float,
+    memory_limit: float | None,
+) -> Cell:
+    """Saved runs are found by this key, so what goes into it must not change."""
+    engine, formulation, options, code = method
+    what = puzzle.name, puzzle.source, engine, formulation, code, versions
+    how = options.schedule, options.seed, options.params, float(time_limit), memory_limit
+    key = hashlib.sha256(json.dumps([what, how]).encode()).hexdigest()
+    return Cell(key, puzzle, engine, formulation, options, time_limit, memory_limit)
 
 
 def _listed(value: Any, single: Any) -> list[Any]:
@@ -138,7 +202,8 @@ def _by_name(items: Iterable[T], identify: Callable[[T], tuple[str, object]]) ->
     named: dict[str, T] = {}
     for item in items:
         name, content = identify(item)
-        if identify(named.setdefault(name, item))[1] != content:
+        _, first_content = identify(named.setdefault(name, item))
+        if first_content != content:
             raise InputError(f"two different entries are both named {name}")
     return named
 
@@ -150,67 +215,8 @@ def _label(spec: "str | type[Formulation]") -> str:
 def _code(spec: "str | type[Formulation]") -> str:
     """A user's own code, so that a run is made again once the code has changed."""
     if isinstance(spec, str):
-        return Path(spec.rpartition(":")[0]).read_bytes().hex() if ":" in spec else ""
+        path, colon, _ = spec.rpartition(":")
+        return Path(path).read_bytes().hex() if colon else ""
     with suppress(OSError, TypeError):
         return inspect.getsource(sys.modules[spec.__module__])
     return os.urandom(8).hex()
-
-
-def _measure(cell: _Cell) -> tuple[str, Run]:
-    limits = Limits(cell.time_limit, cell.memory_limit)
-    limits.cores = 1  # one horizon at a time, so that each one's time is its own
-    result = prove_alone(cell.puzzle, cell.engine, cell.options, limits)
-    own = result.engines.get(cell.engine, EngineResult())
-    verdict = result.status, result.length, result.lower_bound
-    return cell.key, Run(
-        result.puzzle,
-        cell.engine,
-        cell.formulation,
-        cell.options.seed,
-        *verdict,
-        own.seconds,
-        own.stopped == TIME_UP,
-        own.stopped,
-        own.horizons,
-    )
-
-
-def _measure_pickled(cell: bytes) -> tuple[str, Run]:
-    return _measure(cloudpickle.loads(cell))
-
-
-def _measured(
-    cells: list[_Cell], executor: Executor | None
-) -> Generator[tuple[str, Run], None, None]:
-    if executor is None:
-        yield from map(_measure, cells)
-        return
-    # A user's own classes and functions must travel by value, whatever the executor would do.
-    futures = [executor.submit(_measure_pickled, cloudpickle.dumps(cell)) for cell in cells]
-    try:
-        for future in as_completed(futures):
-            yield future.result()
-    finally:
-        for future in futures:
-            future.cancel()
-
-
-def _agree(runs: Iterable[Run]) -> None:
-    cross_check(
-        {
-            f"{r.method} (seed {r.seed}) on {r.puzzle}": EngineResult(
-                r.status, r.lower_bound, r.length
-            )
-            for r in runs
-        }
-    )
-
-
-def _saved(journal: Path | None) -> dict[str, Run]:
-    runs = {}
-    for line in journal.read_bytes().splitlines() if journal and journal.is_file() else ():
-        with suppress(ValueError, TypeError, KeyError, AttributeError):  # a line cut by a crash
-            entry = json.loads(line)
-            key, horizons = entry.pop("key"), entry.pop("horizons")
-            runs[key] = Run(**entry, horizons=tuple(Horizon(**h) for h in horizons))
-    return runs

@@ -1,20 +1,21 @@
 """`explore`: every position that can be reached, and every shortest solution."""
 
-from collections import deque
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saitan.api.prove import PuzzleLike, as_puzzle
 from saitan.api.results import Interrupted
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.output import files, plots
-from saitan.output.data import as_json, json_text
-from saitan.running import audit
-from saitan.running.crew import Crew
+from saitan.output.data import as_json, csv_text, json_text
+from saitan.running import audit, preparing
 from saitan.running.limits import Limits, Progress, silent
+from saitan.running.preparing import PuzzleLike
+from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.running.supervisor import Supervisor
 from saitan.running.worker import Ended
 from saitan.solvers.search import census
 
@@ -52,8 +53,7 @@ class Exploration:
         if ending == ".json":
             files.write(path, json_text(self))
         elif ending == ".csv":
-            rows = (f"{distance},{count}\n" for distance, count in enumerate(self.histogram))
-            files.write(path, "distance,positions\n" + "".join(rows))
+            files.write(path, csv_text([("distance", "positions"), *enumerate(self.histogram)]))
         else:
             title = f"{self.puzzle}: {self.states:,} positions"
             if self.partial:
@@ -70,51 +70,95 @@ def explore(
     progress: Progress = silent,
 ) -> Exploration:
     """Search the whole space, and list the first `solutions` shortest solutions."""
-    limits = Limits(time_limit, memory_limit)
+    supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
     if not 0 <= solutions <= MAX_SOLUTIONS:
         raise InputError(f"from 0 to {MAX_SOLUTIONS:,} solutions can be listed, not {solutions}")
-    puzzle = as_puzzle(puzzle)
-    reduction, histogram, states = audit.checked_reduction(puzzle), list[int](), 0
-    audit.survey(puzzle)
-    frozen = puzzle.describe_frozen(reduction.frozen) if reduction.frozen else None
-    found = Exploration(puzzle.name, estimate=puzzle.estimate(list(reduction.kept)), frozen=frozen)
-    impossible = bool(puzzle.obstacle() or reduction.obstacle())
-
-    def finished(stopped: str) -> Exploration:
-        count = found.shortest_solutions or (0 if impossible or not stopped else None)
-        unique = None if count is None else count == 1
-        counts = replace(found, states=states, histogram=tuple(histogram), shortest_solutions=count)
-        return replace(counts, unique=unique, partial=bool(stopped), stopped=stopped)
-
-    cause = ""
-    try:
-        with Crew(limits) as crew:
-            crew.start(
-                "bfs", "saitan.solvers.search.census:run", (reduction.task, max(solutions, 1))
-            )
-            for _, message in crew.messages():
-                if isinstance(message, census.Layer):
-                    histogram.append(message.states)
-                    states += message.states
-                    progress("bfs", f"depth {len(histogram) - 1}, {states:,} states")
-                elif isinstance(message, census.Shortest):
-                    if impossible:
-                        raise InternalError("the search solved a puzzle that was shown unsolvable")
-                    plans = [tuple(audit.follow(puzzle, reduction, p)) for p in message.plans]
-                    audit.replay(puzzle, plans[0])
-                    found = replace(
-                        found, length=message.length, solutions=tuple(plans[:solutions])
-                    )
-                    found = replace(found, shortest_solutions=message.solutions)
-                elif isinstance(message, census.Farthest):
-                    ends = (_end_of(puzzle, reduction, path) for path in message.paths)
-                    found = replace(found, farthest=tuple(ends))
-                elif isinstance(message, Ended) and not found.farthest:
-                    cause = message.cause
-    except KeyboardInterrupt:
-        raise Interrupted(finished("it was interrupted")) from None
-    return finished(cause)
+    explorer = _Explorer(preparing.read(supervisor, puzzle), supervisor, solutions)
+    with supervisor:
+        try:
+            return explorer.result(explorer.run())
+        except LimitReachedError as error:
+            return explorer.result(error.stop)
+        except KeyboardInterrupt:
+            raise Interrupted(explorer.result(Stop(Cause.INTERRUPT))) from None
 
 
-def _end_of(puzzle: Puzzle[Any], reduction: Reduction, path: list[int]) -> str:
-    return puzzle.diagram(deque(puzzle.positions(audit.follow(puzzle, reduction, path)), 1)[0])
+class _Explorer:
+    """Runs the census, and keeps what it has said so far."""
+
+    def __init__(self, puzzle: Puzzle[Any], supervisor: Supervisor, wanted: int) -> None:
+        self.puzzle = puzzle
+        self.supervisor = supervisor
+        self.wanted = wanted
+        self.found = Exploration(puzzle.name)
+        self.histogram: list[int] = []
+        self.states = 0
+        self.is_impossible = False
+
+    def run(self) -> Stop | None:
+        """Why the census stopped early, if it did."""
+        reduction = self._prepare()
+        job = reduction.task, max(self.wanted, 1)  # one plan is replayed in any case
+        for message in self.supervisor.stream("search", f"{census.__name__}:run", job):
+            if isinstance(message, census.Layer):
+                self.histogram.append(message.states)
+                self.states += message.states
+                depth = len(self.histogram) - 1
+                self.supervisor.progress("search", f"depth {depth}, {self.states:,} states")
+            elif isinstance(message, census.Shortest):
+                self.found = self.supervisor.do(
+                    "replaying", partial(self._with_solutions, reduction, message)
+                )
+            elif isinstance(message, census.Farthest):
+                self.found = self.supervisor.do(
+                    "replaying", partial(self._with_farthest, reduction, message)
+                )
+            elif isinstance(message, Ended) and not self.found.farthest:
+                return message.stop
+        return None
+
+    def result(self, stop: Stop | None) -> Exploration:
+        count = self.found.shortest_solutions
+        if count is None and (self.is_impossible or stop is None):
+            count = 0
+        return replace(
+            self.found,
+            shortest_solutions=count,
+            unique=None if count is None else count == 1,
+            states=self.states,
+            histogram=tuple(self.histogram),
+            partial=stop is not None,
+            stopped=str(stop or ""),
+        )
+
+    def _prepare(self) -> Reduction:
+        puzzle = self.puzzle
+        reduction = preparing.reduced(self.supervisor, puzzle)
+        self.supervisor.do("justifying", partial(audit.survey, puzzle))
+        obstacle = self.supervisor.do("justifying", puzzle.obstacle)
+        self.is_impossible = bool(obstacle or reduction.obstacle())
+        self.found = replace(
+            self.found,
+            estimate=puzzle.estimate(list(reduction.kept)),
+            frozen=preparing.frozen_words(puzzle, reduction),
+        )
+        return reduction
+
+    def _with_solutions(self, reduction: Reduction, shortest: census.Shortest) -> Exploration:
+        if self.is_impossible:
+            raise InternalError("the search solved a puzzle that was shown unsolvable")
+        plans = [tuple(audit.follow(self.puzzle, reduction, plan)) for plan in shortest.plans]
+        audit.replay(self.puzzle, plans[0])
+        return replace(
+            self.found,
+            length=shortest.length,
+            shortest_solutions=shortest.solutions,
+            solutions=tuple(plans[: self.wanted]),
+        )
+
+    def _with_farthest(self, reduction: Reduction, farthest: census.Farthest) -> Exploration:
+        diagrams = []
+        for path in farthest.paths:
+            *_, end = self.puzzle.positions(audit.follow(self.puzzle, reduction, path))
+            diagrams.append(self.puzzle.diagram(end))
+        return replace(self.found, farthest=tuple(diagrams))

@@ -1,47 +1,43 @@
-"""`prove`: reduce the puzzle, run the engines side by side, and compare what they say."""
+"""`prove`: find a shortest solution, and prove that none is shorter."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+import shutil
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from saitan.api.options import checked_options, engine_names
 from saitan.api.results import Interrupted, Result
-from saitan.models.catalog import load
-from saitan.models.errors import InputError, unknown
+from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
-from saitan.models.task import Task
-from saitan.running import audit, cluster
-from saitan.running.crew import Crew
+from saitan.output import files
+from saitan.running import cluster, preparing
+from saitan.running.evidence import Archive, NotWrittenError
 from saitan.running.ledger import Ledger
 from saitan.running.limits import Limits, Progress, silent
-from saitan.running.portfolio import first_engines
-from saitan.running.verdict import DECIDED
-from saitan.running.worker import Ended
-from saitan.solvers.bounded.cpsat.parameters import checked_parameters
-from saitan.solvers.bounded.formulations import DEFAULT, resolve
-from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, SCHEDULES
-from saitan.solvers.engine import ENGINES, Job, Needs, Options
+from saitan.running.portfolio import Wishes, first_engines
+from saitan.running.preparing import PuzzleLike as PuzzleLike
+from saitan.running.race import Race
+from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.running.supervisor import Supervisor
+from saitan.solvers.engine import ENGINES, Options
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from saitan.solvers.bounded.formulations.formulation import Formulation
 
-PuzzleLike = Puzzle[Any] | str | Path
-UNTESTED_POSITIONS = 5000
-GRACE = 2.0  # seconds for a bounded engine to contradict "unsolvable", which it can seldom confirm
-
 
 def prove(
     puzzle: PuzzleLike,
     *,
     engines: Iterable[str] | None = None,
-    formulation: "str | type[Formulation]" = DEFAULT,
-    schedule: str = DEFAULT_SCHEDULE,
+    formulation: "str | type[Formulation] | None" = None,
+    schedule: str | None = None,
     params: Mapping[str, object] | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     time_limit: float | None = None,
-    cross_check_time: float = 60,
+    cross_check_time: float | None = None,
     memory_limit: float | None = None,
     certificate: str | Path | None = None,
     scheduler: str | None = None,
@@ -53,146 +49,73 @@ def prove(
     Raises InputError for bad input, InternalError if the engines or the rules disagree, and
     Interrupted, with the bounds reached, on Ctrl-C.
     """
-    limits = Limits(time_limit, memory_limit)
-    if not cross_check_time >= 0:
+    supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
+    if cross_check_time is not None and not cross_check_time >= 0:
         raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
-    puzzle = as_puzzle(puzzle)
-    names = engine_names(engines) or list(first_engines(puzzle))
-    options = checked_options(formulation, schedule, seed, params)
+    ledger = Ledger(preparing.read(supervisor, puzzle))
+    solver_options = (formulation, schedule, seed, params or None, scheduler, executor)
+    gave_options = any(option is not None for option in solver_options)
+    wishes = Wishes(engine_names(engines), gave_options, cross_check_time)
+    # The command line's Progress can also show the first answer in full.
+    race = Race(ledger, supervisor, wishes, on_answer=getattr(progress, "first_answer", None))
     if certificate is not None:
-        from saitan.certificates import writer as certifying
+        _expect_evidence(first_engines(ledger.puzzle, wishes))
+        race.archive = Archive(ledger, supervisor, files.writable(certificate).parent)
 
-        certifying.check_request(certificate, names)
-    ledger = Ledger(puzzle)
-    try:
-        with cluster.connected(scheduler, executor) as executor:
-            if task := _prepare(ledger):
-                job = Job(task, options, evidence=certificate is not None, executor=executor)
-                _run(ledger, names, job, limits, cross_check_time, progress)
-        if certificate is not None:
-            certifying.certify(ledger, certificate, limits, progress)
-    except KeyboardInterrupt:
-        for name in ledger.engines:
-            ledger.stopped(name, "it was interrupted")
-        if certificate is not None and ledger.certificate is None:
-            ledger.notes.append("no certificate was written: it was interrupted")
-        raise Interrupted(Result(**vars(ledger.result()))) from None
-    return Result(**vars(ledger.result()))
-
-
-def prove_alone(puzzle: Puzzle[Any], engine: str, options: Options, limits: Limits) -> Result:
-    """One engine's verdict, for a comparison."""
-    ledger = Ledger(puzzle)
-    if task := _prepare(ledger):
-        _run(ledger, [engine], Job(task, options), limits, 0, silent)
-    return Result(**vars(ledger.result()))
-
-
-def checked_options(
-    formulation: "str | type[Formulation]",
-    schedule: str,
-    seed: int,
-    params: Mapping[str, object] | None,
-) -> Options:
-    if schedule not in SCHEDULES:
-        raise unknown("schedule", schedule, SCHEDULES)
-    if not 0 <= seed < 2**31:
-        raise InputError(f"the seed must be from 0 to {2**31 - 1}, not {seed}")
-    return Options(resolve(formulation), schedule, seed, checked_parameters(params or {}))
+    with supervisor:
+        try:
+            check_options = partial(checked_options, formulation, schedule, seed, params)
+            _run(race, check_options, scheduler, executor)
+            _certify(race.archive, certificate, interrupted=False)
+        except KeyboardInterrupt:
+            race.end(Stop(Cause.INTERRUPT))
+            _certify(race.archive, certificate, interrupted=True)
+            raise Interrupted(Result(**vars(ledger.verdict()))) from None
+        finally:
+            if race.archive is not None:
+                race.archive.close()
+    return Result(**vars(ledger.verdict()))
 
 
 def as_puzzle(puzzle: PuzzleLike) -> Puzzle[Any]:
-    return puzzle if isinstance(puzzle, Puzzle) else load(puzzle)
-
-
-def engine_names(engines: Iterable[str] | None) -> list[str]:
-    """Each engine once: one that ran twice would be no cross-check."""
-    names = list(dict.fromkeys([engines] if isinstance(engines, str) else engines or ()))
-    for name in names:
-        if name not in ENGINES:
-            raise unknown("engine", name, ENGINES)
-    return names
-
-
-def _prepare(ledger: Ledger) -> Task | None:
-    """The reduced Task, or None if a short proof that there is no plan is in the ledger."""
-    puzzle = ledger.puzzle
-    if not puzzle.has_plain_rules:
-        ledger.notes.append(
-            "this puzzle has no plain rules, so a replay has only the Task to go on"
-        )
-    if obstacle := puzzle.obstacle():
-        ledger.obstacle = obstacle
-        return None
-    ledger.reduction = audit.checked_reduction(puzzle)
-    if obstacle := ledger.reduction.obstacle():
-        _survey(ledger)
-        ledger.obstacle = obstacle
-    return None if obstacle else ledger.reduction.task
-
-
-def _survey(ledger: Ledger) -> None:
-    puzzle = ledger.puzzle
-    if puzzle.tested or not puzzle.has_plain_rules:
-        audit.survey(puzzle)
-    elif not audit.survey(puzzle, UNTESTED_POSITIONS):
-        ledger.notes.append(
-            "the actions were compared with the plain rules only near the start and along the "
-            "plan; the reference engine searches the rules themselves"
-        )
+    return preparing.read(Supervisor(Limits(None, None)), puzzle)
 
 
 def _run(
-    ledger: Ledger,
-    names: list[str],
-    job: Job,
-    limits: Limits,
-    cross_check_time: float,
-    progress: Progress,
+    race: Race,
+    check_options: Callable[[], Options],
+    scheduler: str | None,
+    executor: "Executor | None",
 ) -> None:
-    assert ledger.reduction
-    ledger.enter(names)
-    if "cpsat" in names and not isinstance(job.options.recipe.formulation, str):
-        ledger.notes.append("cpsat's lower bound is only as sound as the formulation supplied")
-    with Crew(limits) as crew:
-        for name in names:
-            engine, own = ENGINES[name], replace(job, cores=max(1, limits.cores - len(names) + 1))
-            if engine.needs is Needs.PLAIN_RULES:
-                own.puzzle, own.dead = ledger.puzzle, ledger.reduction.dead
-            if name != "cpsat":
-                own.executor = None
-            crew.start(name, engine.run, own, here=own.executor is not None)
-        _survey(ledger)  # while the engines start
-        _watch(crew, ledger, cross_check_time, progress)
+    try:
+        options = race.supervisor.do("checking the options", check_options)
+    except LimitReachedError as error:
+        race.end(error.stop)
+        return
+    with cluster.connected(scheduler, executor) as connected:
+        race.run(options, connected)
 
 
-def _watch(crew: Crew, ledger: Ledger, cross_check_time: float, progress: Progress) -> None:
-    if all(ENGINES[name].bounded for name in ledger.engines):
-        progress(
-            "note",
-            f"{' and '.join(ledger.engines)} alone cannot decide that a puzzle is unsolvable, "
-            "unless it is tiny; the bfs engine can",
-        )
-    answered = False
-    for name, message in crew.messages():
-        if isinstance(message, Ended):
-            ledger.stopped(name, message.cause or "it gave up")
-            crew.grant("cpsat", max(1, crew.limits.cores - len(crew.running) + 1))
-            engine = ledger.engines[name]
-            progress(name, engine.stopped or f"{engine.status} after {engine.seconds:.1f} s")
-            continue
-        ledger.record(name, message)
-        if message.doing:
-            progress(name, message.doing)
-        others = [other for other in crew.running if ledger.engines[other].status not in DECIDED]
-        if ledger.status in DECIDED and others and not answered:
-            answered = True
-            verdict = "unsolvable" if ledger.length is None else f"{ledger.length} moves"
-            wait = cross_check_time
-            if ledger.length is None and all(ENGINES[other].bounded for other in others):
-                wait = min(wait, GRACE)
-            crew.end_within(
-                others, wait, f"it did not finish in the cross-check time of {wait:g} s"
-            )
-            waiting = f"{' and '.join(others)} has up to {wait:g} s to cross-check it"
-            progress("answer", f"{verdict}, says {name}; {waiting}")
+def _expect_evidence(names: Iterable[str]) -> None:
+    if not any(ENGINES[name].gives for name in names):
+        *others, last = sorted(name for name, engine in ENGINES.items() if engine.gives)
+        raise InputError(f"a certificate needs the {', '.join(others)} or {last} engine")
+
+
+def _certify(archive: Archive | None, path: str | Path | None, interrupted: bool) -> None:
+    """Put the certificate in place. If there is none, the answer stands and a note says why."""
+    if archive is None or path is None:
+        return
+    try:
+        finished = archive.finished(may_work=not interrupted)
+    except NotWrittenError as error:
+        cause = Stop(Cause.INTERRUPT) if interrupted else error
+        archive.ledger.notes.append(f"no certificate was written: {cause}")
+        return
+    try:
+        with files.replacing(path) as file:
+            shutil.copyfileobj(finished, file)
+    except InputError as error:
+        archive.ledger.notes.append(f"no certificate was written: {error}")
+    else:
+        archive.ledger.certificate = str(path)

@@ -1,11 +1,15 @@
-"""What `prove` returns, and how any call hands back its result on Ctrl-C."""
+"""What `prove` and `compare` return, and how any call hands back its result on Ctrl-C."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from saitan.output.data import as_json
-from saitan.running.verdict import Verdict
+from saitan.output import files
+from saitan.output.data import as_json, json_text
+from saitan.running.verdict import Run, Verdict
+
+COMPARISON_ENDINGS = (".csv", ".json", ".png", ".svg")
 
 
 class Interrupted(KeyboardInterrupt):
@@ -33,3 +37,27 @@ class Result(Verdict):
         from saitan.output import saving
 
         return saving.notebook_html(self)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Every run of a comparison. Its fields are the keys of `compare --json`."""
+
+    runs: tuple[Run, ...]
+    time_limit: float
+    versions: Mapping[str, str]
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+    def save(self, path: str | Path) -> None:
+        """Write `.csv` (a row for each horizon), `.json`, or a plot as `.png` or `.svg`."""
+        from saitan.output import plots, tables
+
+        ending = files.writable(path, COMPARISON_ENDINGS).suffix.lower()
+        if ending == ".json":
+            files.write(path, json_text(self))
+        elif ending == ".csv":
+            files.write(path, tables.runs_csv(self.runs, self.time_limit, self.versions))
+        else:
+            plots.comparison(self.runs, self.time_limit, path)

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from typing import Any, NoReturn
 
-from saitan import __version__
 from saitan.models.errors import InputError
+from saitan.version import __version__
 
 PUZZLE = "a built-in name (see `saitan list`), or a .toml, .sas or .pddl file"
 FORMULATION = "a name or FILE.py:Class, with any +RULE after it"
@@ -37,7 +37,7 @@ def parser() -> ArgumentParser:
     top.add_argument("--version", action="version", version=f"saitan {__version__}")
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    prove = _command(commands, "commands.prove", "find a shortest solution and prove it shortest")
+    prove = _command(commands, "prove.prove", "find a shortest solution and prove it shortest")
     _puzzle(prove)
     _methods(prove)
     prove.add_argument("--formulation", metavar="NAME", help=f"{FORMULATION} (default: tuned)")
@@ -46,7 +46,7 @@ def parser() -> ArgumentParser:
     prove.add_argument("--certificate", metavar="FILE", help="write a proof for `saitan check`")
     _output(prove, ".html, .svg, .kif, .plan or .json")
     _limits(prove)
-    about = "how long the other engines get once one has a proof (default: 60)"
+    about = "how long the other engines get once one has a proof (default: by their pace)"
     prove.add_argument("--cross-check-time", type=float, metavar="SECONDS", help=about)
 
     verify = _command(
@@ -58,7 +58,7 @@ def parser() -> ArgumentParser:
 
     check = _command(commands, "commands.check", "re-check a certificate, with no solver")
     check.add_argument("certificate", metavar="CERTIFICATE")
-    _limits(check, None)
+    _limits(check)
 
     explore = _command(
         commands, "commands.explore", "count the positions and the shortest solutions"
@@ -128,6 +128,8 @@ def _command(commands: Any, run: str, about: str, json: bool = True) -> Argument
 
 def _puzzle(command: ArgumentParser) -> None:
     command.add_argument("puzzle", metavar="PUZZLE", help=PUZZLE)
+    about = "for PDDL, the domain and the problem may both be named"
+    command.add_argument("second", nargs="?", metavar="PROBLEM", help=about)
     about = "with this, PUZZLE is a shogi position too: startpos, SFEN text or a file"
     command.add_argument("--goal", metavar="POSITION", help=about)
     _planning(command)
@@ -135,7 +137,7 @@ def _puzzle(command: ArgumentParser) -> None:
 
 def _planning(command: ArgumentParser) -> None:
     command.add_argument(
-        "--domain", metavar="FILE", help="for PDDL (default: domain.pddl beside it)"
+        "--domain", metavar="FILE", help="for PDDL (default: the one beside the problem)"
     )
     command.add_argument(
         "--unit-cost", action="store_true", help="for SAS and PDDL: ignore action costs"
@@ -156,10 +158,7 @@ def _output(command: ArgumentParser, endings: str) -> None:
     )
 
 
-def _limits(command: ArgumentParser, seconds: str | None = "none") -> None:
-    if seconds:
-        command.add_argument(
-            "--time-limit", type=float, metavar="SECONDS", help=f"default: {seconds}"
-        )
+def _limits(command: ArgumentParser, seconds: str = "none") -> None:
+    command.add_argument("--time-limit", type=float, metavar="SECONDS", help=f"default: {seconds}")
     about = "default: 4096, or half of the machine's if that is less"
     command.add_argument("--memory-limit", type=float, metavar="MB", help=about)

@@ -3,102 +3,115 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import saitan
-from saitan.cli import INTERRUPTED, NO, UNDECIDED, YES, reports, terminal
+from saitan.cli import reports, terminal
+from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models import catalog
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading.text import is_file
+from saitan.running.stops import Cause
+
+if TYPE_CHECKING:
+    from saitan.running.preparing import Source
 
 LIMITS = ("time_limit", "memory_limit")
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:
     """The flags that were set. The API has the defaults."""
-    return {name: value for name in names if (value := getattr(args, name)) is not None}
+    values = {name: getattr(args, name) for name in names}
+    return {name: value for name, value in values.items() if value is not None}
 
 
-def _load(args: Namespace) -> Puzzle[Any]:
-    output = getattr(args, "output", [])
-    outputs = [
-        *([output] if isinstance(output, str) else output),
-        getattr(args, "certificate", None),
-    ]
-    for path, source in product(outputs, (args.puzzle, args.goal, args.domain)):
+def load(args: Namespace) -> Puzzle[Any]:
+    """The puzzle that a command's arguments name."""
+    domain = args.domain
+    if args.second is not None:
+        if domain or not all(name.lower().endswith(".pddl") for name in (args.puzzle, args.second)):
+            raise InputError(
+                f"unrecognized argument {args.second}: a goal position needs --goal before it, "
+                "and only a PDDL domain and its problem go together"
+            )
+        domain = args.second
+    return catalog.load(args.puzzle, goal=args.goal, domain=domain, unit_cost=args.unit_cost)
+
+
+def refuse_clashes(args: Namespace, outputs: Iterable[str | None]) -> None:
+    """No output may replace an input, or another output."""
+    for path, source in product(outputs, (args.puzzle, args.second, args.goal, args.domain)):
         if path and source and is_file(path) and is_file(source) and os.path.samefile(path, source):
             raise InputError(f"{path}: this is an input, and would be overwritten")
-    return catalog.load(args.puzzle, goal=args.goal, domain=args.domain, unit_cost=args.unit_cost)
 
 
-def _params(args: Namespace) -> dict[str, str]:
+def _noted(args: Namespace) -> "Source":
+    """The puzzle, with its notes shown as soon as it is read."""
+    from saitan.running.preparing import Source
+
+    def read() -> Puzzle[Any]:
+        puzzle = load(args)
+        for note in puzzle.notes:
+            terminal.note(note)
+        return puzzle
+
+    return Source(args.puzzle, read)
+
+
+def params(args: Namespace) -> dict[str, str]:
+    found = {}
     for param in args.param:
-        if "=" not in param:
+        name, equals, value = param.partition("=")
+        if not equals:
             raise InputError(f"--param {param}: write it as NAME=VALUE")
-    return {name.strip(): value for name, value in (param.split("=", 1) for param in args.param)}
+        found[name.strip()] = value
+    return found
 
 
-def _call(
+def call(function: Callable[..., Any], *inputs: Any, **options: Any) -> tuple[Any, bool]:
+    """The result, and whether Ctrl-C cut it short."""
+    try:
+        return function(*inputs, **options), False
+    except saitan.Interrupted as interrupt:
+        return interrupt.result, True
+
+
+def _reported(
     args: Namespace,
     function: Callable[..., Any],
     report: Callable[[Any], Iterable[str]],
     *inputs: Any,
     **options: Any,
-) -> tuple[Any, int | None]:
-    """Run with live progress and print the result. After Ctrl-C the exit code comes with it."""
-    try:
-        with terminal.progress() as progress:
-            result, code = function(*inputs, progress=progress, **options), None
-    except saitan.Interrupted as interrupt:
-        result, code = interrupt.result, INTERRUPTED
+) -> tuple[Any, bool]:
+    """Like `call`, with live progress, and with the result printed."""
+    with terminal.progress() as progress:
+        result, interrupted = call(function, *inputs, progress=progress, **options)
     if args.json:
         terminal.say_json(result.to_json())
     else:
         terminal.say(*report(result))
-    return result, code
-
-
-def prove(args: Namespace) -> int:
-    puzzle = _load(args)
-    for path in args.output:
-        from saitan.output import saving as pictures
-
-        pictures.check_request(puzzle, path)
-    flags = "formulation", "schedule", "seed", "cross_check_time", "certificate", "scheduler"
-    options = given(args, *flags, *LIMITS) | {"engines": args.engine, "params": _params(args)}
-    result, code = _call(
-        args, saitan.prove, lambda r: reports.proof(r, args.steps), puzzle, **options
-    )
-    for note in result.notes if args.json else ():
-        terminal.note(note)
-    for path in args.output:
-        if result.moves is None and pictures.check_request(puzzle, path) not in pictures.ANY_RESULT:
-            terminal.note(f"{path} was not written: there is no list of moves")
-        else:
-            result.save(path)
-    if args.certificate and not result.certificate:
-        return code or UNDECIDED
-    return code or {"optimal": YES, "unsolvable": NO}.get(result.status, UNDECIDED)
-
-
-def _noted(puzzle: Puzzle[Any]) -> Puzzle[Any]:
-    for note in puzzle.notes:
-        terminal.note(note)
-    return puzzle
+    return result, interrupted
 
 
 def verify(args: Namespace) -> int:
-    puzzle, limits = _noted(_load(args)), given(args, *LIMITS)
-    found, code = _call(args, saitan.verify, reports.verification, puzzle, args.moves, **limits)
-    return code or (YES if found.solves else NO)
+    puzzle = _noted(args).read()
+    limits = given(args, *LIMITS)
+    found, interrupted = _reported(
+        args, saitan.verify, reports.verification, puzzle, args.moves, **limits
+    )
+    if interrupted:
+        return INTERRUPTED
+    return YES if found.solves else NO
 
 
 def check(args: Namespace) -> int:
-    found, _ = _call(
-        args, saitan.check, reports.check, args.certificate, **given(args, "memory_limit")
-    )
+    limits = given(args, *LIMITS)
+    found, _ = _reported(args, saitan.check, reports.check, args.certificate, **limits)
+    if found.stopped:
+        return UNDECIDED
     return YES if found.accepted else NO
 
 
@@ -106,28 +119,41 @@ def explore(args: Namespace) -> int:
     from saitan.api.explore import ENDINGS
     from saitan.output import plots
 
+    refuse_clashes(args, args.output)
     for path in args.output:
         plots.check_request(path, ENDINGS)
     options = given(args, *LIMITS) | {"solutions": args.all}
-    found, code = _call(args, saitan.explore, reports.exploration, _noted(_load(args)), **options)
+    found, interrupted = _reported(
+        args, saitan.explore, reports.exploration, _noted(args), **options
+    )
     for path in args.output:
         found.save(path)
-    return code or (UNDECIDED if found.partial else YES if found.shortest_solutions else NO)
+    if interrupted:
+        return INTERRUPTED
+    if found.partial:
+        return UNDECIDED
+    return YES if found.shortest_solutions else NO
 
 
 def compare(args: Namespace) -> int:
-    puzzles = [catalog.load(p, domain=args.domain, unit_cost=args.unit_cost) for p in args.puzzles]
+    from saitan.running.preparing import Source
+
+    read = partial(catalog.load, domain=args.domain, unit_cost=args.unit_cost)
+    puzzles = [Source(name, partial(read, name)) for name in args.puzzles]
     options = given(args, "seeds", "schedule", "scheduler", "output", *LIMITS)
-    options |= {"formulations": args.formulation, "engines": args.engine, "params": _params(args)}
-    found, code = _call(args, saitan.compare, reports.comparison, puzzles, **options)
-    crashed = any(run.stopped.startswith(("it crashed", "it was killed")) for run in found.runs)
-    return code or (UNDECIDED if crashed else YES)
+    options |= {"formulations": args.formulation, "engines": args.engine, "params": params(args)}
+    found, interrupted = _reported(args, saitan.compare, reports.comparison, puzzles, **options)
+    if interrupted:
+        return INTERRUPTED
+    crashed = any(run._cause is Cause.CRASH for run in found.runs)
+    return UNDECIDED if crashed else YES
 
 
 def export(args: Namespace) -> int:
-    from saitan.api import export as exporting
+    from saitan.api.export import export
 
-    exporting.export(_noted(_load(args)), args.output, args.horizon, **given(args, "formulation"))
+    refuse_clashes(args, [args.output])
+    export(_noted(args).read(), args.output, args.horizon, **given(args, "formulation"))
     return YES
 
 
@@ -137,20 +163,23 @@ def list_(args: Namespace) -> int:
     from saitan.solvers.engine import ENGINES
 
     puzzles = catalog.entries()
-    others = {
-        "engines": {name: engine.about for name, engine in ENGINES.items()},
-        "formulations": {name: recipe.about for name, recipe in FORMULATIONS.items()},
-        "pruning": {name: row.about for name, row in RULES.items()},
+    tables = {
+        "engines": [(name, row.about) for name, row in ENGINES.items()],
+        "formulations": [(name, row.about) for name, row in FORMULATIONS.items()],
+        "pruning": [(name, row.about) for name, row in RULES.items()],
     }
     if args.json:
-        lists = {
-            key: [{"name": n, "about": a} for n, a in rows.items()] for key, rows in others.items()
-        }
-        terminal.say_json({"puzzles": [entry._asdict() for entry in puzzles], **lists})
+        listed = {"puzzles": [entry._asdict() for entry in puzzles]}
+        for heading, rows in tables.items():
+            listed[heading] = [{"name": name, "about": about} for name, about in rows]
+        terminal.say_json(listed)
         return YES
-    rows = [(f" {e.name}", e.japanese, e.about + " (our reading)" * e.reading) for e in puzzles]
-    terminal.say("puzzles", *terminal.table(rows), "")
+    puzzle_rows = []
+    for entry in puzzles:
+        about = f"{entry.about} (our reading)" if entry.reading else entry.about
+        puzzle_rows.append((f" {entry.name}", entry.japanese, about))
+    terminal.say("puzzles", *terminal.table(puzzle_rows), "")
     terminal.say(f" Our reading: a lecture only names the puzzle, and {catalog.READING}.")
-    for heading, entries in others.items():
-        terminal.say("", heading, *terminal.table((f" {n}", about) for n, about in entries.items()))
+    for heading, rows in tables.items():
+        terminal.say("", heading, *terminal.table((f" {name}", about) for name, about in rows))
     return YES

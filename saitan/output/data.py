@@ -1,11 +1,14 @@
-"""Results as JSON."""
+"""Results as JSON and as CSV."""
 
+import csv
+import io
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
 JSON_FORMAT = 1
+FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def as_json(result: Any) -> dict[str, Any]:
@@ -17,10 +20,27 @@ def json_text(result: Any) -> str:
     return json.dumps(as_json(result)) + "\n"
 
 
+def public_fields(result: Any) -> list[str]:
+    return [field.name for field in fields(result) if not field.name.startswith("_")]
+
+
+def csv_text(rows: Sequence[Sequence[object]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for row in rows:
+        writer.writerow(map(_cell, row))
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str) and value.lstrip().startswith(FORMULA_SIGNS):
+        return "'" + value  # or a spreadsheet would run it
+    return _plain(value)
+
+
 def _plain(value: Any) -> Any:
     if is_dataclass(value):
-        public = [field.name for field in fields(value) if not field.name.startswith("_")]
-        return {name: _plain(getattr(value, name)) for name in public}
+        return {name: _plain(getattr(value, name)) for name in public_fields(value)}
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, tuple | list):

@@ -1,80 +1,103 @@
 """What the engines have established so far, and the cross-check between them."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any, cast
 
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.running import audit
+from saitan.running.preparing import frozen_words
+from saitan.running.stops import Stop
 from saitan.running.verdict import DECIDED, MAX_LISTED, EngineResult, Status, Verdict, status_of
-from saitan.solvers.engine import Report
+from saitan.solvers.engine import ENGINES, Evidence, Report
 
 
 class Ledger:
+    """Nothing is entered before its plan has been replayed and no other engine denies it."""
+
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle
         self.reduction: Reduction | None = None
         self.obstacle: str | None = None
+        """A short proof that there is no solution."""
         self.engines: dict[str, EngineResult] = {}
-        self.evidence: dict[str, Any] = {}
+        self.entered: dict[str, float] = {}
+        """When each engine began."""
+        self.evidence: list[Evidence] = []
         self.moves: Sequence[str] | None = None
+        """The shortest plan that has been replayed."""
         self.notes = list(puzzle.notes)
         self.certificate: str | None = None
-        self.began = time.monotonic()
 
-    def enter(self, names: Iterable[str]) -> None:
-        self.engines = dict.fromkeys(names, EngineResult())
-        self.began = time.monotonic()
+    def enter(self, name: str) -> None:
+        """An engine begins. One that runs for a second time keeps what it had established."""
+        earlier = self.engines.get(name, EngineResult())
+        self.engines[name] = replace(earlier, stopped="", _cause=None)
+        self.entered[name] = time.monotonic()
 
-    def record(self, name: str, report: Report) -> None:
-        """Nothing is entered before its plan has been replayed and no other engine denies it."""
+    def seconds(self, name: str) -> float:
+        return time.monotonic() - self.entered[name]
+
+    def replayed(self, name: str, plan: Sequence[int] | Sequence[str]) -> Sequence[str]:
+        """An engine's plan as the plain rules' moves, once they have played it to the goal."""
+        assert self.reduction
+        try:
+            if plan and isinstance(plan[0], int):
+                moves = audit.follow(self.puzzle, self.reduction, cast(Sequence[int], plan))
+            else:
+                moves = list(cast(Sequence[str], plan))
+            if moves != self.moves:
+                audit.replay(self.puzzle, moves)
+        except InternalError as error:
+            raise InternalError(f"{name}: {error}") from None
+        return moves
+
+    def record(
+        self, name: str, report: Report, moves: Sequence[str] | None, seconds: float
+    ) -> None:
+        """Enter a Report. Its plan counts only as `moves`, which come from `replayed`."""
         if report.evidence is not None:
-            self.evidence[name] = report.evidence
+            self.evidence.append(report.evidence)
             return
-        seconds, old = time.monotonic() - self.began, self.engines[name]
-        moves = None if report.plan is None else self._replayed(name, report.plan)
-        found = (old.length, report.length, None if moves is None else len(moves))
-        length = min((n for n in found if n is not None), default=None)
+        old = self.engines[name]
+        lengths = (old.length, report.length, None if moves is None else len(moves))
+        length = min((n for n in lengths if n is not None), default=None)
         bound = max(old.lower_bound, report.lower_bound)
         unsolvable = report.unsolvable or old.status == "unsolvable"
         if unsolvable and length is not None:
             raise InternalError(f"{name} has a plan and also says that there is none")
-        horizons = old.horizons + ((report.horizon,) if report.horizon else ())
-        status, note = status_of(bound, length, unsolvable), report.note or old.note
-        engines = self.engines | {
-            name: EngineResult(status, bound, length, seconds, horizons, note)
-        }
+        horizons = (*old.horizons, report.horizon) if report.horizon else old.horizons
+        status = status_of(bound, length, unsolvable)
+        new = EngineResult(status, bound, length, seconds, horizons, report.note or old.note)
+        engines = self.engines | {name: new}
         cross_check(engines)
         if moves is not None and (self.moves is None or len(moves) < len(self.moves)):
             self.moves = moves
         self.engines = engines
 
-    def stopped(self, name: str, cause: str) -> None:
-        if self.engines[name].status not in DECIDED and not self.engines[name].stopped:
-            seconds = time.monotonic() - self.began
-            self.engines[name] = replace(self.engines[name], seconds=seconds, stopped=cause)
-
-    def _replayed(self, name: str, plan: Sequence[int] | Sequence[str]) -> Sequence[str]:
-        assert self.reduction
-        try:
-            if plan and isinstance(plan[0], int):
-                plan = audit.follow(self.puzzle, self.reduction, cast(Sequence[int], plan))
-            audit.replay(self.puzzle, cast(Sequence[str], plan))
-        except InternalError as error:
-            raise InternalError(f"{name}: {error}") from None
-        return cast(Sequence[str], plan)
+    def stopped(self, name: str, stop: Stop) -> None:
+        """Say why an engine has no verdict. The first cause stands."""
+        engine = self.engines[name]
+        if not engine.is_decided and not engine.stopped:
+            self.engines[name] = replace(
+                engine, seconds=self.seconds(name), stopped=str(stop), _cause=stop.cause
+            )
 
     @property
     def length(self) -> int | None:
-        return min((e.length for e in self.engines.values() if e.length is not None), default=None)
+        lengths = [engine.length for engine in self.engines.values()]
+        return min((length for length in lengths if length is not None), default=None)
 
     @property
     def plan(self) -> Sequence[str] | None:
         """The replayed moves, unless an engine has proved a shorter plan that it did not list."""
-        return self.moves if self.moves is not None and len(self.moves) == self.length else None
+        if self.moves is not None and len(self.moves) == self.length:
+            return self.moves
+        return None
 
     @property
     def lower_bound(self) -> int:
@@ -85,39 +108,62 @@ class Ledger:
         denied = any(engine.status == "unsolvable" for engine in self.engines.values())
         return status_of(self.lower_bound, self.length, denied or self.obstacle is not None)
 
-    def result(self) -> Verdict:
-        puzzle, status = self.puzzle, self.status
-        agreeing = [engine for engine in self.engines.values() if engine.status in DECIDED]
-        moves = self.plan
-        frozen = self.reduction.frozen if self.reduction and not self.obstacle else None
+    @property
+    def is_decided(self) -> bool:
+        return self.status in DECIDED
+
+    @property
+    def provers(self) -> list[str]:
+        """The engines that each reached the verdict alone."""
+        return [name for name, engine in self.engines.items() if engine.is_decided]
+
+    @property
+    def is_cross_checked(self) -> bool:
+        return len({ENGINES[name].method for name in self.provers}) > 1
+
+    def verdict(self) -> Verdict:
+        plan = self.plan
+        is_listed = plan is not None and len(plan) <= MAX_LISTED
         return Verdict(
-            puzzle=puzzle.name,
-            status=status,
+            puzzle=self.puzzle.name,
+            status=self.status,
             length=self.length,
             lower_bound=self.lower_bound,
-            moves=None if moves is None or len(moves) > MAX_LISTED else tuple(moves),
-            cross_checked=len(agreeing) > 1,
+            moves=tuple(plan or ()) if is_listed else None,
+            cross_checked=self.is_cross_checked,
             engines=dict(self.engines),
-            reason=(self.obstacle or agreeing[0].note) if status == "unsolvable" else None,
-            replayed=moves is not None,
-            rules=puzzle.rules,
-            frozen=puzzle.describe_frozen(frozen) if frozen else None,
+            reason=self._reason(),
+            replayed=plan is not None,
+            rules=self.puzzle.rules,
+            frozen=self._frozen(),
             notes=tuple(self.notes),
             certificate=self.certificate,
-            _subject=puzzle,
+            _subject=self.puzzle,
         )
 
+    def _reason(self) -> str | None:
+        if self.status != "unsolvable":
+            return None
+        return self.obstacle or self.engines[self.provers[0]].note
 
-def cross_check(engines: dict[str, EngineResult]) -> None:
+    def _frozen(self) -> str | None:
+        if self.obstacle or not self.reduction:
+            return None
+        return frozen_words(self.puzzle, self.reduction)
+
+
+def cross_check(engines: Mapping[str, EngineResult]) -> None:
     """No engine's bound may deny any engine's plan, its own included."""
-    for finder, found in engines.items():
-        for denier, denial in engines.items():
-            if found.length is None:
-                break
-            if denial.status == "unsolvable" or denial.lower_bound > found.length:
-                needs = f"at least {denial.lower_bound} moves are needed"
-                says = "there is none" if denial.status == "unsolvable" else needs
-                raise InternalError(
-                    f"the engines disagree: {finder} has a plan of {found.length} moves, "
-                    f"and {denier} says that {says}"
-                )
+    for (finder, found), (denier, denial) in product(engines.items(), repeat=2):
+        if found.length is None:
+            continue
+        if denial.status == "unsolvable":
+            says = "there is none"
+        elif denial.lower_bound > found.length:
+            says = f"at least {denial.lower_bound} moves are needed"
+        else:
+            continue
+        raise InternalError(
+            f"the engines disagree: {finder} has a plan of {found.length} moves, "
+            f"and {denier} says that {says}"
+        )

@@ -12,10 +12,9 @@ from saitan.models.errors import InputError
 
 MB = 2**20
 DEFAULT_MEMORY_MB = 4096
-TIME_UP = "it reached the time limit"
 
 Progress = Callable[[str, str], None]
-"""Called with who speaks (an engine, `check`, `compare`, `note` or `answer`) and a line of text."""
+"""Called with who speaks (an engine, a phase, `note` or `answer`) and a line of text."""
 
 
 def silent(who: str, text: str) -> None:
@@ -31,10 +30,15 @@ class Limits:
                 raise InputError(f"the {name} limit must be above 0, not {value}")
         self.began = time.monotonic()
         self.deadline = self.began + (time_limit or math.inf)
-        pinned = hasattr(os, "sched_getaffinity")
-        self.cores = len(os.sched_getaffinity(0)) if pinned else os.cpu_count() or 1
+        self.cores = _usable_cores()
         half_of_all = psutil.virtual_memory().total // MB // 2
         self.memory_mb: float = memory_limit or min(DEFAULT_MEMORY_MB, half_of_all)
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def resident(pid: int) -> int:

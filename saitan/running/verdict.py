@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from saitan.models.puzzle import Puzzle
+from saitan.running.stops import Cause
 
 if TYPE_CHECKING:  # `saitan check` loads this file, and must load no engine
     from saitan.solvers.engine import Horizon
@@ -26,6 +27,11 @@ class EngineResult:
     note: str = ""
     stopped: str = ""
     """Why it ended early: a limit, an interrupt or a crash."""
+    _cause: Cause | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def is_decided(self) -> bool:
+        return self.status in DECIDED
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,7 @@ class Run:
     timed_out: bool
     stopped: str
     horizons: "tuple[Horizon, ...]"
+    _cause: Cause | None = field(default=None, repr=False, compare=False)
 
     @property
     def method(self) -> str:

@@ -1,47 +1,52 @@
-"""The child process that runs one engine. `saitan.running.crew` is the other end of its pipes."""
+"""The child process that runs one engine. `processes.Process` is the other end of its pipes."""
 
 import os
 import pickle
 import threading
 import traceback
-from collections.abc import Callable, Generator, Iterator
-from importlib import import_module
+from collections.abc import Generator
+from contextlib import suppress
+from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
 from saitan.models.errors import InputError, InternalError
+from saitan.running.stops import Cause, Stop
 
 
 class Ended(NamedTuple):
     """The last message about a piece of work."""
 
-    cause: str = ""
-    """Why it stopped early. Empty if it ran to its end."""
+    stop: Stop | None = None
+    """Why it stopped early. None if it ran to its end."""
     error: Exception | None = None
     """To be raised to the caller."""
 
 
 def messages(target: str, job: Any) -> Generator[Any, None, None]:
-    """What `module:function` yields for `job`, and then how it ended."""
-    module, name = target.split(":")
+    """What the generator `module:function` yields for `job`, and then how it ended."""
     try:
-        run: Callable[[Any], Iterator[Any]] = getattr(import_module(module), name)
-        yield from run(job)
+        yield from resolve_name(target)(job)
     except (InputError, InternalError) as error:
         yield Ended(error=error)
     except MemoryError:
-        yield Ended("it ran out of memory")
+        yield Ended(Stop(Cause.NO_MEMORY))
     except Exception as error:  # noqa: BLE001 - one engine's fault must not stop the others
-        frames = traceback.extract_tb(error.__traceback__)
-        frame = next((f for f in reversed(frames) if "ortools" not in f.filename), frames[-1])
-        yield Ended(
-            f"it crashed: {type(error).__name__}: {error} (in {frame.name}, line {frame.lineno})"
-        )
+        yield Ended(Stop(Cause.CRASH, f"crashed: {_described(error)}"))
     else:
         yield Ended()
 
 
+def _described(error: Exception) -> str:
+    """The error, with the last place outside OR-Tools that it passed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = [frame for frame in frames if "ortools" not in frame.filename]
+    place = (outside or frames)[-1]
+    return f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"
+
+
 def main() -> None:
-    inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    inbox = os.fdopen(os.dup(0), "rb")
+    outbox = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print in a user's formulation must not land among the messages
     target, job = pickle.load(inbox)  # from the parent process, never from a file
     threading.Thread(target=_listen, args=(inbox, job), daemon=True).start()
@@ -52,7 +57,8 @@ def main() -> None:
 
 
 def _listen(inbox: BinaryIO, job: Any) -> None:
-    """Take the parent's word on free cores, and end when the parent does, however it does."""
-    while byte := inbox.read(1):
-        job.cores = byte[0]
+    """Take the parent's changes to the job, and end when the parent does, however it does."""
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            vars(job).update(pickle.load(inbox))
     os._exit(1)

@@ -13,8 +13,7 @@ from hypothesis import strategies as st
 from support import DATA, SAITAN, brute_force, make, shogi, small_puzzles
 
 import saitan
-from saitan.api import export as exporting
-from saitan.certificates import writer as certifying
+from saitan.certificates import refuting, writer
 from saitan.certificates.checker.formula import Formula
 from saitan.models.families.board import Board
 from saitan.models.families.hanoi import Hanoi
@@ -255,7 +254,7 @@ def test_both_orders_of_one_pair_pruned(forge, refutation):
     )
     evidence["pruned"][b].append(a)
     members["formula.cnf"] = b"".join(
-        exporting.dimacs(Formula(task, evidence["horizon"], evidence["pruned"]))
+        refuting.dimacs(Formula(task, evidence["horizon"], evidence["pruned"]))
     )
     assert "nothing justifies pruning" in forge(manifest, members)
     evidence["order"][0] = evidence["order"][1]
@@ -359,7 +358,7 @@ def test_no_proof_leaves_the_old_file(cli, tmp_path, monkeypatch):
     assert (
         cli("prove", "hanoi-cyclic:30", "--time-limit", 0.3, "--certificate", "old.zip").code == 3
     )
-    monkeypatch.setattr(certifying, "MAX_MANIFEST", 10)
+    monkeypatch.setattr(writer, "MAX_MANIFEST", 10)
     done = cli("prove", "hanoi:2", "--engine", "bfs", "--certificate", "old.zip")
     assert done.code == 3 and "no certificate was written" in done.out
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

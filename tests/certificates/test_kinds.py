@@ -50,4 +50,4 @@ def test_the_checker_imports_only_models():
     script = "import sys, saitan.certificates.checker; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     packages = {name.split(".")[1] for name in modules if name.startswith("saitan.")}
-    assert packages == {"certificates", "models"}
+    assert packages == {"certificates", "models", "version"}

@@ -53,7 +53,7 @@ def test_live_squares_come_out_of_the_reduction(name, squares, actions):
 @pytest.mark.parametrize(
     ("name", "length", "engines"),
     [
-        ("shogi-edo", 99, ["bfs"]),  # Toru Kato's problem H
+        ("shogi-edo", 99, ["bfs", "symbolic"]),  # Toru Kato's problem H
         ("shogi-mino", 6, ["bfs", "cpsat", "reference"]),
         ("shogi-yagura", 13, ["cpsat"]),
         ("guarini", 16, ["bfs", "cpsat", "reference"]),
@@ -66,7 +66,7 @@ def test_built_ins(name, length, engines):
     assert [optimum(saitan.load(name), engine) for engine in engines] == [length] * len(engines)
 
 
-@pytest.mark.parametrize("engine", ["bfs", "cpsat", "reference"])
+@pytest.mark.parametrize("engine", ["bfs", "cpsat", "reference", "symbolic"])
 @pytest.mark.parametrize(
     ("start", "goal", "length"),
     [
@@ -84,7 +84,8 @@ def test_boards(engine, start, goal, length):
 
 
 @pytest.mark.parametrize(
-    ("engine", "most"), [("cpsat", 7), ("bfs", 10), ("reference", 8), ("csp", 3), ("theorem", 10)]
+    ("engine", "most"),
+    [("cpsat", 7), ("bfs", 10), ("reference", 8), ("csp", 3), ("theorem", 10), ("symbolic", 10)],
 )
 def test_hanoi_by_every_engine(engine, most):
     for n in range(most + 1):

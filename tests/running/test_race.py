@@ -16,17 +16,7 @@ import pytest
 from support import SAITAN, alone, make, shogi
 
 import saitan
-from saitan.running.portfolio import first_engines
-from saitan.solvers.engine import ENGINES, Engine
-
-
-@pytest.fixture
-def stand_in(monkeypatch):
-    def install(name, under=None):
-        monkeypatch.setitem(ENGINES, under or name, Engine(f"stand_ins:{name}", "", name))
-        return under or name
-
-    return install
+from saitan.solvers.engine import ENGINES
 
 
 @pytest.mark.parametrize(
@@ -85,9 +75,16 @@ def test_an_interrupt_keeps_the_answer_and_says_that_there_is_no_certificate(tmp
             raise KeyboardInterrupt
 
     with pytest.raises(saitan.Interrupted) as caught:
-        saitan.prove("hanoi:3", certificate=tmp_path / "c", progress=progress)
+        saitan.prove("hanoi:3", engines=["cpsat"], certificate=tmp_path / "c", progress=progress)
     assert caught.value.result.length == 7 and not list(tmp_path.iterdir())
     assert "no certificate was written" in caught.value.result.notes[-1]
+
+
+def test_engines_of_one_method_are_no_cross_check(monkeypatch):
+    monkeypatch.setitem(ENGINES, "twin", ENGINES["bfs"])
+    result = saitan.prove("hanoi:2", engines=["bfs", "twin"])
+    assert [engine.length for engine in result.engines.values()] == [3, 3]
+    assert not result.cross_checked
 
 
 def test_one_engine_twice_is_no_cross_check():
@@ -116,7 +113,7 @@ def test_a_hard_15_puzzle_ends_with_honest_bounds():
     assert "memory limit" in result.engines["bfs"].stopped
 
 
-@pytest.mark.parametrize("engine", ["cpsat", "bfs", "reference", "csp"])
+@pytest.mark.parametrize("engine", ["cpsat", "bfs", "symbolic", "reference", "csp"])
 def test_a_time_limit_gives_bounds_and_leaves_no_process(cli, engine):
     before = set(psutil.Process().children())
     done = cli("prove", "hanoi:30", "--engine", engine, "--time-limit", 1, "--json")
@@ -142,7 +139,7 @@ def test_a_signal_leaves_no_process(sent):
         assert json.loads(out)["status"] == "unknown" and json.loads(out)["lower_bound"] > 0
 
 
-def test_a_terminal_shows_progress_and_the_first_answer():
+def test_a_terminal_shows_the_moves_with_the_first_proof():
     ours, theirs = pty.openpty()
     env, shown = os.environ | {"TERM": "xterm"}, b""
     with subprocess.Popen([*SAITAN, "prove", "hanoi:6"], stdout=theirs, stderr=theirs, env=env):
@@ -152,8 +149,9 @@ def test_a_terminal_shows_progress_and_the_first_answer():
                 shown += piece
     os.close(ours)
     text = shown.decode()
-    assert "bfs: depth" in text and "horizon 62: infeasible" in text
-    assert text.index("first answer: 63 moves") < text.index("Proved:")
+    assert "bfs: " in text and text.count("63.  A>C") + text.count("63.  B>C") == 1
+    order = ["63.  ", "first answer: 63 moves", "horizon 62: infeasible", "Proved:"]
+    assert sorted(order, key=text.index) == order
 
 
 def test_the_report_has_moves_rules_and_steps(cli):
@@ -198,17 +196,15 @@ def test_impossible_comes_at_once_with_its_reason(puzzle, reason):
     assert reason in result.reason
 
 
-def test_cpsat_alone_says_what_it_cannot_decide(cli):
-    done = cli("prove", "G1G/3/BGB", "--goal", "G1G/3/BGB", "--engine", "cpsat")
+def test_cpsat_alone_says_what_it_cannot_decide(cli, tmp_path):
+    one_way = 'moves = [["A", "B"], ["B", "C"], ["A", "C"]]'
+    ends = "start = { A = [10, 9, 8, 7, 6, 5, 4, 3, 2, 1], B = [], C = [] }\ngoal = { A = [] }"
+    (tmp_path / "stuck.toml").write_text(f'kind = "hanoi"\n{ends}\n{one_way}')
+    done = cli("prove", "stuck.toml", "--engine", "cpsat", "--time-limit", 2, "--json")
+    assert (done.code, done.json["status"]) == (3, "unknown")
     assert "cannot decide that a puzzle is unsolvable" in done.err
-    one_way = make(
-        "hanoi",
-        start={"A": [3, 2, 1], "B": [], "C": []},
-        goal={"C": [3, 2, 1]},
-        moves=[["A", "B"], ["B", "C"], ["A", "C"]],
-    )
-    result = saitan.prove(one_way)
-    assert (result.status, result.length, result.moves) == ("unsolvable", None, None)
+    done = cli("prove", "stuck.toml", "--json")
+    assert (done.code, done.json["status"], done.json["cross_checked"]) == (1, "unsolvable", True)
 
 
 def test_cpsat_ends_on_an_unsolvable_puzzle(monkeypatch):
@@ -216,13 +212,6 @@ def test_cpsat_ends_on_an_unsolvable_puzzle(monkeypatch):
     result = alone("cpsat", make("tiles", start=[[2, 1], [3, 0]]))
     assert (result.status, result.lower_bound) == ("unknown", 17)
     assert "cannot decide" in result.engines["cpsat"].note
-
-
-@pytest.mark.parametrize(
-    ("discs", "engines"), [(8, ("cpsat", "bfs")), (9, ("theorem", "bfs")), (20, ("theorem",))]
-)
-def test_hanoi_picks_engines_that_can_finish(discs, engines):
-    assert first_engines(saitan.load(f"hanoi:{discs}")) == engines
 
 
 def test_the_api_works_from_a_plain_script_and_never_prints(tmp_path):

@@ -1,0 +1,62 @@
+"""Evidence of the kind `lrat`: the checker's frozen formula, and CP-SAT's refutation of it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from saitan.certificates.checker.formula import VERSION, Formula
+from saitan.models.task import Task
+from saitan.solvers.bounded.cpsat import lrat
+from saitan.solvers.engine import Evidence
+
+PIECE = 2**20  # bytes
+
+
+class Ordered(NamedTuple):
+    """A formula, with the order of actions that justifies its pruning."""
+
+    formula: Formula
+    order: list[int]
+
+
+def frozen_formula(task: Task, horizon: int) -> Ordered:
+    """The certificates' encoding, with the neighbour rules where they fit."""
+    from saitan.solvers.bounded.pruning.neighbours import MAX_LITERALS, Order, Shortcut
+
+    rule = Order(task)
+    rule.absorb(Shortcut(task))
+    pruned = []
+    if rule.literals(horizon) <= MAX_LITERALS:
+        pruned = [row.nonzero()[0].tolist() for row in rule.banned]
+    return Ordered(Formula(task, horizon, pruned), rule.order)
+
+
+def dimacs(formula: Formula) -> Iterator[bytes]:
+    clauses = sum(1 for _ in formula.clauses())
+    yield b"p cnf %d %d\n" % (formula.variables, clauses)
+    for clause in formula.clauses():
+        yield " ".join(map(str, [*clause, 0])).encode() + b"\n"
+
+
+def refute(job: tuple[Task, int]) -> Iterator[Ordered]:
+    """Run in a process of its own. It leaves the proof in the file that the caller has reserved."""
+    frozen = frozen_formula(*job)
+    lrat.refute(frozen.formula.variables, frozen.formula.clauses())
+    yield frozen
+
+
+def evidence(refuted: Ordered, proof: Path) -> Evidence:
+    formula = refuted.formula
+    keys = {
+        "encoding": VERSION,
+        "horizon": formula.horizon,
+        "order": refuted.order,
+        "pruned": formula.pruned,
+    }
+    return Evidence("lrat", keys, {"formula.cnf": dimacs(formula), "proof.lrat": _pieces(proof)})
+
+
+def _pieces(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while piece := file.read(PIECE):
+            yield piece

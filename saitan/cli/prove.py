@@ -1,0 +1,94 @@
+"""`saitan prove`: the moves as soon as they are proved, then the verdict, and then the files."""
+
+import sys
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import saitan
+from saitan.api.results import Result
+from saitan.cli import reports, terminal
+from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
+from saitan.cli.commands import LIMITS, call, given, load, params, refuse_clashes
+from saitan.models.errors import InputError
+from saitan.models.puzzle import Puzzle
+from saitan.running.limits import Progress
+from saitan.running.preparing import Source
+from saitan.running.verdict import Verdict
+
+FLAGS = ("formulation", "schedule", "seed", "cross_check_time", "certificate", "scheduler", *LIMITS)
+
+
+class _Display:
+    """A Progress that also prints the moves of the first proof, if someone is watching."""
+
+    def __init__(self, progress: Progress, args: Namespace, is_watched: bool) -> None:
+        self.progress = progress
+        self.steps = args.steps
+        self.may_show_early = is_watched and not args.json
+        self.has_shown_the_moves = False
+
+    def __call__(self, who: str, text: str) -> None:
+        self.progress(who, text)
+
+    def first_answer(self, verdict: Verdict) -> None:
+        if self.may_show_early and verdict.moves is not None:
+            terminal.say(*reports.solution(verdict, self.steps))
+            self.has_shown_the_moves = True
+
+
+def prove(args: Namespace) -> int:
+    refuse_clashes(args, [*args.output, args.certificate])
+    source = Source(args.puzzle, partial(_read, args))
+    options = given(args, *FLAGS) | {"engines": args.engine, "params": params(args)}
+    is_watched = sys.stdout.isatty()
+    with terminal.progress() as progress:
+        display = _Display(progress, args, is_watched)
+        result, interrupted = call(saitan.prove, source, progress=display, **options)
+
+    if args.json:
+        terminal.say_json(result.to_json())
+        for note in result.notes:
+            terminal.note(note)
+    else:
+        if not display.has_shown_the_moves:
+            terminal.say(*reports.solution(result, args.steps))
+        terminal.say(*reports.proof(result))
+    _save_all(result, args.output)
+
+    if interrupted:
+        return INTERRUPTED
+    if args.certificate and not result.certificate:
+        return UNDECIDED
+    return {"optimal": YES, "unsolvable": NO}.get(result.status, UNDECIDED)
+
+
+def _read(args: Namespace) -> Puzzle[Any]:
+    """The puzzle, once it is known that each output can be written for it."""
+    puzzle = load(args)
+    if args.output:
+        from saitan.output import saving
+
+        for path in args.output:
+            saving.check_request(puzzle, path)
+    return puzzle
+
+
+def _save_all(result: Result, paths: list[str]) -> None:
+    """One file that fails does not keep the others from being written."""
+    if not paths:
+        return
+    from saitan.output import saving
+
+    failures = []
+    for path in paths:
+        if result.moves is None and Path(path).suffix.lower() not in saving.ANY_RESULT:
+            terminal.note(f"{path} was not written: there is no list of moves")
+            continue
+        try:
+            result.save(path)
+        except InputError as error:
+            failures.append(str(error))
+    if failures:
+        raise InputError("; ".join(failures))

@@ -1,0 +1,116 @@
+"""Get the evidence for a certificate, and keep it as a finished archive until the run ends."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from saitan.running.ledger import Ledger
+from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.running.supervisor import Supervisor
+from saitan.running.worker import Ended
+from saitan.solvers.engine import ENGINES, Evidence, beyond_every_plan
+
+
+class NotWrittenError(Exception):
+    """The answer stands, but there is no certificate of it."""
+
+
+class Archive:
+    """Evidence is written as soon as it is in hand, so that a later limit does not lose it."""
+
+    def __init__(self, ledger: Ledger, supervisor: Supervisor, folder: Path) -> None:
+        self.ledger = ledger
+        self.supervisor = supervisor
+        self.folder = folder
+        self.file: IO[bytes] | None = None
+        self.kind: str | None = None
+        """The kind of evidence in `file`."""
+        self.failure = "no engine gave its evidence within the limits"
+
+    def close(self) -> None:
+        if self.file is not None:
+            self.file.close()
+
+    def write_what_is_in_hand(self) -> None:
+        """Write the smallest evidence so far. It is finished even past a limit."""
+        evidence = self._smallest_in_hand()
+        if evidence is not None and evidence.kind != self.kind:
+            self._write(evidence, to_the_end=True)
+
+    def finished(self, may_work: bool) -> IO[bytes]:
+        """The whole archive, from its start. `may_work` allows evidence to be made for it."""
+        if not self.ledger.is_decided:
+            raise NotWrittenError("nothing was proved")
+        self.write_what_is_in_hand()
+        kinds = {ENGINES[name].gives for name in self.ledger.provers}
+        if self.file is None and may_work and "lrat" in kinds:
+            try:
+                with self._refutation() as evidence:
+                    self._write(evidence, to_the_end=False)
+            except LimitReachedError as error:
+                raise NotWrittenError(str(error.stop)) from None
+        if self.file is None:
+            raise NotWrittenError(self.failure)
+        self.file.seek(0)
+        return self.file
+
+    def _smallest_in_hand(self) -> Evidence | None:
+        from saitan.certificates.checker.kinds import KINDS
+
+        ledger = self.ledger
+        in_hand = list(ledger.evidence)
+        if ledger.obstacle is not None:
+            in_hand.append(Evidence("reduction" if ledger.reduction else "obstacle"))
+        if ledger.length == 0:
+            in_hand.append(Evidence("none"))
+        return min(in_hand, key=lambda evidence: list(KINDS).index(evidence.kind), default=None)
+
+    def _write(self, evidence: Evidence, to_the_end: bool) -> None:
+        from saitan.certificates import writer
+
+        ledger = self.ledger
+        traps = ledger.reduction.traps if ledger.reduction else ()
+        claim = writer.Claim(ledger.puzzle, ledger.length, ledger.plan, traps)
+        try:
+            file = tempfile.TemporaryFile(dir=self.folder)  # noqa: SIM115 - see close()
+            write = partial(writer.write, file, claim, evidence)
+            self.supervisor.do("certificate", write, to_the_end=to_the_end)
+        except OSError as error:
+            self.failure = f"cannot write it: {error.strerror}"
+        except writer.TooLargeError as error:
+            self.failure = str(error)
+        else:
+            self.close()
+            self.file = file
+        self.kind = evidence.kind
+
+    @contextmanager
+    def _refutation(self) -> Iterator[Evidence]:
+        """A solver's own refutation cannot be checked, so a plainer formula is refuted anew."""
+        from saitan.certificates import refuting
+        from saitan.solvers.bounded.cpsat import lrat
+
+        assert self.ledger.reduction
+        task = self.ledger.reduction.task
+        length = self.ledger.length
+        horizon = beyond_every_plan(task) if length is None else length - 1
+        with lrat.reserved(self._wait_for_another_run) as proof:
+            self.supervisor.progress(
+                "certificate", f"refuting horizon {horizon} again, with a proof"
+            )
+            target = f"{refuting.__name__}:refute"
+            for message in self.supervisor.stream("certificate", target, (task, horizon)):
+                if not isinstance(message, Ended):
+                    refuted = message
+                elif message.stop:
+                    raise NotWrittenError(f"while CP-SAT wrote its proof, {message.stop}")
+            yield refuting.evidence(refuted, proof)
+
+    def _wait_for_another_run(self) -> None:
+        self.supervisor.progress("certificate", "waiting for another run to finish its LRAT proof")
+        if time.monotonic() > self.supervisor.limits.deadline:
+            raise LimitReachedError(Stop(Cause.TIME_LIMIT))

@@ -1,0 +1,86 @@
+"""Work of the caller's own process, in a thread that can be abandoned at a limit.
+
+Reading, compiling, reducing and replaying are plain Python, and some of it is the user's. None of
+it has to look at the clock: at a limit it is sent an exception, much as Ctrl-C would send one.
+"""
+
+import ctypes
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Generic, TypeVar
+
+import psutil
+
+from saitan.running.limits import resident
+
+T = TypeVar("T")
+UNWINDING = 0.3  # seconds that abandoned work gets to tidy up
+QUICK = 0.3  # seconds; sooner than this, it is not worth looking for programs that it runs
+
+
+class Phase(Generic[T]):
+    """It starts when it is made. `runs_programs` counts their memory as its own."""
+
+    def __init__(self, name: str, work: Callable[[], T], runs_programs: bool) -> None:
+        self.name = name
+        self.runs_programs = runs_programs
+        self.began = time.monotonic()
+        self.began_by_calendar = time.time()
+        self.memory_before = resident(os.getpid())
+        self.done = threading.Event()
+        self.error: BaseException | None = None
+        self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self.thread.start()
+
+    def _run(self, work: Callable[[], T]) -> None:
+        try:
+            self.value = work()
+        except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
+            self.error = error
+        finally:
+            self.done.set()
+
+    def result(self) -> T:
+        if self.error is not None:
+            raise self.error
+        return self.value
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.began
+
+    def memory(self) -> int:
+        """The bytes by which it has grown this process, with those of programs that it runs."""
+        total = resident(os.getpid()) - self.memory_before
+        if self.runs_programs and self.seconds > QUICK:
+            for child in psutil.Process().children():
+                with suppress(psutil.Error):
+                    is_new = child.create_time() > self.began_by_calendar - 1  # a coarse clock
+                    total += resident(child.pid) if is_new else 0
+        return total
+
+    def abandon(self) -> None:
+        """End the work, and wait a moment for it to unwind."""
+        threading.Thread(target=self._interrupt, daemon=True).start()
+        self.done.wait(UNWINDING)
+
+    def _interrupt(self) -> None:
+        while not self.done.is_set():
+            if self._is_importing():  # a library that is cut short may never load again
+                self.done.wait(0.01)
+                continue
+            thread = ctypes.c_ulong(self.thread.ident or 0)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
+            self.done.wait(UNWINDING)
+
+    def _is_importing(self) -> bool:
+        frame = sys._current_frames().get(self.thread.ident or 0)
+        while frame is not None:
+            if frame.f_code.co_name == "_find_and_load":
+                return True
+            frame = frame.f_back
+        return False

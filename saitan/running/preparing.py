@@ -1,0 +1,80 @@
+"""From what the user named to a checked, reduced Task: the phases before any engine runs."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from saitan.models import catalog
+from saitan.models.puzzle import Puzzle
+from saitan.models.reduction import Reduction, reduce
+from saitan.models.task import State, Task
+from saitan.running import audit
+from saitan.running.stops import LimitReachedError, Stop
+from saitan.running.supervisor import Supervisor
+
+
+class Source(NamedTuple):
+    """A puzzle that is yet to be read, so that reading it counts against the limits."""
+
+    name: str
+    read: Callable[[], Puzzle[Any]]
+
+
+PuzzleLike = Puzzle[Any] | Source | str | Path
+
+
+class Unread(Puzzle[tuple[()]]):
+    """Stands in a result for a puzzle that was not read within the limits. It has no rules."""
+
+    def __init__(self, name: str, stop: Stop) -> None:
+        self.name = name
+        self.stop = stop
+        self.source = {}
+        self.rules = "The puzzle was not read."
+        self.start = ()
+
+    def moves(self, position: tuple[()]) -> Iterator[tuple[str, tuple[()]]]:
+        raise LimitReachedError(self.stop)
+
+    def solved(self, position: tuple[()]) -> bool:
+        raise LimitReachedError(self.stop)
+
+    def compile(self) -> Task:
+        raise LimitReachedError(self.stop)
+
+    def encode(self, position: tuple[()]) -> State:
+        raise LimitReachedError(self.stop)
+
+    def diagram(self, position: tuple[()]) -> str:
+        return "?"
+
+    def goal_diagram(self) -> str:
+        return "?"
+
+
+def read(supervisor: Supervisor, puzzle: PuzzleLike) -> Puzzle[Any]:
+    """The puzzle. Past a limit it is an Unread, and any work on that meets the limit again."""
+    if isinstance(puzzle, Puzzle):
+        return puzzle
+    if not isinstance(puzzle, Source):
+        puzzle = Source(str(puzzle), partial(catalog.load, puzzle))
+    try:
+        return supervisor.do("reading", puzzle.read, runs_programs=True)
+    except LimitReachedError as error:
+        return Unread(puzzle.name, error.stop)
+
+
+def frozen_words(puzzle: Puzzle[Any], reduction: Reduction) -> str | None:
+    """What can never move, in the family's words, if that is anything worth saying."""
+    if not reduction.frozen:
+        return None
+    return puzzle.describe_frozen(reduction.frozen) or None
+
+
+def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
+    """Compile the puzzle, reduce its Task, and have separate code agree with the reduction."""
+    task = supervisor.do("compiling", lambda: puzzle.task)
+    reduction = supervisor.do("reducing", partial(reduce, task))
+    supervisor.do("justifying", partial(audit.check_reduction, puzzle, reduction))
+    return reduction

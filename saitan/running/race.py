@@ -1,0 +1,152 @@
+"""One proof: reduce the puzzle, run the portfolio's engines, and enter what they say."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from saitan.models.task import Task
+from saitan.running import audit, preparing
+from saitan.running.evidence import Archive
+from saitan.running.ledger import Ledger
+from saitan.running.portfolio import Portfolio, Wishes, first_engines, portfolio_for
+from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.running.supervisor import POLL, Supervisor
+from saitan.running.verdict import Verdict
+from saitan.running.worker import Ended
+from saitan.solvers.engine import ENGINES, Job, Options, Report, Takes
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
+
+
+@dataclass
+class Race:
+    """What it establishes is in the ledger, however it ends."""
+
+    ledger: Ledger
+    supervisor: Supervisor
+    wishes: Wishes
+    archive: Archive | None = None
+    """Where evidence goes, if a certificate is wanted."""
+    on_answer: Callable[[Verdict], None] | None = None
+    """Called with the first proof, if a cross-check is still to come."""
+
+    def run(self, options: Options, executor: "Executor | None" = None) -> None:
+        try:
+            task = self._prepare()
+            if task is not None:
+                job = Job(
+                    task,
+                    options,
+                    evidence=self.archive is not None,
+                    executor=executor,
+                    memory_mb=self.supervisor.limits.memory_mb,
+                )
+                self._run_engines(job)
+        except LimitReachedError as error:
+            self.end(error.stop)
+
+    def end(self, stop: Stop) -> None:
+        """Stop everything, and give each engine without a verdict this cause, begun or not."""
+        self.supervisor.stop_all()
+        ledger = self.ledger
+        if ledger.obstacle is not None:
+            return
+        for name in first_engines(ledger.puzzle, self.wishes):
+            if name not in ledger.engines:
+                ledger.enter(name)
+        for name in ledger.engines:
+            ledger.stopped(name, stop)
+
+    def _prepare(self) -> Task | None:
+        """The reduced Task, or None if the ledger has a short proof that there is no plan."""
+        ledger = self.ledger
+        puzzle = ledger.puzzle
+        if not puzzle.has_plain_rules:
+            ledger.notes.append(
+                "this puzzle has no plain rules, so a replay has only the Task to go on"
+            )
+        ledger.obstacle = self.supervisor.do("compiling", puzzle.obstacle)
+        if ledger.obstacle is not None:
+            return None
+        ledger.reduction = preparing.reduced(self.supervisor, puzzle)
+        obstacle = ledger.reduction.obstacle()
+        if obstacle is not None:
+            self._survey()
+            ledger.obstacle = obstacle
+            return None
+        return ledger.reduction.task
+
+    def _survey(self) -> None:
+        """Compare the Task with the plain rules. No verdict is entered before this has ended."""
+        puzzle = self.ledger.puzzle
+        if puzzle.tested or not puzzle.has_plain_rules:
+            self.supervisor.do("justifying", partial(audit.survey, puzzle))
+        elif not self.supervisor.do("justifying", partial(audit.survey, puzzle, USERS_POSITIONS)):
+            self.ledger.notes.append(
+                "the actions were compared with the plain rules only near the start and along "
+                "the plan; an engine that searches the plain rules would try them all"
+            )
+
+    def _run_engines(self, job: Job) -> None:
+        portfolio = portfolio_for(self.ledger, self.supervisor, job, self.wishes)
+        portfolio.begin()
+        if not job.options.recipe.is_built_in:
+            self._note_a_users_formulation()
+        self._survey()  # while the engines start
+        announced = False
+        next_steer = 0.0
+        while self.supervisor.running:
+            received = self.supervisor.receive()
+            is_news = received is not None and self._enter(*received)
+            if is_news or time.monotonic() >= next_steer:
+                portfolio.steer()
+                next_steer = time.monotonic() + POLL
+            if self.ledger.is_decided and not announced:
+                announced = True
+                self._announce(portfolio)
+        self.ledger.notes += portfolio.advice()
+
+    def _note_a_users_formulation(self) -> None:
+        for name in self.ledger.engines:
+            if Takes.OPTIONS in ENGINES[name].takes:
+                note = f"{name}'s lower bound is only as sound as the formulation supplied"
+                self.ledger.notes.append(note)
+
+    def _enter(self, name: str, message: Report | Ended) -> bool:
+        """Put a message in the ledger. True if it is more than an engine's step on its way."""
+        ledger = self.ledger
+        if isinstance(message, Ended):
+            ledger.stopped(name, message.stop or Stop(Cause.GAVE_UP))
+            engine = ledger.engines[name]
+            ending = engine.stopped or f"{engine.status} after {engine.seconds:.1f} s"
+            self.supervisor.progress(name, ending)
+            return True
+        seconds = ledger.seconds(name)
+        moves = None
+        if message.plan is not None:
+            ledger.record(name, message, None, seconds)  # the bound stands if the replay is cut
+            moves = self.supervisor.do("replaying", partial(ledger.replayed, name, message.plan))
+            message = message._replace(horizon=None)
+        ledger.record(name, message, moves, seconds)
+        if message.doing:
+            self.supervisor.progress(name, message.doing)
+        if message.evidence is not None and self.archive is not None:
+            self.archive.write_what_is_in_hand()
+        return ledger.engines[name].is_decided
+
+    def _announce(self, portfolio: Portfolio) -> None:
+        ledger = self.ledger
+        if not portfolio.trying:
+            return
+        if self.on_answer is not None:
+            self.on_answer(ledger.verdict())
+        verdict = "unsolvable" if ledger.length is None else f"{ledger.length} moves"
+        provers = " and ".join(ledger.provers or ledger.engines)
+        checkers = " and ".join(portfolio.trying)
+        waiting = f"{checkers} may take up to {portfolio.wait():g} s to cross-check it"
+        self.supervisor.progress("answer", f"{verdict}, says {provers}; {waiting}")

@@ -1,0 +1,34 @@
+"""Why work stopped. The wording is made from the cause, and is never read back."""
+
+from enum import Enum
+from typing import NamedTuple
+
+
+class Cause(Enum):
+    """Each value is the cause in words. A Stop's detail goes in the braces."""
+
+    TIME_LIMIT = "it reached the time limit{}"
+    MEMORY_LIMIT = "it reached the memory limit of {}"
+    NO_MEMORY = "it ran out of memory"
+    CRASH = "it {}"
+    INTERRUPT = "it was interrupted"
+    GAVE_UP = "it gave up"
+    CROSS_CHECK_TIME = "it did not finish in the cross-check time of {}"
+    OFF_COURSE = "it was not on course to finish soon"
+    NOT_NEEDED = "two other methods agreed first"
+
+
+class Stop(NamedTuple):
+    cause: Cause
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return self.cause.value.format(self.detail)
+
+
+class LimitReachedError(Exception):
+    """A phase of the caller's own process passed a limit, so the whole request ends."""
+
+    def __init__(self, stop: Stop) -> None:
+        super().__init__(stop)
+        self.stop = stop

@@ -1,0 +1,153 @@
+"""Keep all the work of one request inside its limits: the engines, and this process's phases.
+
+The caller's thread does nothing but watch. So the limits hold, progress shows and Ctrl-C works
+whatever else is going on.
+"""
+
+import math
+import queue
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Self, TypeVar
+
+from saitan.running.limits import MB, Limits, Progress, silent
+from saitan.running.phases import Phase
+from saitan.running.processes import Inbox, Process, Thread, packed
+from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.running.worker import Ended
+
+T = TypeVar("T")
+POLL = 0.025
+GRACE = 0.75  # seconds past the limit for a phase, so that a plan found in time can be replayed
+PROGRESS_EVERY = 1.0
+
+
+class Supervisor:
+    """Leaving its `with` block kills whatever still runs."""
+
+    def __init__(self, limits: Limits, progress: Progress = silent) -> None:
+        self.limits = limits
+        self.progress = progress
+        self.running: dict[str, Process | Thread] = {}
+        """The engines whose last message has not been received."""
+        self.inbox: Inbox = queue.SimpleQueue()
+        self.memory_held = 0
+        """What the phases so far have added to this process."""
+        self.memory_seen = math.inf
+        self.next_poll = 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop_all()
+
+    def stop_all(self) -> None:
+        while self.running:
+            _, engine = self.running.popitem()
+            engine.stop()
+
+    # Phases.
+
+    def do(
+        self,
+        name: str,
+        work: Callable[[], T],
+        *,
+        runs_programs: bool = False,
+        to_the_end: bool = False,
+        detail: Callable[[], str] | None = None,
+    ) -> T:
+        """Run `work`, watching the engines meanwhile. Raises LimitReachedError at a limit.
+
+        `to_the_end` exempts it from the limits, and `detail` gives its line of progress.
+        """
+        phase = Phase(name, work, runs_programs)
+        next_line = PROGRESS_EVERY
+        try:
+            while not phase.done.wait(POLL):
+                self._enforce(None if to_the_end else phase)
+                if phase.seconds >= next_line:
+                    next_line = phase.seconds + PROGRESS_EVERY
+                    self.progress(name, detail() if detail else f"{phase.seconds:.0f} s so far")
+        except BaseException:
+            phase.abandon()
+            raise
+        self.memory_held = max(0, self.memory_held + phase.memory())
+        return phase.result()
+
+    # Engines.
+
+    def start(self, name: str, target: str, job: Any, *, here: bool = False) -> None:
+        """Run the generator `module:function` on `job`; `here` keeps it in this process."""
+        if here:
+            self.running[name] = Thread(name, target, job, self.inbox)
+            return
+        order = self.do("starting", lambda: packed(name, target, job))
+        self.running[name] = Process(name, order, self.inbox)
+
+    @property
+    def working(self) -> list[str]:
+        return [name for name, engine in self.running.items() if not engine.stopped]
+
+    def tell(self, name: str, changes: Mapping[str, object]) -> None:
+        self.running[name].tell(changes)
+
+    def stop(self, name: str, stop: Stop) -> None:
+        """End the work now. What it had already sent still arrives, ahead of this cause."""
+        engine = self.running[name]
+        if not engine.stopped:
+            engine.stop()
+            self.inbox.put((name, Ended(stop)))
+
+    def receive(self) -> tuple[str, Any] | None:
+        """An engine's name with its next message, the last being an Ended. None after a poll."""
+        if time.monotonic() >= self.next_poll:
+            self._enforce(None)
+        try:
+            name, message = self.inbox.get(timeout=POLL)
+        except queue.Empty:
+            return None
+        if name not in self.running:
+            return None
+        if isinstance(message, Ended):
+            self.running.pop(name).stop()
+            if message.error:
+                raise message.error
+        return name, message
+
+    def stream(self, name: str, target: str, job: Any) -> Iterator[Any]:
+        """Run one piece of work alone, and yield its messages."""
+        self.start(name, target, job)
+        while name in self.running:
+            received = self.receive()
+            if received is not None:
+                yield received[1]
+
+    # Limits.
+
+    def _enforce(self, phase: Phase[Any] | None) -> None:
+        now = time.monotonic()
+        self.next_poll = now + POLL
+        if now >= self.limits.deadline:
+            for name in self.working:
+                self.stop(name, Stop(Cause.TIME_LIMIT))
+        if phase and now >= self.limits.deadline + GRACE:
+            raise LimitReachedError(Stop(Cause.TIME_LIMIT, f" while {phase.name}"))
+        self._enforce_memory(phase)
+
+    def _enforce_memory(self, phase: Phase[Any] | None) -> None:
+        """Stop the largest piece of work, if all together are about to pass the limit."""
+        sizes = {name: self.running[name].memory() for name in self.working}
+        own = self.memory_held + (phase.memory() if phase else 0)
+        used = own + sum(sizes.values())
+        growth = max(0, used - self.memory_seen)
+        self.memory_seen = used
+        # Looking two polls ahead keeps the peak inside the limit.
+        if used + 2 * growth <= self.limits.memory_mb * MB:
+            return
+        limit = f"{self.limits.memory_mb:g} MB"
+        if phase and own >= max(sizes.values(), default=0):
+            raise LimitReachedError(Stop(Cause.MEMORY_LIMIT, f"{limit} while {phase.name}"))
+        if sizes:
+            self.stop(max(sizes, key=lambda name: sizes[name]), Stop(Cause.MEMORY_LIMIT, limit))
