@@ -20,6 +20,8 @@ from saitan.solvers.hanoi.scope import classic_discs
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from saitan.solvers.bounded.pruning.trim import Justify
+
 
 @dataclass(frozen=True)
 class Horizon:
@@ -99,7 +101,7 @@ class Job:
     """How many the engine may use now."""
     expected: int | None = None
     """The length that another engine found. It picks what to try next, and proves nothing."""
-    justify: Callable[..., None] | None = None
+    justify: "Justify | None" = None
     """Checks a reduction that the engine makes itself. Without it the engine makes none."""
 
 

@@ -1,46 +1,123 @@
-"""The engine `cpsat`: the horizon loop, with CP-SAT deciding each horizon."""
+"""The engine `cpsat`: the horizon loop, with CP-SAT deciding each horizon.
+
+Some pruning rules cost more to build than an easy horizon costs to solve. So a recipe may defer
+them: the solver first has a short attempt without them, and they are added only if it gives up.
+"""
 
 import time
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 from saitan.solvers.bounded.cpsat import cubes, solving
-from saitan.solvers.bounded.cpsat.parameters import for_horizon
+from saitan.solvers.bounded.cpsat.choosing import Encoders
+from saitan.solvers.bounded.cpsat.parameters import for_horizon, has_a_limit
+from saitan.solvers.bounded.cpsat.solving import Encoder
+from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
 from saitan.solvers.bounded.schedules import SCHEDULES, Knowledge
 from saitan.solvers.engine import Horizon, Job, Report
 
+FEW_ACTIONS = 100  # with no more, the deferred rules cost less than an attempt without them
+
+# A cheap attempt may take about half as long as the deferred rules would take to build. Its effort
+# is in CP-SAT's deterministic seconds, which count work done and do not depend on the machine.
+EFFORT_PER_PAIR = 1e-7  # for each pair of actions at each step
+MAX_CHEAP_EFFORT = 2.0
+
 
 def run(job: Job) -> Iterator[Report]:
-    encoder = solving.Encoder(job.task, job.options.recipe)
+    backend = CpSat(job)
     schedule = SCHEDULES[job.options.schedule]
-    known = Knowledge(encoder.pruning.estimate)
-    yield from try_horizons(job, partial(_decide, job, encoder), schedule, known)
+    yield from try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate()))
 
 
-def _decide(job: Job, encoder: solving.Encoder, question: Question) -> Outcome:
-    began = time.monotonic()
-    formulation = encoder.encode(question.horizon)
-    solving.prefer_short(formulation)
-    question.mark_built()
-    built = time.monotonic()
+@dataclass
+class _Effort:
+    """What the solver has spent on one horizon."""
 
-    params = for_horizon(question.horizon) | dict(job.options.params)
-    seed = job.options.seed
-    if job.executor:
-        answer = cubes.solve(job.executor, formulation, params, seed, question.stop)
-    else:
-        answer = solving.solve(formulation.model, params, seed, question.stop)
+    seconds: float = 0.0
+    conflicts: int = 0
 
-    tried = Horizon(
-        question.horizon,
-        answer.status,
-        seconds=time.monotonic() - built,
-        build_seconds=built - began,
-        variables=len(formulation.model.proto.variables),
-        constraints=len(formulation.model.proto.constraints),
-        conflicts=answer.conflicts,
-    )
-    if answer.status != "feasible":
-        return Outcome(tried, None)
-    return Outcome(tried, solving.read_plan(formulation, answer.solution))
+
+class CpSat:
+    """The back end of the horizon loop. Two threads may each be deciding a horizon."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.encoders = Encoders(job.task, job.options.recipe, job.justify)
+        self.proved_hard: set[Encoder] = set()
+        """A cheap attempt has given up on each one's Task, so it gets no other."""
+
+    def estimate(self) -> int:
+        """The horizon to try first, from the rules that will be analysed in any case."""
+        whole = self.encoders.whole
+        if self._may_defer(whole):
+            return whole.pruning.estimate
+        return max(whole.pruning.estimate, whole.deferred_pruning.estimate)
+
+    def decide(self, question: Question) -> Outcome:
+        began = time.monotonic()
+        chosen = self.encoders.choose(question.horizon)
+        encoder = chosen.encoder
+        formulation = encoder.encode_cheaply(question.horizon)
+        solving.prefer_short(formulation)
+        effort = _Effort()
+
+        answer = solving.Answer("unknown")
+        if self._deserves_a_cheap_attempt(encoder):
+            limit = {"max_deterministic_time": str(_cheap_effort(formulation))}
+            answer = self._solve(formulation, question, effort, limit)
+        if answer.status == "unknown" and not question.stop.is_set():
+            self.proved_hard.add(encoder)
+            encoder.deferred_pruning.apply(formulation)
+            question.mark_built()
+            answer = self._solve(formulation, question, effort, {})
+
+        tried = Horizon(
+            question.horizon,
+            answer.status,
+            seconds=effort.seconds,
+            build_seconds=time.monotonic() - began - effort.seconds,
+            variables=len(formulation.model.proto.variables),
+            constraints=len(formulation.model.proto.constraints),
+            conflicts=effort.conflicts,
+        )
+        if answer.status != "feasible":
+            return Outcome(tried, None)
+        plan = solving.read_plan(formulation, answer.solution)
+        return Outcome(tried, chosen.in_whole_task(plan))
+
+    def _may_defer(self, encoder: Encoder) -> bool:
+        return bool(encoder.recipe.deferred) and len(encoder.task.actions) > FEW_ACTIONS
+
+    def _deserves_a_cheap_attempt(self, encoder: Encoder) -> bool:
+        if self.job.executor:
+            return False  # the solving belongs to the executor's workers
+        if has_a_limit(self.job.options.params):
+            return False  # the user's limit is on the one solve of a horizon
+        return self._may_defer(encoder) and encoder not in self.proved_hard
+
+    def _solve(
+        self,
+        formulation: Formulation,
+        question: Question,
+        effort: _Effort,
+        limit: Mapping[str, str],
+    ) -> solving.Answer:
+        began = time.monotonic()
+        options = self.job.options
+        params = {**for_horizon(question.horizon), **options.params, **limit}
+        if self.job.executor:
+            answer = cubes.solve(
+                self.job.executor, formulation, params, options.seed, question.stop
+            )
+        else:
+            answer = solving.solve(formulation.model, params, options.seed, question.stop)
+        effort.seconds += time.monotonic() - began
+        effort.conflicts += answer.conflicts
+        return answer
+
+
+def _cheap_effort(formulation: Formulation) -> float:
+    pairs = len(formulation.task.actions) ** 2 * (formulation.horizon + 1)
+    return min(pairs * EFFORT_PER_PAIR, MAX_CHEAP_EFFORT)

@@ -30,6 +30,17 @@ REFUSED = {
     "it stops the solver from deciding a horizon": "stop_after_(presolve|root.*)|use_(lns|ls)_only",
     "Saitan must control it": "catch_sigint_signal|enumerate_all_solutions|.*[ld]rat_.*",
 }
+LIMITS = (
+    "max_time_in_seconds",
+    "max_deterministic_time",
+    "max_number_of_conflicts",
+    "max_num_deterministic_batches",
+)
+
+
+def has_a_limit(params: Mapping[str, str]) -> bool:
+    """Whether the parameters tell the solver when to give up."""
+    return any(name in params for name in LIMITS)
 
 
 def for_horizon(horizon: int) -> dict[str, str]:

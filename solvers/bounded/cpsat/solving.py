@@ -1,8 +1,10 @@
 """Build the model for one horizon, and put it to CP-SAT."""
 
+import math
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ortools.sat.python import cp_model
@@ -14,6 +16,10 @@ from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 from saitan.solvers.bounded.pruning.rule import Pruning
 
+POLL = 0.02  # seconds
+LEAST_PATIENCE = 0.05  # seconds to wait for a shorter plan,
+PATIENCE_SHARE = 1 / 8  # and this share of the time spent so far
+
 
 class Answer(NamedTuple):
     status: str
@@ -23,10 +29,26 @@ class Answer(NamedTuple):
 
 
 class Encoder:
+    """Builds the models of one Task. Each rule analyses the Task once, when it is first needed."""
+
     def __init__(self, task: Task, recipe: Recipe) -> None:
-        self.task, self.kind, self.pruning = task, recipe.build(), Pruning(task, recipe.rules)
+        self.task = task
+        self.recipe = recipe
+        self.kind = recipe.build()
+        self.pruning = Pruning(task, [row for row in recipe.rules if row not in recipe.deferred])
+
+    @cached_property
+    def deferred_pruning(self) -> Pruning:
+        return Pruning(self.task, self.recipe.deferred)
 
     def encode(self, horizon: int) -> Formulation:
+        """The model with all of the recipe's rules."""
+        formulation = self.encode_cheaply(horizon)
+        self.deferred_pruning.apply(formulation)
+        return formulation
+
+    def encode_cheaply(self, horizon: int) -> Formulation:
+        """The model without the deferred rules. They can be added to it later."""
         formulation = self.kind(cp_model.CpModel(), self.task, horizon)
         formulation.encode()
         formulation.prune()
@@ -41,6 +63,8 @@ def prefer_short(formulation: Formulation) -> None:
 
 
 def read_plan(formulation: Formulation, solution: Sequence[int]) -> list[int]:
+    """The actions that a solution takes, without the idle steps."""
+
     def value(literal: Literal) -> int:
         index = literal.index
         return solution[index] if index >= 0 else 1 - solution[-index - 1]
@@ -54,21 +78,31 @@ class _Patience(cp_model.CpSolverSolutionCallback):
 
     def __init__(self) -> None:
         super().__init__()
-        self.began, self.until = time.monotonic(), float("inf")
+        self.began = time.monotonic()
+        self.until = math.inf
 
     def on_solution_callback(self) -> None:
         now = time.monotonic()
-        self.until = now + 0.05 + (now - self.began) / 8
+        self.until = now + LEAST_PATIENCE + PATIENCE_SHARE * (now - self.began)
+
+
+def new_solver(params: Mapping[str, str], seed: int = 0) -> cp_model.CpSolver:
+    """A solver with Saitan's defaults, and `params` over them."""
+    solver = cp_model.CpSolver()
+    solver.parameters.copy_from(parameters(params, seed))
+    return solver
 
 
 def solve(
     model: cp_model.CpModel, params: Mapping[str, str], seed: int, stop: threading.Event
 ) -> Answer:
-    solver, patience, done = cp_model.CpSolver(), _Patience(), threading.Event()
-    solver.parameters.copy_from(parameters(params, seed))
+    """Solve until there is an answer, a limit in `params` is reached, or `stop` is set."""
+    solver = new_solver(params, seed)
+    patience = _Patience()
+    done = threading.Event()
 
     def watch() -> None:
-        while not done.wait(0.02):
+        while not done.wait(POLL):
             if stop.is_set() or time.monotonic() > patience.until:
                 solver.stop_search()
 
@@ -83,6 +117,6 @@ def solve(
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return Answer("feasible", list(solver.response_proto.solution), solver.num_conflicts)
     # Only INFEASIBLE is a refutation. Anything else means that the solver did not finish.
-    return Answer(
-        "infeasible" if status == cp_model.INFEASIBLE else "unknown", (), solver.num_conflicts
-    )
+    if status == cp_model.INFEASIBLE:
+        return Answer("infeasible", (), solver.num_conflicts)
+    return Answer("unknown", (), solver.num_conflicts)

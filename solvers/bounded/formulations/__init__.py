@@ -22,6 +22,8 @@ class Recipe(NamedTuple):
     """A built-in's `module:Class`, or the user's class."""
     rules: tuple[RuleRow, ...] = ()
     about: str = ""
+    deferred: tuple[RuleRow, ...] = ()
+    """Those of the rules that wait until a cheap attempt without them has given up."""
 
     @property
     def is_built_in(self) -> bool:
@@ -49,6 +51,7 @@ FORMULATIONS = {
         "basic:Basic",
         _rules("order", "shortcut", "windows", "potential"),
         "ordered+windows+potential",
+        deferred=_rules("order", "shortcut", "windows"),
     ),
     "split": Recipe("split:Split", (), "an action is three parts, which many actions share"),
     "integer": Recipe("integer:Integer", (), "an integer for each variable and step, with tables"),

@@ -13,7 +13,7 @@ from typing import Any
 from ortools.linear_solver import pywraplp
 from ortools.sat.python.cp_model import LinearExpr
 
-from saitan.models.task import Task
+from saitan.models.task import Action, Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.rule import Rule
 
@@ -23,37 +23,47 @@ SCALE = 12  # keeps halves, thirds and quarters exact
 
 
 class Potential(Rule):
+    """The steps of a plan may waste no more than the horizon's slack."""
+
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        weights = _suggest(task)
-
-        def highest(v: int, values: Collection[int]) -> int:
-            return max((weights[v][x] for x in values), default=0)
-
-        drops = [
-            sum(
-                highest(v, task.before(action, v)) - weights[v][x]
-                for v, x in action.effects.items()
-            )
-            for action in task.actions
-        ]
+        self.weights = _suggest(task)
+        drops = [self._drop(action) for action in task.actions]
         self.most = max([1, *drops])
         self.waste = [self.most - drop for drop in (*drops, 0)]  # idling drops nothing
-        self.fall = sum(
-            weights[v][x] - highest(v, task.goal.get(v, task.domain(v)))
-            for v, x in enumerate(task.start)
-        )
-        self.estimate = max(0, -(-self.fall // self.most))
+        self.fall = 0
+        for v, x in enumerate(task.start):
+            self.fall += self.weights[v][x] - self._highest(v, task.goal.get(v, task.domain(v)))
+        fewest_steps = -(-self.fall // self.most)  # rounded up
+        self.estimate = max(0, fewest_steps)
+
+    def slack(self, horizon: int) -> int:
+        """What the steps may waste in all. If it is negative, there is no plan so short."""
+        return horizon * self.most - self.fall
+
+    def fitting(self, horizon: int) -> list[int]:
+        """The actions that do not waste more than the slack all by themselves."""
+        slack = self.slack(horizon)
+        return [a for a in range(len(self.task.actions)) if self.waste[a] <= slack]
 
     def apply(self, formulation: Formulation) -> None:
-        if 2 * self.estimate <= formulation.horizon:
+        horizon = formulation.horizon
+        if 2 * self.estimate <= horizon:
             return  # with so much slack it would cost more than it prunes
         wasteful = [a for a, waste in enumerate(self.waste) if waste]
-        takes = [formulation.takes(t, a) for t in range(formulation.horizon) for a in wasteful]
-        wasted = LinearExpr.weighted_sum(
-            takes, [self.waste[a] for a in wasteful] * formulation.horizon
-        )
-        formulation.model.add(wasted <= formulation.horizon * self.most - self.fall)
+        takes = [formulation.takes(t, a) for t in range(horizon) for a in wasteful]
+        wastes = [self.waste[a] for a in wasteful] * horizon
+        formulation.model.add(LinearExpr.weighted_sum(takes, wastes) <= self.slack(horizon))
+
+    def _highest(self, v: int, values: Collection[int]) -> int:
+        return max((self.weights[v][x] for x in values), default=0)
+
+    def _drop(self, action: Action) -> int:
+        """The most by which the action can lower a state's sum."""
+        drop = 0
+        for v, x in action.effects.items():
+            drop += self._highest(v, self.task.before(action, v)) - self.weights[v][x]
+        return drop
 
 
 def _suggest(task: Task) -> list[list[int]]:

@@ -1,0 +1,83 @@
+"""Check the smaller Task that CP-SAT makes for one horizon, with none of the code that made it.
+
+A state weighs the sum of its facts' weights. A plan must shed the difference between the start and
+the heaviest goal state. If one action and the best moves in all the other steps cannot shed that
+much, no plan within the horizon has that action. This holds whatever the weights are.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from saitan.models.errors import InternalError
+from saitan.models.task import Action, Task
+from saitan.solvers.bounded.pruning.trim import Trim, Weights
+
+
+def check_trim(task: Task, horizon: int, trim: Trim) -> None:
+    """Raise InternalError unless `trim.smaller` has a plan within the horizon if `task` has."""
+    fault = (
+        _fault_in_weights(task, trim.weights)
+        or _fault_in_fitting(task, horizon, trim)
+        or _fault_in_reduction(task, trim)
+    )
+    if fault:
+        raise InternalError(f"the Task for horizon {horizon} is not justified: {fault}")
+
+
+def _fault_in_weights(task: Task, weights: Weights) -> str | None:
+    """They must be integers, whose sums are exact."""
+    if [len(row) for row in weights] != [len(variable.values) for variable in task.variables]:
+        return "there is not one weight for each fact"
+    if not all(isinstance(weight, int) for row in weights for weight in row):
+        return "a weight is not a whole number"
+    return None
+
+
+def _fault_in_fitting(task: Task, horizon: int, trim: Trim) -> str | None:
+    """No action that was left out may fit."""
+    if horizon == 0:
+        return None  # no action fits in no steps
+    must_shed = 0
+    for v, row in enumerate(trim.weights):
+        must_shed += row[task.start[v]] - _heaviest(trim.weights, v, task.goal.get(v))
+    sheds = [_most_shed(action, trim.weights) for action in task.actions]
+    best_step = max([0, *sheds])  # a shorter plan sheds nothing in its spare steps
+    in_the_other_steps = (horizon - 1) * best_step
+    fitting = set(trim.fitting)
+    for a, action in enumerate(task.actions):
+        if a not in fitting and sheds[a] + in_the_other_steps >= must_shed:
+            return f"{action.name} is left out, and may fit"
+    return None
+
+
+def _most_shed(action: Action, weights: Weights) -> int:
+    shed = 0
+    for v, x in action.effects.items():
+        shed += _heaviest(weights, v, action.pre.get(v)) - weights[v][x]
+    return shed
+
+
+def _heaviest(weights: Weights, v: int, allowed: Iterable[int] | None) -> int:
+    """None allows every value. If no value is allowed there is no such state, and 0 will do."""
+    if allowed is None:
+        return max(weights[v])
+    return max((weights[v][x] for x in allowed), default=0)
+
+
+def _fault_in_reduction(task: Task, trim: Trim) -> str | None:
+    """The traps must hold against the fitting actions, and leave exactly the smaller Task."""
+    # Every engine's process loads this file with its Job, and few need the checker.
+    from saitan.certificates.checker.justification import Rejected, justify
+
+    fitting = set(trim.fitting)
+    actions = []
+    for a, action in enumerate(task.actions):
+        if a in fitting:
+            actions.append(action._replace(name=str(a)))
+    try:
+        justified = justify(replace(task, actions=tuple(actions)), trim.traps)
+    except Rejected as error:
+        return str(error)
+    if justified.task != trim.smaller:
+        return "it is not the one that its traps leave"
+    return None

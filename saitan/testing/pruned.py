@@ -1,0 +1,85 @@
+"""With pruning on, every model that `cpsat` may build for a horizon must agree with search."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ortools.sat.python import cp_model
+
+from saitan.models.errors import InternalError
+from saitan.models.task import Task
+from saitan.running.trimming import check_trim
+from saitan.solvers.bounded.cpsat import solving
+from saitan.solvers.bounded.cpsat.choosing import Chosen, Encoders
+from saitan.solvers.bounded.formulations import Recipe
+from saitan.solvers.bounded.formulations.formulation import Formulation
+from saitan.solvers.engine import Job
+from saitan.solvers.search import bfs
+from saitan.testing.counterexamples import plan_text
+
+UNSOLVABLE_HORIZONS = (1, 6)
+
+
+class _Model(NamedTuple):
+    chosen: Chosen
+    formulation: Formulation
+    which: str
+    """Words that tell it from the horizon's other models."""
+
+
+def pruned_fault(recipe: Recipe, task: Task) -> str | None:
+    """What is wrong with the first model, at a horizon near the optimum, that disagrees."""
+    *_, last = bfs.run(Job(task))
+    optimum = None if last.plan is None else len(last.plan)
+    horizons = UNSOLVABLE_HORIZONS if optimum is None else range(max(optimum - 1, 0), optimum + 3)
+    encoders = Encoders(task, recipe, check_trim)
+    try:
+        for horizon in horizons:
+            for model in _models(encoders, horizon):
+                found = _disagreement(task, optimum, model)
+                if found:
+                    return found
+    except InternalError as error:
+        return f"A check fails: {error}."
+    return None
+
+
+def _models(encoders: Encoders, horizon: int) -> Iterator[_Model]:
+    """On the whole Task and on the smaller one; with the deferred rules and without them."""
+    choices = {"": Chosen(encoders.whole)}
+    trimmed = encoders.choose(horizon)
+    if trimmed.trim:
+        choices[" on its smaller Task"] = trimmed
+    for which, chosen in choices.items():
+        encoder = chosen.encoder
+        yield _Model(chosen, encoder.encode(horizon), which)
+        if encoder.recipe.deferred:
+            cheap = encoder.encode_cheaply(horizon)
+            yield _Model(chosen, cheap, f"{which} without the deferred rules")
+
+
+def _disagreement(task: Task, optimum: int | None, model: _Model) -> str | None:
+    formulation = model.formulation
+    name = f"{formulation.horizon}{model.which}"
+    solver = solving.new_solver({})
+    status = solver.solve(formulation.model)
+    if status == cp_model.MODEL_INVALID:
+        return f"At horizon {name}, CP-SAT refuses the model: {formulation.model.validate()}"
+    if status == cp_model.INFEASIBLE:
+        if optimum is not None and formulation.horizon >= optimum:
+            return f"Horizon {name} is refuted, but search finds a plan of {optimum} moves."
+        return None
+    found = solving.read_plan(formulation, list(solver.response_proto.solution))
+    plan = model.chosen.in_whole_task(found)
+    if not _solves(task, plan):
+        return f"At horizon {name}, {plan_text(task, plan)} is accepted, and is not a plan."
+    return None
+
+
+def _solves(task: Task, plan: Sequence[int]) -> bool:
+    state = task.start
+    for a in plan:
+        after = task.apply(task.actions[a], state)
+        if after is None:
+            return False
+        state = after
+    return task.is_goal(state)

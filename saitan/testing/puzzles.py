@@ -1,0 +1,33 @@
+"""The test of a puzzle: its Task must move as its plain rules do."""
+
+import random
+from typing import Any
+
+from saitan.api.prove import PuzzleLike, as_puzzle
+from saitan.models.errors import InputError, InternalError
+from saitan.models.puzzle import Puzzle
+from saitan.running import audit
+
+RESTART_CHANCE = 0.01  # at each step of a walk
+
+
+def check_puzzle(puzzle: PuzzleLike, *, positions: int = 1000, seed: int = 0) -> None:
+    """Compare a puzzle's Task with its plain rules: nearest the start, then on random walks."""
+    puzzle = as_puzzle(puzzle)
+    if not puzzle.has_plain_rules:
+        raise InputError(f"{puzzle.name} has no plain rules to compare its Task with")
+    try:
+        audit.survey(puzzle, positions)
+        _compare_on_walks(puzzle, positions, random.Random(seed))
+        audit.checked_reduction(puzzle)
+    except InternalError as error:
+        raise AssertionError(str(error)) from None
+
+
+def _compare_on_walks(puzzle: Puzzle[Any], steps: int, rng: random.Random) -> None:
+    position = puzzle.start
+    for _ in range(steps):
+        onward = [after for _, after in puzzle.moves(position)]
+        walks_on = bool(onward) and rng.random() > RESTART_CHANCE
+        position = rng.choice(onward) if walks_on else puzzle.start
+        audit.compare_moves(puzzle, position)
