@@ -3,6 +3,7 @@
 import math
 import sys
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import saitan
@@ -14,13 +15,14 @@ from saitan.models.catalog import from_keys
 from saitan.models.errors import InputError, InternalError, quoted
 from saitan.models.families.hanoi.rules import MAX_DISCS
 from saitan.output import files
+from saitan.output.durations import duration
 from saitan.output.words import count
 from saitan.solvers.hanoi import gps as solver
 from saitan.solvers.hanoi import recursion
 from saitan.solvers.hanoi.gps import PEGS, show
 
 MAX_GPS_DISCS = 12
-YEAR = 31_557_600  # 365.25 days
+SLOWEST_RATE = 1e-9  # moves a second
 ARGUMENT = """\
 Theorem. For every n, the Tower of Hanoi with n discs takes exactly 2^n-1 moves.
 
@@ -38,6 +40,7 @@ Plan.      Move n-1 discs aside, the largest across, and the n-1 onto it: T(n) =
 
 
 def _discs(args: Namespace, most: int, least: int = 0) -> int:
+    """The command's N, if it is in range."""
     if not least <= args.discs <= most:
         raise InputError(f"N must be from {least} to {most} here, not {args.discs}")
     return int(args.discs)
@@ -48,6 +51,7 @@ def _name(move: recursion.Move | solver.Operator) -> str:
 
 
 def theorem(args: Namespace) -> int:
+    """Prove 2^n-1 for every n, and print the argument."""
     from saitan.solvers.hanoi.theorem import prove
 
     proof = prove()
@@ -61,60 +65,80 @@ def theorem(args: Namespace) -> int:
 
 
 def moves(args: Namespace) -> int:
+    """Stream the recursive solution, or show one move of it."""
     discs = _discs(args, MAX_DISCS)
     if args.at is not None:
         return _move_at(discs, args.at, args.json)
     names = map(_name, recursion.moves(discs))
     with terminal.until_closed():
-        if args.json:  # streamed like the text, so that it too needs no memory
-            sys.stdout.write(f'{{"format": 1, "length": {2**discs - 1}, "moves": [')
-            sys.stdout.writelines(f'{", " * bool(i)}"{name}"' for i, name in enumerate(names))
-            sys.stdout.write("]}\n")
+        if args.json:
+            sys.stdout.writelines(_json_pieces(2**discs - 1, names))
         else:
             sys.stdout.writelines(name + "\n" for name in names)
     return YES
+
+
+def _json_pieces(length: int, names: Iterable[str]) -> Iterator[str]:
+    """The JSON of a solution, in pieces, since the whole might fit in no memory."""
+    yield f'{{"format": 1, "length": {length}, "moves": ['
+    separator = ""
+    for name in names:
+        yield f'{separator}"{name}"'
+        separator = ", "
+    yield "]}\n"
 
 
 def _move_at(discs: int, k: int, json: bool) -> int:
     if not 0 <= k < 2**discs:
         raise InputError(f"--at must be from 0 to {2**discs - 1}, not {k}")
     move, pegs = recursion.at(discs, k)
+    name = _name(move) if move else None
+    disc = move.disc if move else None
     stacks = _stacks(pegs)
     if json:
-        say_json(
-            {"at": k, "move": move and _name(move), "disc": move and move.disc, "position": stacks}
-        )
+        say_json({"at": k, "move": name, "disc": disc, "position": stacks})
         return YES
-    say(f"move {k}: {_name(move)}, disc {move.disc}" if move else "move 0: the start")
-    say(*(f"{peg} | {' '.join(map(str, stack))}".rstrip() for peg, stack in stacks.items()))
+    say(f"move {k}: {name}, disc {disc}" if move else "move 0: the start")
+    for peg, stack in stacks.items():
+        say(" ".join([peg, "|", *map(str, stack)]))
     return YES
 
 
 def _stacks(state: solver.State) -> dict[str, list[int]]:
-    largest_first = range(len(state), 0, -1)
-    return {
-        name: [d for d in largest_first if state[d - 1] == peg] for peg, name in enumerate(PEGS)
-    }
+    """The discs on each peg, from the bottom up."""
+    stacks: dict[str, list[int]] = {name: [] for name in PEGS}
+    for disc in range(len(state), 0, -1):
+        stacks[PEGS[state[disc - 1]]].append(disc)
+    return stacks
 
 
 def _state(flag: str, text: str, discs: int) -> solver.State:
-    if len(letters := text.strip().upper()) != discs or set(letters) - set(PEGS):
+    """Read a state that is written as its pegs' letters."""
+    letters = text.strip().upper()
+    if len(letters) != discs or not set(letters) <= set(PEGS):
         raise InputError(f"{flag} {quoted(text)}: write A, B or C for each of the {discs} discs")
-    return tuple(map(PEGS.index, letters))
+    return tuple(PEGS.index(letter) for letter in letters)
 
 
 def gps(args: Namespace) -> int:
+    """Trace the General Problem Solver, and compare its plan with the optimum."""
     discs = _discs(args, MAX_GPS_DISCS)
     start = _state("--start", args.start or "A" * discs, discs)
     goal = _state("--goal", args.goal or "C" * discs, discs)
-    lines = list(solver.solve(start, dict(enumerate(goal))))
-    plan = [_name(line.applied) for line in lines if line.applied]
-    states = [show(start), *(show(line.state) for line in lines if line.applied)]
-    trace = ["  " * line.depth + line.text for line in lines]
+    trace = []
+    plan = []
+    states = [show(start)]
+    for line in solver.solve(start, dict(enumerate(goal))):
+        trace.append("  " * line.depth + line.text)
+        if line.applied:
+            plan.append(_name(line.applied))
+            states.append(show(line.state))
+
     puzzle = from_keys({"kind": "hanoi", "start": _stacks(start), "goal": _stacks(goal)}, None)
     found = saitan.verify(puzzle, plan, **given(args, *LIMITS))
     if not found.solves:
         raise InternalError(f"the General Problem Solver's plan fails: {found.reason}")
+
     if args.json:
         lengths = {"length": len(plan), "optimum": found.optimum}
         say_json(lengths | {"moves": plan, "states": states, "trace": trace})
@@ -126,9 +150,10 @@ def gps(args: Namespace) -> int:
 
 
 def tree(args: Namespace) -> int:
+    """Draw the search tree and the state graph."""
     from saitan.output import graphs
 
-    space = graphs.Space(_discs(args, graphs.MAX_DISCS, 1))
+    space = graphs.Space(_discs(args, graphs.MAX_DISCS, least=1))
     for path in args.output:
         files.write(files.writable(path, (".svg",)), graphs.picture(space))
     if args.json:
@@ -141,32 +166,19 @@ def tree(args: Namespace) -> int:
 
 
 def table(args: Namespace) -> int:
-    if not (math.isfinite(args.rate) and args.rate >= 1e-9):
+    """For each n: the moves, the first of them, and how long they would take to play."""
+    if not (math.isfinite(args.rate) and args.rate >= SLOWEST_RATE):
         raise InputError(f"--rate must be a number of moves a second above 0, not {args.rate}")
-    rows = [
-        (n, 2**n - 1, _name(next(recursion.moves(n))), _duration((2**n - 1) / Fraction(args.rate)))
-        for n in range(1, _discs(args, MAX_DISCS, 1) + 1)
-    ]
-    keys = ("n", "moves", "first_move", "time")
+    rows = []
+    cells = [("n", "moves", "first move", f"time at {args.rate:g} a second")]
+    for n in range(1, _discs(args, MAX_DISCS, least=1) + 1):
+        length = 2**n - 1
+        first_move = _name(next(recursion.moves(n)))
+        time = duration(length / Fraction(args.rate))
+        rows.append({"n": n, "moves": length, "first_move": first_move, "time": time})
+        cells.append((str(n), f"{length:,}", first_move, time))
     if args.json:
-        say_json({"rate": args.rate, "rows": [dict(zip(keys, row, strict=True)) for row in rows]})
+        say_json({"rate": args.rate, "rows": rows})
     else:
-        head = ("n", "moves", "first move", f"time at {args.rate:g} a second")
-        cells = [(str(n), f"{total:,}", first, time) for n, total, first, time in rows]
-        say(*terminal.table([head, *cells], right=[0, 1]))
+        say(*terminal.table(cells, right=[0, 1]))
     return YES
-
-
-def _duration(seconds: Fraction) -> str:
-    if seconds >= 10 * YEAR:
-        years = seconds / YEAR
-        scale, word = next(
-            s for s in ((10**9, " billion"), (10**6, " million"), (1, "")) if years >= 10 * s[0]
-        )
-        return f"about {round(years / scale):,}{word} years"
-    minutes, second = divmod(round(seconds), 60)
-    hours, minute = divmod(minutes, 60)
-    days, hour = divmod(hours, 24)
-    if hours:
-        return f"{days}d " * bool(days) + f"{hour}h{minute:02}m{second:02}s"
-    return f"{minute}m{second:02}s" if minutes else f"{float(seconds):.3g}s"

@@ -1,11 +1,17 @@
 """The classic tower's search tree and state graph, as text and as SVG."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from saitan.models.catalog import load
 from saitan.models.drawing import svg
 
 MAX_DISCS = 5
+PEGS = "ABC"
+TOP = 70  # where the picture's first row is
+ROW_HEIGHT = 48
+
+Edge = tuple[str, str]
+Spots = dict[str, tuple[float, float]]  # where each state is drawn
 
 
 class Space:
@@ -13,85 +19,141 @@ class Space:
 
     def __init__(self, discs: int) -> None:
         puzzle = load(f"hanoi:{discs}")
-        self.discs, self.root = discs, "A" * discs
+        self.discs = discs
+        self.root = "A" * discs
         self.children: dict[str, list[str]] = {self.root: []}
-        self.edges: set[tuple[str, str]] = set()
-        paths, queue = {self.root: [self.root]}, [(self.root, puzzle.start)]
-        for name, position in queue:
+        self.edges: set[Edge] = set()
+        paths = {self.root: [self.root]}
+        queue = [(self.root, puzzle.start)]
+        for state, position in queue:  # it grows as it is read
             for _, after in puzzle.moves(position):
-                other = "".join("ABC"[peg] for peg in puzzle.encode(after))
-                self.edges.add((min(name, other), max(name, other)))
+                other = "".join(PEGS[peg] for peg in puzzle.encode(after))
+                self.edges.add((min(state, other), max(state, other)))
                 if other not in paths:
-                    paths[other], self.children[other] = [*paths[name], other], []
-                    self.children[name].append(other)
+                    paths[other] = [*paths[state], other]
+                    self.children[state].append(other)
+                    self.children[other] = []
                     queue.append((other, after))
         self.path = paths["C" * discs]
 
     def place(self, state: str) -> tuple[int, int]:
         """Across and down in Sierpinski's triangle, where each third is mirrored in its corner."""
-        corners, across, down = {"A": (0, 0), "B": (-1, 1), "C": (1, 1)}, 2**self.discs - 1, 0
-        for disc, peg in reversed(list(enumerate(state))):
-            across, down = across + (corners[peg][0] << disc), down + (corners[peg][1] << disc)
-            one, other = (name for name in "ABC" if name != peg)
+        corners = {"A": (0, 0), "B": (-1, 1), "C": (1, 1)}
+        across = 2**self.discs - 1
+        down = 0
+        for disc in reversed(range(self.discs)):
+            peg = state[disc]
+            sideways, downwards = corners[peg]
+            across += sideways * 2**disc
+            down += downwards * 2**disc
+            one, other = set(PEGS) - {peg}
             corners[one], corners[other] = corners[other], corners[one]
         return across, down
 
     def marked(self, state: str) -> str:
+        """A state's name, in brackets if it is on the shortest path."""
         return f"[{state}]" if state in self.path else state
 
 
-def tree_text(space: Space, state: str = "", lead: str = "", stem: str = "") -> Iterator[str]:
-    yield lead + space.marked(state := state or space.root)
-    for child in space.children[state]:
-        last = child == space.children[state][-1]
-        yield from tree_text(space, child, stem + "├└"[last] + "─", stem + "│ "[last] + " ")
+def tree_text(space: Space) -> Iterator[str]:
+    """The search tree, a state to a line."""
+    yield space.marked(space.root)
+    yield from _branches_text(space, space.root, "")
+
+
+def _branches_text(space: Space, state: str, indent: str) -> Iterator[str]:
+    children = space.children[state]
+    for child in children:
+        is_last = child == children[-1]
+        fork = "└─" if is_last else "├─"
+        stem = "  " if is_last else "│ "
+        yield indent + fork + space.marked(child)
+        yield from _branches_text(space, child, indent + stem)
 
 
 def graph_text(space: Space) -> Iterator[str]:
-    half = space.discs // 2 + 2
-    grid = [[" "] * (2 * half * 2**space.discs + 2) for _ in range(2 ** (space.discs + 1) - 1)]
+    """The state graph, with states on the even lines and slanting edges on the odd ones."""
+    unit = space.discs // 2 + 2  # the characters in one step across
+    rows = 2**space.discs
+    grid = [[" "] * (2 * unit * rows + 2) for _ in range(2 * rows - 1)]
+
+    def in_grid(state: str) -> tuple[int, int]:
+        across, down = space.place(state)
+        return unit * (across + 1), 2 * down
+
     for edge in space.edges:
-        (x, y), (x2, y2) = sorted(map(space.place, edge))
-        if y == y2:
-            grid[2 * y][half * (x + 1) : half * (x2 + 1)] = "-" * half * (x2 - x)
+        (left, left_line), (right, right_line) = sorted(map(in_grid, edge))
+        if left_line == right_line:
+            grid[left_line][left:right] = "-" * (right - left)
         else:
-            grid[y + y2][half * (x + x2 + 2) // 2] = "\\" if y2 > y else "/"
+            slant = "\\" if right_line > left_line else "/"
+            grid[(left_line + right_line) // 2][(left + right) // 2] = slant
     for state in space.children:
-        (x, y), name = space.place(state), space.marked(state)
-        begin = half * (x + 1) - len(name) // 2
-        grid[2 * y][begin : begin + len(name)] = name
-    return ("".join(row).rstrip() for row in grid)
+        middle, line = in_grid(state)
+        name = space.marked(state)
+        begin = middle - len(name) // 2
+        grid[line][begin : begin + len(name)] = name
+    for characters in grid:
+        yield "".join(characters).rstrip()
 
 
 def picture(space: Space) -> str:
-    step, leaves = 9 * space.discs + 22, list[str]()
-    tree: dict[str, tuple[float, float]] = {}
+    """The tree and the graph side by side, as SVG."""
+    spacing = 9 * space.discs + 22  # room for one state's name
+    tree = _tree_spots(space, spacing)
+    branches = []
+    for state, children in space.children.items():
+        branches += [(state, child) for child in children]
 
-    def lay(state: str, depth: int) -> float:
-        below = [lay(child, depth + 1) for child in space.children[state]]
-        leaves.extend([] if below else [state])
-        tree[state] = sum(below) / len(below) if below else step * len(leaves), 70 + 48 * depth
-        return tree[state][0]
+    left = max(x for x, _ in tree.values()) + spacing
+    graph: Spots = {}
+    for state in space.children:
+        across, down = space.place(state)
+        graph[state] = left + spacing * (1 + 0.6 * across), TOP + ROW_HEIGHT * down
 
-    lay(space.root, 0)
-    left = step * (len(leaves) + 1)
-    places = {state: space.place(state) for state in space.children}
-    graph = {s: (left + step * (1 + 0.6 * x), 70 + 48 * y) for s, (x, y) in places.items()}
-    branches = {(state, child) for state, children in space.children.items() for child in children}
-    body = []
-    for title, spots, edges in (
-        ("search tree", tree, branches),
-        ("state graph", graph, space.edges),
-    ):
-        body.append(svg.text(title, spots[space.root][0], 28, 18, 'font-weight="600"'))
-        for a, b in sorted(edges):
-            on = a in space.path and b in space.path
-            style = 'stroke="#d1342a" stroke-width="4"' if on else 'stroke="#a59c8a"'
-            (x, y), (x2, y2) = spots[a], spots[b]
-            body.append(f'<path d="M{x:.0f} {y:.0f}L{x2:.0f} {y2:.0f}" {style}/>')
-        for state, (x, y) in spots.items():
-            fill = "#ffd9cf" if state in space.path else "#fff"
-            box = f'x="{x - step / 2 + 5:.0f}" y="{y - 11}" width="{step - 10}" height="22" rx="6"'
-            body += [f'<rect {box} fill="{fill}" stroke="#6d6455"/>', svg.text(state, x, y, 13)]
-    width = max(x for x, _ in graph.values()) + step
-    return svg.on_paper(width, max(y for _, y in graph.values()) + 36, "".join(body))
+    body = [
+        *_drawing(space, "search tree", tree, branches, spacing),
+        *_drawing(space, "state graph", graph, space.edges, spacing),
+    ]
+    width = max(x for x, _ in graph.values()) + spacing
+    height = max(y for _, y in graph.values()) + 36
+    return svg.on_paper(width, height, "".join(body))
+
+
+def _tree_spots(space: Space, spacing: int) -> Spots:
+    """The leaves are evenly spaced, and each parent is centred over its children."""
+    spots: Spots = {}
+    leaves = []
+
+    def lay_out(state: str, depth: int) -> float:
+        below = [lay_out(child, depth + 1) for child in space.children[state]]
+        if below:
+            x = sum(below) / len(below)
+        else:
+            leaves.append(state)
+            x = spacing * len(leaves)
+        spots[state] = x, TOP + ROW_HEIGHT * depth
+        return x
+
+    lay_out(space.root, 0)
+    return spots
+
+
+def _drawing(
+    space: Space, title: str, spots: Spots, edges: Iterable[Edge], spacing: int
+) -> Iterator[str]:
+    """The SVG elements of one graph, with the shortest path in red."""
+    root_x, _ = spots[space.root]
+    yield svg.text(title, root_x, 28, 18, 'font-weight="600"')
+    for one, other in sorted(edges):
+        on_path = one in space.path and other in space.path
+        style = 'stroke="#d1342a" stroke-width="4"' if on_path else 'stroke="#a59c8a"'
+        x1, y1 = spots[one]
+        x2, y2 = spots[other]
+        yield f'<path d="M{x1:.0f} {y1:.0f}L{x2:.0f} {y2:.0f}" {style}/>'
+    box_width = spacing - 10
+    for state, (x, y) in spots.items():
+        fill = "#ffd9cf" if state in space.path else "#fff"
+        box = f'x="{x - box_width / 2:.0f}" y="{y - 11}" width="{box_width}" height="22" rx="6"'
+        yield f'<rect {box} fill="{fill}" stroke="#6d6455"/>'
+        yield svg.text(state, x, y, 13)

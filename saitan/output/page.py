@@ -1,11 +1,10 @@
 """The replay page: one HTML file that needs nothing else."""
 
 import json
-from collections.abc import Iterable
 from html import escape
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from saitan.models.drawing import svg
 from saitan.models.drawing.scene import Placed, Scene, Shape
@@ -23,32 +22,25 @@ BUTTONS = (
 )
 
 
+class _Step(NamedTuple):
+    spelling: str
+    name: str
+    position: Any
+
+
 def page(result: Verdict) -> str:
+    """The whole page. Every text that a user wrote is escaped."""
     puzzle = result._subject
-    steps = list(islice(words.spelled(result), MAX_MOVES))
-    scenes = [puzzle.scene(puzzle.start), *(puzzle.scene(position) for _, _, position in steps)]
-    if drawn := [scene for scene in scenes if isinstance(scene, Scene)]:
-        picture, data = _animated(drawn[0], drawn[1:])
-    else:
-        picture, data = '<pre id="diagram"></pre>', {"diagrams": scenes}
-    moves = "".join(
-        f"<li><button>{escape(spelling)}"
-        + f" <small>{escape(name)}</small>" * (name != spelling)
-        + "</button></li>"
-        for spelling, name, _ in steps
-    )
+    steps = [_Step(*step) for step in islice(words.spelled(result), MAX_MOVES)]
+    positions = [puzzle.start, *(step.position for step in steps)]
+    picture, data = _picture([puzzle.scene(position) for position in positions])
+    moves = "".join(_move_item(step) for step in steps)
     cut = ""
     if (result.length or 0) > len(steps):
         cut = f"<p>The plan is too long to show whole: here are {len(steps):,} of its moves.</p>"
-    buttons = "".join(
-        f'<button id="{name}" aria-label="{label}" title="{label}">'
-        f'<svg viewBox="0 0 24 24"><path d="{path}"/></svg></button>'
-        for name, label, path in BUTTONS
-    )
-    facts = [(name, words.engine_line(engine)) for name, engine in result.engines.items()]
-    facts += [("Frozen", words.frozen_line(result.frozen))] if result.frozen else []
-    facts += [("Rules", result.rules), *(("Note", note) for note in result.notes)]
-    terms = "".join(f"<dt>{escape(term)}</dt><dd>{escape(said)}</dd>" for term, said in facts)
+    buttons = "".join(_button(*button) for button in BUTTONS)
+    terms = _proof_terms(result)
+    # With no "<" in it, the data cannot end its script element.
     script_data = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -70,29 +62,73 @@ def page(result: Verdict) -> str:
 """
 
 
-def _animated(first: Scene, later: Iterable[Scene]) -> tuple[str, dict[str, Any]]:
-    """Each piece is one element, and a frame lists the pieces that change: [piece, shape, x, y]."""
-    shapes: dict[Shape, int] = {}
+def _move_item(step: _Step) -> str:
+    label = escape(step.spelling)
+    if step.name != step.spelling:
+        label += f" <small>{escape(step.name)}</small>"
+    return f"<li><button>{label}</button></li>"
 
-    def entry(piece: int, at: Placed) -> list[float]:
-        number = shapes.setdefault(at.shape, len(shapes))
-        return [piece, number, round(svg.UNIT * at.x, 1), round(svg.UNIT * at.y, 1)]
 
-    where = {at: piece for piece, at in enumerate(first.pieces)}
-    frames = [[entry(piece, at) for at, piece in where.items()]]
-    for scene in later:
-        gone = sorted(where.keys() - scene.pieces, key=where.__getitem__)
-        frames.append([])
-        for at in [at for at in scene.pieces if at not in where]:
-            # A piece that promotes has a new shape, and is then the only one that has gone.
-            gone.remove(was := next((old for old in gone if old.shape == at.shape), gone[0]))
-            where[at] = where.pop(was)
-            frames[-1].append(entry(where[at], at))
-    defs = "".join(f'<g id="s{number}">{svg.shape(shape)}</g>' for shape, number in shapes.items())
-    body = (
-        f'<defs>{defs}</defs>{svg.placed(first.ground)}<g id="pieces">{"<use/>" * len(where)}</g>'
+def _button(name: str, label: str, icon: str) -> str:
+    return (
+        f'<button id="{name}" aria-label="{label}" title="{label}">'
+        f'<svg viewBox="0 0 24 24"><path d="{icon}"/></svg></button>'
     )
-    size = svg.UNIT * first.width, svg.UNIT * first.height
-    return svg.document(*size, body, 'id="board" role="img" aria-label="The position"'), {
-        "frames": frames
-    }
+
+
+def _proof_terms(result: Verdict) -> str:
+    """The items of the list that says what each engine found, and under which rules."""
+    facts = [(name, words.engine_line(engine)) for name, engine in result.engines.items()]
+    if result.frozen:
+        facts.append(("Frozen", words.frozen_line(result.frozen)))
+    facts.append(("Rules", result.rules))
+    facts += [("Note", note) for note in result.notes]
+    return "".join(f"<dt>{escape(term)}</dt><dd>{escape(said)}</dd>" for term, said in facts)
+
+
+def _picture(scenes: list[Scene | str]) -> tuple[str, dict[str, Any]]:
+    """The element that shows a position, and the data from which page.js fills it."""
+    drawn = [scene for scene in scenes if isinstance(scene, Scene)]
+    if not drawn:
+        return '<pre id="diagram"></pre>', {"diagrams": scenes}
+    first = drawn[0]
+    animation = _Animation(first)
+    for scene in drawn[1:]:
+        animation.move_to(scene)
+    defs = "".join(
+        f'<g id="s{number}">{svg.shape(shape)}</g>' for shape, number in animation.shapes.items()
+    )
+    pieces = "<use/>" * len(animation.piece_at)
+    body = f'<defs>{defs}</defs>{svg.placed(first.ground)}<g id="pieces">{pieces}</g>'
+    attributes = 'id="board" role="img" aria-label="The position"'
+    board = svg.document(svg.UNIT * first.width, svg.UNIT * first.height, body, attributes)
+    return board, {"frames": animation.frames}
+
+
+class _Animation:
+    """Each piece is one element, and a frame lists the pieces that change: [piece, shape, x, y]."""
+
+    def __init__(self, first: Scene) -> None:
+        self.shapes: dict[Shape, int] = {}
+        self.piece_at = {placed: piece for piece, placed in enumerate(first.pieces)}
+        self.frames = [[self._entry(placed) for placed in self.piece_at]]
+
+    def move_to(self, scene: Scene) -> None:
+        """Add a frame, taking each piece that has appeared for a like one that has gone."""
+        gone = sorted(self.piece_at.keys() - scene.pieces, key=lambda old: self.piece_at[old])
+        appeared = [placed for placed in scene.pieces if placed not in self.piece_at]
+        frame = []
+        for placed in appeared:
+            alike = [old for old in gone if old.shape == placed.shape]
+            # A piece that promotes has a new shape, and is then the only one that has gone.
+            was = alike[0] if alike else gone[0]
+            gone.remove(was)
+            self.piece_at[placed] = self.piece_at.pop(was)
+            frame.append(self._entry(placed))
+        self.frames.append(frame)
+
+    def _entry(self, placed: Placed) -> list[float]:
+        shape = self.shapes.setdefault(placed.shape, len(self.shapes))
+        x = round(svg.UNIT * placed.x, 1)
+        y = round(svg.UNIT * placed.y, 1)
+        return [self.piece_at[placed], shape, x, y]

@@ -9,34 +9,63 @@ from saitan.output import words
 from saitan.running.verdict import Verdict
 
 MAX_PANELS = 120
+MAX_COLUMNS = 8
+MARGIN = 20
+CAPTION_ROOM = 50
+CELLS_PER_EM = 1.6  # how many narrow characters fit in a width of one font size
 
 
 def sheet(result: Verdict) -> str:
-    puzzle, length = result._subject, len(result.moves or ())
-    stride, before, start = ceil(length / MAX_PANELS), puzzle.start, puzzle.scene(puzzle.start)
+    """The start and the position after each move, or evenly spaced ones if the plan is long."""
+    puzzle = result._subject
+    length = len(result.moves or ())
+    stride = ceil(length / MAX_PANELS)
+    start = puzzle.scene(puzzle.start)
     panels = [("start", svg.panel(start))]
+    before = puzzle.start
     for number, (spelling, _, position) in enumerate(words.spelled(result), 1):
         if number % stride == 0 or number == length:
             drawn = svg.panel(puzzle.scene(position), puzzle.scene(before))
             panels.append((f"{number}. {spelling}", drawn))
         before = position
-    sampled = f" One position in {stride} is shown." if stride > 1 else ""
-    return _grid(f"{result.puzzle}. {words.verdict(result)}{sampled}", svg.ground(start), panels)
+    heading = f"{result.puzzle}. {words.verdict(result)}"
+    if stride > 1:
+        heading += f" One position in {stride} is shown."
+    return _grid(heading, svg.ground(start), panels)
 
 
 def _grid(heading: str, ground: str, panels: list[tuple[str, svg.Panel]]) -> str:
-    width = max(panel.width for _, panel in panels) + 20
-    height = max(panel.height for _, panel in panels) + 50
-    across = max(1, min(len(panels), round(1.2 * (len(panels) * height / width) ** 0.5), 8))
-    total = max(across * width, 7.0 * cell_len(heading)) + 20
-    size = min(max(18, total / 45), 1.6 * total / cell_len(heading))
-    body = [svg.text(heading, total / 2, 10 + size, size, 'font-weight="600"')]
-    body.append(f'<defs><g id="ground">{ground}</g></defs>')
+    """Captioned panels in rows, under a heading. All share one drawing of the ground."""
+    cell_width = max(panel.width for _, panel in panels) + MARGIN
+    cell_height = max(panel.height for _, panel in panels) + CAPTION_ROOM
+    columns = _columns(len(panels), cell_width, cell_height)
+    least_for_heading = 7.0 * cell_len(heading)
+    width = max(columns * cell_width, least_for_heading) + MARGIN
+    heading_size = _font_size(heading, width, preferred=max(18, width / 45))
+    heading_room = 2 * heading_size
+
+    body = [
+        svg.text(heading, width / 2, MARGIN / 2 + heading_size, heading_size, 'font-weight="600"'),
+        f'<defs><g id="ground">{ground}</g></defs>',
+    ]
     for i, (caption, panel) in enumerate(panels):
-        x, y = 20 + i % across * width, 50 + 2 * size + i // across * height
-        fitted = min(max(15, width / 16), 1.6 * width / cell_len(caption))
-        inside = (
-            f'{svg.text(caption, panel.width / 2, -16, fitted)}<use href="#ground"/>{panel.body}'
-        )
+        row, column = divmod(i, columns)
+        x = MARGIN + column * cell_width
+        y = CAPTION_ROOM + heading_room + row * cell_height
+        size = _font_size(caption, cell_width, preferred=max(15, cell_width / 16))
+        label = svg.text(caption, panel.width / 2, -16, size)
+        inside = f'{label}<use href="#ground"/>{panel.body}'
         body.append(f'<g transform="translate({x:.0f} {y:.0f})">{inside}</g>')
-    return svg.on_paper(total, 20 + 2 * size + ceil(len(panels) / across) * height, "".join(body))
+    rows = ceil(len(panels) / columns)
+    return svg.on_paper(width, MARGIN + heading_room + rows * cell_height, "".join(body))
+
+
+def _columns(panels: int, cell_width: float, cell_height: float) -> int:
+    """Enough columns to make the sheet a little wider than it is tall."""
+    for_a_square = (panels * cell_height / cell_width) ** 0.5
+    return max(1, min(round(1.2 * for_a_square), panels, MAX_COLUMNS))
+
+
+def _font_size(text: str, room: float, preferred: float) -> float:
+    """The preferred size, or a smaller one at which the text fits."""
+    return min(preferred, CELLS_PER_EM * room / cell_len(text))

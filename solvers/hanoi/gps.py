@@ -7,12 +7,16 @@ three tables: the differences in order of difficulty, the operator for each, and
 from collections.abc import Generator, Iterator, Mapping
 from typing import NamedTuple
 
+from saitan.solvers.hanoi.recursion import third
+
 State = tuple[int, ...]
 Goal = Mapping[int, int]  # some discs' pegs
 PEGS = "ABC"
 
 
 class Operator(NamedTuple):
+    """The move of one disc. Discs are numbered from 0 here."""
+
     disc: int
     origin: int
     target: int
@@ -22,11 +26,15 @@ class Operator(NamedTuple):
 
     @property
     def needs(self) -> Goal:
-        spare = 3 - self.origin - self.target
-        return {**dict.fromkeys(range(self.disc), spare), self.disc: self.origin}
+        """The disc must be at its origin, with every smaller one on the spare peg."""
+        pegs = dict.fromkeys(range(self.disc), third(self.origin, self.target))
+        pegs[self.disc] = self.origin
+        return pegs
 
 
 class Line(NamedTuple):
+    """A line of the trace, with the state at that point."""
+
     depth: int
     text: str
     state: State
@@ -49,19 +57,25 @@ def solve(start: State, goal: Goal) -> Iterator[Line]:
 
 
 def _transform(state: State, goal: Goal, depth: int) -> Generator[Line, None, State]:
+    """Reach a goal by reducing its hardest difference, until none is left."""
     wanted = "".join(PEGS[goal[disc]] if disc in goal else "?" for disc in range(len(state)))
     yield Line(depth, f"Transform {show(state)} into {wanted}", state)
-    while left := differences(state, goal):
-        state = yield from _reduce(state, goal, left[0], depth + 1)
+    while differences(state, goal):
+        hardest = differences(state, goal)[0]
+        state = yield from _reduce(state, goal, hardest, depth + 1)
     return state
 
 
 def _reduce(state: State, goal: Goal, disc: int, depth: int) -> Generator[Line, None, State]:
+    """Remove one difference by applying the operator that is relevant to it."""
     yield Line(depth, f"Reduce: disc {disc + 1} is not on {PEGS[goal[disc]]}", state)
-    return (yield from _apply(state, relevant(state, goal, disc), depth + 1))
+    operator = relevant(state, goal, disc)
+    state = yield from _apply(state, operator, depth + 1)
+    return state
 
 
 def _apply(state: State, operator: Operator, depth: int) -> Generator[Line, None, State]:
+    """Apply an operator, first transforming the state into one that it needs."""
     if differences(state, operator.needs):
         yield Line(depth, f"Try {operator}: smaller discs are in the way", state)
         state = yield from _transform(state, operator.needs, depth + 1)
@@ -71,4 +85,5 @@ def _apply(state: State, operator: Operator, depth: int) -> Generator[Line, None
 
 
 def show(state: State) -> str:
+    """A state as its pegs' letters, such as `CBA`."""
     return "".join(PEGS[peg] for peg in state)

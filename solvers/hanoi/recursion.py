@@ -10,10 +10,15 @@ class Move(NamedTuple):
     target: int
 
 
+def third(peg: int, other: int) -> int:
+    """The peg that is neither of two."""
+    return 3 - peg - other
+
+
 def moves(discs: int, origin: int = 0, target: int = 2) -> Iterator[Move]:
-    """Lazily, in memory that grows with the discs and not with the moves."""
+    """The whole solution, in memory that grows with the discs and not with the moves."""
     if discs:
-        spare = 3 - origin - target
+        spare = third(origin, target)
         yield from moves(discs - 1, origin, spare)
         yield Move(discs, origin, target)
         yield from moves(discs - 1, spare, target)
@@ -24,10 +29,14 @@ def at(discs: int, k: int) -> tuple[Move | None, tuple[int, ...]]:
 
     The largest disc moves in the middle, at 2^(n-1), so each binary digit of k picks a half.
     """
-    origin, target, move, pegs = 0, 2, None, []
+    origin = 0
+    target = 2
+    move = None
+    pegs = []
     for disc in range(discs, 0, -1):
-        spare = 3 - origin - target
-        if k >> (disc - 1) & 1:
+        spare = third(origin, target)
+        has_moved = k & (1 << (disc - 1))
+        if has_moved:
             move = Move(disc, origin, target)
             pegs.append(target)
             origin = spare

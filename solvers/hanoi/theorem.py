@@ -9,14 +9,19 @@ it shows that a move changes the measure by at most 1, whatever the number of di
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from saitan.models.errors import InputError, InternalError
 from saitan.models.families.hanoi import Hanoi
 from saitan.solvers.engine import Evidence, Job, Report
 from saitan.solvers.hanoi import recursion
+from saitan.solvers.hanoi.recursion import third
 
-ANYWHERE = 0b111
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, IntVar
+
+PEGS = (0, 1, 2)
+ANYWHERE = 0b111  # the three pegs, as bits
 MAX_LISTED_DISCS = 16
 Letter = tuple[int, int]  # one disc's peg before the move, and after it
 
@@ -35,21 +40,32 @@ class Reading(NamedTuple):
 class Theory:
     """The move rule and the measure. Tests change them, to see the proof fail."""
 
-    smaller_discs: Callable[[int, int], int] = lambda old, new: 1 << (3 - old - new)
+    smaller_discs: Callable[[int, int], int] = lambda old, new: 1 << third(old, new)
     """The pegs, as bits, where smaller discs may be while a disc moves."""
     radix: int = 2
 
     def pegs_after(self, pegs: int, old: int, new: int) -> int | None:
-        if not pegs >> old & 1 or (old != new and pegs != ANYWHERE):
+        """Where smaller discs may be, if this one goes from `old` to `new`. None if it cannot."""
+        if not pegs & (1 << old):
             return None
-        return pegs if old == new else self.smaller_discs(old, new)
+        if old == new:
+            return pegs
+        if pegs != ANYWHERE:
+            return None  # a larger disc has moved already
+        return self.smaller_discs(old, new)
 
     def step(self, now: Reading, old: int, new: int) -> Reading | None:
-        if (pegs := self.pegs_after(now.pegs, old, new)) is None:
+        """Read one more disc. None if no move takes it from `old` to `new`."""
+        pegs = self.pegs_after(now.pegs, old, new)
+        if pegs is None:
             return None
-        digits = (old != now.target) - (new != now.target_after)
-        targets = next_target(now.target, old), next_target(now.target_after, new)
-        return Reading(*targets, pegs, self.radix * now.difference + digits)
+        digits = _digit(now.target, old) - _digit(now.target_after, new)
+        return Reading(
+            target=next_target(now.target, old),
+            target_after=next_target(now.target_after, new),
+            pegs=pegs,
+            difference=self.radix * now.difference + digits,
+        )
 
 
 class Proof(NamedTuple):
@@ -59,87 +75,142 @@ class Proof(NamedTuple):
 
 
 CLASSIC = Theory()
-FIRST = tuple(Reading(peg, peg, ANYWHERE, 0) for peg in range(3))
+FIRST = tuple(Reading(peg, peg, ANYWHERE, 0) for peg in PEGS)
+
+
+def _digit(target: int, peg: int) -> int:
+    return 0 if peg == target else 1
 
 
 def next_target(target: int, peg: int) -> int:
-    return target if peg == target else 3 - target - peg
-
-
-def prove(theory: Theory = CLASSIC) -> Proof:
-    """Enumeration proposes the invariant, CP-SAT decides its base and step, and both must agree."""
-    words: dict[Reading, tuple[Letter, ...]] = dict.fromkeys(FIRST, ())
-    queue, counterexample = list(FIRST), None
-    for now in queue:
-        for letter in product(range(3), range(3)):
-            if (then := theory.step(now, *letter)) is None or then in words:
-                continue
-            if abs(then.difference) > 1:
-                counterexample = counterexample or (*words[now], letter)
-            else:
-                words[then] = (*words[now], letter)
-                queue.append(then)
-    invariant = tuple(sorted(words))
-    if is_inductive(theory, invariant) != (counterexample is None):
-        raise InternalError("CP-SAT and enumeration disagree on Hanoi's invariant")
-    return Proof(invariant, counterexample)
-
-
-def is_inductive(theory: Theory, invariant: tuple[Reading, ...]) -> bool:
-    """Ask CP-SAT for a first reading outside the invariant, and for a step out of it."""
-    from ortools.sat.python import cp_model
-
-    def refuted(base: bool) -> bool:
-        model = cp_model.CpModel()
-        wide = abs(theory.radix) + 1
-        now, then = (
-            [
-                model.new_int_var(low, high, "")
-                for low, high in ((0, 2), (0, 2), (0, 7), (-wide, wide))
-            ]
-            for _ in range(2)
-        )
-        model.add_forbidden_assignments(then, invariant)
-        if base:
-            model.add_allowed_assignments(then, FIRST)
-        else:
-            model.add_allowed_assignments(now, invariant)
-            pegs = [model.new_int_var(0, 2, "") for _ in range(2)]
-            rows = (
-                (*row, theory.pegs_after(*row)) for row in product(range(8), range(3), range(3))
-            )
-            legal = [(a, b, c, d) for a, b, c, d in rows if d is not None]
-            model.add_allowed_assignments([now[2], *pegs, then[2]], legal)
-            digits = [model.new_bool_var("") for _ in range(2)]
-            for peg, digit, target, onward in zip(pegs, digits, now, then, strict=False):
-                model.add(peg != target).only_enforce_if(digit)
-                model.add(onward == 3 - peg - target).only_enforce_if(digit)
-                model.add(peg == target).only_enforce_if(~digit)
-                model.add(onward == target).only_enforce_if(~digit)
-            model.add(then[3] == theory.radix * now[3] + digits[0] - digits[1])
-        solver = cp_model.CpSolver()
-        solver.parameters.num_workers, solver.parameters.catch_sigint_signal = 1, False
-        return bool(solver.solve(model) == cp_model.INFEASIBLE)
-
-    return refuted(base=True) and refuted(base=False)
+    """The smaller discs' target, after a disc on this peg."""
+    return target if peg == target else third(target, peg)
 
 
 def run(job: Job) -> Iterator[Report]:
+    """The engine: the invariant gives the lower bound, and the recursion the plan."""
     puzzle = job.puzzle
-    if not isinstance(puzzle, Hanoi) or (ends := puzzle.classic()) is None:
+    ends = puzzle.classic() if isinstance(puzzle, Hanoi) else None
+    if ends is None:
         raise InputError("the theorem engine is only for one whole tower on three free pegs")
-    proof, discs = prove(), len(puzzle.discs)
+    assert isinstance(puzzle, Hanoi)
+    proof = prove()
     if proof.counterexample:
         raise InternalError("Hanoi's invariant does not hold")
+    discs = len(puzzle.discs)
     # A tower on another peg never becomes the target, so all its digits are 1.
     bound = sum(CLASSIC.radix**place for place in range(discs))
     note = f"a {len(proof.invariant)}-state invariant gives the bound 2^n-1; the recursion meets it"
     if discs > MAX_LISTED_DISCS:
         length = 0
         for _ in range(discs):
-            length = length + 1 + length
-        yield Report("", bound, length=length, note=note)
+            length = length + 1 + length  # the smaller discs, the largest, and the smaller again
+        yield Report(lower_bound=bound, length=length, note=note)
     else:
-        plan = [puzzle.plain.name(m.origin, m.target) for m in recursion.moves(discs, *ends)]
-        yield Report("", bound, plan, note=note)
+        moves = recursion.moves(discs, *ends)
+        plan = [puzzle.plain.name(move.origin, move.target) for move in moves]
+        yield Report(lower_bound=bound, plan=plan, note=note)
     yield Report(evidence=Evidence("invariant", {"states": proof.invariant}))
+
+
+def prove(theory: Theory = CLASSIC) -> Proof:
+    """Enumeration proposes the invariant, CP-SAT decides its base and step, and both must agree."""
+    proof = _enumerate(theory)
+    if is_inductive(theory, proof.invariant) != (proof.counterexample is None):
+        raise InternalError("CP-SAT and enumeration disagree on Hanoi's invariant")
+    return proof
+
+
+def _enumerate(theory: Theory) -> Proof:
+    """Every reading that can be reached while the difference stays within 1."""
+    reached_by: dict[Reading, tuple[Letter, ...]] = dict.fromkeys(FIRST, ())
+    queue = list(FIRST)
+    counterexample = None
+    for now in queue:  # it grows as it is read
+        for old, new in product(PEGS, PEGS):
+            then = theory.step(now, old, new)
+            if then is None or then in reached_by:
+                continue
+            letters = (*reached_by[now], (old, new))
+            if abs(then.difference) <= 1:
+                reached_by[then] = letters
+                queue.append(then)
+            elif counterexample is None:
+                counterexample = letters
+    return Proof(tuple(sorted(reached_by)), counterexample)
+
+
+def is_inductive(theory: Theory, invariant: tuple[Reading, ...]) -> bool:
+    """Ask CP-SAT for a first reading outside the invariant, and for a step out of it."""
+    from ortools.sat.python.cp_model import CpModel
+
+    base = CpModel()
+    first = _some_reading(base, theory)
+    base.add_allowed_assignments(first, FIRST)
+    base.add_forbidden_assignments(first, invariant)
+
+    step = CpModel()
+    now = _some_reading(step, theory)
+    then = _some_reading(step, theory)
+    step.add_allowed_assignments(now, invariant)
+    _one_disc_between(step, theory, now, then)
+    step.add_forbidden_assignments(then, invariant)
+
+    return _is_refuted(base) and _is_refuted(step)
+
+
+class _Unknowns(NamedTuple):
+    """A Reading whose fields are CP-SAT's variables."""
+
+    target: "IntVar"
+    target_after: "IntVar"
+    pegs: "IntVar"
+    difference: "IntVar"
+
+
+def _some_reading(model: "CpModel", theory: Theory) -> _Unknowns:
+    widest = abs(theory.radix) + 1  # one step from a difference of at most 1
+    return _Unknowns(
+        target=_some_peg(model),
+        target_after=_some_peg(model),
+        pegs=model.new_int_var(0, ANYWHERE, ""),
+        difference=model.new_int_var(-widest, widest, ""),
+    )
+
+
+def _some_peg(model: "CpModel") -> "IntVar":
+    return model.new_int_var(min(PEGS), max(PEGS), "")
+
+
+def _one_disc_between(model: "CpModel", theory: Theory, now: _Unknowns, then: _Unknowns) -> None:
+    """`Theory.step` again, as constraints."""
+    old = _some_peg(model)
+    new = _some_peg(model)
+    legal = []
+    for row in product(range(ANYWHERE + 1), PEGS, PEGS):
+        pegs_after = theory.pegs_after(*row)
+        if pegs_after is not None:
+            legal.append((*row, pegs_after))
+    model.add_allowed_assignments([now.pegs, old, new, then.pegs], legal)
+    old_digit = _read_digit(model, old, now.target, then.target)
+    new_digit = _read_digit(model, new, now.target_after, then.target_after)
+    model.add(then.difference == theory.radix * now.difference + old_digit - new_digit)
+
+
+def _read_digit(model: "CpModel", peg: "IntVar", target: "IntVar", onward: "IntVar") -> "IntVar":
+    """The digit of a disc on `peg`. It makes `onward` the target of the smaller discs."""
+    digit = model.new_bool_var("")
+    model.add(peg != target).only_enforce_if(digit)
+    model.add(onward == sum(PEGS) - peg - target).only_enforce_if(digit)
+    model.add(peg == target).only_enforce_if(~digit)
+    model.add(onward == target).only_enforce_if(~digit)
+    return digit
+
+
+def _is_refuted(model: "CpModel") -> bool:
+    from ortools.sat.python import cp_model
+
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = 1
+    solver.parameters.catch_sigint_signal = False
+    return bool(solver.solve(model) == cp_model.INFEASIBLE)

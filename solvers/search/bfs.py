@@ -4,8 +4,8 @@ While all states within a moves of the start and all within b moves of the goal 
 disjoint, no plan has a + b moves or fewer. So the first meeting gives a shortest plan.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from collections.abc import Iterator
+from itertools import product
 from math import prod
 
 import numpy as np
@@ -13,129 +13,155 @@ import numpy as np
 from saitan.models.task import Action, Task
 from saitan.solvers.engine import Evidence, Job, Report
 from saitan.solvers.search.packed import Batch, Expander, Matcher, Packing
-from saitan.solvers.search.stateset import StateSet
+from saitan.solvers.search.side import Side
 
 MAX_GOAL_STATES = 4096
 MAX_UNDO_FACTOR = 8
 FORWARD_FIRST = 100_000  # a checker tests forward evidence on the plain rules, so prefer that
-
-
-class Side:
-    """The states found from one end, numbered layer by layer."""
-
-    def __init__(self, expander: Expander, seeds: Batch) -> None:
-        self.expander = expander
-        self.seen = StateSet(len(seeds))
-        self.seen.add(seeds, np.zeros(seeds.shape[1], np.intp))
-        self.edges = [1, self.seen.end]  # layer d is the numbers from edges[d] up to edges[d + 1]
-
-    @property
-    def depth(self) -> int:
-        return len(self.edges) - 2
-
-    @property
-    def frontier(self) -> int:
-        return self.edges[-1] - self.edges[-2]
-
-    def grow(self) -> Iterator[slice]:
-        """Find the next layer, yielding new states' numbers. It counts only if this runs out."""
-        seen = self.seen
-        for chunk in self.expander.chunks(*self.edges[-2:]):
-            origins, _, after = self.expander.expand(seen.states[:, chunk])
-            begin = seen.end
-            seen.add(after, origins + chunk.start)
-            yield slice(begin, seen.end)
-        self.edges.append(seen.end)
-
-    def actions_along(self, path: Batch) -> list[int]:
-        plan = np.full(path.shape[1] - 1, -1)
-        for chunk in self.expander.chunks(0, len(plan)):
-            origins, actions, after = self.expander.expand(path[:, chunk])
-            origins += chunk.start
-            right = (after == path[:, origins + 1]).all(axis=0)
-            plan[origins[right]] = actions[right]
-        return [int(a) for a in plan]
+VALUES_IN_A_BYTE = 256
 
 
 def run(job: Job) -> Iterator[Report]:
-    task, packing = job.task, Packing(job.task)
-    if task.is_goal(task.start):
+    """Grow a side by a layer at a time, until the sides meet or one runs out of states."""
+    if job.task.is_goal(job.task.start):
         yield Report(plan=[])
         return
-    forward = Side(Expander(task, packing, task.actions), packing.pack([task.start]))
-    backward, goal = _backward(task, packing), Matcher(packing, [task.goal])
-    sides = [forward, backward] if backward else [forward]
+    search = _Search(job.task, forward_first=FORWARD_FIRST if job.evidence else 0)
+    meeting = None
+    while meeting is None and not search.is_exhausted():
+        yield search.progress()
+        meeting = search.grow()
+    if meeting is None:
+        yield search.unsolvable()
+    else:
+        yield search.solved(meeting)
+    if job.evidence:
+        # After the verdict, which must not be lost if there is no memory for this.
+        yield Report(evidence=search.evidence())
 
-    def evidence() -> Iterator[Report]:
-        """After the verdict, which must not be lost if there is no memory for this."""
-        if job.evidence:
-            moved = backward and (backward.depth or not backward.frontier)
-            behind = _layers(task, packing, backward) if backward and moved else []
-            ends = {"forward": _layers(task, packing, forward), "backward": behind}
-            sizes = {end: [size for size, _ in layers] for end, layers in ends.items()}
-            members = {f"{end}.bin": [rows for _, rows in layers] for end, layers in ends.items()}
-            yield Report(evidence=Evidence("layers", sizes, members))
 
-    while not forward.depth or all(side.frontier for side in sides):
-        depths = [side.depth for side in sides]
-        states = sum(side.seen.end - 1 for side in sides)
-        yield Report(f"depth {' + '.join(map(str, depths))}, {states:,} states", sum(depths) + 1)
-        # The backward side never holds a forbidden state, so it cannot meet a forbidden start.
-        must_lead = not forward.depth or (job.evidence and forward.seen.end < FORWARD_FIRST)
-        side = forward if must_lead else min(sides, key=lambda side: side.frontier)
+class _Search:
+    """The side from the start, and the side from the goal if there is one."""
+
+    def __init__(self, task: Task, forward_first: int) -> None:
+        """The forward side grows alone until it has `forward_first` states."""
+        self.task = task
+        self.forward_first = forward_first
+        self.packing = Packing(task)
+        self.goal = Matcher(self.packing, [task.goal])
+        start = self.packing.pack([task.start])
+        self.forward = Side(Expander(task, self.packing, task.actions), start)
+        self.backward = _backward_side(task, self.packing)
+        self.sides = [self.forward]
+        if self.backward is not None:
+            self.sides.append(self.backward)
+
+    def is_exhausted(self) -> bool:
+        """Whether a side has run out of states, so that there is no plan."""
+        return self.forward.depth > 0 and any(side.frontier == 0 for side in self.sides)
+
+    def grow(self) -> Batch | None:
+        """Add a layer to one side. Stop at a state where the sides meet, and return it."""
+        side = self._next_side()
+        other = self.backward if side is self.forward else self.forward
         for new in side.grow():
-            batch = side.seen.states[:, new]
-            other = backward if side is forward else forward
-            met = np.flatnonzero(other.seen.find(batch) if other else goal.any(batch))
-            if len(met):
-                middle = batch[:, met[:1]]
-                ahead, *behind = (s.seen.trail(s.seen.find(middle).item()) for s in sides)
-                path = np.hstack([ahead[:, ::-1], *(trail[:, 1:] for trail in behind)])
-                states = sum(side.seen.end - 1 for side in sides)
-                ends = zip(depths, ("from the start", "from the goal"), strict=False)
-                note = f"{states:,} states, with all those to depth " + " and ".join(
-                    f"{d} {e}" for d, e in ends
-                )
-                plan = forward.actions_along(path)
-                yield Report("", sum(depths) + 1, plan, note=note)
-                yield from evidence()
-                return
-    end = "from the start" if not forward.frontier else "that could reach the goal"
-    count = min(side.seen.end - 1 for side in sides if not side.frontier)
-    yield Report(unsolvable=True, note=f"all {count:,} states {end} were tried")
-    yield from evidence()
-
-
-def _backward(task: Task, packing: Packing) -> Side | None:
-    """The search from the goal, unless the goal states or the actions' undoings are too many."""
-    options = [sorted(task.goal.get(v, task.domain(v))) for v in range(len(task.variables))]
-    undoings = sum(prod(len(task.before(a, v)) for v in a.effects) for a in task.actions)
-    if prod(map(len, options)) > MAX_GOAL_STATES or undoings > MAX_UNDO_FACTOR * len(task.actions):
+            batch = side.states(new)
+            meets = self.goal.any(batch) if other is None else other.seen.find(batch)
+            meetings = np.flatnonzero(meets)
+            if len(meetings):
+                return batch[:, meetings[:1]]
         return None
-    goals = [state for state in product(*options) if not task.is_forbidden(state)]
-    return Side(Expander(task, packing, _undone(task)), packing.pack(goals))
 
+    def _next_side(self) -> Side:
+        # The backward side never holds a forbidden state, so it cannot meet a forbidden start.
+        if self.forward.depth == 0 or self.forward.seen.end < self.forward_first:
+            return self.forward
+        return min(self.sides, key=lambda side: side.frontier)
 
-def _undone(task: Task) -> Sequence[Action]:
-    """Each action backwards, once for each choice of the values that it overwrote."""
-    return [
-        Action(
-            action.name,
-            {**action.pre, **{v: frozenset([x]) for v, x in action.effects.items()}},
-            dict(zip(action.effects, values, strict=True)),
+    def _lower_bound(self) -> int:
+        return sum(side.depth for side in self.sides) + 1
+
+    def _states(self) -> int:
+        return sum(side.seen.count for side in self.sides)
+
+    def progress(self) -> Report:
+        depths = " + ".join(str(side.depth) for side in self.sides)
+        return Report(f"depth {depths}, {self._states():,} states", lower_bound=self._lower_bound())
+
+    def solved(self, meeting: Batch) -> Report:
+        """The plan that passes through the state where the sides met."""
+        path = _trail(self.forward, meeting)[:, ::-1]
+        depths = f"{self.forward.depth} from the start"
+        if self.backward is not None:
+            onward = _trail(self.backward, meeting)[:, 1:]
+            path = np.hstack([path, onward])
+            depths += f" and {self.backward.depth} from the goal"
+        return Report(
+            lower_bound=self._lower_bound(),
+            plan=self.forward.actions_along(path),
+            note=f"{self._states():,} states, with all those to depth {depths}",
         )
-        for action in task.actions
-        for values in product(*(sorted(task.before(action, v)) for v in action.effects))
-    ]
+
+    def unsolvable(self) -> Report:
+        which = "from the start" if self.forward.frontier == 0 else "that could reach the goal"
+        count = min(side.seen.count for side in self.sides if side.frontier == 0)
+        return Report(unsolvable=True, note=f"all {count:,} states {which} were tried")
+
+    def evidence(self) -> Evidence:
+        """The whole layers of each side, for a certificate."""
+        layers = {"forward": self._layers(self.forward), "backward": []}
+        backward = self.backward
+        # The goal states alone add nothing to the proof, unless there are none.
+        if backward is not None and (backward.depth > 0 or backward.frontier == 0):
+            layers["backward"] = self._layers(backward)
+        sizes = {}
+        members = {}
+        for end, found in layers.items():
+            sizes[end] = [size for size, _ in found]
+            members[f"{end}.bin"] = [rows for _, rows in found]
+        return Evidence("layers", sizes, members)
+
+    def _layers(self, side: Side) -> list[tuple[int, bytes]]:
+        """Each layer's size, and its states in the certificate's format."""
+        variables = self.task.variables
+        is_wide = any(len(variable.values) > VALUES_IN_A_BYTE for variable in variables)
+        layers = []
+        for depth in range(side.depth + 1):
+            batch = side.states(side.layer(depth))
+            rows = np.empty((batch.shape[1], len(variables)), ">u4" if is_wide else "u1")
+            for v in range(len(variables)):
+                rows[:, v] = self.packing.values(batch, v)
+            in_order = np.lexsort(rows.T[::-1])  # sorted rows compress well
+            layers.append((len(rows), rows[in_order].tobytes()))
+        return layers
 
 
-def _layers(task: Task, packing: Packing, side: Side) -> list[tuple[int, bytes]]:
-    wide = any(len(variable.values) > 256 for variable in task.variables)
-    layers = []
-    for begin, end in pairwise(side.edges):
-        batch = side.seen.states[:, begin:end]
-        rows = np.empty((end - begin, len(task.variables)), ">u4" if wide else "u1")
-        for v in range(len(task.variables)):
-            rows[:, v] = packing.values(batch, v)
-        layers.append((len(rows), rows[np.lexsort(rows.T[::-1])].tobytes()))  # sorted, to compress
-    return layers
+def _trail(side: Side, state: Batch) -> Batch:
+    """The states from this one back to where the side began."""
+    return side.seen.trail(side.seen.find(state).item())
+
+
+def _backward_side(task: Task, packing: Packing) -> Side | None:
+    """The search from the goal, unless the goal states or the actions' undoings are too many."""
+    goal_values = [sorted(task.goal.get(v, task.domain(v))) for v in range(len(task.variables))]
+    if prod(len(values) for values in goal_values) > MAX_GOAL_STATES:
+        return None
+    undoings = 0
+    for action in task.actions:
+        undoings += prod(len(task.before(action, v)) for v in action.effects)
+    if undoings > MAX_UNDO_FACTOR * len(task.actions):
+        return None
+    goals = [state for state in product(*goal_values) if not task.is_forbidden(state)]
+    return Side(Expander(task, packing, list(_undoings(task))), packing.pack(goals))
+
+
+def _undoings(task: Task) -> Iterator[Action]:
+    """Each action backwards, once for each choice of the values that it overwrote."""
+    for action in task.actions:
+        afterwards = dict(action.pre)
+        for v, x in action.effects.items():
+            afterwards[v] = frozenset([x])
+        overwritten = [sorted(task.before(action, v)) for v in action.effects]
+        for old_values in product(*overwritten):
+            restoring = dict(zip(action.effects, old_values, strict=True))
+            yield Action(action.name, afterwards, restoring)

@@ -8,18 +8,24 @@ from typing import NamedTuple
 import numpy as np
 
 from saitan.models.task import Task
-from saitan.solvers.search.bfs import Side
 from saitan.solvers.search.packed import Expander, Matcher, Packing
+from saitan.solvers.search.side import Side
+from saitan.solvers.search.stateset import FIRST
 
 FARTHEST_SHOWN = 6
+START = FIRST  # the start's number
 Steps = dict[int, dict[int, int]]  # state -> next state on a shortest plan -> an action between
 
 
 class Layer(NamedTuple):
+    """How many states lie at the next distance."""
+
     states: int
 
 
 class Shortest(NamedTuple):
+    """The optimum, how many plans have it, and the first few of them."""
+
     length: int
     solutions: int
     plans: list[list[int]]
@@ -32,50 +38,78 @@ class Farthest(NamedTuple):
 
 
 def run(job: tuple[Task, int]) -> Iterator[Layer | Shortest | Farthest]:
+    """The job is a Task, and how many of its shortest plans to list."""
     task, wanted = job
     packing = Packing(task)
     side = Side(Expander(task, packing, task.actions), packing.pack([task.start]))
-    goal, solved = Matcher(packing, [task.goal]), False
+    goal = Matcher(packing, [task.goal])
+    nearest_goals: list[int] = []
     while side.frontier:
         yield Layer(side.frontier)
-        begin, end = side.edges[-2:]
-        if not solved and len(goals := np.flatnonzero(goal.any(side.seen.states[:, begin:end]))):
-            solved = True
-            count, steps = _count(side, [begin + int(i) for i in goals])
-            yield Shortest(side.depth, count, list(islice(_plans(steps), wanted)))
+        if not nearest_goals:
+            nearest_goals = _goals_in_last_layer(side, goal)
+            if nearest_goals:
+                count, steps = _count(side, nearest_goals)
+                yield Shortest(side.depth, count, list(islice(_plans(steps), wanted)))
         for _ in side.grow():
             pass
-    last = range(*side.edges[-3:-1])[:FARTHEST_SHOWN]
-    yield Farthest([side.actions_along(side.seen.trail(number)[:, ::-1]) for number in last])
+    yield _farthest(side)
+
+
+def _goals_in_last_layer(side: Side, goal: Matcher) -> list[int]:
+    layer = side.layer(side.depth)
+    is_goal = goal.any(side.states(layer))
+    return [layer.start + int(i) for i in np.flatnonzero(is_goal)]
+
+
+def _farthest(side: Side) -> Farthest:
+    """Paths to a few states of the last layer that has any."""
+    layer = side.layer(side.depth - 1)
+    paths = []
+    for number in range(layer.start, layer.stop)[:FARTHEST_SHOWN]:
+        from_start = side.seen.trail(number)[:, ::-1]
+        paths.append(side.actions_along(from_start))
+    return Farthest(paths)
 
 
 def _count(side: Side, goals: list[int]) -> tuple[int, Steps]:
-    """Work back a layer at a time. Two actions between the same states are one step."""
-    seen, steps = side.seen, defaultdict[int, dict[int, int]](dict)
+    """Count the shortest plans, working back from the goals a layer at a time.
+
+    Two actions between the same states are one step.
+    """
+    steps: defaultdict[int, dict[int, int]] = defaultdict(dict)
     ways = dict.fromkeys(goals, 1)  # Python's integers, which do not overflow
-    useful = np.zeros(seen.end, bool)
+    on_a_plan = np.zeros(side.seen.end, bool)
     for depth in reversed(range(side.depth)):
-        useful[list(ways)] = True
-        layer: set[int] = set()
-        for chunk in side.expander.chunks(*side.edges[depth : depth + 2]):
-            origins, actions, after = side.expander.expand(seen.states[:, chunk])
-            targets = seen.find(after)
-            on = useful[targets]
-            found = (origins[on] + chunk.start).tolist(), targets[on].tolist(), actions[on].tolist()
-            layer.update(found[0])
-            for origin, target, action in zip(*found, strict=True):
+        on_a_plan[list(ways)] = True
+        layer = side.layer(depth)
+        useful: set[int] = set()
+        for chunk in side.expander.chunks(layer.start, layer.stop):
+            origins, actions, after = side.expander.expand(side.states(chunk))
+            targets = side.seen.find(after)
+            leads_on = on_a_plan[targets]
+            for origin, target, action in zip(
+                (origins[leads_on] + chunk.start).tolist(),
+                targets[leads_on].tolist(),
+                actions[leads_on].tolist(),
+                strict=True,
+            ):
+                useful.add(origin)
                 steps[origin].setdefault(target, action)
-        ways = {origin: sum(ways[target] for target in steps[origin]) for origin in layer}
-    return ways[1], dict(steps)
+        ways = {origin: sum(ways[target] for target in steps[origin]) for origin in useful}
+    return ways[START], dict(steps)
 
 
 def _plans(steps: Steps) -> Iterator[list[int]]:
     """Depth first, with a stack of its own because plans can be very long."""
-    plan: list[int] = []
-    stack = [(0, 1, -1)]
+    no_action = -1
+    taken: list[int] = []  # the action that led to the state at each depth
+    stack = [(0, START, no_action)]
     while stack:
         depth, state, action = stack.pop()
-        plan[depth:] = [action]
-        if state not in steps:
-            yield plan[1:]
-        stack += [(depth + 1, *step) for step in reversed(steps.get(state, {}).items())]
+        taken[depth:] = [action]
+        if state in steps:
+            for target, onward in reversed(steps[state].items()):
+                stack.append((depth + 1, target, onward))
+        else:
+            yield taken[1:]

@@ -6,7 +6,8 @@ calls however many actions there are, and a set of values costs no more than one
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -16,25 +17,41 @@ from saitan.models.task import Action, Condition, State, Task
 
 Batch = NDArray[np.uint64]
 Indices = NDArray[np.intp]
+BitRows = NDArray[np.uint64]  # each row has a bit for each condition
 
+WORD = 64  # bits
 TABLE_WORDS = 2**15  # a group's table should stay in the cache
 CHUNK_WORDS = 2**14
+MIN_CHUNK = 16  # states
 
 
 class Field(NamedTuple):
+    """Some adjacent bits of one word of a state."""
+
     word: int
     shift: int
     bits: int
 
+    def read(self, batch: Batch) -> NDArray[np.uint64]:
+        """The number in these bits, for each state."""
+        shifted = batch[self.word] >> np.uint64(self.shift)
+        values: NDArray[np.uint64] = shifted & np.uint64(2**self.bits - 1)
+        return values
+
 
 class Packing:
+    """A field for each variable. No field straddles two words."""
+
     def __init__(self, task: Task) -> None:
         self.fields: list[Field] = []
-        word = shift = 0
+        word = 0
+        shift = 0
         for variable in task.variables:
             bits = (len(variable.values) - 1).bit_length()
-            if shift + bits > 64:
-                word, shift = word + 1, 0
+            if shift + bits > WORD:
+                word += 1
+                shift = 0
+            # A variable with one value has no bits, and must not ask for a shift by a whole word.
             self.fields.append(Field(word, shift if bits else 0, bits))
             shift += bits
         self.words = word + 1
@@ -42,72 +59,93 @@ class Packing:
     def pack(self, states: Sequence[State]) -> Batch:
         values = np.array(states, np.uint64).reshape(len(states), len(self.fields))
         batch = np.zeros((self.words, len(states)), np.uint64)
-        for v, (word, shift, _) in enumerate(self.fields):
-            batch[word] |= values[:, v] << np.uint64(shift)
+        for v, field in enumerate(self.fields):
+            batch[field.word] |= values[:, v] << np.uint64(field.shift)
         return batch
 
-    def values(self, batch: Batch, v: int) -> Batch:
-        word, shift, bits = self.fields[v]
-        values: Batch = (batch[word] >> np.uint64(shift)) & np.uint64(2**bits - 1)
-        return values
+    def values(self, batch: Batch, v: int) -> NDArray[np.uint64]:
+        """The value of variable v in each state."""
+        return self.fields[v].read(batch)
 
 
 class Matcher:
     """Finds which of some conditions hold in which states."""
 
     def __init__(self, packing: Packing, conditions: Sequence[Condition]) -> None:
-        self.width = max(1, -(-len(conditions) // 64))
-        self.everything = self._bits(np.ones((1, len(conditions)), bool))
+        self.count = len(conditions)
+        self.width = max(1, ceil(self.count / WORD))  # the words in a row of bits
+        self.everything = self._as_bits(np.ones((1, self.count), bool))
+        # For each number that a group's field can hold, its table has the conditions that allow it.
+        self.groups: list[tuple[Field, BitRows]] = []
+
         askers: defaultdict[int, defaultdict[frozenset[int], list[int]]]
         askers = defaultdict(lambda: defaultdict(list))
         for c, condition in enumerate(conditions):
             for v, allowed in condition.items():
                 askers[v][allowed].append(c)
-        self.groups: list[tuple[Field, Batch]] = []
         for v in sorted(askers):
             field = packing.fields[v]
-            accepts = np.ones((2**field.bits, len(conditions)), bool)
-            for allowed, asking in askers[v].items():
-                accepts[:, asking] = np.isin(np.arange(len(accepts)), list(allowed))[:, None]
-            table = self._bits(accepts)
-            if self.groups:
-                (word, shift, bits), low = self.groups[-1]
-                beside = (word, shift + bits) == (field.word, field.shift)
-                if beside and len(low) * table.size <= TABLE_WORDS:
-                    self.groups.pop()
-                    field = Field(word, shift, bits + field.bits)
-                    table = (table[:, None] & low[None, :]).reshape(-1, self.width)
-            self.groups.append((field, table))
+            self._add_to_groups(field, self._table(field, askers[v]))
 
-    def _bits(self, rows: NDArray[np.bool_]) -> Batch:
-        padded = np.pad(rows, ((0, 0), (0, 64 * self.width - rows.shape[1])))
+    def _table(self, field: Field, askers: Mapping[frozenset[int], list[int]]) -> BitRows:
+        """One variable's table, from the conditions that ask for each set of its values."""
+        values = np.arange(2**field.bits)
+        accepts = np.ones((len(values), self.count), bool)
+        for allowed, asking in askers.items():
+            accepts[:, asking] = np.isin(values, list(allowed))[:, None]
+        return self._as_bits(accepts)
+
+    def _add_to_groups(self, field: Field, table: BitRows) -> None:
+        """A variable joins the last group if their bits are adjacent and the table stays small."""
+        if self.groups:
+            low, low_table = self.groups[-1]
+            adjacent = low.word == field.word and low.shift + low.bits == field.shift
+            if adjacent and len(low_table) * table.size <= TABLE_WORDS:
+                joined = Field(low.word, low.shift, low.bits + field.bits)
+                every_pair = table[:, None] & low_table[None, :]
+                self.groups[-1] = joined, every_pair.reshape(-1, self.width)
+                return
+        self.groups.append((field, table))
+
+    def _as_bits(self, rows: NDArray[np.bool_]) -> BitRows:
+        spare = WORD * self.width - self.count
+        padded = np.pad(rows, ((0, 0), (0, spare)))
         return np.packbits(padded, axis=1, bitorder="little").view("<u8")
 
-    def _rows(self, batch: Batch) -> Batch:
+    def _holding(self, batch: Batch) -> BitRows:
+        """For each state, the conditions that hold in it."""
         rows = np.repeat(self.everything, batch.shape[1], axis=0)
-        for (word, shift, bits), table in self.groups:
-            index = (batch[word] >> np.uint64(shift)) & np.uint64(2**bits - 1)
-            rows &= table.take(index.view(np.int64), axis=0)
+        for field, table in self.groups:
+            rows &= table.take(field.read(batch).view(np.int64), axis=0)
         return rows
 
     def any(self, batch: Batch) -> NDArray[np.bool_]:
-        return np.asarray(self._rows(batch).any(axis=1))
+        """For each state, whether some condition holds in it."""
+        return np.asarray(self._holding(batch).any(axis=1))
 
     def pairs(self, batch: Batch) -> tuple[Indices, Indices]:
         """Every state and condition that match, as two arrays of indices."""
-        words = self._rows(batch).ravel()
-        where = np.flatnonzero(words != 0)
-        words, where = words.take(where), where * 64
-        found = [where[:0]]
-        while len(words):  # peel off each word's lowest bit
-            below = words - np.uint64(1)
-            found.append(where + np.bitwise_count(below & ~words))
-            words &= below
-            more = np.flatnonzero(words != 0)
-            words, where = words.take(more), where.take(more)
-        bits = np.concatenate(found)
-        states = bits // (64 * self.width)
-        return states, bits - states * (64 * self.width)
+        bits = _set_bits(self._holding(batch).ravel())
+        row_bits = WORD * self.width
+        states = bits // row_bits
+        return states, bits - states * row_bits  # quicker than a second division
+
+
+def _set_bits(words: NDArray[np.uint64]) -> Indices:
+    """The places of the bits that are set. Each pass peels off every word's lowest."""
+    left = np.flatnonzero(words != 0)
+    words = words.take(left)
+    places = left * WORD  # of each word's first bit
+    found = [np.empty(0, np.intp)]
+    while len(words):
+        less_one = words - np.uint64(1)
+        trailing_zeros = np.bitwise_count(less_one & ~words)
+        found.append(places + trailing_zeros)
+        words &= less_one
+        left = np.flatnonzero(words != 0)
+        words = words.take(left)
+        places = places.take(left)
+    return np.concatenate(found)
 
 
 class Expander:
@@ -116,18 +154,24 @@ class Expander:
     def __init__(self, task: Task, packing: Packing, actions: Sequence[Action]) -> None:
         self.applicable = Matcher(packing, [action.pre for action in actions])
         self.forbidden = Matcher(packing, task.forbidden) if task.forbidden else None
-        self.chunk = max(16, CHUNK_WORDS // max(self.applicable.width, packing.words, 4))
-        keep = [[2**64 - 1] * len(actions) for _ in range(packing.words)]
+        words_per_state = max(self.applicable.width, packing.words, 4)
+        self.chunk = max(MIN_CHUNK, CHUNK_WORDS // words_per_state)
+
+        # An action turns each word into (word AND keep) OR put.
+        keep = [[2**WORD - 1] * len(actions) for _ in range(packing.words)]
         put = [[0] * len(actions) for _ in range(packing.words)]
         for a, action in enumerate(actions):
             for v, x in action.effects.items():
                 word, shift, bits = packing.fields[v]
                 keep[word][a] &= ~((2**bits - 1) << shift)
                 put[word][a] |= x << shift
-        self.keep, self.put = np.array(keep, np.uint64), np.array(put, np.uint64)
+        self.keep = np.array(keep, np.uint64)
+        self.put = np.array(put, np.uint64)
 
     def chunks(self, begin: int, end: int) -> Iterator[slice]:
-        return (slice(i, min(i + self.chunk, end)) for i in range(begin, end, self.chunk))
+        """A range of states, in pieces that are small enough to expand inside the cache."""
+        for first in range(begin, end, self.chunk):
+            yield slice(first, min(first + self.chunk, end))
 
     def expand(self, batch: Batch) -> tuple[Indices, Indices, Batch]:
         """For each legal move: the state that it leaves, its action, and where it leads."""

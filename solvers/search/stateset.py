@@ -1,99 +1,72 @@
-"""A hash set of packed states that works on whole batches, and numbers states as they arrive."""
+"""A hash set of packed states that works on whole batches, and numbers states as they arrive.
+
+The table holds states' numbers, by open addressing. A whole batch probes at once, and those states
+that find another in their slot probe again, each time one slot further than the time before.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from saitan.solvers.search.packed import Batch, Indices
+from saitan.solvers.search.packed import WORD, Batch, Indices
 
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+FIRST = 1  # the first state's number; 0 marks a free slot, or no parent
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # 2^64 over the golden ratio, which mixes bits well
 SPARSE_UP_TO = 2**24  # slots; a small table is kept emptier, since each extra probe costs a pass
 MAX_STATES = 2**31 - 1
+REHASH_CHUNK = 2**16
 
 
 class StateSet:
-    """States are numbered from 1, and 0 marks a free slot. Each remembers a parent's number."""
+    """Each state is stored once, with a number and the number of its parent."""
 
     def __init__(self, words: int) -> None:
-        self.end = 1
+        self.end = FIRST  # the next state's number
         self.states = np.zeros((words, 1024), np.uint64)
         self.parents = np.zeros(1024, np.int32)
         self.table = np.zeros(2**14, np.int32)
 
-    def _slots(self, batch: Batch) -> Indices:
-        mixed = batch[0] * GOLDEN
-        for word in batch[1:]:
-            mixed = (mixed ^ (mixed >> np.uint64(32)) ^ word) * GOLDEN
-        mixed = (mixed ^ (mixed >> np.uint64(29))) * GOLDEN
-        slots: Indices = (mixed >> np.uint64(65 - len(self.table).bit_length())).view(np.intp)
-        return slots
-
-    def _differs(self, numbers: NDArray[np.int32], batch: Batch) -> NDArray[np.bool_]:
-        differs: NDArray[np.bool_] = self.states[0].take(numbers) != batch[0]
-        for stored, word in zip(self.states[1:], batch[1:], strict=True):
-            differs |= stored.take(numbers) != word
-        return differs
+    @property
+    def count(self) -> int:
+        return self.end - FIRST
 
     def find(self, batch: Batch) -> NDArray[np.int32]:
         """Each state's number, or 0."""
-        slots, stride = self._slots(batch), 0
-        found = held = self.table.take(slots)
+        slots = self._first_slots(batch)
+        held = self.table.take(slots)
+        found = held
         asking = np.arange(len(slots))
-        while len(more := np.flatnonzero((held != 0) & self._differs(held, batch))):
+        stride = 0
+        while True:
+            collided = np.flatnonzero((held != 0) & self._differs(held, batch))
+            if not len(collided):
+                return found
             stride += 1
-            asking, batch = asking.take(more), batch.take(more, axis=1)
-            slots = (slots.take(more) + stride) & (len(self.table) - 1)
-            found[asking] = held = self.table.take(slots)
-        return found
+            asking = asking.take(collided)
+            batch = batch.take(collided, axis=1)
+            slots = self._next_slots(slots.take(collided), stride)
+            held = self.table.take(slots)
+            found[asking] = held
 
     def add(self, batch: Batch, parents: Indices) -> None:
         """Store the states that are new, each once."""
         self._reserve(self.end + batch.shape[1])
-        slots, stride = self._slots(batch), 0
+        slots = self._first_slots(batch)
+        stride = 0
         while len(slots):
             held = self.table.take(slots)
-            if len(free := np.flatnonzero(held == 0)):
+            free = np.flatnonzero(held == 0)
+            if len(free):
                 # All who want a free slot write to it, and whoever is read back has won it.
                 wanted = slots.take(free)
                 self.table[wanted] = free
                 won = free.compress(self.table.take(wanted) == free)
-                new = slice(self.end, self.end + len(won))
-                self.states[:, new], self.parents[new] = batch.take(won, axis=1), parents.take(won)
-                self.table[slots.take(won)] = np.arange(new.start, new.stop)
-                self.end = new.stop
+                self._store(batch.take(won, axis=1), parents.take(won), slots.take(won))
                 held[free] = self.table.take(wanted)
-            more, stride = np.flatnonzero(self._differs(held, batch)), stride + 1
-            batch, parents = batch.take(more, axis=1), parents.take(more)
-            slots = (slots.take(more) + stride) & (len(self.table) - 1)
-
-    def _reserve(self, end: int) -> None:
-        if end > MAX_STATES:
-            raise MemoryError
-        if end > len(self.parents):
-            states, parents = (
-                np.empty((len(self.states), 2 * end), np.uint64),
-                np.empty(2 * end, np.int32),
-            )
-            states[:, : self.end], parents[: self.end] = (
-                self.states[:, : self.end],
-                self.parents[: self.end],
-            )
-            self.states, self.parents = states, parents
-        size = len(self.table)
-        while end * (6 if size < SPARSE_UP_TO else 2) > size:
-            size *= 4 if 4 * size <= SPARSE_UP_TO else 2
-        if size > len(self.table):
-            self.table = np.zeros(size, np.int32)
-            for begin in range(1, self.end, 2**16):
-                self._rehash(begin, min(begin + 2**16, self.end))
-
-    def _rehash(self, begin: int, end: int) -> None:
-        slots, stride = self._slots(self.states[:, begin:end]), 0
-        numbers = np.arange(begin, end, dtype=np.int32)
-        while len(slots):
-            free = self.table.take(slots) == 0
-            self.table[slots[free]] = numbers[free]
-            lost, stride = self.table.take(slots) != numbers, stride + 1
-            slots, numbers = (slots[lost] + stride) & (len(self.table) - 1), numbers[lost]
+            collided = np.flatnonzero(self._differs(held, batch))
+            stride += 1
+            batch = batch.take(collided, axis=1)
+            parents = parents.take(collided)
+            slots = self._next_slots(slots.take(collided), stride)
 
     def trail(self, number: int) -> Batch:
         """A state, its parent, and so on back to one that has none."""
@@ -102,3 +75,74 @@ class StateSet:
             numbers.append(number)
             number = self.parents.item(number)
         return self.states.take(numbers, axis=1)
+
+    def _first_slots(self, batch: Batch) -> Indices:
+        """A hash of each state. Its top bits are the best mixed, so they pick the slot."""
+        mixed = batch[0] * GOLDEN
+        for word in batch[1:]:
+            mixed = (mixed ^ (mixed >> np.uint64(32)) ^ word) * GOLDEN
+        mixed = (mixed ^ (mixed >> np.uint64(29))) * GOLDEN
+        slot_bits = len(self.table).bit_length() - 1
+        slots: Indices = (mixed >> np.uint64(WORD - slot_bits)).view(np.intp)
+        return slots
+
+    def _next_slots(self, slots: Indices, stride: int) -> Indices:
+        return (slots + stride) & (len(self.table) - 1)  # the size is a power of two
+
+    def _differs(self, numbers: NDArray[np.int32], batch: Batch) -> NDArray[np.bool_]:
+        """Whether each state of the batch differs from the stored state with that number."""
+        differs: NDArray[np.bool_] = self.states[0].take(numbers) != batch[0]
+        for stored, word in zip(self.states[1:], batch[1:], strict=True):
+            differs |= stored.take(numbers) != word
+        return differs
+
+    def _store(self, batch: Batch, parents: Indices, slots: Indices) -> None:
+        """Give the next numbers to states that are new and all different."""
+        begin = self.end
+        self.end += len(slots)
+        self.states[:, begin : self.end] = batch
+        self.parents[begin : self.end] = parents
+        self.table[slots] = np.arange(begin, self.end)
+
+    def _reserve(self, end: int) -> None:
+        """Make room for states numbered up to `end`."""
+        if end > MAX_STATES:
+            raise MemoryError
+        if end > len(self.parents):
+            self._enlarge_store(2 * end)
+        size = _table_size(len(self.table), end)
+        if size > len(self.table):
+            self.table = np.zeros(size, np.int32)
+            for begin in range(FIRST, self.end, REHASH_CHUNK):
+                self._rehash(begin, min(begin + REHASH_CHUNK, self.end))
+
+    def _enlarge_store(self, room: int) -> None:
+        states = np.empty((len(self.states), room), np.uint64)
+        states[:, : self.end] = self.states[:, : self.end]
+        self.states = states
+        parents = np.empty(room, np.int32)
+        parents[: self.end] = self.parents[: self.end]
+        self.parents = parents
+
+    def _rehash(self, begin: int, end: int) -> None:
+        """Enter stored states in a new table. They all differ, so none need be compared."""
+        slots = self._first_slots(self.states[:, begin:end])
+        numbers = np.arange(begin, end, dtype=np.int32)
+        stride = 0
+        while len(slots):
+            free = self.table.take(slots) == 0
+            self.table[slots[free]] = numbers[free]
+            lost = self.table.take(slots) != numbers
+            stride += 1
+            slots = self._next_slots(slots[lost], stride)
+            numbers = numbers[lost]
+
+
+def _table_size(size: int, states: int) -> int:
+    """The size, or a larger power of two, at which a table is empty enough for so many states."""
+    while True:
+        slots_per_state = 6 if size < SPARSE_UP_TO else 2
+        if states * slots_per_state <= size:
+            return size
+        growth = 4 if 4 * size <= SPARSE_UP_TO else 2
+        size *= growth

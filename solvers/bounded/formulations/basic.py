@@ -5,6 +5,8 @@ from saitan.solvers.bounded.formulations.states import BooleanStates
 
 
 class Basic(BooleanStates):
+    """`steps[t][a]` is true when step t takes action a."""
+
     def encode(self) -> None:
         self.states()
         self.steps = [self.one_action_per_step() for _ in range(self.horizon)]
@@ -16,6 +18,7 @@ class Basic(BooleanStates):
         self.idle_only_at_the_end()
 
     def one_action_per_step(self) -> list[Literal]:
+        """The Booleans of one step: one for each action, and the last for idling."""
         step: list[Literal] = [self.model.new_bool_var("") for _ in range(self.idle + 1)]
         self.model.add_exactly_one(step)
         return step

@@ -5,26 +5,29 @@ the third is what it only reads. On a board they are: lift this piece, put it th
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 
 from saitan.models.task import Action
 from saitan.solvers.bounded.formulations.formulation import Literal, Value
-from saitan.solvers.bounded.formulations.states import BooleanStates
+from saitan.solvers.bounded.formulations.states import BooleanStates, Cause
 
-Parts = tuple[int, ...]
+Parts = tuple[int, ...]  # the numbers of an action's three parts, or of its first one or two
+Step = list[list[Literal]]  # for each of the three kinds, a literal for each part
 
 
 class Split(BooleanStates):
+    """`steps[t][kind][part]` is true when the action of step t has that part."""
+
     def encode(self) -> None:
         self.states()
         self.factor()
+        self.may_follow = self.what_may_follow()
         self.steps = [self.one_part_of_each_kind() for _ in range(self.horizon)]
         self.made: dict[tuple[int, int], Literal] = {}
         for t, step in enumerate(self.steps):
-            causes = [
-                cause
-                for parts, chosen in zip(self.parts, step, strict=True)
-                for cause in zip(parts, chosen, strict=True)
-            ]
+            causes: list[Cause] = []
+            for parts, literals in zip(self.parts, step, strict=True):
+                causes += zip(parts, literals, strict=True)
             self.parts_make_an_action(step)
             self.preconditions_and_effects(t, causes)
             self.frame(t, causes)
@@ -32,48 +35,94 @@ class Split(BooleanStates):
         self.idle_only_at_the_end()
 
     def factor(self) -> None:
-        self.parts: list[list[Action]] = [[], [], []]
+        """List the different `parts` of each kind, and the `parts_of` each action."""
+        firsts = _Catalogue()
+        seconds = _Catalogue()
+        thirds = _Catalogue()
+        copies: Counter[Hashable] = Counter()
         self.parts_of: list[Parts] = []
-        numbers: list[dict[object, int]] = [{}, {}, {}]
-        copies: Counter[object] = Counter()  # equal actions differ in their third part
-        for a, (_, pre, effects) in enumerate([*self.task.actions, Action("idle", {}, {})]):
-            groups = list(effects)[:1], list(effects)[1:], [v for v in pre if v not in effects]
-            keys: list[object] = [tuple((v, pre.get(v), effects.get(v)) for v in g) for g in groups]
-            copies[tuple(keys)] += 1
-            keys[0], keys[2] = (keys[0], a == self.idle), (keys[2], copies[tuple(keys)])
-            for key, group, known, parts in zip(keys, groups, numbers, self.parts, strict=True):
-                if known.setdefault(key, len(parts)) == len(parts):
-                    reads = {v: pre[v] for v in group if v in pre}
-                    parts.append(Action("", reads, {v: effects[v] for v in group if v in effects}))
-            self.parts_of.append(
-                tuple(known[key] for key, known in zip(keys, numbers, strict=True))
+        for a, action in enumerate([*self.task.actions, Action("idle", {}, {})]):
+            first, second, third = _three_parts(action)
+            whole = _content(first), _content(second), _content(third)
+            copies[whole] += 1
+            numbers = (
+                firsts.number(first, mark=a == self.idle),  # so this part alone tells idling
+                seconds.number(second),
+                thirds.number(third, mark=copies[whole]),  # so equal actions differ here
             )
-        self.may_follow: defaultdict[Parts, set[int]] = defaultdict(set)
-        for first, second, third in self.parts_of:
-            self.may_follow[first,].add(second)
-            self.may_follow[first, second].add(third)
+            self.parts_of.append(numbers)
+        self.parts = [firsts.parts, seconds.parts, thirds.parts]
 
-    def one_part_of_each_kind(self) -> list[list[Literal]]:
-        step: list[list[Literal]] = [[self.model.new_bool_var("") for _ in p] for p in self.parts]
-        for chosen in step:
-            self.model.add_exactly_one(chosen)
+    def what_may_follow(self) -> dict[Parts, set[int]]:
+        """For the first one or two parts of an action, the parts that can come next."""
+        may_follow: defaultdict[Parts, set[int]] = defaultdict(set)
+        for first, second, third in self.parts_of:
+            may_follow[(first,)].add(second)
+            may_follow[(first, second)].add(third)
+        return may_follow
+
+    def one_part_of_each_kind(self) -> Step:
+        step = []
+        for parts in self.parts:
+            literals: list[Literal] = [self.model.new_bool_var("") for _ in parts]
+            self.model.add_exactly_one(literals)
+            step.append(literals)
         return step
 
-    def parts_make_an_action(self, step: list[list[Literal]]) -> None:
-        for begun, rest in self.may_follow.items():
-            unless = [~step[kind][part] for kind, part in enumerate(begun)]
-            self.model.add_bool_or(unless + [step[len(begun)][part] for part in sorted(rest)])
+    def parts_make_an_action(self, step: Step) -> None:
+        """Whichever parts begin the step, the next is one that may follow them."""
+        for begun, followers in self.may_follow.items():
+            not_begun = [~step[kind][part] for kind, part in enumerate(begun)]
+            next_kind = len(begun)
+            followed = [step[next_kind][part] for part in sorted(followers)]
+            self.model.add_bool_or(not_begun + followed)
 
     def takes(self, t: int, a: int) -> Literal:
         parts = [self.steps[t][kind][part] for kind, part in enumerate(self.parts_of[a])]
         if a == self.idle:
             return parts[0]
         if (t, a) not in self.made:  # only pruning rules and cubes ask for a whole action
-            whole = self.made[t, a] = self.model.new_bool_var("")
+            whole = self.model.new_bool_var("")
             self.model.add_bool_and(parts).only_enforce_if(whole)
             self.model.add_bool_or([whole, *(~part for part in parts)])
+            self.made[t, a] = whole
         return self.made[t, a]
 
     def action(self, t: int, value: Value) -> int:
-        chosen = tuple([value(part) for part in parts].index(1) for parts in self.steps[t])
-        return self.parts_of.index(chosen)
+        chosen = []
+        for literals in self.steps[t]:
+            chosen.append(next(part for part, literal in enumerate(literals) if value(literal)))
+        return self.parts_of.index(tuple(chosen))
+
+
+class _Catalogue:
+    """The different parts of one kind, numbered as they are met."""
+
+    def __init__(self) -> None:
+        self.parts: list[Action] = []
+        self.numbers: dict[Hashable, int] = {}
+
+    def number(self, part: Action, mark: Hashable = None) -> int:
+        """Equal parts share a number, unless their marks differ."""
+        key = _content(part), mark
+        if key not in self.numbers:
+            self.numbers[key] = len(self.parts)
+            self.parts.append(part)
+        return self.numbers[key]
+
+
+def _three_parts(action: Action) -> tuple[Action, Action, Action]:
+    changed = list(action.effects)
+    only_read = [v for v in action.pre if v not in action.effects]
+    return _part(action, changed[:1]), _part(action, changed[1:]), _part(action, only_read)
+
+
+def _part(action: Action, variables: list[int]) -> Action:
+    """What an action asks of some variables, and does to them."""
+    pre = {v: action.pre[v] for v in variables if v in action.pre}
+    effects = {v: action.effects[v] for v in variables if v in action.effects}
+    return Action("", pre, effects)
+
+
+def _content(part: Action) -> Hashable:
+    return tuple(part.pre.items()), tuple(part.effects.items())

@@ -3,23 +3,31 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from ortools.sat.python.cp_model import IntVar
+
 from saitan.models.task import Action, Condition
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 
+Cause = tuple[Action, Literal]  # an action or a part of one, and the literal that chooses it
+
 
 class BooleanStates(Formulation):
+    """`facts[t][v][x]` is true when variable v has value x in state t."""
+
     def states(self) -> None:
         """Each variable has exactly one value; the first state is the start, the last a goal."""
-        task, model = self.task, self.model
-        self.facts = [
-            [[model.new_bool_var("") for _ in variable.values] for variable in task.variables]
-            for _ in range(self.horizon + 1)
-        ]
-        for state in self.facts:
-            for values in state:
-                model.add_exactly_one(values)
-        model.add_bool_and([self.holds(0, v, x) for v, x in enumerate(task.start)])
-        model.add_bool_and(self.literals(self.horizon, task.goal))
+        self.facts = [self.one_value_per_variable() for _ in range(self.horizon + 1)]
+        self.model.add_bool_and([self.holds(0, v, x) for v, x in enumerate(self.task.start)])
+        self.model.add_bool_and(self.literals(self.horizon, self.task.goal))
+
+    def one_value_per_variable(self) -> list[list[IntVar]]:
+        """The Booleans of one state."""
+        state = []
+        for variable in self.task.variables:
+            values = [self.model.new_bool_var("") for _ in variable.values]
+            self.model.add_exactly_one(values)
+            state.append(values)
+        return state
 
     def holds(self, t: int, v: int, x: int) -> Literal:
         return self.facts[t][v][x]
@@ -35,25 +43,29 @@ class BooleanStates(Formulation):
                 found += [~fact for x, fact in enumerate(values) if x not in allowed]
         return found
 
-    def preconditions_and_effects(self, t: int, causes: Iterable[tuple[Action, Literal]]) -> None:
+    def preconditions_and_effects(self, t: int, causes: Iterable[Cause]) -> None:
+        """What is chosen at step t has its precondition before it, and its effects after it."""
         for action, chosen in causes:
             effects = [self.facts[t + 1][v][x] for v, x in action.effects.items()]
             self.model.add_bool_and(self.literals(t, action.pre) + effects).only_enforce_if(chosen)
 
-    def frame(self, t: int, causes: Iterable[tuple[Action, Literal]]) -> None:
+    def frame(self, t: int, causes: Iterable[Cause]) -> None:
         """A fact comes or goes only by an action that can make it do so."""
-        adders, removers = defaultdict(list), defaultdict(list)
+        adders = defaultdict(list)
+        removers = defaultdict(list)
         for action, chosen in causes:
             for v, x in action.effects.items():
                 adders[v, x].append(chosen)
                 for old in self.task.before(action, v) - {x}:
                     removers[v, old].append(chosen)
         for v, values in enumerate(self.facts[t]):
-            for x, (before, after) in enumerate(zip(values, self.facts[t + 1][v], strict=True)):
+            for x, before in enumerate(values):
+                after = self.facts[t + 1][v][x]
                 self.model.add_bool_or([before, ~after, *adders[v, x]])
                 self.model.add_bool_or([~before, after, *removers[v, x]])
 
     def no_move_into_a_forbidden_state(self, t: int) -> None:
+        """Unless step t idles, some part of each forbidden condition fails after it."""
         for condition in self.task.forbidden:
             escapes = [~literal for literal in self.literals(t + 1, condition)]
             self.model.add_bool_or([self.takes(t, self.idle), *escapes])
