@@ -13,6 +13,7 @@ from saitan.running.ledger import Ledger
 from saitan.running.portfolio import Portfolio, Wishes, first_engines, portfolio_for
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import POLL, Supervisor
+from saitan.running.trimming import check_trim
 from saitan.running.verdict import Verdict
 from saitan.running.worker import Ended
 from saitan.solvers.engine import ENGINES, Job, Options, Report, Takes
@@ -45,6 +46,7 @@ class Race:
                     evidence=self.archive is not None,
                     executor=executor,
                     memory_mb=self.supervisor.limits.memory_mb,
+                    justify=check_trim,
                 )
                 self._run_engines(job)
         except LimitReachedError as error:

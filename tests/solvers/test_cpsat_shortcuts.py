@@ -111,6 +111,12 @@ def test_only_a_built_in_with_the_potential_is_trimmed():
     assert not trims(resolve(Mine)._replace(rules=(RULES["potential"],)))
 
 
+def test_a_real_run_is_trimmed():
+    result = saitan.prove("shogi-yagura", engines=["cpsat"])
+    assert result.length == 13
+    assert max(horizon.variables for horizon in result.engines["cpsat"].horizons) < 2000
+
+
 def test_an_export_has_the_whole_task(cli, tmp_path):
     assert cli("export", "shogi-mino", "--horizon", 5, "-o", "whole.pbtxt").code == 0
     exported = (tmp_path / "whole.pbtxt").read_text().count("variables {")
