@@ -13,7 +13,7 @@ class InternalError(RuntimeError):
 
 
 class MoveError(ValueError):
-    """A written move is unreadable, illegal or ambiguous in the position where it is played."""
+    """A written move was understood, and is illegal in the position where it is played."""
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     choices = list(known)
     folded = {choice.lower(): choice for choice in choices}
     near = difflib.get_close_matches(str(name)[:100].lower(), folded, n=1, cutoff=0.6)
-    hint = (
-        f"did you mean {folded[near[0]]!r}?" if near else f"the choices are {listing(choices, 24)}"
-    )
-    return InputError(f"unknown {what} {quoted(name)}; {hint}")
+    problem = f"unknown {what} {quoted(name)}"
+    if near:
+        return InputError(f"{problem}; did you mean {folded[near[0]]!r}?")
+    return InputError(f"{problem}; the choices are {listing(choices, 24)}")

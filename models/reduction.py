@@ -19,6 +19,8 @@ Facts = list[set[int]]  # a set of values for each variable
 
 @dataclass(frozen=True)
 class Reduction:
+    """A Task, what is left of it, and why the rest could go."""
+
     full: Task
     task: Task
     """What is left. It has the same shortest plans as `full`."""
@@ -34,6 +36,7 @@ class Reduction:
 
     @property
     def frozen(self) -> list[int]:
+        """The variables that no solution changes."""
         return [v for v in range(len(self.full.variables)) if v not in self.kept]
 
     def lift(self, state: State) -> State:
@@ -56,17 +59,19 @@ class Reduction:
 
 
 def reduce(task: Task) -> Reduction:
+    """Close traps and drop what is then out of reach, until nothing more goes."""
     actions: Sequence[Action] = task.actions
     reached = [set(task.domain(v)) for v in range(len(task.variables))]
     traps = []
     while True:
         trap = _greatest_trap(task, actions, reached)
-        safe = [a for a in actions if not any(x in trap[v] for v, x in a.effects.items())]
+        safe = [action for action in actions if _fact_added(action, trap) is None]
         narrowed, usable = _reachable(task, safe)
         traps.append(trap)
         if narrowed == reached and len(usable) == len(actions):
             return _project(task, actions, reached, tuple(traps))
-        reached, actions = narrowed, usable
+        reached = narrowed
+        actions = usable
 
 
 def _greatest_trap(task: Task, actions: Sequence[Action], reached: Facts) -> Facts:
@@ -76,16 +81,23 @@ def _greatest_trap(task: Task, actions: Sequence[Action], reached: Facts) -> Fac
     pending = list(actions)
     while pending:
         action = pending.pop()
-        for fact in action.effects.items():
-            if fact[1] in trap[fact[0]]:
-                adders[fact].append(action)  # no way out for as long as this fact is in the trap
-                break
-        else:
-            for v in action.effects:
-                for x in trap[v].intersection(action.pre.get(v, trap[v])):
-                    trap[v].remove(x)
-                    pending += adders.pop((v, x), ())
+        fact = _fact_added(action, trap)
+        if fact is not None:
+            adders[fact].append(action)  # no way out for as long as this fact is in the trap
+            continue
+        for v in action.effects:
+            for x in trap[v].intersection(action.pre.get(v, trap[v])):
+                trap[v].remove(x)
+                pending += adders.pop((v, x), ())
     return trap
+
+
+def _fact_added(action: Action, facts: Facts) -> tuple[int, int] | None:
+    """One of `facts` that the action adds, if there is any."""
+    for v, x in action.effects.items():
+        if x in facts[v]:
+            return v, x
+    return None
 
 
 def _reachable(task: Task, actions: Sequence[Action]) -> tuple[Facts, list[Action]]:
@@ -97,33 +109,40 @@ def _reachable(task: Task, actions: Sequence[Action]) -> tuple[Facts, list[Actio
     usable = []
     while pending:
         a = pending.pop()
-        for v, allowed in actions[a].pre.items():
-            if allowed.isdisjoint(reached[v]):
-                blocked[a] = v
-                for x in allowed:
-                    waiting[v, x].append(a)
-                break
-        else:
-            usable.append(a)
-            for v, x in actions[a].effects.items():
-                if x not in reached[v]:
-                    reached[v].add(x)
-                    for b in waiting.pop((v, x), ()):
-                        if blocked.get(b) == v:
-                            del blocked[b]
-                            pending.append(b)
+        unmet = _unmet_variable(actions[a], reached)
+        if unmet is not None:
+            blocked[a] = unmet
+            for x in actions[a].pre[unmet]:
+                waiting[unmet, x].append(a)
+            continue
+        usable.append(a)
+        for v, x in actions[a].effects.items():
+            reached[v].add(x)
+            for waiter in waiting.pop((v, x), ()):
+                if blocked.get(waiter) == v:
+                    del blocked[waiter]
+                    pending.append(waiter)
     return reached, [actions[a] for a in sorted(usable)]
+
+
+def _unmet_variable(action: Action, reached: Facts) -> int | None:
+    """A variable that has reached none of the values that the action needs, if there is any."""
+    for v, allowed in action.pre.items():
+        if allowed.isdisjoint(reached[v]):
+            return v
+    return None
 
 
 def _project(
     task: Task, actions: Sequence[Action], reached: Facts, traps: tuple[Facts, ...]
 ) -> Reduction:
-    # A constant that misses the goal stays, so that the reduced Task is unsolvable too.
-    kept = {
-        v: tuple(sorted(values))
-        for v, values in enumerate(reached)
-        if len(values) > 1 or not values <= task.goal.get(v, values)
-    }
+    """Leave out the variables that never change, and the values that are out of reach."""
+    kept = {}
+    for v, values in enumerate(reached):
+        # A constant that misses the goal stays, so that the reduced Task is unsolvable too.
+        misses_goal = v in task.goal and not values <= task.goal[v]
+        if len(values) > 1 or misses_goal:
+            kept[v] = tuple(sorted(values))
     place = {v: i for i, v in enumerate(kept)}
     number = {v: {x: i for i, x in enumerate(values)} for v, values in kept.items()}
 
@@ -138,19 +157,18 @@ def _project(
         effects = {place[v]: number[v][x] for v, x in action.effects.items() if v in kept}
         return Action(action.name, narrow(action.pre), effects)
 
-    variables = tuple(
-        Variable(task.variables[v].name, tuple(task.variables[v].values[x] for x in values))
-        for v, values in kept.items()
-    )
+    def variable(v: int) -> Variable:
+        name, values = task.variables[v]
+        return Variable(name, tuple(values[x] for x in kept[v]))
+
+    def may_hold(condition: Condition) -> bool:
+        return all(allowed & reached[v] for v, allowed in condition.items())
+
     reduced = Task(
-        variables,
-        tuple(action for action in map(shrink, actions) if action.effects),
-        tuple(number[v][task.start[v]] for v in kept),
-        narrow(task.goal),
-        tuple(
-            narrow(condition)
-            for condition in task.forbidden
-            if all(allowed & reached[v] for v, allowed in condition.items())
-        ),
+        variables=tuple(map(variable, kept)),
+        actions=tuple(action for action in map(shrink, actions) if action.effects),
+        start=tuple(number[v][task.start[v]] for v in kept),
+        goal=narrow(task.goal),
+        forbidden=tuple(narrow(condition) for condition in task.forbidden if may_hold(condition)),
     )
     return Reduction(task, reduced, traps, kept)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from saitan.models.conditions import ConditionIndex
 from saitan.models.errors import InputError
 
 MAX_ACTIONS = 200_000
@@ -68,6 +69,10 @@ class Task:
     forbidden: tuple[Condition, ...] = ()
 
     def __post_init__(self) -> None:
+        self._check_variables()
+        self._check_facts()
+
+    def _check_variables(self) -> None:
         if sum(len(variable.values) for variable in self.variables) > MAX_FACTS:
             raise InputError(f"the variables have more than {MAX_FACTS:,} values in all, the limit")
         if len({variable.name for variable in self.variables}) < len(self.variables):
@@ -75,6 +80,9 @@ class Task:
         for name, values in self.variables:
             if not values or len(set(values)) < len(values):
                 raise InputError(f"variable {name!r} needs one or more values, each named once")
+
+    def _check_facts(self) -> None:
+        """Every variable and value that is referred to must exist."""
         if len(self.start) != len(self.variables):
             raise InputError("the start must give each variable one value")
         domains = {v: frozenset(self.domain(v)) for v in range(len(self.variables))}
@@ -92,9 +100,10 @@ class Task:
         for condition in self.forbidden:
             check("a forbidden state", condition, {})
         for action in self.actions:
-            check(*action)
+            check(action.name, action.pre, action.effects)
 
     def domain(self, v: int) -> range:
+        """The values of `v`."""
         return range(len(self.variables[v].values))
 
     def before(self, action: Action, v: int) -> frozenset[int]:
@@ -105,7 +114,7 @@ class Task:
         return holds(self.goal, state)
 
     def is_forbidden(self, state: State) -> bool:
-        return any(holds(condition, state) for condition in self.forbidden)
+        return any(holds(self.forbidden[i], state) for i in self._forbidden.candidates(state))
 
     def apply(self, action: Action, state: State) -> State | None:
         """The state after `action`, or None where it is not legal."""
@@ -115,24 +124,24 @@ class Task:
         for v, x in action.effects.items():
             values[v] = x
         after = tuple(values)
-        return None if self.forbidden and self.is_forbidden(after) else after
+        if self.forbidden and self.is_forbidden(after):
+            return None
+        return after
 
     def successors(self, state: State) -> Iterator[tuple[int, State]]:
         """Each legal action's index, with the state that it leads to."""
-        for fact in (None, *enumerate(state)):
-            for a in self._needing.get(fact, ()):
-                if (after := self.apply(self.actions[a], state)) is not None:
-                    yield a, after
+        for a in self._preconditions.candidates(state):
+            after = self.apply(self.actions[a], state)
+            if after is not None:
+                yield a, after
 
     @cached_property
-    def _needing(self) -> dict[tuple[int, int] | None, list[int]]:
-        """Each action filed under the facts of its narrowest precondition, or under None."""
-        index: dict[tuple[int, int] | None, list[int]] = {}
-        for a, (_, pre, _) in enumerate(self.actions):
-            v = min(pre, key=lambda v: len(pre[v]), default=None)
-            for fact in [None] if v is None else [(v, x) for x in pre[v]]:
-                index.setdefault(fact, []).append(a)
-        return index
+    def _preconditions(self) -> ConditionIndex:
+        return ConditionIndex([action.pre for action in self.actions])
+
+    @cached_property
+    def _forbidden(self) -> ConditionIndex:
+        return ConditionIndex(self.forbidden)
 
 
 def holds(condition: Condition, state: State) -> bool:

@@ -22,6 +22,8 @@ class Shape(NamedTuple):
 
 
 class Placed(NamedTuple):
+    """A shape with its top left corner at a point."""
+
     shape: Shape
     x: float
     y: float
@@ -36,7 +38,9 @@ class Scene(NamedTuple):
 
 
 def box(width: float, height: float, inset: float = 0) -> tuple[Point, ...]:
-    right, bottom = width - inset, height - inset
+    """The outline of a rectangle, drawn `inset` inside its edges."""
+    right = width - inset
+    bottom = height - inset
     return (inset, inset), (right, inset), (right, bottom), (inset, bottom)
 
 

@@ -21,9 +21,13 @@ PAINTS = {  # fill, stroke
 RING = 'fill="none" stroke="#d1342a" stroke-width="3" stroke-linejoin="round"'
 SERIF = "'Hiragino Mincho ProN','Yu Mincho','Noto Serif CJK JP',serif"
 SANS = "system-ui,'Hiragino Sans','Yu Gothic','Noto Sans CJK JP',sans-serif"
+LINE_HEIGHT = 18  # of a text diagram
+COLUMN_WIDTH = 8.6
 
 
 class Panel(NamedTuple):
+    """A part of an SVG document, with its size."""
+
     width: float
     height: float
     body: str
@@ -36,24 +40,41 @@ def text(words: str, x: float, y: float, size: float, more: str = "") -> str:
 
 
 def shape(drawn: Shape) -> str:
-    x, y = (UNIT * n for n in drawn.middle)
     if drawn.paint == "label":
+        x, y = _middle(drawn)
         size = min(12, 240 / max(cell_len(drawn.text), 1))
         return text(drawn.text, x, y, size, 'fill="currentColor" opacity=".75"')
-    fill, stroke = PAINTS.get(drawn.paint) or (_tint(drawn.hue, 0.7), _tint(drawn.hue, 0.32))
-    points = _points(drawn.outline)
-    style = f'fill="{fill}" stroke="{stroke}" stroke-linejoin="round"'
-    parts = f'<polygon points="{points}" {style}/>' if points else ""
-    if drawn.text:
-        ink = f'fill="{INKS[drawn.ink]}"'
-        if drawn.serif:
-            parts += text(drawn.text, x, y, 22, f'{ink} font-weight="600" font-family="{SERIF}"')
-        elif points:
-            parts += text(drawn.text, x, y, min(18, 1.3 * y), f'{ink} font-weight="600"')
-        else:
-            parts += text(drawn.text, x, y, 34, f'{ink} stroke="{INKS["dark"]}" stroke-width=".7"')
     turn = f' transform="rotate(180 {UNIT / 2:g} {UNIT / 2:g})"' if drawn.upside_down else ""
-    return f"<g{turn}>{parts}</g>"
+    return f"<g{turn}>{_polygon(drawn)}{_lettering(drawn)}</g>"
+
+
+def _middle(drawn: Shape) -> Point:
+    x, y = drawn.middle
+    return UNIT * x, UNIT * y
+
+
+def _polygon(drawn: Shape) -> str:
+    if not drawn.outline:
+        return ""
+    if drawn.paint in PAINTS:
+        fill, stroke = PAINTS[drawn.paint]
+    else:
+        fill, stroke = _tint(drawn.hue, 0.7), _tint(drawn.hue, 0.32)
+    style = f'fill="{fill}" stroke="{stroke}" stroke-linejoin="round"'
+    return f'<polygon points="{_points(drawn.outline)}" {style}/>'
+
+
+def _lettering(drawn: Shape) -> str:
+    if not drawn.text:
+        return ""
+    x, y = _middle(drawn)
+    ink = f'fill="{INKS[drawn.ink]}"'
+    if drawn.serif:
+        return text(drawn.text, x, y, 22, f'{ink} font-weight="600" font-family="{SERIF}"')
+    if drawn.outline:
+        return text(drawn.text, x, y, min(18, 1.3 * y), f'{ink} font-weight="600"')
+    # With no polygon the character is the piece itself, so it is large and outlined.
+    return text(drawn.text, x, y, 34, f'{ink} stroke="{INKS["dark"]}" stroke-width=".7"')
 
 
 def _points(outline: Sequence[Point], x: float = 0, y: float = 0) -> str:
@@ -61,7 +82,10 @@ def _points(outline: Sequence[Point], x: float = 0, y: float = 0) -> str:
 
 
 def _tint(hue: int | None, lightness: float) -> str:
-    channels = colorsys.hls_to_rgb((hue or 0) / 360, lightness, 0 if hue is None else 0.62)
+    if hue is None:
+        channels = (lightness, lightness, lightness)
+    else:
+        channels = colorsys.hls_to_rgb(hue / 360, lightness, 0.62)
     return "#" + "".join(f"{round(255 * c):02x}" for c in channels)
 
 
@@ -80,6 +104,7 @@ def document(width: float, height: float, body: str, more: str = "") -> str:
 
 
 def on_paper(width: float, height: float, body: str) -> str:
+    """A document for a file of its own, which has no page to give it colours."""
     paper = '<rect width="100%" height="100%" fill="#fffdf7"/>'
     return document(width, height, paper + body, f'color="{INKS["dark"]}"') + "\n"
 
@@ -91,17 +116,24 @@ def ground(scene: Scene | str) -> str:
 def panel(scene: Scene | str, before: Scene | str = "") -> Panel:
     """A scene without its ground, or a text diagram. What has moved since `before` is ringed."""
     if isinstance(scene, str):
-        lines = ["".join(filter(str.isprintable, s)) for s in scene.split("\n")]
-        style = 'font-family="monospace" font-size="14" fill="currentColor" xml:space="preserve"'
-        rows = (
-            f'<text x="4" y="{18 * i}" {style}>{escape(s)}</text>' for i, s in enumerate(lines, 1)
-        )
-        return Panel(
-            max(120, 8.6 * max(map(cell_len, lines)) + 8), 18 * len(lines) + 8, "".join(rows)
-        )
-    rings = (
-        f'<polygon points="{_points(drawn.outline or box(1, 1, 0.04), x, y)}" {RING}/>'
-        for drawn, x, y in scene.pieces
-        if isinstance(before, Scene) and (drawn, x, y) not in before.pieces
+        return _text_panel(scene)
+    body = placed(scene.pieces)
+    if isinstance(before, Scene):
+        body += "".join(_ring(piece) for piece in scene.pieces if piece not in before.pieces)
+    return Panel(UNIT * scene.width, UNIT * scene.height, body)
+
+
+def _ring(piece: Placed) -> str:
+    outline = piece.shape.outline or box(1, 1, 0.04)
+    return f'<polygon points="{_points(outline, piece.x, piece.y)}" {RING}/>'
+
+
+def _text_panel(diagram: str) -> Panel:
+    lines = ["".join(filter(str.isprintable, line)) for line in diagram.split("\n")]
+    style = 'font-family="monospace" font-size="14" fill="currentColor" xml:space="preserve"'
+    body = "".join(
+        f'<text x="4" y="{LINE_HEIGHT * number}" {style}>{escape(line)}</text>'
+        for number, line in enumerate(lines, 1)
     )
-    return Panel(UNIT * scene.width, UNIT * scene.height, placed(scene.pieces) + "".join(rings))
+    width = COLUMN_WIDTH * max(map(cell_len, lines)) + 8
+    return Panel(max(120, width), LINE_HEIGHT * len(lines) + 8, body)

@@ -7,13 +7,14 @@ from typing import Any
 from saitan.certificates.checker.formula import Formula
 from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.sas import write_sas
+from saitan.models.sas_writer import write_sas
 from saitan.models.task import Task
 from saitan.output import files
 from saitan.running import audit
 from saitan.solvers.bounded.formulations import DEFAULT, resolve
 
 MAX_STEP_ACTIONS = 5_000_000  # the horizon times the actions
+STEP_OVERHEAD = 100  # a step costs as much as this many actions, even if it has none
 
 
 def export(
@@ -21,31 +22,38 @@ def export(
 ) -> None:
     """Write the reduced Task, or the question "is there a plan of at most `horizon` moves?"."""
     ending = files.writable(path, (".sas", ".cnf", ".pbtxt")).suffix.lower()
-    recipe, task = resolve(formulation), audit.checked_reduction(puzzle).task
+    recipe = resolve(formulation)
+    task = audit.checked_reduction(puzzle).task
     if ending == ".sas":
-        # A goal that the reduction has already settled, either way, is only whole in the full Task.
-        settled = not task.goal or not all(task.goal.values())
-        with at(puzzle.name):
-            text = write_sas(puzzle.task if settled else task)
-        files.write(path, text)
+        files.write(path, _sas(puzzle, task))
         return
     if horizon is None or horizon < 0:
         raise InputError(f"{path}: a formula needs --horizon T, with T from 0 up")
-    if horizon > (most := MAX_STEP_ACTIONS // (len(task.actions) + 100)):
-        raise InputError(f"--horizon: the limit for this puzzle is {most:,}")
+    longest = MAX_STEP_ACTIONS // (len(task.actions) + STEP_OVERHEAD)
+    if horizon > longest:
+        raise InputError(f"--horizon: the limit for this puzzle is {longest:,}")
     if ending == ".cnf":
+        formula, _ = frozen_formula(task, horizon)
         with files.replacing(path) as file:
-            file.writelines(dimacs(frozen_formula(task, horizon)[0]))
+            file.writelines(dimacs(formula))
     else:
         from saitan.solvers.bounded.cpsat.solving import Encoder
 
         try:
             model = Encoder(task, recipe).encode(horizon).model
         except Exception as error:
-            if isinstance(recipe.formulation, str):
+            if isinstance(recipe.formulation, str):  # a built-in one, so this is a bug
                 raise
             raise InputError(f"{formulation}: {type(error).__name__}: {error}") from None
         files.write(path, str(model.proto))
+
+
+def _sas(puzzle: Puzzle[Any], reduced: Task) -> str:
+    # A goal that the reduction has already settled, either way, is only whole in the full Task.
+    goal_is_met = not reduced.goal
+    goal_is_lost = not all(reduced.goal.values())
+    with at(puzzle.name):
+        return write_sas(puzzle.task if goal_is_met or goal_is_lost else reduced)
 
 
 def frozen_formula(task: Task, horizon: int) -> tuple[Formula, list[int]]:
@@ -61,6 +69,8 @@ def frozen_formula(task: Task, horizon: int) -> tuple[Formula, list[int]]:
 
 
 def dimacs(formula: Formula) -> Iterator[bytes]:
-    yield b"p cnf %d %d\n" % (formula.variables, sum(1 for _ in formula.clauses()))
+    """The lines of a `.cnf` file."""
+    clauses = sum(1 for _ in formula.clauses())
+    yield b"p cnf %d %d\n" % (formula.variables, clauses)
     for clause in formula.clauses():
         yield " ".join(map(str, [*clause, 0])).encode() + b"\n"

@@ -11,9 +11,10 @@ import saitan
 from saitan import testing
 from saitan.api import export as exporting
 from saitan.models.reading import sas
+from saitan.models.sas_writer import write_sas
 
 DOWNWARD = next(ROOT.glob(".venv/peers/up_fast_downward/downward/builds/*/bin/downward"), None)
-SMALL = sas.write_sas(saitan.load("hanoi:1").task)
+SMALL = write_sas(saitan.load("hanoi:1").task)
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def test_sas_keeps_exactly_the_moves_of_random_tasks():
     for _ in range(300):
         task = testing.random_task(rng)
         if task.goal and all(len(values) == 1 for values in task.goal.values()):
-            again = make(**sas.read_sas(sas.write_sas(task), False)).task
+            again = make(**sas.read_sas(write_sas(task), False)).task
             for state in testing._reachable(task):
                 assert {s for _, s in again.successors(state)} == {
                     s for _, s in task.successors(state)

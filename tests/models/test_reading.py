@@ -15,6 +15,7 @@ from saitan.models.families.board.pieces import OPENING, SHOGI, Game
 from saitan.models.families.board.reading import read_position
 from saitan.models.reading import sas
 from saitan.models.reading.text import decode
+from saitan.models.sas_writer import write_sas
 
 CAMP = "9/9/9/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL"
 AFTER_7G7F = OPENING.replace("9/PPPPPPPPP", "2P6/PP1PPPPPP")
@@ -301,7 +302,7 @@ def test_fuzzed_files_load_or_are_refused(text):
 
 
 @FUZZ
-@given(mangled([sas.write_sas(saitan.load("hanoi:2").task)]))
+@given(mangled([write_sas(saitan.load("hanoi:2").task)]))
 def test_fuzzed_sas_loads_or_is_refused(text):
     with contextlib.suppress(InputError):
         puzzle = make(**sas.read_sas(text, False))

@@ -3,26 +3,27 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from saitan.models.conditions import ConditionIndex
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
-from saitan.models.task import (
-    MAX_ACTIONS,
-    Action,
-    Condition,
-    State,
-    Task,
-    Variable,
-    bounded,
-)
+from saitan.models.task import MAX_ACTIONS, Action, Condition, State, Task, Variable, bounded
 
 Value = str | int  # True and False are ints
 Values = tuple[Value, ...]
 Assignment = Mapping[str, Value]
+Allowed = dict[int, set[Value]]  # the values that some variables, by number, may have
+
+
+class DeclaredAction(NamedTuple):
+    name: str
+    when: Allowed
+    then: dict[int, Value]
 
 
 class Declared(Puzzle[Values]):
@@ -41,23 +42,27 @@ class Declared(Puzzle[Values]):
         with at("goal"):
             self.goal = self._pattern(data["goal"])
         with at("forbidden"):
-            self.forbidden = list(map(self._pattern, fields.typed(data.get("forbidden", []), list)))
-        self.actions = []
+            patterns = fields.typed(data.get("forbidden", []), list)
+            self.forbidden = [self._pattern(pattern) for pattern in patterns]
         with at("actions"):
             if len(fields.typed(data["actions"], list)) > MAX_ACTIONS:
                 raise InputError(f"there are more than {MAX_ACTIONS:,}, the limit")
+        self.actions = []
         for number, action in enumerate(data["actions"], 1):
             with at(f"action {number}"):
-                fields.keys(fields.typed(action, dict), ("name", "then"), ("when",))
-                then = {self._variable(k): self._value(k, x) for k, x in _items(action["then"])}
-                when = self._pattern(action.get("when", {}))
-                self.actions.append((fields.printable(action["name"]), when, then))
+                self.actions.append(self._action(action))
         # The actions are too many to show, so a digest lets two reports be told apart.
-        digest = hashlib.sha256(json.dumps(self.source, sort_keys=True).encode()).hexdigest()
         self.rules = (
             f"One move is one of {len(self.actions)} actions, and there are {len(self.forbidden)} "
-            f"forbidden patterns. The puzzle's digest is {digest[:32]}."
+            f"forbidden patterns. The puzzle's digest is {_digest(self.source)}."
         )
+
+    def _action(self, value: object) -> DeclaredAction:
+        table = fields.typed(value, dict)
+        fields.keys(table, ("name", "then"), ("when",))
+        then = {self._variable(name): self._value(name, x) for name, x in _items(table["then"])}
+        when = self._pattern(table.get("when", {}))
+        return DeclaredAction(fields.printable(table["name"]), when, then)
 
     def _variable(self, name: str) -> int:
         if name not in self.index:
@@ -70,33 +75,51 @@ class Declared(Puzzle[Values]):
             raise InputError(f"variable {quoted(name)} has no value {quoted(value)}")
         return value
 
-    def _pattern(self, table: object) -> dict[int, set[Value]]:
-        return {
-            self._variable(name): {self._value(name, x) for x in (xs if type(xs) is list else [xs])}
-            for name, xs in _items(table)
-        }
+    def _pattern(self, table: object) -> Allowed:
+        allowed = {}
+        for name, given in _items(table):
+            values = given if isinstance(given, list) else [given]
+            allowed[self._variable(name)] = {self._value(name, value) for value in values}
+        return allowed
 
     def position(self, values: Assignment) -> Values:
+        """The position in which each variable, by name, has the value given."""
         checked = {name: self._value(name, value) for name, value in values.items()}
-        if missing := [name for name in self.domains if name not in checked]:
-            raise InputError(f"variable {quoted(missing[0])} is given no value")
+        for name in self.domains:
+            if name not in checked:
+                raise InputError(f"variable {quoted(name)} is given no value")
         return tuple(checked[name] for name in self.domains)
 
     def named(self, position: Values) -> dict[str, Value]:
         return dict(zip(self.domains, position, strict=True))
 
     def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
-        for name, when, then in self.actions:
+        """Each legal action's name and result. Two actions may have one name."""
+        for a in self._action_index.candidates(position):
+            name, when, then = self.actions[a]
             if _matches(when, position):
                 after = tuple(then.get(v, value) for v, value in enumerate(position))
-                if not any(_matches(pattern, after) for pattern in self.forbidden):
+                if not self._is_forbidden(after):
                     yield name, after
+
+    def _is_forbidden(self, position: Values) -> bool:
+        suspects = self._forbidden_index.candidates(position)
+        return any(_matches(self.forbidden[i], position) for i in suspects)
+
+    @cached_property
+    def _action_index(self) -> ConditionIndex:
+        return ConditionIndex([action.when for action in self.actions])
+
+    @cached_property
+    def _forbidden_index(self) -> ConditionIndex:
+        return ConditionIndex(self.forbidden)
 
     def moves(self, position: Values) -> Iterator[tuple[str, Values]]:
         # A name must mean one move, or a plan could not be replayed from its names.
         taken: dict[str, Values] = {}
         for name, after in self.outcomes(position):
-            unique, count = name, 1
+            unique = name
+            count = 1
             while taken.get(unique, after) != after:
                 count += 1
                 unique = f"{name} #{count}"
@@ -110,15 +133,16 @@ class Declared(Puzzle[Values]):
     def compile(self) -> Task:
         numbers = list(self.domains.values())
 
-        def condition(pattern: Mapping[int, set[Value]]) -> Condition:
+        def condition(pattern: Allowed) -> Condition:
             return {v: frozenset(numbers[v][x] for x in xs) for v, xs in pattern.items()}
+
+        def action(declared: DeclaredAction) -> Action:
+            effects = {v: numbers[v][x] for v, x in declared.then.items()}
+            return Action(declared.name, condition(declared.when), effects)
 
         return Task(
             tuple(Variable(name, tuple(map(str, xs))) for name, xs in self.domains.items()),
-            bounded(
-                Action(name, condition(when), {v: numbers[v][x] for v, x in then.items()})
-                for name, when, then in self.actions
-            ),
+            bounded(map(action, self.actions)),
             self.encode(self.start),
             condition(self.goal),
             tuple(map(condition, self.forbidden)),
@@ -131,22 +155,35 @@ class Declared(Puzzle[Values]):
         return "\n".join(f"{name} = {value}" for name, value in self.named(position).items())
 
     def goal_diagram(self) -> str:
-        wanted = ((name, self.goal[v]) for name, v in self.index.items() if v in self.goal)
-        return "\n".join(f"{name} = {' or '.join(sorted(map(str, xs)))}" for name, xs in wanted)
+        lines = []
+        for name, v in self.index.items():
+            if v in self.goal:
+                values = sorted(map(str, self.goal[v]))
+                lines.append(f"{name} = {' or '.join(values)}")
+        return "\n".join(lines)
 
     def estimate(self, live: Sequence[int]) -> int:
         return prod(len(self.task.domain(v)) for v in live)
+
+
+def _digest(source: Mapping[str, Any]) -> str:
+    """A hash of the keys as JSON, made an action at a time so that a time limit can stop it."""
+    to_json = json.JSONEncoder(sort_keys=True).encode
+    before, after = to_json({**source, "actions": []}).split("[]", 1)  # "actions" sorts first
+    actions = ", ".join(to_json(action) for action in source["actions"])
+    return hashlib.sha256(f"{before}[{actions}]{after}".encode()).hexdigest()[:32]
 
 
 def _items(table: object) -> Iterable[tuple[str, Any]]:
     return fields.typed(table, dict).items()
 
 
-def _matches(pattern: Mapping[int, set[Value]], position: Values) -> bool:
+def _matches(pattern: Allowed, position: Values) -> bool:
     return all(position[v] in values for v, values in pattern.items())
 
 
 def _domains(table: object) -> dict[str, dict[Value, int]]:
+    """For each variable, the number of each of its values."""
     domains = {}
     for name, values in _items(table):
         fields.printable(name)

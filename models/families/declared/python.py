@@ -10,10 +10,7 @@ from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.declared.puzzle import Assignment, Declared, Value, Values
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
-from saitan.models.task import (
-    MAX_ACTIONS,
-    MAX_FACTS,
-)
+from saitan.models.task import MAX_ACTIONS, MAX_FACTS
 
 Pattern = Mapping[str, Value | Iterable[Value]]
 PlainRules = Callable[[dict[str, Value]], Iterable[tuple[str, Assignment]]]
@@ -39,7 +36,8 @@ class DeclaredInPython(Declared):
         draw: Callable[[dict[str, Value]], str] | None,
     ) -> None:
         super().__init__(data, None)
-        self.plain, self.draw = plain, draw
+        self.plain = plain
+        self.draw = draw
         self.has_plain_rules = plain is not None
 
     def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
@@ -47,15 +45,17 @@ class DeclaredInPython(Declared):
             yield from super().outcomes(position)
             return
         moves = self.plain(self.named(position))
-        for name, after in moves.items() if isinstance(moves, Mapping) else moves:
+        pairs = moves.items() if isinstance(moves, Mapping) else moves
+        for name, after in pairs:
             with at(f"{self.name}: the plain rules' move {quoted(name)}"):
                 checked = fields.printable(name), self.position(_as_data("its result", after))
             yield checked
 
     def diagram(self, position: Values) -> str:
+        if self.draw is None:
+            return super().diagram(position)
         with at(f"{self.name}: draw"):
-            drawn = self.draw(self.named(position)) if self.draw else super().diagram(position)
-            return fields.typed(drawn, str)
+            return fields.typed(self.draw(self.named(position)), str)
 
 
 def define(
@@ -75,7 +75,6 @@ def define(
     move's name and next state, written apart from `actions`; plans are then replayed on it.
     `draw(state)` gives a text picture.
     """
-
     with at(name):
         data = {
             "kind": "task",
@@ -93,6 +92,7 @@ def define(
 
 
 def _each(place: str, items: object) -> Iterable[Any]:
+    """The items, if they are a collection that is neither text nor a table."""
     if not isinstance(items, Iterable) or isinstance(items, str | Mapping):
         raise InputError(f"{place}: expected a list, not {quoted(items)}")
     return items
@@ -107,17 +107,21 @@ def _action_data(move: object) -> dict[str, Any]:
 
 def _as_data(place: str, table: object) -> dict[str, Any]:
     """A mapping as a puzzle file would have it: plain values, and lists of them."""
-
-    def plain(value: object) -> object:
-        return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
-
-    def listed(values: object) -> object:
-        if isinstance(values, str) or not isinstance(values, Iterable):
-            return plain(values)
-        if isinstance(values, AbstractSet):  # whose order would depend on the hash seed
-            values = sorted(values, key=repr)
-        return list(map(plain, islice(values, MAX_FACTS + 1)))
-
     if not isinstance(table, Mapping):
         raise InputError(f"{place}: expected a dict from variables to values, not {quoted(table)}")
-    return {name: listed(values) for name, values in table.items()}
+    return {name: _value_or_list(values) for name, values in table.items()}
+
+
+def _value_or_list(values: object) -> object:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return _plain_value(values)
+    if isinstance(values, AbstractSet):  # whose order would depend on the hash seed
+        values = sorted(values, key=repr)
+    return [_plain_value(value) for value in islice(values, MAX_FACTS + 1)]
+
+
+def _plain_value(value: object) -> object:
+    """NumPy's whole numbers become Python's."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    return value

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from saitan.models.families.hanoi.rules import Disc, Rules, Stack, Stacks
-from saitan.models.task import Action, State, Task, Variable, bounded
+from saitan.models.task import Action, State, Task, Unreachable, Variable, bounded
+
+EMPTY = frozenset([0])
 
 
 def _lightest_first(rules: Rules, discs: set[Disc] | Stack) -> list[Disc]:
+    """Each disc comes before those that it may go on."""
     return sorted(discs, reverse=rules.reverse)
 
 
@@ -15,21 +18,19 @@ class ByDisc:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        discs = _lightest_first(rules, sum(rules.start, ()))
+        discs = _lightest_first(rules, rules.discs)
         self.index = {disc: v for v, disc in enumerate(discs)}
 
     @staticmethod
     def suits(rules: Rules) -> bool:
         """Whether sizes alone settle each stack's order, and the goal names only known discs."""
-        discs, wanted = sum(rules.start, ()), sum(rules.goal.values(), ())
-        return (
-            len({disc.size for disc in discs}) == len(discs)
-            and len(set(wanted) & set(discs)) == len(wanted)
-            and all(
-                list(stack[::-1]) == _lightest_first(rules, stack)
-                for stack in (*rules.start, *rules.goal.values())
-            )
-        )
+        discs = rules.discs
+        wanted = sum(rules.goal.values(), ())
+        sizes_differ = len({disc.size for disc in discs}) == len(discs)
+        wanted_exist = len(set(wanted) & set(discs)) == len(wanted)
+        stacks = (*rules.start, *rules.goal.values())
+        in_order = all(list(stack[::-1]) == _lightest_first(rules, stack) for stack in stacks)
+        return sizes_differ and wanted_exist and in_order
 
     def encode(self, stacks: Stacks) -> State:
         state = [0] * len(self.index)
@@ -38,21 +39,29 @@ class ByDisc:
                 state[self.index[disc]] = peg
         return tuple(state)
 
+    def failure(self, facts: Unreachable) -> str:
+        """What cannot be done, in terms of discs and pegs."""
+        disc = list(self.index)[facts.variable]
+        pegs = " or ".join(self.rules.pegs[peg] for peg in facts.wanted)
+        return f"disc {disc} cannot reach peg {pegs}"
+
+    def _actions(self) -> Iterator[Action]:
+        """A disc can move when no lighter one is on either peg."""
+        pegs = frozenset(range(len(self.rules.pegs)))
+        for disc, v in self.index.items():
+            for origin, target in self.rules.arcs:
+                pre = dict.fromkeys(range(v), pegs - {origin, target})
+                pre[v] = frozenset([origin])
+                yield Action(f"{disc} {self.rules.name(origin, target)}", pre, {v: target})
+
     def compile(self) -> Task:
-        rules, pegs = self.rules, frozenset(range(len(self.rules.pegs)))
-
-        def actions() -> Iterator[Action]:
-            for disc, v in self.index.items():
-                for origin, target in rules.arcs:
-                    pre = dict.fromkeys(range(v), pegs - {origin, target})
-                    pre[v] = frozenset([origin])
-                    yield Action(f"{disc} {rules.name(origin, target)}", pre, {v: target})
-
-        goal = dict.fromkeys(self.index.values(), pegs.difference(rules.goal))
+        rules = self.rules
+        unnamed_pegs = frozenset(range(len(rules.pegs))).difference(rules.goal)
+        goal = dict.fromkeys(self.index.values(), unnamed_pegs)
         for peg, stack in rules.goal.items():
             goal |= {self.index[disc]: frozenset([peg]) for disc in stack}
         variables = tuple(Variable(f"disc {disc}", rules.pegs) for disc in self.index)
-        return Task(variables, bounded(actions()), self.encode(rules.start), goal)
+        return Task(variables, bounded(self._actions()), self.encode(rules.start), goal)
 
 
 class ByPlace:
@@ -71,24 +80,41 @@ class ByPlace:
     def encode(self, stacks: Stacks) -> State:
         return tuple(x for stack in stacks for x in self._column(stack))
 
+    def failure(self, facts: Unreachable) -> str:
+        """What cannot be done, in terms of discs and pegs."""
+        peg, level = divmod(facts.variable, self.height)
+        name = self.rules.pegs[peg]
+        wanted = self.rules.goal[peg]
+        if level >= len(wanted):
+            return f"peg {name} cannot be cleared as the goal asks"
+        return f"disc {wanted[level]} cannot reach place {level + 1} from the bottom of peg {name}"
+
     def _actions(self) -> Iterator[Action]:
-        empty, sign = frozenset([0]), -1 if self.rules.reverse else 1
+        sign = -1 if self.rules.reverse else 1
         for disc, x in self.value.items():
-            bases = frozenset(y for d, y in self.value.items() if sign * (d.size - disc.size) >= 0)
+            bases = frozenset(y for d, y in self.value.items() if sign * d.size >= sign * disc.size)
             for origin, target in self.rules.arcs:
                 name = f"{disc} {self.rules.name(origin, target)}"
-                for level in range(self.count):
-                    for landing in range(self.count - level):
-                        here, there = origin * self.height + level, target * self.height + landing
-                        pre = {here: frozenset([x]), there: empty}
-                        if level + 1 < self.height:
-                            pre[here + 1] = empty
-                        if landing:
-                            pre[there - 1] = bases
-                        yield Action(name, pre, {here: 0, there: x})
+                yield from self._at_each_height(name, x, bases, origin, target)
+
+    def _at_each_height(
+        self, name: str, x: int, bases: frozenset[int], origin: int, target: int
+    ) -> Iterator[Action]:
+        """Disc `x` leaves the top of one peg, and lands on the floor or on one of `bases`."""
+        for level in range(self.count):
+            here = origin * self.height + level
+            for landing in range(self.count - level):
+                there = target * self.height + landing
+                pre = {here: frozenset([x]), there: EMPTY}
+                if level + 1 < self.height:
+                    pre[here + 1] = EMPTY
+                if landing > 0:
+                    pre[there - 1] = bases
+                yield Action(name, pre, {here: 0, there: x})
 
     def compile(self) -> Task:
-        rules, values = self.rules, ("empty", *map(str, self.value))
+        rules = self.rules
+        values = ("empty", *map(str, self.value))
         places = [f"{peg}[{level + 1}]" for peg in rules.pegs for level in range(self.height)]
         goal = {
             peg * self.height + level: frozenset([x])

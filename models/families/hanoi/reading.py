@@ -16,7 +16,9 @@ GRAPHS: dict[str, Callable[[int, int, int], bool]] = {
     "cyclic": lambda a, b, pegs: b == (a + 1) % pegs,
     "star": lambda a, b, pegs: 0 in (a, b),
 }
+"""For each named set of moves: whether a disc may go from peg a to peg b."""
 MAX_SIZE = 999_999
+_DISC = r"\s*(?P<size>[0-9]{1,6})\s*(?P<colour>[^\W\d]\w{0,19})?\s*"
 
 
 def read_rules(data: Mapping[str, Any]) -> Rules:
@@ -57,24 +59,28 @@ def _stacks(value: object) -> dict[str, Stack]:
 
 def _disc(value: object) -> Disc:
     text = unicodedata.normalize("NFKC", value) if isinstance(value, str) else str(value)
-    found = re.fullmatch(r"\s*([0-9]{1,6})\s*([^\W\d]\w{0,19})?\s*", text)
-    if not found or not isinstance(value, int | str) or int(found[1]) < 1:
+    found = re.fullmatch(_DISC, text)
+    if not found or not isinstance(value, int | str) or int(found["size"]) < 1:
         raise InputError(
             f"{quoted(value)} is not a disc: write a size from 1 to {MAX_SIZE:,}, "
             'or a size and a colour such as "3r"'
         )
-    return Disc(int(found[1]), (found[2] or "").lower())
+    return Disc(int(found["size"]), (found["colour"] or "").lower())
 
 
 def _peg(value: object, pegs: tuple[str, ...]) -> int:
+    """The number of the peg with this name, in either case if that leaves no doubt."""
     name = fields.typed(value, str).strip()
-    matches = [name] if name in pegs else [peg for peg in pegs if peg.lower() == name.lower()]
+    if name in pegs:
+        return pegs.index(name)
+    matches = [peg for peg in pegs if peg.lower() == name.lower()]
     if len(matches) != 1:
         raise InputError(f"{unknown('peg', name, pegs)} (the start must name every peg)")
     return pegs.index(matches[0])
 
 
 def _arcs(value: object, pegs: tuple[str, ...]) -> tuple[tuple[int, int], ...]:
+    """The moves allowed, from the name of a graph or from a list of pairs."""
     if isinstance(value, str):
         allowed = GRAPHS[fields.choice(value, "graph", GRAPHS)]
         return tuple(arc for arc in permutations(range(len(pegs)), 2) if allowed(*arc, len(pegs)))

@@ -33,6 +33,20 @@ class Rules:
     reverse: bool = False
     """Whether larger discs go on smaller ones."""
 
+    @property
+    def discs(self) -> Stack:
+        """All the discs, as they lie at the start."""
+        return sum(self.start, ())
+
+    @property
+    def any_move(self) -> bool:
+        """Whether a disc may go from any peg to any other."""
+        return len(self.arcs) == len(self.pegs) * (len(self.pegs) - 1)
+
+    @property
+    def goal_places_all(self) -> bool:
+        return sum(map(len, self.goal.values())) >= len(self.discs)
+
     def name(self, origin: int, target: int) -> str:
         return f"{self.pegs[origin]}>{self.pegs[target]}"
 
@@ -44,18 +58,22 @@ class Rules:
             giver, taker = stacks[origin], stacks[target]
             if giver and (not taker or self.fits(giver[-1], taker[-1])):
                 after = list(stacks)
-                after[origin], after[target] = giver[:-1], taker + giver[-1:]
+                after[origin] = giver[:-1]
+                after[target] = (*taker, giver[-1])
                 yield self.name(origin, target), tuple(after)
 
     def solved(self, stacks: Stacks) -> bool:
         return all(stacks[peg] == stack for peg, stack in self.goal.items())
 
     def obstacle(self) -> str | None:
-        have = Counter(disc for stack in self.start for disc in stack)
+        """Why no moves can give the goal, if its discs alone show that."""
+        have = Counter(self.discs)
         want = Counter(disc for stack in self.goal.values() for disc in stack)
-        if extra := want - have:
+        extra = want - have
+        if extra:
             return f"the discs differ: the goal has a disc {min(extra)} more than the start"
-        if (left := have - want) and len(self.goal) == len(self.pegs):
+        left = have - want
+        if left and len(self.goal) == len(self.pegs):
             return f"the discs differ: the goal has no place for a disc {min(left)}"
         # No move puts a disc where it does not fit, so such a disc has never moved.
         for peg, stack in self.goal.items():

@@ -12,6 +12,8 @@ _SHIFTS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 
 
 class Encoding:
+    """Value 0 is an empty cell. Each kind of block has a value for each of its parts."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.index = {cell: v for v, cell in enumerate(sorted(rules.floor))}
@@ -19,7 +21,8 @@ class Encoding:
         self.first: dict[int, int] = {}  # a kind's first value; its other parts follow
         self.values = ["empty"]
         for block in rules.blocks:
-            if self.kinds.setdefault(block.kind, block) is block:
+            if block.kind not in self.kinds:
+                self.kinds[block.kind] = block
                 self.first[block.kind] = len(self.values)
                 self.values += [f"{block.name}.{part}" for part in range(len(block.shape))]
         self.gaps = len(rules.floor) - sum(len(block.shape) for block in rules.blocks)
@@ -47,7 +50,7 @@ class Encoding:
         A route that sweeps more cells than are empty is never legal. One that sweeps all the cells
         of another to the same place adds no move, and nor do its continuations.
         """
-        metric, own = self.rules.metric, places[origin].keys()
+        own = places[origin].keys()
         known: defaultdict[Cell, list[frozenset[int]]] = defaultdict(list, {origin: [frozenset()]})
         queue: list[tuple[Cell, frozenset[int], str]] = [(origin, frozenset(), block.ways)]
         for (row, column), swept, ways in queue:
@@ -58,34 +61,43 @@ class Encoding:
                 cells = swept | (places[there].keys() - own)
                 if len(cells) > self.gaps or any(other <= cells for other in known[there]):
                     continue
-                self.routes_tried += 1 + len(known[there]) // 20
-                if self.routes_tried > MAX_ROUTES:
-                    raise InputError(
-                        f"the blocks have more than {MAX_ROUTES:,} routes, the limit"
-                        + '; on a board this open, use metric = "slide"' * (metric == "path")
-                    )
+                self._count_route(compared_with=len(known[there]))
                 known[there].append(cells)
-                queue.append((there, cells, {"step": "", "slide": way, "path": block.ways}[metric]))
+                onward = {"step": "", "slide": way, "path": block.ways}[self.rules.metric]
+                queue.append((there, cells, onward))
                 yield there, cells
 
+    def _count_route(self, compared_with: int) -> None:
+        """Stop at the limit. A route that was compared with many others counts for more."""
+        self.routes_tried += 1 + compared_with // 20
+        if self.routes_tried > MAX_ROUTES:
+            problem = f"the blocks have more than {MAX_ROUTES:,} routes, the limit"
+            if self.rules.metric == "path":
+                problem += '; on a board this open, use metric = "slide"'
+            raise InputError(problem)
+
+    def _places(self, block: Block) -> dict[Cell, dict[int, int]]:
+        """Each anchor at which a block fits, with what is then true."""
+        facts = {cell: self._facts(block, cell) for cell in self.index}
+        return {cell: facts[cell] for cell in facts if facts[cell]}
+
     def _actions(self) -> Iterator[Action]:
-        only = [frozenset([x]) for x in range(len(self.values))]
+        only = [frozenset([x]) for x in range(len(self.values))]  # shared, to save memory
         for block in self.kinds.values():
-            places = {cell: facts for cell in self.index if (facts := self._facts(block, cell))}
+            places = self._places(block)
             for origin, here in places.items():
                 for target, swept in self._sweeps(block, origin, places):
-                    pre = {v: only[x] for v, x in here.items()} | dict.fromkeys(
-                        sorted(swept), only[0]
-                    )
-                    name = f"{block.name} {_name(origin)} {_name(target)}"
-                    yield Action(name, pre, dict.fromkeys(here, 0) | places[target])
+                    pre = {v: only[x] for v, x in here.items()}
+                    pre |= dict.fromkeys(sorted(swept), only[0])
+                    effects = dict.fromkeys(here, 0) | places[target]
+                    yield Action(f"{block.name} {_name(origin)} {_name(target)}", pre, effects)
 
     def compile(self) -> Task:
         rules = self.rules
         goal = {self.index[cell]: 0 for cell in sorted(rules.vacant)}
         for i, anchor in rules.targets.items():
             goal |= self._facts(rules.blocks[i], anchor)
-        if len(rules.targets) == len(rules.blocks):  # then every other cell is empty
+        if rules.goal_places_all:  # then every other cell is empty
             goal = dict.fromkeys(self.index.values(), 0) | goal
         values = tuple(self.values)
         return Task(

@@ -1,10 +1,10 @@
-"""Three kinds of puzzle file, all read into the same rules: blocks, Rush Hour and tiles."""
+"""Three kinds of puzzle file, read exactly into the same rules: blocks, Rush Hour and tiles."""
 
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from math import isqrt
-from typing import Any
+from typing import Any, TypeVar
 
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.sliding.rules import METRICS, Block, Cell, Rules
@@ -12,49 +12,46 @@ from saitan.models.reading import fields
 from saitan.models.reading.text import tidy
 
 MAX_SIDE = 32
-EMPTY, WALL, ANY = ".", "#", "?"
+EMPTY = "."
+WALL = "#"
+ANY = "?"
 MARKS = str.maketrans("・□_■", "...#")
-RUSH_HOUR_MARKS = MARKS | str.maketrans("ox", ".#")
+RUSH_HOUR_MARKS = str.maketrans("ox", ".#")
 Grid = Sequence[Sequence[str]]
+Shape = tuple[Cell, ...]
+T = TypeVar("T")
 
 
 def read_blocks(data: Mapping[str, Any]) -> Rules:
     fields.keys(data, ("kind", "start", "goal"), ("metric",))
     with at("start"):
-        start = _rows(data["start"])
+        start = tray(data["start"])
     with at("goal"):
-        goal = _rows(data["goal"])
-    return _rules(start, goal, _metric(data, "step"))
+        goal = tray(data["goal"])
+    return _rules(start, goal, _metric(data, "step"), _any_way)
 
 
 def read_rush_hour(data: Mapping[str, Any]) -> Rules:
     fields.keys(data, ("kind", "start"), ("metric",))
+    red = "A"
     with at("start"):
-        start = _rows(data["start"], RUSH_HOUR_MARKS)
-        cars = _cells(start)
-        for name in sorted(cars.keys() - {EMPTY, WALL}):
-            (top, left), length = cars[name][0], len(cars[name])
-            across = [(top, left + i) for i in range(length)]
-            if length < 2 or cars[name] not in (across, [(top + i, left) for i in range(length)]):
-                raise InputError(f"car {quoted(name)} must be 2 or more cells in a straight line")
-        if "A" not in cars or cars["A"][0][0] != cars["A"][1][0]:
-            raise InputError("there must be a car 'A' that lies from left to right")
-        row, length = cars["A"][0][0], len(cars["A"])
-        if WALL in start[row][-length:]:
-            raise InputError("a wall stands where car 'A' must end up")
-    goal = [("A" * length * (r == row)).rjust(len(start[0]), ANY) for r in range(len(start))]
-    return _rules(start, goal, _metric(data, "slide"), lambda s: "LR" if s[1][0] == 0 else "UD")
+        start = car_park(data["start"])
+        goal = _at_the_exit(start, red)
+    return _rules(start, goal, _metric(data, "slide"), _lengthwise)
 
 
 def read_tiles(data: Mapping[str, Any]) -> Rules:
     fields.keys(data, ("kind", "start"), ("goal",))
     with at("start"):
-        start = _numbers(data["start"])
-    height, width = len(start), len(start[0])
-    order = [*range(1, height * width), 0]
+        start = _tiles(data["start"])
+    width = len(start[0])
+    in_order = in_rows([*range(1, len(start) * width), 0], width)
     with at("goal"):
-        goal = _numbers(data.get("goal", [order[r * width :][:width] for r in range(height)]))
-    return _rules(start, goal, "step")
+        goal = _tiles(data.get("goal", in_order))
+    return _rules(start, goal, "step", _any_way)
+
+
+READERS = {"sliding": read_blocks, "rush-hour": read_rush_hour, "tiles": read_tiles}
 
 
 def _metric(data: Mapping[str, Any], default: str) -> str:
@@ -62,35 +59,71 @@ def _metric(data: Mapping[str, Any], default: str) -> str:
         return fields.choice(data.get("metric", default), "metric", METRICS)
 
 
-def _rows(value: object, marks: Mapping[int, int] = MARKS) -> Grid:
-    lines = value if isinstance(value, list) else tidy(fields.typed(value, str)).split("\n")
-    rows = ["".join(unicodedata.normalize("NFKC", fields.typed(s, str)).split()) for s in lines]
-    rows = [row.translate(marks) for row in rows if row]
-    if marks is RUSH_HOUR_MARKS and len(rows) == 1:  # the usual one-line notation
-        (text,), side = rows, isqrt(len(rows[0]))
-        if side * side != len(text) or side < 3:
-            raise InputError(f"there are {len(text)} cells; a square board such as 6x6 has 36")
-        rows = [text[i : i + side] for i in range(0, len(text), side)]
-    grid = _rectangle(rows)
-    for row in grid:
+def _any_way(shape: Shape) -> str:
+    return "UDLR"
+
+
+def _lengthwise(shape: Shape) -> str:
+    return "LR" if is_level(shape) else "UD"
+
+
+# Boards as grids of signs.
+
+
+def lines(value: object) -> list[str]:
+    """A board's lines as typed, from a list or from one string."""
+    if isinstance(value, list):
+        return [fields.typed(line, str) for line in value]
+    return tidy(fields.typed(value, str)).split("\n")
+
+
+def signs(value: object) -> list[str]:
+    """A board's rows with one character for each cell, and no blank rows."""
+    rows = ["".join(unicodedata.normalize("NFKC", line).split()) for line in lines(value)]
+    return [row.translate(MARKS) for row in rows if row]
+
+
+def tray(value: object) -> Grid:
+    return _checked(signs(value))
+
+
+def car_park(value: object) -> Grid:
+    """A Rush Hour board, from its rows or from the usual one-line notation."""
+    rows = [row.translate(RUSH_HOUR_MARKS) for row in signs(value)]
+    if len(rows) == 1:
+        line = rows[0]
+        side = isqrt(len(line))
+        if side * side != len(line) or side < 3:
+            raise InputError(f"there are {len(line)} cells; a square board such as 6x6 has 36")
+        rows = ["".join(row) for row in in_rows(line, side)]
+    return _checked(rows)
+
+
+def in_rows(cells: Sequence[T], width: int) -> list[list[T]]:
+    return [list(cells[i : i + width]) for i in range(0, len(cells), width)]
+
+
+def _checked(rows: list[str]) -> Grid:
+    _check_rectangle(rows)
+    for row in rows:
         fields.printable(row)
-    return grid
+    return rows
 
 
-def _numbers(value: object) -> Grid:
-    if not all(isinstance(row, list) for row in fields.typed(value, list)):
+def _tiles(value: object) -> Grid:
+    rows = fields.typed(value, list)
+    if not all(isinstance(row, list) for row in rows):
         raise InputError("write a list of rows, such as [[1, 2], [3, 0]]")
-    rows = [
-        [fields.typed(n, int) for n in fields.typed(r, list)] for r in fields.typed(value, list)
-    ]
-    grid = _rectangle([[str(n or EMPTY) for n in row] for row in rows])
-    count = len(rows) * len(rows[0])
-    if missing := set(range(count)).difference(*rows):
-        raise InputError(f"{min(missing)} is missing: each of 0 to {count - 1} must appear once")
-    return grid
+    numbers = [fields.typed(number, int) for row in rows for number in row]
+    _check_rectangle(rows)
+    missing = set(range(len(numbers))).difference(numbers)
+    if missing:
+        last = len(numbers) - 1
+        raise InputError(f"{min(missing)} is missing: each of 0 to {last} must appear once")
+    return in_rows([str(number or EMPTY) for number in numbers], len(rows[0]))
 
 
-def _rectangle(rows: Grid) -> Grid:
+def _check_rectangle(rows: Sequence[Sequence[object]]) -> None:
     if not rows or not rows[0]:
         raise InputError("there is no board here")
     if max(len(rows), len(rows[0])) > MAX_SIDE:
@@ -101,23 +134,37 @@ def _rectangle(rows: Grid) -> Grid:
                 f"the board is ragged: row {number} has {len(row)} cells, "
                 f"and row 1 has {len(rows[0])}"
             )
-    return rows
 
 
-def _cells(grid: Grid) -> dict[str, list[Cell]]:
+def cells_by_sign(grid: Grid) -> dict[str, list[Cell]]:
+    """Where each sign stands, in reading order."""
     found = defaultdict(list)
     for r, row in enumerate(grid):
-        for c, name in enumerate(row):
-            found[name].append((r, c))
+        for c, sign in enumerate(row):
+            found[sign].append((r, c))
     return dict(found)
 
 
-def _shape(cells: list[Cell]) -> tuple[Cell, ...]:
-    return tuple((row - cells[0][0], column - cells[0][1]) for row, column in cells)
+# Blocks and cars.
+
+
+def is_level(cells: Sequence[Cell]) -> bool:
+    """Whether these cells, in reading order, are a car that lies from left to right."""
+    return len(cells) > 1 and _shape(cells) == tuple((0, i) for i in range(len(cells)))
+
+
+def _is_upright(cells: Sequence[Cell]) -> bool:
+    return len(cells) > 1 and _shape(cells) == tuple((i, 0) for i in range(len(cells)))
+
+
+def _shape(cells: Sequence[Cell]) -> Shape:
+    top, left = cells[0]
+    return tuple((row - top, column - left) for row, column in cells)
 
 
 def _is_connected(cells: list[Cell]) -> bool:
-    rest, queue = set(cells[1:]), cells[:1]
+    queue = cells[:1]
+    rest = set(cells[1:])
     for r, c in queue:
         beside = rest & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
         rest -= beside
@@ -125,30 +172,77 @@ def _is_connected(cells: list[Cell]) -> bool:
     return not rest
 
 
-def _rules(
-    start: Grid, goal: Grid, metric: str, ways: Callable[[tuple[Cell, ...]], str] = lambda _: "UDLR"
-) -> Rules:
+def _at_the_exit(start: Grid, red: str) -> Grid:
+    """Check the cars, and give the goal: the red one touches the right edge."""
+    cars = cells_by_sign(start)
+    cars.pop(EMPTY, None)
+    cars.pop(WALL, None)
+    for name, cells in sorted(cars.items()):
+        if not (is_level(cells) or _is_upright(cells)):
+            raise InputError(f"car {quoted(name)} must be 2 or more cells in a straight line")
+    if red not in cars or not is_level(cars[red]):
+        raise InputError(f"there must be a car {quoted(red)} that lies from left to right")
+    row, _ = cars[red][0]
+    length = len(cars[red])
+    if WALL in start[row][-length:]:
+        raise InputError(f"a wall stands where car {quoted(red)} must end up")
+    width = len(start[0])
+    goal = [ANY * width] * len(start)
+    goal[row] = (red * length).rjust(width, ANY)
+    return goal
+
+
+def _rules(start: Grid, goal: Grid, metric: str, ways: Callable[[Shape], str]) -> Rules:
+    """`ways` gives the directions in which a block of some shape can go."""
     height, width = len(start), len(start[0])
     if (len(goal), len(goal[0])) != (height, width):
         raise InputError(f"goal: it must have the start's {height} rows of {width} cells")
-    have, want = _cells(start), _cells(goal)
+    have = cells_by_sign(start)
+    want = cells_by_sign(goal)
     if ANY in have:
         raise InputError("start: only a goal may have '?'")
-    floor = {(r, c) for r in range(height) for c in range(width)}.difference(have.pop(WALL, ()))
+    walls = set(have.pop(WALL, ()))
     have.pop(EMPTY, None)
     want.pop(ANY, None)
-    for name, cells in want.items():
-        for r, c in cells:
-            if (name == WALL) == ((r, c) in floor):
-                raise InputError(f"goal: row {r + 1}, column {c + 1} is a wall at one end only")
+    _check_walls(walls, want)
     want.pop(WALL, None)
     vacant = frozenset(want.pop(EMPTY, ()))
+    _check_wanted_blocks(have, want)
+    return Rules(
+        height,
+        width,
+        floor=frozenset((r, c) for r in range(height) for c in range(width)) - walls,
+        blocks=_blocks(have, want, ways),
+        start=tuple(cells[0] for cells in have.values()),
+        targets={i: want[name][0] for i, name in enumerate(have) if name in want},
+        vacant=vacant,
+        metric=metric,
+    )
+
+
+def _check_walls(walls: set[Cell], want: Mapping[str, list[Cell]]) -> None:
+    for sign, cells in want.items():
+        for r, c in cells:
+            if (sign == WALL) != ((r, c) in walls):
+                raise InputError(f"goal: row {r + 1}, column {c + 1} is a wall at one end only")
+
+
+def _check_wanted_blocks(have: Mapping[str, list[Cell]], want: Mapping[str, list[Cell]]) -> None:
     for name, cells in want.items():
         if name not in have:
-            raise InputError(f"goal: the start has no block {quoted(name)}")
+            raise InputError(
+                f"goal: the start has no block {quoted(name)}; "
+                "'?' is a cell that may hold anything, and '.' an empty one"
+            )
         if _shape(cells) != _shape(have[name]):
             raise InputError(f"goal: block {quoted(name)} has another shape than at the start")
-    kinds: dict[object, int] = {}
+
+
+def _blocks(
+    have: Mapping[str, list[Cell]], want: Mapping[str, list[Cell]], ways: Callable[[Shape], str]
+) -> tuple[Block, ...]:
+    """A block that the goal names is of a kind of its own. The others are alike by shape."""
+    kinds: dict[str | Shape, int] = {}
     blocks = []
     for name, cells in have.items():
         if not _is_connected(cells):
@@ -156,6 +250,4 @@ def _rules(
         shape = _shape(cells)
         kind = kinds.setdefault(name if name in want else shape, len(kinds))
         blocks.append(Block(name, shape, ways(shape), kind))
-    anchors = tuple(cells[0] for cells in have.values())
-    targets = {i: want[name][0] for i, name in enumerate(have) if name in want}
-    return Rules(height, width, frozenset(floor), tuple(blocks), anchors, targets, vacant, metric)
+    return tuple(blocks)

@@ -1,6 +1,6 @@
 """The plain rules of sliding puzzles: push one block a cell at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
@@ -49,6 +49,18 @@ class Rules:
     """Cells that the goal has empty."""
     metric: str
 
+    @property
+    def goal_places_all(self) -> bool:
+        return len(self.targets) == len(self.blocks)
+
+    def covering(self, anchors: Mapping[int, Cell]) -> dict[Cell, str]:
+        """The name of the block on each cell, if some blocks have these anchors."""
+        return {
+            cell: self.blocks[i].name
+            for i, anchor in anchors.items()
+            for cell in self.blocks[i].cells(anchor)
+        }
+
     def layout(self, anchors: tuple[Cell, ...]) -> Layout:
         kinds = (block.kind for block in self.blocks)
         return Layout(anchors, tuple(sorted(zip(kinds, anchors, strict=True))))
@@ -83,6 +95,7 @@ class Rules:
         return placed and self.vacant <= self.empty(layout)
 
     def obstacle(self) -> str | None:
+        """Why no moves can give the goal, if counting alone shows that."""
         start = self.layout(self.start)
         gaps = len(self.empty(start))
         if len(self.vacant) > gaps:
@@ -102,21 +115,34 @@ class Rules:
             return None
         if any(len(block.shape) > 1 for block in self.blocks):
             return None
-        (gap,), (goal_gap,) = self.floor - set(self.start), self.floor - {*self.targets.values()}
-        goes_to = {self.start[i]: anchor for i, anchor in self.targets.items()} | {gap: goal_gap}
-        exchanges = 0
-        while goes_to:
-            first, cell = goes_to.popitem()
-            while cell != first:
-                cell = goes_to.pop(cell)
-                exchanges += 1
-        if (exchanges + sum(gap) + sum(goal_gap)) % 2 == 0:
+        (gap,) = self.floor.difference(self.start)
+        (goal_gap,) = self.floor.difference(self.targets.values())
+        goes_to = {self.start[i]: anchor for i, anchor in self.targets.items()}
+        goes_to[gap] = goal_gap
+        exchanges = _even_or_odd(_exchanges(goes_to))
+        gap_moves = _even_or_odd(sum(gap) + sum(goal_gap))
+        if exchanges == gap_moves:
             return None
-        words = ("even", "odd") if exchanges % 2 == 0 else ("odd", "even")
         return (
             "parity: each move exchanges the gap with a tile, and the goal needs an "
-            f"{words[0]} number of exchanges, but the gap needs an {words[1]} number of moves"
+            f"{exchanges} number of exchanges, but the gap needs an {gap_moves} number of moves"
         )
+
+
+def _exchanges(permutation: Mapping[Cell, Cell]) -> int:
+    """The fewest exchanges that make a permutation: for each cycle, its length less one."""
+    rest = dict(permutation)
+    count = 0
+    while rest:
+        first, cell = rest.popitem()
+        while cell != first:
+            cell = rest.pop(cell)
+            count += 1
+    return count
+
+
+def _even_or_odd(number: int) -> str:
+    return "even" if number % 2 == 0 else "odd"
 
 
 def abbreviated(route: str) -> str:

@@ -1,0 +1,80 @@
+"""Find the conditions that may hold in a state, without looking at all of them."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence, Set
+from typing import NamedTuple
+
+Allowed = Mapping[int, Set[Hashable]]  # the values that some variables may have
+FEW = 8  # so few conditions are quicker to test than to sort further
+
+
+class _Node(NamedTuple):
+    members: list[int]
+    """The conditions that are filed here."""
+    children: dict[int, dict[Hashable, int]]
+    """For a variable and its value, the node that holds those which need that value too."""
+
+
+class ConditionIndex:
+    """A tree in which each condition is filed under facts that it needs."""
+
+    def __init__(self, conditions: Sequence[Allowed]) -> None:
+        # Nodes refer to each other by number, so that a deep tree can be pickled.
+        self._nodes = [_Node([], {})]
+        crowded = self._file_by_narrowest(conditions)
+        needs = {i: _sure_facts(conditions[i]) for _, members in crowded for i in members}
+        pending = [(node, members, 0) for node, members in crowded]
+        while pending:
+            node, members, depth = pending.pop()
+            groups = defaultdict(list)
+            for i in members:
+                if len(members) > FEW and depth < len(needs[i]):
+                    groups[needs[i][depth]].append(i)
+                else:
+                    node.members.append(i)
+            for (v, value), group in groups.items():
+                pending.append((self._child(node, v, value), group, depth + 1))
+
+    def candidates(self, state: Sequence[Hashable]) -> list[int]:
+        """The numbers, in order, of all conditions that hold in `state`, and of some others."""
+        found: list[int] = []
+        pending = [0]
+        while pending:
+            members, children = self._nodes[pending.pop()]
+            found += members
+            for v, by_value in children.items():
+                child = by_value.get(state[v])
+                if child is not None:
+                    pending.append(child)
+        return sorted(found)
+
+    def _file_by_narrowest(self, conditions: Sequence[Allowed]) -> list[tuple[_Node, list[int]]]:
+        """File each condition under every value of its narrowest set. Give the crowded nodes."""
+        root = self._nodes[0]
+        groups = defaultdict(list)
+        for i, condition in enumerate(conditions):
+            if not condition:
+                root.members.append(i)
+                continue
+            _, narrowest = min((len(values), v) for v, values in condition.items())
+            for value in condition[narrowest]:
+                groups[narrowest, value].append(i)
+        crowded = []
+        for (v, value), group in groups.items():
+            node = self._child(root, v, value)
+            if len(group) > FEW:
+                crowded.append((node, group))
+            else:
+                node.members.extend(group)
+        return crowded
+
+    def _child(self, parent: _Node, v: int, value: Hashable) -> _Node:
+        parent.children.setdefault(v, {})[value] = len(self._nodes)
+        self._nodes.append(_Node([], {}))
+        return self._nodes[-1]
+
+
+def _sure_facts(condition: Allowed) -> list[tuple[int, Hashable]]:
+    """The facts that a condition leaves no choice about. Filing by these makes no copies."""
+    variables = sorted(v for v, values in condition.items() if len(values) == 1)
+    return [(v, next(iter(condition[v]))) for v in variables]

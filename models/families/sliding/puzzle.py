@@ -1,0 +1,74 @@
+"""A sliding puzzle: its plain rules, its Task and its pictures, put together."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from math import comb, factorial, prod
+from pathlib import Path
+from typing import Any
+
+from saitan.models.drawing.scene import Scene
+from saitan.models.families.sliding.drawing import diagram, goal_diagram, scene
+from saitan.models.families.sliding.encoding import Encoding
+from saitan.models.families.sliding.notation import SlidingNotation
+from saitan.models.families.sliding.reading import READERS
+from saitan.models.families.sliding.rules import METRICS, Layout
+from saitan.models.puzzle import Puzzle
+from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
+
+
+class Sliding(Puzzle[Layout]):
+    def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
+        plain = READERS[data["kind"]](data)
+        self.plain = plain
+        self.source = dict(data)
+        self.start = plain.layout(plain.start)
+        self.encoding = Encoding(plain)
+        self.rules = f'The metric is "{plain.metric}": a move is {METRICS[plain.metric]}.'
+        if data["kind"] == "rush-hour":
+            self.rules += " Cars go only lengthwise, and A must touch the right edge."
+        elif len(self.encoding.kinds) < len(plain.blocks):
+            self.rules += " Blocks of one shape that the goal does not name are alike."
+
+    def moves(self, position: Layout) -> Iterator[tuple[str, Layout]]:
+        return self.plain.moves(position)
+
+    def solved(self, position: Layout) -> bool:
+        return self.plain.solved(position)
+
+    def obstacle(self) -> str | None:
+        return self.plain.obstacle()
+
+    def compile(self) -> Task:
+        return self.encoding.compile()
+
+    def encode(self, position: Layout) -> State:
+        return self.encoding.encode(position)
+
+    def diagram(self, position: Layout) -> str:
+        return diagram(self.plain, position)
+
+    def goal_diagram(self) -> str:
+        return goal_diagram(self.plain)
+
+    def scene(self, position: Layout) -> Scene:
+        return scene(self.plain, position)
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
+        row, column = list(self.encoding.index)[facts.variable]
+        cell = f"row {row + 1}, column {column + 1}"
+        name = self.plain.covering(self.plain.targets).get((row, column))
+        if name is None:
+            return f"{cell} cannot be emptied {WITHOUT_LOSING}"
+        return f"{name} cannot reach its place in the goal, at {cell}, {WITHOUT_LOSING}"
+
+    def estimate(self, live: Sequence[int]) -> int:
+        """Read the cells in order: each that is not yet covered is a gap or begins a block."""
+        blocks = len(self.plain.blocks)
+        alike = Counter(block.kind for block in self.plain.blocks)
+        orders = factorial(blocks) // prod(map(factorial, alike.values()))
+        return orders * comb(blocks + self.encoding.gaps, blocks)
+
+    @cached_property
+    def notation(self) -> SlidingNotation:
+        return SlidingNotation(self.plain)
