@@ -15,6 +15,7 @@ from saitan.models.sas_writer import write_sas
 
 DOWNWARD = next(ROOT.glob(".venv/peers/up_fast_downward/downward/builds/*/bin/downward"), None)
 SMALL = write_sas(saitan.load("hanoi:1").task)
+COSTLY = SMALL.replace("metric\n0", "metric\n1").replace("1\nend_op", "5\nend_op")
 
 
 @pytest.mark.parametrize(
@@ -96,20 +97,30 @@ def test_pddl(cli, problem, domain, code, moves):
     [
         ("(p) (q))", "(p) (q)", "ends before"),
         (":effect (and", ":efect (and", "translator refuses"),
-        ("(not (p)) (q)", "(not (p)) (when (p) (q))", None),
     ],
 )
-def test_the_domain_beside_the_problem(cli, tmp_path, old, new, message):
-    (tmp_path / "domain.pddl").write_text((DATA / "add-delete.pddl").read_text().replace(old, new))
-    (tmp_path / "p.pddl").write_text((DATA / "add-delete-p.pddl").read_text())
+def test_a_bad_domain_is_refused(cli, tmp_path, old, new, message):
+    write_problem_and_domain(tmp_path, old, new)
     done = cli("prove", "p.pddl", "--engine", "bfs")
-    assert (done.code, message in done.err) == (2, True) if message else done.code == 0
+    assert done.code == 2 and message in done.err
+
+
+def test_a_condition_that_always_holds_makes_no_conditional_effect(cli, tmp_path):
+    write_problem_and_domain(tmp_path, "(not (p)) (q)", "(not (p)) (when (p) (q))")
+    assert cli("prove", "p.pddl", "--engine", "bfs", "--json").json["length"] == 1
+
+
+def write_problem_and_domain(folder, old, new):
+    domain = (DATA / "add-delete.pddl").read_text()
+    assert old in domain
+    (folder / "domain.pddl").write_text(domain.replace(old, new))
+    (folder / "p.pddl").write_text((DATA / "add-delete-p.pddl").read_text())
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (SMALL.replace("metric\n0", "metric\n1").replace("1\nend_op", "5\nend_op"), "action costs"),
+        (COSTLY, "action costs"),
         (SMALL.replace("var0\n-1", "var0\n0"), "axioms"),
         (SMALL[:-2] + "1\n", "axioms"),
         (SMALL.replace("0 0 0 1", "1 0 0 0 0 1"), "conditional effects"),
@@ -121,5 +132,8 @@ def test_what_sas_cannot_be_read_is_refused_by_name(cli, tmp_path, text, message
     (tmp_path / "p.sas").write_text(text)
     done = cli("prove", "p.sas")
     assert done.code == 2 and message in done.err
-    if message == "action costs":
-        assert brute_force(saitan.load("p.sas", unit_cost=True)) == 1
+
+
+def test_unit_cost_ignores_the_costs(tmp_path):
+    (tmp_path / "p.sas").write_text(COSTLY)
+    assert brute_force(saitan.load(tmp_path / "p.sas", unit_cost=True)) == 1

@@ -83,18 +83,13 @@ def test_japanese_notation_from_the_opening():
         ("hanoi:2", "A>B A>C B>C", ["A>B", "A>C", "B>C"]),
         ("hanoi:2", "1. a -> b\n2. A→C,Ｂ＞Ｃ", ["A>B", "A>C", "B>C"]),
         ("hanoi:2", "AB ac\nB C\n", ["A>B", "A>C", "B>C"]),
-        ("guarini", "Na1-b3 c1a2 Nb1", None),
         ("guarini", "Na1-b3 c1a2 nab1", ["3c2a", "1c3b", "3a2c"]),
-        ("klotski", "N:D o down 1\nNL", None),
         ("klotski", "N:DR, p right, J↓", ["N:DR", "P:R", "J:D"]),
         ("eight-puzzle", "5 6 8:R", ["5:D", "6:D", "8:R"]),
     ],
 )
 def test_other_families_lists(name, text, moves):
-    if moves:
-        assert play(saitan.load(name), text) == moves
-    else:
-        assert saitan.verify(name, text, time_limit=0.1).first_illegal == 3
+    assert play(saitan.load(name), text) == moves
 
 
 def test_peg_names_may_be_any_text():
@@ -105,7 +100,6 @@ def test_peg_names_may_be_any_text():
 @pytest.mark.parametrize(
     ("puzzle", "text", "number", "why"),
     [
-        (SWAP, "７六歩 ５八金", 2, "ambiguous: write ５八金左 (6i5h) or ５八金右 (4i5h)"),
         (SWAP, "７八金左", 1, "no gold can go to 7h that way"),
         (SWAP, "７八銀 同　金", 2, "nothing is ever captured"),
         (SWAP, "7g7f △３四歩", 2, "White never moves"),
@@ -121,6 +115,7 @@ def test_peg_names_may_be_any_text():
         ("hanoi:2", "A>B A>B", 2, "disc 2 may not go on disc 1"),
         ("hanoi:2", "B>C", 1, "peg B is empty"),
         ("hanoi-linear:2", "A>C", 1, "no move goes from A to C"),
+        ("klotski", "N:D o down 1\nNL", 3, "the way of N is blocked"),
         ("eight-puzzle", "8", 1, "cannot move"),
         ("rush-hour", "A:U", 1, "can only go L, R"),
     ],
@@ -129,6 +124,19 @@ def test_the_first_bad_move_is_named_with_its_cause(puzzle, text, number, why):
     found = saitan.verify(puzzle, text, time_limit=0.01)
     assert (found.solves, found.first_illegal) == (False, number)
     assert why in found.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "choices"),
+    [
+        ("shogi-swap", "７六歩 ５八金", "５八金左 (6i5h) or ５八金右 (4i5h)"),
+        ("guarini", "Na1-b3 c1a2 Nb1", "or"),
+    ],
+)
+def test_an_ambiguous_move_is_answered_with_its_readings(name, text, choices):
+    with pytest.raises(ValueError, match="ambiguous: write") as caught:
+        play(saitan.load(name), text)
+    assert choices in str(caught.value)
 
 
 def test_action_names_may_hold_commas_and_come_as_planners_write_them():
