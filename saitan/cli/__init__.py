@@ -1,41 +1,56 @@
 """The `saitan` command. This package is the only one that prints or chooses an exit code."""
 
-import io
 import pkgutil
-import sys
 from collections.abc import Sequence
 
+from saitan.cli import signals, streams, terminal
 from saitan.cli.arguments import parser
-from saitan.cli.codes import BAD_INPUT, BUG, INTERRUPTED, NO, UNDECIDED, YES
+from saitan.cli.codes import BAD_INPUT, BUG, INTERRUPTED, UNDECIDED
 from saitan.models.errors import InputError, InternalError
-
-__all__ = ["BAD_INPUT", "BUG", "INTERRUPTED", "NO", "UNDECIDED", "YES", "main"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a terminal that has no kanji
+    """Run a command, and return its exit code. Every failure becomes one message."""
+    with streams.guarded() as stdout, signals.tidy_endings():
+        try:
+            return _run(argv, stdout)
+        except InputError as error:
+            terminal.complain(str(error))
+            return BAD_INPUT
+        except OSError as error:  # such as a full disk under a temporary file
+            terminal.complain(f"the system refused: {error}")
+            return BAD_INPUT
+        except InternalError as error:
+            terminal.complain(*f"no answer, because a check failed: {error}".split("\n"))
+            return BUG
+        except KeyboardInterrupt:
+            terminal.complain("interrupted")
+            return INTERRUPTED
+        except MemoryError:
+            terminal.complain("out of memory")
+            return UNDECIDED
+        except Exception:  # noqa: BLE001 - Python's own exit code, 1, would read as a definite no
+            import traceback
+
+            terminal.complain("no answer, because of a bug:", *traceback.format_exc().splitlines())
+            return BUG
+
+
+def _run(argv: Sequence[str] | None, stdout: streams.Guarded) -> int:
     try:
         args = parser().parse_args(argv)
-        module, name = args.run.split(".")
-        command = pkgutil.resolve_name(f"saitan.cli.{module}:{name}")
-        code: int = command(args)
-    except InputError as error:
-        return _fail(BAD_INPUT, str(error))
-    except InternalError as error:
-        return _fail(BUG, f"no answer, because a check failed: {error}")
-    except KeyboardInterrupt:
-        return _fail(INTERRUPTED, "interrupted")
-    except MemoryError:
-        return _fail(UNDECIDED, "out of memory")
-    except Exception:  # noqa: BLE001 - Python's own exit code, 1, would read as a definite no
-        import traceback
-
-        return _fail(BUG, f"no answer, because of a bug:\n{traceback.format_exc()}")
+    except SystemExit:  # after --help or --version
+        _expect_delivered(stdout)
+        raise
+    module, name = args.run.split(".")
+    command = pkgutil.resolve_name(f"saitan.cli.{module}:{name}")
+    code: int = command(args)
+    _expect_delivered(stdout)  # only now, so that the command has written its files
     return code
 
 
-def _fail(code: int, message: str) -> int:
-    sys.stderr.write(f"saitan: {message}\n")
-    return code
+def _expect_delivered(stdout: streams.Guarded) -> None:
+    """An answer that was lost is no verdict. A reader that stops early, like `head`, lost none."""
+    stdout.flush()
+    if stdout.failure and not isinstance(stdout.failure, BrokenPipeError):
+        raise InputError(f"cannot write to stdout: {stdout.failure.strerror}")

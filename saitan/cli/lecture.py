@@ -1,7 +1,6 @@
 """`saitan hanoi`: the theorem, the recursion, the General Problem Solver, a tree, a table."""
 
 import math
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -70,11 +69,10 @@ def moves(args: Namespace) -> int:
     if args.at is not None:
         return _move_at(discs, args.at, args.json)
     names = map(_name, recursion.moves(discs))
-    with terminal.until_closed():
-        if args.json:
-            sys.stdout.writelines(_json_pieces(2**discs - 1, names))
-        else:
-            sys.stdout.writelines(name + "\n" for name in names)
+    if args.json:
+        terminal.stream(_json_pieces(2**discs - 1, names))
+    else:
+        terminal.stream(name + "\n" for name in names)
     return YES
 
 
@@ -153,9 +151,12 @@ def tree(args: Namespace) -> int:
     """Draw the search tree and the state graph."""
     from saitan.output import graphs
 
+    files.distinct(args.output, inputs=[])
+    for path in args.output:
+        files.writable(path, (".svg",))
     space = graphs.Space(_discs(args, graphs.MAX_DISCS, least=1))
     for path in args.output:
-        files.write(files.writable(path, (".svg",)), graphs.picture(space))
+        files.write(path, graphs.picture(space))
     if args.json:
         say_json({"tree": space.children, "edges": sorted(space.edges), "path": space.path})
         return YES

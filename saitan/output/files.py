@@ -1,8 +1,9 @@
 """Output files: checked before the work begins, and written whole or not at all."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import combinations, product
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,6 +24,27 @@ def writable(name: str | Path, endings: Collection[str] = ()) -> Path:
     return path
 
 
+def distinct(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
+    """Refuse an output that would replace an input or another output, under any of its names.
+
+    A None is passed over, and so is an input that is no file, such as a built-in puzzle's name.
+    """
+    written = [name for name in outputs if name]
+    read = [name for name in inputs if name and os.path.isfile(name)]
+    for output, source in product(written, read):
+        if _same_file(output, source):
+            raise InputError(f"{output}: this is an input, and would be overwritten")
+    for first, second in combinations(written, 2):
+        if _same_file(first, second):
+            raise InputError(f"{second}: another output, {first}, is this same file")
+
+
+def _same_file(one: str | Path, other: str | Path) -> bool:
+    if os.path.exists(one) and os.path.exists(other):
+        return os.path.samefile(one, other)
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
 @contextmanager
 def replacing(name: str | Path) -> Iterator[BinaryIO]:
     """A file that takes the name only once it is complete."""
@@ -39,5 +61,6 @@ def replacing(name: str | Path) -> Iterator[BinaryIO]:
 
 
 def write(name: str | Path, content: str | bytes) -> None:
+    """Write a whole file. Text is written as UTF-8."""
     with replacing(name) as file:
         file.write(content.encode() if isinstance(content, str) else content)
