@@ -1,7 +1,8 @@
 """Find a puzzle: by its built-in name, in a file, or in the keys that a file holds."""
 
-import re
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,18 @@ from saitan.models.builtin import entries
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES, READING, resolve
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading import fields
-from saitan.models.reading.text import MAX_TASK_FILE, is_file, read_text
+from saitan.models.reading import fields, pddl
+from saitan.models.reading.text import if_misread, is_file, read_text, tidy
 from saitan.models.reading.toml import looks_like_toml, read_toml
 
 __all__ = ["READING", "entries", "from_keys", "from_typed_keys", "load"]
 
 FORMAT = 1
 LONGEST_PLACE = 300  # a longer argument is cut short in a message
+NO_PUZZLE = (
+    "this is not a .toml, .sas or .pddl puzzle, nor a board of Rush Hour or tiles; "
+    "a shogi or chess position needs --goal"
+)
 
 
 def load(
@@ -27,10 +32,10 @@ def load(
     domain: str | Path | None = None,
     unit_cost: bool = False,
 ) -> Puzzle[Any]:
-    """A built-in puzzle, or one from a `.toml`, `.sas` or `.pddl` file.
+    """A built-in puzzle, a `.toml`, `.sas` or `.pddl` file, or a bare board of Rush Hour or tiles.
 
-    With `goal`, both arguments are shogi positions: `startpos`, SFEN text, or files. `domain` is a
-    PDDL problem's domain. `unit_cost` ignores action costs in SAS and PDDL.
+    With `goal`, both arguments are positions, as text or in files. `domain` is a PDDL problem's
+    domain; the two may come in either order. `unit_cost` ignores action costs in SAS and PDDL.
     """
     name = str(name_or_path)
     if goal is not None:
@@ -41,8 +46,11 @@ def load(
             puzzle = from_keys(found.keys, None)
         puzzle.notes += found.notes
         return _named(puzzle, found.name)
+    problem, its_domain = pddl.in_order(Path(name), Path(domain) if domain else None)
+    if problem != Path(name):
+        name = str(domain)
     with at(_place(name)):
-        loaded = _from_argument(name, domain, unit_cost)
+        loaded = _from_argument(name, its_domain, unit_cost)
     if loaded is None:
         raise unknown("puzzle", name.partition(":")[0], builtin.names())
     return _named(loaded, name)
@@ -97,41 +105,63 @@ def _without_heading(data: Mapping[str, Any]) -> tuple[Keys, str]:
 def _from_two_positions(start: str, goal: str) -> Puzzle[Any]:
     from saitan.models.families.board.arguments import keys_for
 
-    keys = keys_for(start, goal)
+    keys = None
+    with suppress(InputError):  # the board family will say what is wrong with a file
+        keys = _recognised(_text_of(start), _text_of(goal))
+    keys = keys or keys_for(start, goal)
     name = f"{start} to {goal}" if is_file(start) and is_file(goal) else keys["kind"]
     return _named(from_typed_keys(keys, Path()), name)
 
 
-def _from_argument(name: str, domain: str | Path | None, unit_cost: bool) -> Puzzle[Any] | None:
-    """The puzzle in the file that `name` names, or None if it is nothing like a file's name."""
+def _text_of(argument: str) -> str:
+    """The text of the file that an argument names, or else the argument. A pipe is left unread."""
+    return read_text(Path(argument)) if os.path.isfile(argument) else tidy(argument)
+
+
+def _from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any] | None:
+    """The puzzle that `name` spells out or names the file of. None if it is like neither."""
+    from saitan.models.families.declared.planning import load_pddl, load_sas
+
     path = Path(name)
     ending = path.suffix.lower()
-    if ending in (".sas", ".pddl"):
-        return from_keys(_planning_task(path, domain, unit_cost), None)
-    if ending == ".toml" or (is_file(name) and looks_like_toml(read_text(path))):
-        return from_typed_keys(read_toml(read_text(path)), path.parent)
-    if ending == ".py":
-        raise InputError("puzzle files are never executed: run it with python instead")
-
-    from saitan.models.families.board.arguments import looks_like_position
-
-    if is_file(name) or looks_like_position(name):
-        raise InputError("this is not a .toml, .sas or .pddl puzzle; a shogi position needs --goal")
-    if ending or "/" in name:
-        raise InputError("there is no such file")
+    if ending == ".sas":
+        return load_sas(path, unit_cost)
+    if ending == ".pddl":
+        return load_pddl(path, domain, unit_cost)
+    text = read_text(path) if ending == ".toml" or is_file(name) else tidy(name)
+    if ending == ".toml" or (is_file(name) and looks_like_toml(text)):
+        return from_typed_keys(read_toml(text), path.parent)
+    if is_file(name) and pddl.looks_like_pddl(text):
+        return load_pddl(path, domain, unit_cost)
+    keys = _recognised(text, None)
+    if keys:
+        return from_typed_keys(keys, None)
+    _refuse(name, text)
     return None
 
 
-def _planning_task(path: Path, domain: str | Path | None, unit_cost: bool) -> Keys:
-    from saitan.models.reading import pddl, sas
+def _recognised(text: str, goal: str | None) -> Keys | None:
+    """The keys for a position with no TOML around it, from the first family that knows it."""
+    for puzzle_class in dict.fromkeys(map(_puzzle_class, FAMILIES)):
+        keys: Keys | None = puzzle_class.recognise(text, goal)
+        if keys:
+            return keys
+    return None
 
-    if path.suffix.lower() == ".sas":
-        return sas.read_sas(read_text(path, MAX_TASK_FILE), unit_cost)
-    text = pddl.translate(path, Path(domain or path.with_name("domain.pddl")))
-    try:
-        return sas.read_sas(text, unit_cost)
-    except InputError as error:  # a line of the translator's output means nothing to the user
-        raise InputError(re.sub(r"^line \d+: ", "", str(error))) from None
+
+def _refuse(name: str, text: str) -> None:
+    """Say why an argument is no puzzle, unless it is most like a mistyped built-in name."""
+    from saitan.models.families.board.arguments import looks_like_position
+
+    ending = Path(name).suffix.lower()
+    if ending == ".py":
+        raise InputError("puzzle files are never executed: run it with python instead")
+    if is_file(name):
+        raise InputError(NO_PUZZLE + if_misread(text))
+    if looks_like_position(name):
+        raise InputError(NO_PUZZLE)
+    if ending or "/" in name:
+        raise InputError("there is no such file")
 
 
 def _place(name: str) -> str:

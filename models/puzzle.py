@@ -7,7 +7,9 @@ from typing import Any, Generic, TypeVar
 
 from saitan.models.drawing.scene import Scene
 from saitan.models.errors import at, listing
-from saitan.models.reading.moves import NamedMoves, Notation
+from saitan.models.reading.moves import Notation
+from saitan.models.reading.named_moves import NamedMoves
+from saitan.models.reading.solutions import plan_file
 from saitan.models.task import State, Task, Unreachable
 
 Keys = dict[str, Any]
@@ -111,8 +113,8 @@ class Puzzle(ABC, Generic[P]):
         return None
 
     def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
-        """The family's own file formats for a list of moves, by ending."""
-        return {}
+        """The file formats for a list of this puzzle's moves, by ending."""
+        return {".plan": plan_file}
 
     @cached_property
     def notation(self) -> Notation[P]:

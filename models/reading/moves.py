@@ -3,13 +3,18 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from saitan.models.errors import MoveError
+from saitan.models.reading.text import tidy
 
 P = TypeVar("P")
 COMMENT = re.compile(r"(?m)^[ \t]*(#|;|//).*$")
+LINES_AT_ONCE = 5000  # a time limit cannot stop a pattern, so none is given a whole long file
+
+_CIRCLED_NUMBER = "[①-⑳㉑-㉟㊱-㊿]"
+_MOVE_NUMBER = r"(?<![^\s,;])\d{1,7}(?:[.)]|:(?=\s))"
+_WORD = r"""[^\s,;、。"'\[\]]+"""
 
 
 class Notation(ABC, Generic[P]):
@@ -23,44 +28,45 @@ class Notation(ABC, Generic[P]):
     def read(self, position: P, written: str, previous: str | None) -> str:
         """The name of the legal move that `written` means, after the move named `previous`.
 
-        Raises InputError if it cannot be read, and MoveError if it is read and is not legal.
+        Raises MoveError if it is understood and illegal. If it is not understood, or could mean
+        either of two moves, that is no verdict on the solution, and InputError is raised.
         """
 
+    def read_last(self, position: P, written: str, previous: str | None) -> str:
+        """The same for a solution's last move, which some players write in a way of its own."""
+        return self.read(position, written, previous)
 
-class NamedMoves(Notation[P]):
-    """Moves written by their names, as a planner writes them."""
+    def is_name(self, line: str) -> bool:
+        """Whether a line is just a move's own name, which may look like a comment or a list."""
+        return False
 
-    def __init__(self, moves: Callable[[P], Iterable[tuple[str, P]]], names: Set[str]) -> None:
-        self.moves = moves
-        self.names = names
+    def split_around_names(self, text: str, split: Callable[[str], list[str]]) -> list[str]:
+        """Take each line that is a move's own name as it stands, and `split` the others."""
+        moves: list[str] = []
+        others: list[str] = []
+        for line in text.split("\n"):
+            name = next(filter(self.is_name, (line, line.strip())), None)
+            if name is None:
+                others.append(line)
+            if others and (name is not None or len(others) >= LINES_AT_ONCE):
+                moves += split("\n".join(others))
+                others.clear()
+            if name is not None:
+                moves.append(name)
+        return moves + split("\n".join(others))
 
-    def split(self, text: str) -> list[str]:
-        moves = []
-        for line in map(str.strip, COMMENT.sub("", text).split("\n")):
-            if re.fullmatch(r"(?:[\d.]+:)?(?:\s*\([^()]*\)[,;]?)+(?:\s*\[[\d.]+\])?", line):
-                moves += re.findall(r"\([^()]*\)", line)  # as planners write them
-            elif line:
-                parts = [line] if line in self.names else re.split(r"[,;](?![^(]{0,200}\))", line)
-                moves += filter(None, map(str.strip, parts))
-        return moves
 
-    def read(self, position: P, written: str, previous: str | None) -> str:
-        legal = [name for name, _ in self.moves(position)]
-        for fold in (str, lambda text: " ".join(text.strip("()").lower().split())):
-            found = [name for name in legal if fold(name) == fold(written)]
-            if len(found) == 1:
-                return found[0]
-        listed = ", ".join(legal[:8]) + (", ..." if len(legal) > 8 else "")
-        raise MoveError(f"it is not among the legal moves here ({listed or 'there are none'})")
+def as_read_back(name: str) -> str:
+    """A name after it has been written to a file and read again."""
+    return tidy(name).strip()
 
 
 def plain_text(text: str) -> str:
     """A move list in half-width characters, without comments and circled move numbers."""
-    text = unicodedata.normalize("NFKC", re.sub("[①-⑳㉑-㉟㊱-㊿]", " ", text))
+    text = unicodedata.normalize("NFKC", re.sub(_CIRCLED_NUMBER, " ", text))
     return COMMENT.sub("", text)
 
 
 def words(text: str) -> list[str]:
     """The words of a move list, without separators, quotes and move numbers such as `12.`."""
-    text = re.sub(r"(?<![^\s,;])\d{1,7}[.)]|(?<![^\s,;])\d{1,7}:(?=\s)", " ", text)
-    return re.findall(r"""[^\s,;、。"'\[\]]+""", text)
+    return [found[0] for found in re.finditer(_WORD, re.sub(_MOVE_NUMBER, " ", text))]

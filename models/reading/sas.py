@@ -16,7 +16,7 @@ CONDITIONAL_EFFECTS = "conditional effects"
 class UnsupportedError(InputError):
     """The file uses a feature of SAS that a Task lacks."""
 
-    def __init__(self, message: str, feature: str = "", operator: str = "") -> None:
+    def __init__(self, message: str, feature: str, operator: str) -> None:
         super().__init__(message)
         self.feature = feature
         self.operator = operator

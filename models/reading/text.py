@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, quoted
 
 MAX_FILE = 2**20
 MAX_TASK_FILE = 2**25  # SAS, PDDL and move lists are written by programs, and run larger
@@ -38,6 +38,14 @@ def decode(data: bytes) -> str:
     if best is None or "\0" in str(best):
         raise InputError("it is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP")
     return tidy(str(best))
+
+
+def if_misread(text: str) -> str:
+    """What to add to a refusal of a file, since its encoding may have been misjudged."""
+    if text.isascii():
+        return ""
+    start = quoted(text.strip()[:12])
+    return f". The file was read as beginning {start}; if it does not, save it as UTF-8 with a BOM"
 
 
 def tidy(text: str) -> str:

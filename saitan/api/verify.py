@@ -8,14 +8,16 @@ from typing import Any
 
 from saitan.api.prove import PuzzleLike, as_puzzle, prove
 from saitan.api.results import Interrupted, Result
-from saitan.models.errors import InputError, InternalError, MoveError, at
+from saitan.models.errors import InputError, InternalError, at
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.text import MAX_TASK_FILE, is_file, read_text, tidy
+from saitan.models.reading.text import MAX_TASK_FILE, if_misread, is_file, read_text, tidy
+from saitan.models.replay.judge import Judgement, NothingReadError, judge_list, judge_text
 from saitan.output.data import as_json
 from saitan.running.limits import Limits, Progress, silent
 
 SEARCH_SECONDS = 60
 GLANCE_SECONDS = 3  # when the list is wrong, the optimum is only a courtesy
+_FILE_NAME = r"[^\s,;]*[^\s,;\d]\d*\.[A-Za-z][A-Za-z0-9]{1,3}"
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,17 @@ def verify(
     progress: Progress = silent,
 ) -> Verification:
     """Play `moves`: text, a file or a list. The limits bound the search for the optimum."""
-    Limits(time_limit, memory_limit)
+    Limits(time_limit, memory_limit)  # refuses bad limits before any work
     puzzle = as_puzzle(puzzle)
-    if isinstance(moves, Path) or (isinstance(moves, str) and _names_a_file(puzzle, moves)):
-        with at(moves):
-            found = _play(puzzle, puzzle.notation.split(read_text(Path(moves), MAX_TASK_FILE)))
-    elif isinstance(moves, str):
-        found = _play(puzzle, puzzle.notation.split(tidy(moves)))
-    else:  # already cut into moves, which are only tidied
-        tidied = ((move, puzzle.notation.split(move)) for move in moves)
-        found = _play(puzzle, [parts[0] if len(parts) == 1 else move for move, parts in tidied])
+    judgement = _judged(puzzle, moves)
+    found = Verification(
+        puzzle.name,
+        solves=judgement.reason is None,
+        length=judgement.length,
+        first_illegal=judgement.first_illegal,
+        reason=judgement.reason,
+        position=judgement.position,
+    )
     seconds = time_limit or SEARCH_SECONDS
     try:
         best = prove(
@@ -73,31 +76,28 @@ def verify(
     return _beside(found, best)
 
 
-def _names_a_file(puzzle: Puzzle[Any], text: str) -> bool:
-    like_a_name = re.fullmatch(r"[^\s,;]*[^\s,;\d]\d*\.[A-Za-z][A-Za-z0-9]{1,3}", text[:1000])
-    return is_file(text) or bool(like_a_name and text not in dict(puzzle.moves(puzzle.start)))
-
-
-def _play(puzzle: Puzzle[Any], written: list[str]) -> Verification:
-    position, previous = puzzle.start, None
-    illegal = reason = None
-    for number, move in enumerate(written, 1):
+def _judged(puzzle: Puzzle[Any], moves: str | Path | Iterable[str]) -> Judgement:
+    if not isinstance(moves, str | Path):
+        return judge_list(puzzle, [str(move) for move in moves])
+    if isinstance(moves, str) and not _names_a_file(puzzle, moves):
+        return judge_text(puzzle, tidy(moves))
+    with at(moves):
+        text = read_text(Path(moves), MAX_TASK_FILE)
         try:
-            with at(f"move {number}"):
-                previous = puzzle.notation.read(position, move, previous)
-        except MoveError as error:
-            shown = move[:60] if move.isprintable() else repr(move[:60])
-            illegal, reason = number, f"move {number}, {shown}: {error}"
-            break
-        position = dict(puzzle.moves(position))[previous]
-    if not illegal and not puzzle.solved(position):
-        reason = "its moves are legal, but do not reach the goal" if written else "it has no moves"
-    return Verification(
-        puzzle.name, not reason, len(written), illegal, reason, puzzle.diagram(position)
-    )
+            return judge_text(puzzle, text)
+        except NothingReadError as error:
+            raise InputError(f"{error}{if_misread(text)}") from None
+
+
+def _names_a_file(puzzle: Puzzle[Any], text: str) -> bool:
+    """Whether there is such a file, or the text is so like a file's name that it must be a slip."""
+    if is_file(text):
+        return True
+    return bool(re.fullmatch(_FILE_NAME, text[:1000])) and not puzzle.notation.is_name(text)
 
 
 def _beside(found: Verification, best: Result) -> Verification:
+    """The verification, with what the engines know of the optimum."""
     if found.solves and (best.status == "unsolvable" or best.lower_bound > found.length):
         raise InternalError(f"the list solves it in {found.length} moves, which the engines deny")
     optimum = best.length if best.status == "optimal" else None

@@ -5,12 +5,13 @@ import subprocess
 
 import pytest
 from ortools.sat.python import cp_model
-from support import DATA, ROOT, brute_force, make, optimum, shogi
+from support import DATA, ROOT, alone, brute_force, make, optimum, shogi
 
 import saitan
 from saitan import testing
 from saitan.api import export as exporting
 from saitan.models.reading import sas
+from saitan.models.replay.judge import judge_text
 from saitan.models.sas_writer import write_sas
 
 DOWNWARD = next(ROOT.glob(".venv/peers/up_fast_downward/downward/builds/*/bin/downward"), None)
@@ -53,6 +54,30 @@ def test_fast_downward_solves_the_exported_swap_in_22(cli, tmp_path):
             [DOWNWARD, "--search", "astar(blind())"], stdin=task, capture_output=True, check=True
         )
     assert cli("verify", "swap.sas", "--moves", "sas_plan", "--json").json["optimum"] == 22
+
+
+EXPORTED = ["shogi-mino", "guarini", "hanoi:3", "hanoi-tricolor:1", "klotski", "rush-hour"]
+EXPORTED += [DATA / "typed" / name for name in ("tiles-line.toml", "hash.toml", "trip.pddl")]
+
+
+@pytest.mark.parametrize("name", EXPORTED)
+def test_a_plan_for_the_exported_task_solves_the_original_in_either_case(tmp_path, name):
+    puzzle = saitan.load(name)
+    exporting.export(puzzle, tmp_path / "p.sas", None)
+    plan = alone("bfs", saitan.load(tmp_path / "p.sas")).moves
+    for fold in (str, str.lower, str.upper):
+        assert judge_text(puzzle, fold("\n".join(plan)))[:3] == (len(plan), None, None)
+
+
+@pytest.mark.skipif(not DOWNWARD, reason="`make benchmark` installs Fast Downward")
+@pytest.mark.parametrize("name", EXPORTED)
+def test_fast_downwards_plan_solves_the_original(tmp_path, name):
+    puzzle = saitan.load(name)
+    exporting.export(puzzle, tmp_path / "p.sas", None)
+    search = [DOWNWARD, "--search", "astar(blind())"]
+    task = (tmp_path / "p.sas").read_bytes()
+    subprocess.run(search, input=task, cwd=tmp_path, capture_output=True, check=True)
+    assert saitan.verify(puzzle, tmp_path / "sas_plan", time_limit=0.01).solves
 
 
 def test_too_many_operators_are_refused(cli):

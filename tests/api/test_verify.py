@@ -1,5 +1,5 @@
 import pytest
-from support import make, shogi
+from support import DATA, make, shogi
 
 import saitan
 
@@ -168,3 +168,21 @@ def test_a_proved_plan_reads_back_in_both_spellings(name):
         == play(puzzle, "\n".join(spellings))
         == list(result.moves)
     )
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "endings"),
+    [
+        (DATA / "typed" / "hash.toml", ".plan .json"),
+        (DATA / "typed" / "trip.pddl", ".plan .json"),
+        (DATA / "typed" / "rush-red-r.toml", ".plan .json"),
+        ("hanoi:0", ".plan .json"),
+        ("shogi-mino", ".plan .json .kif"),
+    ],
+)
+def test_what_prove_saves_is_read_back(tmp_path, puzzle, endings):
+    result = saitan.prove(puzzle, engines=["bfs"])
+    for ending in endings.split():
+        result.save(tmp_path / f"saved{ending}")
+        found = saitan.verify(puzzle, tmp_path / f"saved{ending}", time_limit=0.01)
+        assert (found.solves, found.length) == (True, result.length)

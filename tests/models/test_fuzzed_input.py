@@ -30,7 +30,7 @@ FILES = [
 ]
 LISTS = {
     "shogi-swap": ["▲５八金右 同 飛成 7g7f", "1 ７六歩(77) (0:01/0)"],
-    "hanoi:2": ["A>B, ac 1. B -> C"],
+    "hanoi:2": ["A>B, ac 1. B -> C", "Move disk 1 from A to B", "1->2 (1, 3)"],
     "klotski": ["N:D O down 1 P+2"],
     "guarini": ["Na1-b3 c1a2"],
 }

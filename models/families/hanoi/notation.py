@@ -1,62 +1,158 @@
-"""Hanoi moves as people write them."""
+"""Hanoi moves as people write them: with arrows, as pairs, with numbered pegs, or in sentences."""
 
 import re
 import unicodedata
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.hanoi.rules import Rules, Stacks
-from saitan.models.reading.moves import Notation, plain_text, words
+from saitan.models.reading.moves import Notation, as_read_back, plain_text, words
 
-ARROW = r"[ \t]*(?:[-=]{0,2}>|→|⇒|-|to|から)[ \t]*"
+Arc = tuple[int, int]
+
+_ARROW = r"[ \t]*(?:[-=]{0,3}>|→|⇒|-|to|から)[ \t]*"
+_PEG_WORD = r"(?:(?:the[ ])?(?:peg|rod|tower|pole|post|source|destination)[ ]|棒[ ]?)?"
+_BEFORE = r"""(?<![^\s,;、。"'\[.):])"""
+_AFTER = r"""\.?(?![^\s,;、。"'\]])"""
+_OPENING = r"""
+    (?:(?:step|move)[ ]?\d+[:.][ ]*)?
+    (?:mov(?:e|ing)[ ])?
+    (?:
+        (?:the[ ])?(?:top[ ])?(?:dis[ck]|ring|円[盤板])[ ]?\#?(?P<disc>\d{1,6})?
+        (?:[ ]?[:を]|[ ](?:is[ ])?moved|(?=[ ]))[ ]?
+      | (?<=move[ ])(?P<bare_disc>\d{1,6})[ ](?=from)
+    )?
+    (?:from[ ])?
+"""
+_CLOSING = r"(?:[ ]?[へに](?:移動(?:する)?|移す|動かす)?)?"
+_PEG_NUMBER = r"[0-9]{1,2}"
+
+# What `split` makes of each of those forms.
+_WITH_DISC = r"(?:disc (?P<disc>\d{1,6}): )?(?P<pegs>.*)"
+_NUMBERED = rf"(?P<disc>disc \d+: )?(?P<origin>{_PEG_NUMBER})>(?P<target>{_PEG_NUMBER})"
 
 
 class HanoiNotation(Notation[Stacks]):
     def __init__(self, plain: Rules) -> None:
         self.plain = plain
+        self.own_names = {as_read_back(plain.name(*arc)): arc for arc in plain.arcs}
+        self.own_names |= {plain.name(*arc): arc for arc in plain.arcs}
+        self.pegs = [_as_typed(peg) for peg in plain.pegs]
+        self.may_be_numbered = not any(peg.isdecimal() for peg in self.pegs)
+
+        name = "|".join(map(re.escape, sorted(self.pegs, key=len, reverse=True)))
+        peg = f"{name}|{_PEG_NUMBER}" if self.may_be_numbered else name
+        self.two_names = re.compile(f"(?:{name}){{2}}")
+        self.pair_alone = re.compile(rf"(?im)^ ?(?:\d+[.):] )?({peg})(?: ?, ?| )({peg}) ?$")
+        item = f"['\"]?({peg})['\"]?"
+        self.pair_in_brackets = re.compile(rf"(?i)[(\[]{item}, ?{item}[)\]]")
+        self.move = re.compile(
+            f"{_BEFORE}{_OPENING}{_PEG_WORD}(?P<origin>{peg}){_ARROW}"
+            f"{_PEG_WORD}(?P<target>{peg}){_CLOSING}{_AFTER}",
+            re.IGNORECASE | re.VERBOSE,
+        )
+
+    def is_name(self, line: str) -> bool:
+        return line in self.own_names
 
     def split(self, text: str) -> list[str]:
-        text = plain_text(text)
-        pegs = self._peg_pattern()
-        spaced = rf"(?im)(?<![^\s,;、\"'\[.):])((?:{pegs}){ARROW}(?:{pegs}))(?![^\s,;、。\"'\]])"
-        # Names may hold spaces and arrows may have them, so whole moves are cut out first.
-        parts = re.split(
-            spaced, re.sub(rf"(?im)^[ \t]*({pegs})[ \t]+({pegs})[ \t]*$", r"\1>\2", text)
-        )
-        return [
-            move
-            for i, part in enumerate(parts)
-            for move in ([part] if i % 2 else words(re.sub(r"[ \t]*(-?>|→)[ \t]*", ">", part)))
-            if i % 2 or not move.isdecimal() or re.fullmatch(f"(?:{pegs}){{2}}", move)
-        ]
+        moves = self.split_around_names(text, self._split_loosely)
+        return self._with_pegs_named(moves) if self.may_be_numbered else moves
 
-    def _peg_pattern(self) -> str:
-        names = (unicodedata.normalize("NFKC", peg) for peg in self.plain.pegs)
-        return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    def _split_loosely(self, text: str) -> list[str]:
+        text = re.sub(r"[ \t]+", " ", plain_text(text))
+        text = self.pair_alone.sub(r"\1>\2", text)
+        text = self.pair_in_brackets.sub(r" \1>\2 ", text)
+        # Names, arrows and sentences may hold spaces, so whole moves are cut out first.
+        moves = []
+        done = 0
+        for found in self.move.finditer(text):
+            moves += self._words(text[done : found.start()])
+            disc = found["disc"] or found["bare_disc"]
+            pegs = f"{found['origin']}>{found['target']}"
+            moves.append(f"disc {disc}: {pegs}" if disc else pegs)
+            done = found.end()
+        return moves + self._words(text[done:])
+
+    def _words(self, text: str) -> list[str]:
+        """The words between whole moves. A number that is not two pegs is a move's number."""
+        found = words(re.sub(r" ?(-?>|→) ?", ">", text))
+        return [word for word in found if not word.isdecimal() or self.two_names.fullmatch(word)]
+
+    def _with_pegs_named(self, moves: list[str]) -> list[str]:
+        """Put names for numbered pegs. A number that no peg has stays, for `read` to refuse."""
+        matches = [re.fullmatch(_NUMBERED, move) for move in moves]
+        arcs = [(int(found["origin"]), int(found["target"])) for found in matches if found]
+        if not arcs:
+            return moves
+        names = dict(enumerate(self.pegs, self._first_number(arcs)))
+        named = []
+        for move, found in zip(moves, matches, strict=True):
+            if found and {int(found["origin"]), int(found["target"])} <= names.keys():
+                pegs = f"{names[int(found['origin'])]}>{names[int(found['target'])]}"
+                named.append((found["disc"] or "") + pegs)
+            else:
+                named.append(move)
+        return named
+
+    def _first_number(self, arcs: list[Arc]) -> int:
+        """Pegs count from 1, unless the list shows that they count from 0."""
+        numbers = {number for arc in arcs for number in arc}
+        if 0 in numbers:
+            return 0
+        if max(numbers) >= len(self.pegs):
+            return 1
+        origin, _ = arcs[0]
+        begins_only_from_0 = self.plain.start[origin] and not self.plain.start[origin - 1]
+        return 0 if begins_only_from_0 else 1
 
     def read(self, position: Stacks, written: str, previous: str | None) -> str:
         plain = self.plain
-        names = [re.escape(unicodedata.normalize("NFKC", peg)) for peg in plain.pegs]
-        pairs = [(a, b) for a in range(len(names)) for b in range(len(names))]
-        for flags in (re.NOFLAG, re.IGNORECASE):
-            starts = [a for a, name in enumerate(names) if re.match(name, written, flags)]
-            found = [
-                (a, b)
-                for a, b in pairs
-                if a in starts and re.fullmatch(f"{names[a]}(?:{ARROW})?{names[b]}", written, flags)
-            ]
-            if found:
-                break
-        else:
-            if re.fullmatch(r"\w+>\w+|[A-Za-z]{2}", written):
-                raise MoveError(f"the pegs are {', '.join(plain.pegs)}")
-            raise InputError(f"{quoted(written)} is not a move; write moves such as A>C")
-        if len(found) > 1:
-            raise MoveError("it is ambiguous: put > between the two pegs")
-        origin, target = found[0]
-        if (name := plain.name(origin, target)) in dict(plain.moves(position)):
-            return name
+        (origin, target), size = self._parse(written)
         if (origin, target) not in plain.arcs:
             raise MoveError(f"no move goes from {plain.pegs[origin]} to {plain.pegs[target]}")
         if not position[origin]:
             raise MoveError(f"peg {plain.pegs[origin]} is empty")
-        raise MoveError(f"disc {position[origin][-1]} may not go on disc {position[target][-1]}")
+        top = position[origin][-1]
+        if size not in (None, top.size):
+            raise MoveError(f"the top disc of {plain.pegs[origin]} is {top}, not {size}")
+        name = plain.name(origin, target)
+        if name not in dict(plain.moves(position)):
+            raise MoveError(f"disc {top} may not go on disc {position[target][-1]}")
+        return name
+
+    def _parse(self, written: str) -> tuple[Arc, int | None]:
+        """A move's two pegs, and its disc's size if it gives one."""
+        if written in self.own_names:
+            return self.own_names[written], None
+        parts = re.fullmatch(_WITH_DISC, written, re.DOTALL)
+        assert parts
+        size = int(parts["disc"]) if parts["disc"] else None
+        if size is not None and all(disc.size != size for disc in self.plain.discs):
+            raise InputError(f"there is no disc {size}; a disc's number is its size")
+        arcs = self._arcs(parts["pegs"], re.NOFLAG) or self._arcs(parts["pegs"], re.IGNORECASE)
+        if not arcs:
+            raise InputError(
+                f"{quoted(written)} is not a move; write moves such as A>C, "
+                f"where the pegs are {', '.join(self.plain.pegs)}"
+            )
+        if len(arcs) > 1:
+            options = " or ".join(self.plain.name(*arc) for arc in arcs)
+            raise InputError(f"{quoted(written)} is ambiguous: write {options}")
+        return arcs[0], size
+
+    def _arcs(self, written: str, flags: re.RegexFlag) -> list[Arc]:
+        """Each way to read this as two pegs, with or without an arrow between them."""
+        arcs = []
+        for origin, first in enumerate(self.pegs):
+            begun = re.match(re.escape(first), written, flags)
+            if not begun:
+                continue
+            for target, second in enumerate(self.pegs):
+                if re.fullmatch(f"(?:{_ARROW})?{re.escape(second)}", written[begun.end() :], flags):
+                    arcs.append((origin, target))
+        return arcs
+
+
+def _as_typed(peg: str) -> str:
+    """A peg's name as it stands in a move list that has been tidied."""
+    return " ".join(unicodedata.normalize("NFKC", as_read_back(peg)).split()) or peg

@@ -1,67 +1,138 @@
-"""Moves of blocks as people write them."""
+"""Moves of blocks as people write them: a block's name, and its route."""
 
 import re
+from itertools import pairwise
 
-from saitan.models.errors import InputError, MoveError, quoted
+from saitan.models.errors import InputError, MoveError, listing, quoted
 from saitan.models.families.sliding.rules import DIRECTIONS, METRICS, Cell, Layout, Rules
 from saitan.models.reading.moves import Notation, plain_text, words
 
-WORDS = {"up": "U", "down": "D", "left": "L", "right": "R"}
-ARROWS = str.maketrans("↑↓←→上下左右", "UDLRUDLR")
+_ARROWS = str.maketrans("↑↓←→上下左右", "UDLRUDLR")
+_OWN_NAME = r"(?P<block>\d+|.):(?:[UDLR]\d{0,2})+"
+_MOVE = r"(?P<block>\d+|.):?(?P<route>(?:[UDLRudlr+\-↑↓←→上下左右]\d{0,2}:?){0,200})"
+_RUN = r"([^\d:])(\d*)"
+
+# Forms that `split` closes up into one word.
+_END = r"(?=[ \t]*(?:$|[,;]))"
+_DIRECTION_WORD = rf"(?im)[ \t:]*\b(up|down|left|right)\b(?:[ \t]+(\d+){_END})?"
+_SPACE_AFTER_COLON = r":[ \t]+(?=[UDLRudlr]+\d*(?![\w:+-]))"
+_SPACED_MOVE = (
+    r"(?m)(?:^|(?<=[,;]))[ \t]*(?:\d+[.)][ \t]+)?"
+    rf"(\d+|\w)[ \t]+([UDLRudlr+\-↑↓←→上下左右])[ \t]*(\d*){_END}"
+)
+_NUMBERED_LINE = r"[ \t]*(\d{1,7})[ \t]+(\d+:?[^\d\s,;:]\S*)[ \t]*"
 
 
 class SlidingNotation(Notation[Layout]):
-    def __init__(self, plain: Rules) -> None:
+    """`red` names the car that may drive out, in Rush Hour."""
+
+    def __init__(self, plain: Rules, red: str | None) -> None:
         self.plain = plain
+        self.red = red
+        self.numbers = {block.name: i for i, block in enumerate(plain.blocks)}
+
+    def is_name(self, line: str) -> bool:
+        found = re.fullmatch(_OWN_NAME, line)
+        return bool(found and found["block"] in self.numbers)
 
     def split(self, text: str) -> list[str]:
-        text = plain_text(text)
-        text = re.sub(
-            r"(?i)[ \t:]*\b(up|down|left|right)\b(?:[ \t]+(\d+)(?=[ \t]*(?:$|\n|,|;)))?",
-            lambda found: ":" + WORDS[found[1].lower()] + (found[2] or ""),
-            text,
-        )
-        return words(re.sub(r":[ \t]+(?=[UDLRudlr]+\d*(?![\w:+-]))", ":", text))
+        return self.split_around_names(text, self._split_loosely)
+
+    def _split_loosely(self, text: str) -> list[str]:
+        text = re.sub(_DIRECTION_WORD, _as_letter, plain_text(text))
+        text = re.sub(_SPACE_AFTER_COLON, ":", text)
+        text = re.sub(_SPACED_MOVE, r"\1:\2\3", text)
+        return words(_without_line_numbers(text))
 
     def read(self, position: Layout, written: str, previous: str | None) -> str:
-        plain = self.plain
-        found = re.fullmatch(r"(\d+|.):?((?:[UDLRudlr+\-↑↓←→上下左右]\d{0,2}:?){0,200})", written)
+        i, ways = self._parse(written)
+        return self._move(position, i, ways)
+
+    def read_last(self, position: Layout, written: str, previous: str | None) -> str:
+        """The red car may drive on through the exit. The move then ends where it touches it."""
+        i, ways = self._parse(written)
+        if self.plain.blocks[i].name == self.red and ways and set(ways) == {"R"}:
+            _, column = position.anchors[i]
+            _, exit_column = self.plain.targets[i]
+            if column == exit_column:
+                raise InputError(
+                    f"{self.red} is at the exit already, which ends the puzzle: leave this move out"
+                )
+            ways = ways[: exit_column - column]
+        return self._move(position, i, ways)
+
+    def _parse(self, written: str) -> tuple[int, str | None]:
+        """A move's block, and a letter for each step of its route if it gives one."""
+        found = re.fullmatch(_MOVE, written)
         if not found:
             raise InputError(f"{quoted(written)} is not a move; write moves such as A:R or B:D2L")
-        names = [block.name for block in plain.blocks]
-        name = found[1] if found[1] in names else found[1].swapcase()
-        if name not in names:
-            raise MoveError(f"there is no block {found[1]}")
-        i = names.index(name)
+        name = found["block"]
+        if name not in self.numbers:
+            name = name.swapcase()
+        if name not in self.numbers:
+            raise InputError(
+                f"{quoted(written)} names no block; the blocks are "
+                f"{listing(sorted(self.numbers), 24)}"
+            )
+        block = self.plain.blocks[self.numbers[name]]
+        if not found["route"]:
+            return self.numbers[name], None
+        runs = re.findall(_RUN, found["route"].translate(_ARROWS).upper())
+        ways = "".join(way * int(count or 1) for way, count in runs)
+        if len(block.ways) == 2:  # a car: + is right or down, and - is back
+            ways = ways.translate(str.maketrans("-+", block.ways))
+        if not set(ways) <= DIRECTIONS.keys():
+            raise InputError(f"{quoted(written)}: + and - are for cars; write U, D, L or R")
+        return self.numbers[name], ways
+
+    def _move(self, position: Layout, i: int, ways: str | None) -> str:
+        """The legal move that takes block `i` along `ways`, or else its only move."""
+        name = self.plain.blocks[i].name
         legal = {
             after.anchors[i]: move
-            for move, after in plain.moves(position)
+            for move, after in self.plain.moves(position)
             if after.anchors[i] != position.anchors[i]
         }
-        if not found[2]:
-            if len(legal) == 1:
-                return next(iter(legal.values()))
-            options = " or ".join(legal.values())
-            raise MoveError(f"it is ambiguous: write {options}" if legal else f"{name} cannot move")
-        end = self._walk(position, i, found[2].translate(ARROWS).upper())
-        if end not in legal:
-            raise MoveError(f"that is not one move: a move is {METRICS[plain.metric]}")
-        return legal[end]
+        if ways is None:
+            if not legal:
+                raise MoveError(f"{name} cannot move")
+            if len(legal) > 1:
+                raise InputError(f"{name} is ambiguous: write {' or '.join(legal.values())}")
+            return next(iter(legal.values()))
+        turns = len(set(ways)) > 1
+        if not turns or self.plain.metric == "path":
+            end = self._walk(position, i, ways)
+            if end in legal:
+                return legal[end]
+        raise MoveError(f"that is not one move: a move is {METRICS[self.plain.metric]}")
 
-    def _walk(self, position: Layout, i: int, route: str) -> Cell:
-        """Where a written route takes a block. Rush Hour's + is right or down, and - is back."""
-        block, (row, column) = self.plain.blocks[i], position.anchors[i]
+    def _walk(self, position: Layout, i: int, ways: str) -> Cell:
+        """Where a route takes a block, if nothing is in its way."""
+        block = self.plain.blocks[i]
+        row, column = position.anchors[i]
         room = self.plain.empty(position).union(block.cells((row, column)))
-        runs = re.findall(r"([^\d:])(\d*)", route)
-        ways = "".join(way * int(count or 1) for way, count in runs)
-        if len(block.ways) == 2:
-            ways = ways.translate(str.maketrans("-+", block.ways))
-        if self.plain.metric != "path" and len(set(ways)) > 1:
-            raise MoveError(f"that is not one move: a move is {METRICS[self.plain.metric]}")
         for way in ways:
             if way not in block.ways:
                 raise MoveError(f"{block.name} can only go {', '.join(block.ways)}")
-            row, column = row + DIRECTIONS[way][0], column + DIRECTIONS[way][1]
+            down, right = DIRECTIONS[way]
+            row, column = row + down, column + right
             if not room.issuperset(block.cells((row, column))):
                 raise MoveError(f"the way of {block.name} is blocked")
         return row, column
+
+
+def _as_letter(found: re.Match[str]) -> str:
+    """` down 2` becomes `:D2`."""
+    word, distance = found.groups("")
+    return f":{word[0].upper()}{distance}"
+
+
+def _without_line_numbers(text: str) -> str:
+    """Lines such as `1 5:D`, `2 6:D` are numbered moves, though each number also names a tile."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    matches = [re.fullmatch(_NUMBERED_LINE, line) for line in lines]
+    numbered = [found for found in matches if found]
+    if len(numbered) < max(len(lines), 2):
+        return text
+    counts_up = all(int(b[1]) == int(a[1]) + 1 for a, b in pairwise(numbered))
+    return "\n".join(found[2] for found in numbered) if counts_up else text

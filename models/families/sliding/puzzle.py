@@ -11,10 +11,19 @@ from saitan.models.drawing.scene import Scene
 from saitan.models.families.sliding.drawing import diagram, goal_diagram, scene
 from saitan.models.families.sliding.encoding import Encoding
 from saitan.models.families.sliding.notation import SlidingNotation
-from saitan.models.families.sliding.reading import READERS
+from saitan.models.families.sliding.reading import READERS, red_car
 from saitan.models.families.sliding.rules import METRICS, Layout
-from saitan.models.puzzle import Puzzle
+from saitan.models.families.sliding.typed_blocks import interpret_blocks
+from saitan.models.families.sliding.typed_cars import bare_rush_hour, interpret_rush_hour
+from saitan.models.families.sliding.typed_tiles import bare_tiles, interpret_tiles
+from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
+
+INTERPRETERS = {
+    "sliding": interpret_blocks,
+    "rush-hour": interpret_rush_hour,
+    "tiles": interpret_tiles,
+}
 
 
 class Sliding(Puzzle[Layout]):
@@ -25,10 +34,19 @@ class Sliding(Puzzle[Layout]):
         self.start = plain.layout(plain.start)
         self.encoding = Encoding(plain)
         self.rules = f'The metric is "{plain.metric}": a move is {METRICS[plain.metric]}.'
-        if data["kind"] == "rush-hour":
-            self.rules += " Cars go only lengthwise, and A must touch the right edge."
+        self.red = red_car(data) if data["kind"] == "rush-hour" else None
+        if self.red:
+            self.rules += f" Cars go only lengthwise, and {self.red} must touch the right edge."
         elif len(self.encoding.kinds) < len(plain.blocks):
             self.rules += " Blocks of one shape that the goal does not name are alike."
+
+    @classmethod
+    def interpret(cls, keys: Keys) -> tuple[Keys, list[str]]:
+        return INTERPRETERS[keys["kind"]](keys)
+
+    @classmethod
+    def recognise(cls, text: str, goal: str | None) -> Keys | None:
+        return bare_tiles(text, goal) or bare_rush_hour(text, goal)
 
     def moves(self, position: Layout) -> Iterator[tuple[str, Layout]]:
         return self.plain.moves(position)
@@ -71,4 +89,4 @@ class Sliding(Puzzle[Layout]):
 
     @cached_property
     def notation(self) -> SlidingNotation:
-        return SlidingNotation(self.plain)
+        return SlidingNotation(self.plain, self.red)

@@ -32,8 +32,8 @@ def read_blocks(data: Mapping[str, Any]) -> Rules:
 
 
 def read_rush_hour(data: Mapping[str, Any]) -> Rules:
-    fields.keys(data, ("kind", "start"), ("metric",))
-    red = "A"
+    fields.keys(data, ("kind", "start"), ("metric", "car"))
+    red = red_car(data)
     with at("start"):
         start = car_park(data["start"])
         goal = _at_the_exit(start, red)
@@ -52,6 +52,17 @@ def read_tiles(data: Mapping[str, Any]) -> Rules:
 
 
 READERS = {"sliding": read_blocks, "rush-hour": read_rush_hour, "tiles": read_tiles}
+
+
+def red_car(data: Mapping[str, Any]) -> str:
+    """The name of the car that must get out."""
+    with at("car"):
+        name = unicodedata.normalize("NFKC", fields.typed(data.get("car", "A"), str)).strip()
+        if len(name) != 1:
+            raise InputError(f'give the red car\'s one letter, such as "X", not {quoted(name)}')
+        if name in "ox":
+            raise InputError("'x' is a wall and 'o' an empty cell; give the car a capital letter")
+    return name
 
 
 def _metric(data: Mapping[str, Any], default: str) -> str:
@@ -181,7 +192,10 @@ def _at_the_exit(start: Grid, red: str) -> Grid:
         if not (is_level(cells) or _is_upright(cells)):
             raise InputError(f"car {quoted(name)} must be 2 or more cells in a straight line")
     if red not in cars or not is_level(cars[red]):
-        raise InputError(f"there must be a car {quoted(red)} that lies from left to right")
+        raise InputError(
+            f"there must be a car {quoted(red)} that lies from left to right; "
+            'if the red car has another letter, give it as in car = "X"'
+        )
     row, _ = cars[red][0]
     length = len(cars[red])
     if WALL in start[row][-length:]:

@@ -1,0 +1,73 @@
+"""Planning tasks, from SAS and PDDL files."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from saitan.models.errors import InputError, listing
+from saitan.models.families.declared.puzzle import Declared
+from saitan.models.puzzle import Keys
+from saitan.models.reading import pddl, pddl_refusals, sas, translator
+from saitan.models.reading.text import MAX_TASK_FILE, read_text
+from saitan.models.task import WITHOUT_LOSING, Unreachable
+
+_PLACEHOLDER = "dummy(val"  # the translator's whole output, where it settles a task by itself
+NOTHING_TO_DO: Keys = {"kind": "task", "variables": {}, "actions": [], "start": {}, "goal": {}}
+
+
+class PlanningTask(Declared):
+    """A puzzle whose values are atoms, and whose variables' names only a translator knows."""
+
+    texts: pddl.Texts | None = None
+    """The PDDL that it was translated from. The Task has only what matters to the goal."""
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
+        values = self.task.variables[facts.variable].values
+        if not facts.wanted:
+            return "the goal asks for two things that are never true together"
+        wanted = values[facts.wanted[0]]
+        if wanted.startswith(_PLACEHOLDER):
+            return "the PDDL translator finds that no actions can make the whole goal true"
+        if "(" not in wanted:  # not an atom, so it means nothing without its variable
+            return super().describe_unreachable(facts)
+        return f"the goal needs {_atom(wanted)}, which cannot come about {WITHOUT_LOSING}"
+
+    def describe_frozen(self, variables: Sequence[int]) -> str:
+        if self.texts is None:
+            return super().describe_frozen(variables)
+        atoms = listing([_atom(str(self.start[v])) for v in variables], 12)
+        return f"{len(variables)} of {len(self.start)} variables ({atoms})"
+
+
+def _atom(value: str) -> str:
+    return value.replace("NegatedAtom ", "not ")
+
+
+def load_sas(path: Path, unit_cost: bool) -> PlanningTask:
+    return PlanningTask(sas.read_sas(read_text(path, MAX_TASK_FILE), unit_cost), None)
+
+
+def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTask:
+    texts, used = pddl.read_texts(problem, domain)
+    puzzle = PlanningTask(_translated(texts, unit_cost), None)
+    puzzle.texts = texts
+    if domain is None and used.name != pddl.USUAL_DOMAIN:
+        puzzle.notes = (f"its domain is taken from {used.name!r}",)
+    return puzzle
+
+
+def _translated(texts: pddl.Texts, unit_cost: bool) -> Keys:
+    try:
+        output = translator.translate(texts)
+    except translator.RefusedError as error:
+        feature = pddl_refusals.untranslatable(*map(pddl.parse, texts))
+        raise InputError(feature or str(error)) from None
+    try:
+        return sas.read_sas(output, unit_cost)
+    except sas.UnsupportedError as error:
+        domain, problem = map(pddl.parse, texts)
+        if pddl_refusals.has_empty_goal(problem):  # the translator makes an axiom even of that
+            return NOTHING_TO_DO
+        raise InputError(pddl_refusals.cause(error, domain, problem)) from None
+    except InputError as error:  # a line of the translator's output means nothing to the user
+        raise InputError(re.sub(r"^line \d+: ", "", str(error))) from None

@@ -1,0 +1,76 @@
+"""Sliding blocks as people type them, and the slips that would make another puzzle of them."""
+
+from collections import Counter
+
+from saitan.models.errors import InputError, at, quoted
+from saitan.models.families.sliding.reading import ANY, EMPTY, WALL, Grid, lines, signs, tray
+from saitan.models.puzzle import Keys
+from saitan.models.reading import fields
+
+WIDE_SPACE = "\u3000"
+LIKELY_GAPS = "0-*+oO〇○空"
+
+
+def interpret_blocks(typed: Keys) -> tuple[Keys, list[str]]:
+    fields.keys(typed, ("kind", "start", "goal"), ("metric",))
+    keys = dict(typed)
+    notes = []
+    grids = {}
+    for end in ("start", "goal"):
+        with at(end):
+            filled = with_wide_spaces_as_gaps(keys[end])
+            if filled:
+                keys[end] = filled
+                notes.append(f"{end}: full-width spaces are taken as empty cells")
+            grids[end] = tray(keys[end])
+    with at("start"):
+        check_for_a_gap(grids["start"])
+    with at("goal"):
+        _check_gaps_of_goal(grids["start"], grids["goal"])
+    return keys, notes
+
+
+def with_wide_spaces_as_gaps(board: object) -> list[str] | None:
+    """The rows with '.' for each full-width space, if the board is ragged without them."""
+    filled = signs([line.replace(WIDE_SPACE, EMPTY) for line in lines(board)])
+    if len(set(map(len, filled))) != 1:
+        return None
+    plain = signs(board)
+    if len(set(map(len, plain))) == 1:
+        if len(plain) < len(filled) and len(plain[0]) == len(filled[0]):
+            raise InputError("a row holds only full-width spaces; write '.' for each empty cell")
+        return None
+    # A column of spaces from top to bottom only indents the rows, or sets the cells apart.
+    marked = ["".join(line.replace(WIDE_SPACE, "\0").split()) for line in lines(board)]
+    columns = zip(*filter(None, marked), strict=False)
+    if any(set(column) == {"\0"} for column in columns):
+        return None
+    return filled
+
+
+def check_for_a_gap(start: Grid) -> None:
+    """Nobody sets a puzzle in which nothing can move: the gaps were written in some other way."""
+    count = _count(start)
+    if count[EMPTY] > 0:
+        return
+    for sign in LIKELY_GAPS:
+        if sign in count:
+            raise InputError(
+                f"no cell is empty, since {quoted(sign)} names a block; write '.' for an empty cell"
+            )
+    raise InputError("no cell is empty, so nothing can move; write '.' for an empty cell")
+
+
+def _check_gaps_of_goal(start: Grid, goal: Grid) -> None:
+    have = _count(start)
+    want = _count(goal)
+    same_tray = have.total() == want.total() and have[WALL] >= want[WALL]
+    if same_tray and want[EMPTY] > have[EMPTY]:  # the exact reading explains any other mismatch
+        raise InputError(
+            f"it has {want[EMPTY]} empty cells, and the start has only {have[EMPTY]}; "
+            f"write '{ANY}' for a cell that may hold anything"
+        )
+
+
+def _count(grid: Grid) -> Counter[str]:
+    return Counter(sign for row in grid for sign in row)

@@ -1,0 +1,109 @@
+"""Sliding tiles as people type them: a line, a flat list or a grid, with any sign for the gap."""
+
+import re
+import unicodedata
+from math import isqrt
+
+from saitan.models.errors import InputError, at, quoted
+from saitan.models.families.sliding.reading import in_rows
+from saitan.models.puzzle import Keys
+from saitan.models.reading import fields
+from saitan.models.reading.moves import COMMENT
+from saitan.models.reading.text import tidy
+
+FEWEST_CELLS = 4  # of a board with no TOML around it
+_GAP = r"0+|_+|\.+|-+|[*xX・□]"
+_TILE = r"[0-9]{1,4}"
+_CELL = r"""[^\s,;|"'\[\](){}/]+"""
+_ROW_END = r"[\n/\])};]"
+
+
+def bare_tiles(text: str, goal: str | None) -> Keys | None:
+    """The keys for a start, and perhaps a goal, that hold nothing but tiles and a gap."""
+    ends = {"start": text} if goal is None else {"start": text, "goal": goal}
+    if all(map(_is_tiles, ends.values())):
+        return {"kind": "tiles", **ends}
+    return None
+
+
+def _is_tiles(text: str) -> bool:
+    cells = [cell for row in _rows_of_text(text) for cell in row]
+    tiles = [cell for cell in cells if not re.fullmatch(_GAP, cell)]
+    has_one_gap = len(tiles) == len(cells) - 1
+    all_numbers = all(re.fullmatch(_TILE, tile) for tile in tiles)
+    return len(cells) >= FEWEST_CELLS and has_one_gap and all_numbers
+
+
+def interpret_tiles(typed: Keys) -> tuple[Keys, list[str]]:
+    fields.keys(typed, ("kind", "start"), ("goal",))
+    keys = dict(typed)
+    ends = [end for end in ("start", "goal") if end in keys and not _is_exact(keys[end])]
+    for end in ends:
+        with at(end):
+            keys[end] = [[_number(cell) for cell in row] for row in _rows(keys[end])]
+    for end in ends:
+        if len(keys[end]) == 1:
+            other = keys.get("goal" if end == "start" else "start", [])
+            with at(end):
+                keys[end] = _folded(keys[end][0], other)
+    notes = []
+    if "goal" not in keys and ends:
+        notes.append("the goal is taken as the tiles in order, with the gap last, as none is given")
+    return keys, notes
+
+
+def _is_exact(board: object) -> bool:
+    """Whether this is a list of rows of numbers already."""
+    if not isinstance(board, list) or not all(isinstance(row, list) for row in board):
+        return False
+    return not any(isinstance(cell, str) for row in board for cell in row)
+
+
+def _rows(board: object) -> list[list[object]]:
+    if isinstance(board, str):
+        return [list(row) for row in _rows_of_text(board)]
+    items = fields.typed(board, list)
+    if all(isinstance(item, list) for item in items):
+        return items
+    if all(isinstance(item, str) for item in items):
+        return _rows("\n".join(items))
+    return [items]
+
+
+def _rows_of_text(text: str) -> list[list[str]]:
+    text = COMMENT.sub("", unicodedata.normalize("NFKC", tidy(text)))
+    rows = [re.findall(_CELL, line) for line in re.split(_ROW_END, text)]
+    rows = [row for row in rows if row]
+    if _begins_with_its_size(rows):
+        return rows[1:]
+    if not rows or any(len(row) > 1 for row in rows):
+        return rows
+    words = [word for (word,) in rows]
+    if any(len(word) == 1 for word in words):  # a flat list, with a tile on each line
+        return [words]
+    return [list(word) for word in words]  # one-digit tiles, with nothing between them
+
+
+def _begins_with_its_size(rows: list[list[str]]) -> bool:
+    side = len(rows) - 1
+    return side > 1 and rows[0] == [str(side)] and all(len(row) == side for row in rows[1:])
+
+
+def _number(cell: object) -> int:
+    if not isinstance(cell, str):
+        return fields.typed(cell, int)
+    if not cell.strip() or re.fullmatch(_GAP, cell):
+        return 0
+    if not re.fullmatch(_TILE, cell):
+        raise InputError(f"{quoted(cell)} is not a tile; write numbers, and 0 for the gap")
+    return int(cell)
+
+
+def _folded(cells: list[int], other: list[list[int]]) -> list[list[int]]:
+    """A flat list in the shape of the puzzle's other end, if that has rows, or else as a square."""
+    if len(other) > 1 and len(other) * len(other[0]) == len(cells):
+        return in_rows(cells, len(other[0]))
+    side = isqrt(len(cells))
+    if side * side != len(cells):
+        raise InputError(f"{len(cells)} cells make no square board; write them in rows")
+    return in_rows(cells, side)

@@ -1,0 +1,101 @@
+"""Moves written by their names, as people and planners write them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+
+from saitan.models.errors import InputError, MoveError, listing, quoted
+from saitan.models.reading.moves import COMMENT, Notation, P, as_read_back
+
+_STEP = r"\([^()]*\)"
+_STEPS = rf"(?:\s*{_STEP}[,;]?)+"
+_STEP_NUMBER = r"(?i)^(?:step\s*)?\d[\d.]{0,20}(?::\s*|[.)]\s+)"
+_DURATION = r"(?<=\))\s*\[[\d.]+\]$"
+_REMARK = r"(?<=\))\s*;[^()]*$"
+_COST = r"([^()]+) \(\d+\)"  # as in Fast Downward's log
+_SEPARATOR = r"[,;](?![^(]{0,200}\))"  # but not one inside brackets
+_NUMBERED_TWIN = r" #\d+$"  # the second of two legal moves with one name
+_FF_HEADING = "ff: found legal plan as follows"
+_FF_STEP = r"(?m)^[ \t]*(?:step)?[ \t]*\d+: .*$"
+_FF_OWN_STEP = "REACH-GOAL"
+
+
+class NamedMoves(Notation[P]):
+    """For a puzzle whose moves have `names`, and no notation besides."""
+
+    def __init__(self, moves: Callable[[P], Iterable[tuple[str, P]]], names: Iterable[str]) -> None:
+        self.moves = moves
+        self.names = set(names)
+        self.names_read_back = {as_read_back(name) for name in self.names} - {""}
+        self.folded_names = {folded(name) for name in self.names}
+
+    def is_name(self, line: str) -> bool:
+        forms = {line, re.sub(_NUMBERED_TWIN, "", line)}
+        return bool(forms & self.names or forms & self.names_read_back)
+
+    def split(self, text: str) -> list[str]:
+        _, heading, plan = text.partition(_FF_HEADING)
+        if heading:  # the whole of FF's output
+            text = "\n".join(re.findall(_FF_STEP, plan))
+        return self.split_around_names(text, self._split_lines)
+
+    def _split_lines(self, text: str) -> list[str]:
+        lines = COMMENT.sub("", text).split("\n")
+        return [move for line in lines for move in self._split_line(undecorated(line))]
+
+    def _split_line(self, line: str) -> list[str]:
+        if self._is_known(line):
+            return [line]
+        if line in ("", _FF_OWN_STEP):
+            return []
+        if re.fullmatch(_STEPS, line):
+            return re.findall(_STEP, line)
+        with_cost = re.fullmatch(_COST, line)
+        if with_cost:
+            return [with_cost[1]]
+        if all(map(self._is_known, line.split())):
+            return line.split()
+        return [part.strip() for part in re.split(_SEPARATOR, line) if part.strip()]
+
+    def _is_known(self, written: str) -> bool:
+        return self.is_name(written) or (bool(written) and folded(written) in self.folded_names)
+
+    def read(self, position: P, written: str, previous: str | None) -> str:
+        legal = [name for name, _ in self.moves(position)]
+        if written in legal:
+            return written
+        if written in self.names:
+            raise not_legal(legal)
+        for fold in (as_read_back, folded):
+            meant = [name for name in legal if fold(name) == fold(written)]
+            if len(meant) == 1:
+                return meant[0]
+            if meant:
+                raise InputError(f"{quoted(written)} is ambiguous: write {' or '.join(meant)}")
+        if self._is_known(written):
+            raise not_legal(legal)
+        raise InputError(
+            f"{quoted(written)} names no move of this puzzle (legal here: {_some(legal)})"
+        )
+
+
+def folded(name: str) -> str:
+    """A name without what a planner or a typist may change: case, spacing and outer brackets."""
+    text = unicodedata.normalize("NFKC", as_read_back(name)).casefold()
+    return " ".join(text.split()).strip("() ")
+
+
+def undecorated(line: str) -> str:
+    """A line of a plan without its step number or time, its duration and its comment."""
+    line = line.strip()
+    for decoration in (_STEP_NUMBER, _REMARK, _DURATION):
+        line = re.sub(decoration, "", line)
+    return line
+
+
+def not_legal(legal: Sequence[str]) -> MoveError:
+    return MoveError(f"it is not among the legal moves here ({_some(legal)})")
+
+
+def _some(legal: Sequence[str]) -> str:
+    return listing(legal, 8) or "there are none"

@@ -1,0 +1,1 @@
+"""Play a solution that somebody wrote, and say how far it gets."""

@@ -1,0 +1,100 @@
+"""Choose how to read a written solution, and play it to its end or to its first illegal move."""
+
+from typing import Any, NamedTuple
+
+from saitan.models.errors import InputError, MoveError, quoted
+from saitan.models.families.declared.planning import PlanningTask
+from saitan.models.puzzle import Puzzle
+from saitan.models.reading import pddl
+from saitan.models.reading.moves import COMMENT
+from saitan.models.reading.named_moves import folded, undecorated
+from saitan.models.reading.solutions import moves_in_json
+from saitan.models.replay.pddl_player import PddlPlayer, can_play
+from saitan.models.replay.players import NotationPlayer, OperatorPlayer, Player
+
+LONGEST_SHOWN = 60  # characters of a move, in a reason
+
+
+class NothingReadError(InputError):
+    """Not even a first move was understood, so the text may be no move list at all."""
+
+
+class Judgement(NamedTuple):
+    length: int
+    first_illegal: int | None
+    """Counted from 1."""
+    reason: str | None
+    """Why the moves do not solve the puzzle. None if they do."""
+    position: str
+    """A diagram of the position after the last legal move."""
+
+
+def judge_text(puzzle: Puzzle[Any], text: str) -> Judgement:
+    """Judge a move list, a planner's plan or a saved result. What is not understood is refused."""
+    if not puzzle.notation.is_name(text.strip()):
+        saved = moves_in_json(text)
+        if saved is not None:
+            return judge_list(puzzle, saved)
+    judgement = _judge(puzzle, text.split("\n"), puzzle.notation.split(text))
+    content = COMMENT.sub("", text).strip() if judgement.length == 0 else ""
+    if content and judgement.reason:
+        raise NothingReadError(f"no move can be read in {quoted(content)}")
+    return judgement
+
+
+def judge_list(puzzle: Puzzle[Any], moves: list[str]) -> Judgement:
+    """Judge a solution that is already cut into moves, which are only tidied."""
+    tidied = puzzle.notation.split("\n".join(moves))
+    return _judge(puzzle, moves, tidied if len(tidied) == len(moves) else moves)
+
+
+def _judge(puzzle: Puzzle[Any], lines: list[str], moves: list[str]) -> Judgement:
+    """`lines` are as they were written, and `moves` as the family's notation cuts them."""
+    if isinstance(puzzle, PlanningTask) and puzzle.texts:
+        domain, problem = map(pddl.parse, puzzle.texts)
+        if can_play(domain):
+            return _play(PddlPlayer(domain, problem), moves)
+    steps = _planner_steps(puzzle, lines)
+    if steps:
+        return _play(OperatorPlayer(puzzle), steps)
+    return _play(NotationPlayer(puzzle), moves)
+
+
+def _planner_steps(puzzle: Puzzle[Any], lines: list[str]) -> list[str] | None:
+    """The steps, if each line is a comment or the name of a Task's action in brackets."""
+    steps = []
+    for line in map(str.strip, lines):
+        if puzzle.notation.is_name(line):
+            step = line
+        elif not line or COMMENT.match(line):
+            continue
+        else:
+            step = undecorated(line)
+        if not (step.startswith("(") and step.endswith(")")):
+            return None
+        steps.append(step)
+    if not steps:
+        return None
+    try:
+        operators = {folded(action.name) for action in puzzle.task.actions}
+    except InputError:  # too large to compile, so no planner has seen it
+        return None
+    return steps if all(folded(step) in operators for step in steps) else None
+
+
+def _play(player: Player, moves: list[str]) -> Judgement:
+    for number, move in enumerate(moves, 1):
+        try:
+            player.play(move, is_last=number == len(moves))
+        except InputError as error:
+            refusal = NothingReadError if number == 1 else InputError
+            raise refusal(f"move {number}: {error}") from None
+        except MoveError as error:
+            start = move[:LONGEST_SHOWN]
+            shown = start if start.isprintable() else repr(start)
+            reason = f"move {number}, {shown}: {error}"
+            return Judgement(len(moves), number, reason, player.diagram())
+    if player.solved():
+        return Judgement(len(moves), None, None, player.diagram())
+    reason = "its moves are legal, but do not reach the goal" if moves else "it has no moves"
+    return Judgement(len(moves), None, reason, player.diagram())

@@ -1,0 +1,170 @@
+"""Play a plan on the PDDL itself, since the translator drops what the goal does not need.
+
+Only files that the translator has accepted come here, so their form is not checked again.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+
+from saitan.models.errors import InputError, MoveError, quoted, unknown
+from saitan.models.reading.pddl import Expression, sections, within
+from saitan.models.replay.players import Player
+
+Atom = tuple[str, ...]
+Binding = dict[str, str]  # from ?variables to objects
+Typed = list[tuple[str, list[str]]]  # names, each with the types of which it has one
+ROOT_TYPE = "object"
+
+
+def can_play(domain: Expression) -> bool:
+    """Whether each step has one meaning, and every atom is set by the actions alone."""
+    names = [action[0] for action in sections(domain, ":action")]
+    return len(set(names)) == len(names) and not sections(domain, ":derived")
+
+
+class PddlPlayer(Player):
+    def __init__(self, domain: Expression, problem: Expression) -> None:
+        self.actions = {
+            name: dict(zip(parts[::2], parts[1::2], strict=True))
+            for name, *parts in sections(domain, ":action")
+        }
+        self.objects = _objects_by_type(domain, problem)
+        self.goal = ["and", *sections(problem, ":goal")[0]]
+        facts = [fact for section in sections(problem, ":init") for fact in section]
+        self.state: set[Atom] = {tuple(fact) for fact in facts if fact[0] not in ("=", "not")}
+
+    def play(self, written: str, is_last: bool) -> None:
+        name, *arguments = re.findall(r"[^\s(),]+", written.lower()) or [written]
+        if name not in self.actions:
+            raise unknown("action", name, self.actions)
+        action = self.actions[name]
+        binding = self._bind(name, _typed(action.get(":parameters", [])), arguments)
+        for condition in _conjuncts(action.get(":precondition", [])):
+            if not self._holds(condition, binding):
+                raise MoveError(f"it needs {_text(condition, binding)}, which does not hold")
+        # Every effect reads the state before the action, and an addition outweighs a deletion.
+        changes = list(self._changes(action.get(":effect", []), binding))
+        self.state -= {atom for atom, is_added in changes if not is_added}
+        self.state |= {atom for atom, is_added in changes if is_added}
+
+    def solved(self) -> bool:
+        return self._holds(self.goal, {})
+
+    def diagram(self) -> str:
+        """The true atoms of the predicates that some effect mentions."""
+        effects = [action.get(":effect", []) for action in self.actions.values()]
+        changing = {head for head, *_ in within(effects)}
+        return "\n".join(
+            f"({' '.join(atom)})" for atom in sorted(self.state) if atom[0] in changing
+        )
+
+    def _bind(self, name: str, parameters: Typed, arguments: list[str]) -> Binding:
+        if len(arguments) != len(parameters):
+            raise InputError(f"{name} takes {len(parameters)} argument(s), not {len(arguments)}")
+        for argument in arguments:
+            if argument not in self.objects[ROOT_TYPE]:
+                raise InputError(f"the problem has no object {quoted(argument)}")
+        binding = {}
+        for (variable, types), argument in zip(parameters, arguments, strict=True):
+            if not any(argument in self.objects[kind] for kind in types):
+                raise MoveError(f"{argument} is not of the type {' or '.join(types)}")
+            binding[variable] = argument
+        return binding
+
+    def _bindings(self, variables: Expression, outer: Binding) -> Iterator[Binding]:
+        """`outer`, extended in every way over a quantifier's variables."""
+        typed = _typed(variables)
+        names = [name for name, _ in typed]
+        choices = [set().union(*(self.objects[kind] for kind in types)) for _, types in typed]
+        for objects in product(*choices):
+            yield outer | dict(zip(names, objects, strict=True))
+
+    def _holds(self, condition: Expression, binding: Binding) -> bool:
+        match condition:
+            case []:
+                return True
+            case ["and", *parts]:
+                return all(self._holds(part, binding) for part in parts)
+            case ["or", *parts]:
+                return any(self._holds(part, binding) for part in parts)
+            case ["not", part]:
+                return not self._holds(part, binding)
+            case ["imply", premise, conclusion]:
+                return not self._holds(premise, binding) or self._holds(conclusion, binding)
+            case ["forall", variables, part]:
+                return all(self._holds(part, each) for each in self._bindings(variables, binding))
+            case ["exists", variables, part]:
+                return any(self._holds(part, each) for each in self._bindings(variables, binding))
+            case ["=", left, right]:
+                return binding.get(left, left) == binding.get(right, right)
+            case _:
+                return _ground(condition, binding) in self.state
+
+    def _changes(self, effect: Expression, binding: Binding) -> Iterator[tuple[Atom, bool]]:
+        """Each atom that an effect sets, and whether it is added."""
+        match effect:
+            case [] | ["increase", *_]:
+                pass
+            case ["and", *parts]:
+                for part in parts:
+                    yield from self._changes(part, binding)
+            case ["forall", variables, part]:
+                for each in self._bindings(variables, binding):
+                    yield from self._changes(part, each)
+            case ["when", condition, part]:
+                if self._holds(condition, binding):
+                    yield from self._changes(part, binding)
+            case ["not", atom]:
+                yield _ground(atom, binding), False
+            case _:
+                yield _ground(effect, binding), True
+
+
+def _ground(atom: list[str], binding: Binding) -> Atom:
+    return tuple(binding.get(word, word) for word in atom)
+
+
+def _conjuncts(condition: Expression) -> list[Expression]:
+    return condition[1:] if condition[:1] == ["and"] else [condition]
+
+
+def _text(expression: Expression | str, binding: Binding) -> str:
+    if isinstance(expression, str):
+        return binding.get(expression, expression)
+    return f"({' '.join(_text(part, binding) for part in expression)})"
+
+
+def _typed(words: Expression) -> Typed:
+    """Read a list such as `a b - truck c - (either van car) d`."""
+    typed: Typed = []
+    waiting = []
+    rest = iter(words)
+    for word in rest:
+        if word != "-":
+            waiting.append(word)
+            continue
+        kind = next(rest)
+        types = kind[1:] if isinstance(kind, list) else [kind]
+        typed += [(name, types) for name in waiting]
+        waiting = []
+    return typed + [(name, [ROOT_TYPE]) for name in waiting]
+
+
+def _objects_by_type(domain: Expression, problem: Expression) -> defaultdict[str, set[str]]:
+    """The objects of each type, those of its subtypes included."""
+    parents: defaultdict[str, list[str]] = defaultdict(list)
+    for section in sections(domain, ":types"):
+        for name, types in _typed(section):
+            parents[name] += types
+    objects: defaultdict[str, set[str]] = defaultdict(set)
+    for section in sections(domain, ":constants") + sections(problem, ":objects"):
+        for name, types in _typed(section):
+            pending = [ROOT_TYPE, *types]
+            while pending:
+                kind = pending.pop()
+                if name not in objects[kind]:
+                    objects[kind].add(name)
+                    pending += parents[kind]
+    return objects

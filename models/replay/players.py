@@ -1,0 +1,84 @@
+"""Players: each holds a position, and plays written moves on it one at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from saitan.models.errors import InputError
+from saitan.models.puzzle import Puzzle
+from saitan.models.reading.named_moves import folded, not_legal
+
+MAX_READINGS = 1000
+
+
+class Player(ABC):
+    @abstractmethod
+    def play(self, written: str, is_last: bool) -> None:
+        """Raises MoveError for an illegal move, and InputError for one that is not understood."""
+
+    @abstractmethod
+    def solved(self) -> bool: ...
+
+    @abstractmethod
+    def diagram(self) -> str: ...
+
+
+class NotationPlayer(Player):
+    """Plays moves in the family's own notation."""
+
+    def __init__(self, puzzle: Puzzle[Any]) -> None:
+        self.puzzle = puzzle
+        self.position = puzzle.start
+        self.previous: str | None = None
+
+    def play(self, written: str, is_last: bool) -> None:
+        notation = self.puzzle.notation
+        read = notation.read_last if is_last else notation.read
+        self.previous = read(self.position, written, self.previous)
+        self.position = dict(self.puzzle.moves(self.position))[self.previous]
+
+    def solved(self) -> bool:
+        return self.puzzle.solved(self.position)
+
+    def diagram(self) -> str:
+        return self.puzzle.diagram(self.position)
+
+
+class OperatorPlayer(Player):
+    """Plays a planner's steps, which name the Task's actions as an exported `.sas` does.
+
+    Two actions may have one name, the more so once a planner has folded its case. So every reading
+    is followed, and the plan solves the puzzle if one of them does.
+    """
+
+    def __init__(self, puzzle: Puzzle[Any]) -> None:
+        self.puzzle = puzzle
+        self.positions = [puzzle.start]
+        self.names = [folded(action.name) for action in puzzle.task.actions]
+
+    def play(self, written: str, is_last: bool) -> None:
+        name = folded(written)
+        reached = [after for here in self.positions for after in self._outcomes(here, name)]
+        if not reached:
+            raise not_legal([move for move, _ in self.puzzle.moves(self.positions[0])])
+        self.positions = list(dict.fromkeys(reached))
+        if len(self.positions) > MAX_READINGS:
+            raise InputError(
+                f"actions share their names, and the plan can be read in over {MAX_READINGS:,} ways"
+            )
+
+    def _outcomes(self, position: Hashable, name: str) -> Iterator[Hashable]:
+        """The Task says only what the step means. The plain rules say whether it is legal."""
+        puzzle = self.puzzle
+        successors = puzzle.task.successors(puzzle.encode(position))
+        meant = {state for a, state in successors if self.names[a] == name}
+        for move, after in puzzle.moves(position):
+            if puzzle.encode(after) in meant or folded(move) == name:
+                yield after
+
+    def solved(self) -> bool:
+        return any(map(self.puzzle.solved, self.positions))
+
+    def diagram(self) -> str:
+        solved = filter(self.puzzle.solved, self.positions)
+        return self.puzzle.diagram(next(solved, self.positions[0]))
