@@ -56,6 +56,15 @@ class Puzzle(ABC, Generic[P]):
     @abstractmethod
     def solved(self, position: P) -> bool: ...
 
+    has_costs = False
+    """Whether any move may cost other than 1. If so, the best solution is the cheapest."""
+    has_free_moves = False
+    """Whether any move may cost 0."""
+
+    def cost(self, move: str) -> int:
+        """What a legal move costs, by its name."""
+        return 1
+
     def positions(self, moves: Iterable[str]) -> Iterator[P]:
         """The start, and the position after each of some legal moves."""
         position = self.start

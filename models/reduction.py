@@ -155,7 +155,7 @@ def _project(
 
     def shrink(action: Action) -> Action:
         effects = {place[v]: number[v][x] for v, x in action.effects.items() if v in kept}
-        return Action(action.name, narrow(action.pre), effects)
+        return Action(action.name, narrow(action.pre), effects, action.cost)
 
     def variable(v: int) -> Variable:
         name, values = task.variables[v]

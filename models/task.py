@@ -3,13 +3,14 @@
 Glossary. A *state* gives each variable a value. A *fact* is one variable having one value.
 A *condition* gives some variables a set of values each, and *holds* in a state whose values all
 lie in those sets. A *plan* is a list of actions that leads from the start to a state in which the
-goal holds. Variables, values and actions are all referred to by their index.
+goal holds, and its *cost* is the sum of theirs.
+Variables, values and actions are all referred to by their index.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from saitan.models.conditions import ConditionIndex
 from saitan.models.errors import InputError
@@ -17,6 +18,7 @@ from saitan.models.errors import InputError
 MAX_ACTIONS = 200_000
 MAX_CONDITIONS = 2_000_000  # preconditions, summed over the actions
 MAX_FACTS = 100_000
+MAX_COST = 100_000_000  # of one action; even 2^31 of them add up inside 60 bits
 WITHOUT_LOSING = "without a move that puts the goal out of reach for good"
 
 State = tuple[int, ...]
@@ -28,12 +30,34 @@ class Variable(NamedTuple):
     values: tuple[str, ...]
 
 
-class Action(NamedTuple):
-    """Where `pre` holds, set the variables in `effects`. An effect needs no precondition."""
-
+class _ActionFields(NamedTuple):
     name: str
     pre: Condition
     effects: Mapping[int, int]
+
+
+class Action(_ActionFields):
+    """Where `pre` holds, set the variables in `effects`. An effect needs no precondition.
+
+    Its cost is kept beside the three fields, because users' code unpacks it as three.
+    """
+
+    cost = 1
+
+    def __new__(cls, name: str, pre: Condition, effects: Mapping[int, int], cost: int = 1) -> Self:
+        action = tuple.__new__(cls, (name, pre, effects))
+        if cost != 1:
+            action.cost = cost
+        return action
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(**{**self._asdict(), "cost": self.cost, **changes})
+
+    def __eq__(self, other: object) -> bool:
+        return tuple.__eq__(self, other) is True and self.cost == getattr(other, "cost", 1)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
 
 class Unreachable(NamedTuple):
@@ -101,6 +125,16 @@ class Task:
             check("a forbidden state", condition, {})
         for action in self.actions:
             check(action.name, action.pre, action.effects)
+            if type(action.cost) is not int or not 0 <= action.cost <= MAX_COST:
+                raise InputError(f"{action.name}: a cost is a whole number from 0 to {MAX_COST:,}")
+
+    @cached_property
+    def has_costs(self) -> bool:
+        """Whether any action's cost is not 1."""
+        return any(action.cost != 1 for action in self.actions)
+
+    def cost_of(self, plan: Iterable[int]) -> int:
+        return sum(self.actions[a].cost for a in plan)
 
     def domain(self, v: int) -> range:
         """The values of `v`."""

@@ -163,7 +163,7 @@ def _restricted(task: Task, actions: list[Action], possible: Facts, kept: Kept) 
     for action in actions:
         effects = {new_variable[v]: new_value[v, x] for v, x in action.effects.items() if v in kept}
         if effects:  # otherwise it changes nothing, and no shortest plan has it
-            new_actions.append(Action(action.name, new_condition(action.pre), effects))
+            new_actions.append(Action(action.name, new_condition(action.pre), effects, action.cost))
 
     forbidden = []
     for condition in task.forbidden:
