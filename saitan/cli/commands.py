@@ -1,10 +1,8 @@
 """From flags to a call of the API, and from its result to output and an exit code."""
 
-import os
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import saitan
@@ -13,7 +11,7 @@ from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models import catalog
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.text import is_file
+from saitan.output import files
 from saitan.running.stops import Cause
 
 if TYPE_CHECKING:
@@ -43,9 +41,7 @@ def load(args: Namespace) -> Puzzle[Any]:
 
 def refuse_clashes(args: Namespace, outputs: Iterable[str | None]) -> None:
     """No output may replace an input, or another output."""
-    for path, source in product(outputs, (args.puzzle, args.second, args.goal, args.domain)):
-        if path and source and is_file(path) and is_file(source) and os.path.samefile(path, source):
-            raise InputError(f"{path}: this is an input, and would be overwritten")
+    files.distinct(outputs, (args.puzzle, args.second, args.goal, args.domain))
 
 
 def _noted(args: Namespace) -> "Source":
@@ -138,6 +134,7 @@ def explore(args: Namespace) -> int:
 def compare(args: Namespace) -> int:
     from saitan.running.preparing import Source
 
+    files.distinct(args.output, (*args.puzzles, args.domain))
     read = partial(catalog.load, domain=args.domain, unit_cost=args.unit_cost)
     puzzles = [Source(name, partial(read, name)) for name in args.puzzles]
     options = given(args, "seeds", "schedule", "scheduler", "output", *LIMITS)

@@ -78,7 +78,7 @@ def _button(name: str, label: str, icon: str) -> str:
 
 def _proof_terms(result: Verdict) -> str:
     """The items of the list that says what each engine found, and under which rules."""
-    facts = [(name, words.engine_line(engine)) for name, engine in result.engines.items()]
+    facts = words.engine_lines(result)
     if result.frozen:
         facts.append(("Frozen", words.frozen_line(result.frozen)))
     facts.append(("Rules", result.rules))

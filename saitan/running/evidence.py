@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from saitan.running.ledger import Ledger
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
-from saitan.running.worker import Ended
 from saitan.solvers.engine import ENGINES, Evidence, beyond_every_plan
 
 
@@ -102,13 +101,17 @@ class Archive:
             self.supervisor.progress(
                 "certificate", f"refuting horizon {horizon} again, with a proof"
             )
-            target = f"{refuting.__name__}:refute"
-            for message in self.supervisor.stream("certificate", target, (task, horizon)):
-                if not isinstance(message, Ended):
-                    refuted = message
-                elif message.stop:
-                    raise NotWrittenError(f"while CP-SAT wrote its proof, {message.stop}")
+            try:
+                refuted = self._refuted(f"{refuting.__name__}:refute", (task, horizon))
+            finally:
+                self.supervisor.stop_all()  # or it could write the files again once they are gone
             yield refuting.evidence(refuted, proof)
+
+    def _refuted(self, target: str, job: object) -> Any:
+        *answers, ended = self.supervisor.stream("certificate", target, job)
+        if ended.stop:
+            raise NotWrittenError(f"while CP-SAT wrote its proof, {ended.stop}")
+        return answers[0]
 
     def _wait_for_another_run(self) -> None:
         self.supervisor.progress("certificate", "waiting for another run to finish its LRAT proof")
