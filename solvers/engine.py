@@ -2,7 +2,7 @@
 
 An engine is a generator that takes a Job and yields Reports as it learns things. It may be killed
 at any moment, so each Report states only what is already established. It has finished when its
-lower bound meets its plan's length. An engine that stops early simply ends.
+lower bound meets its plan's cost. An engine that stops early simply ends.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -55,7 +55,7 @@ class Report(NamedTuple):
     doing: str = ""
     """A line of progress."""
     lower_bound: int = 0
-    """No plan is shorter."""
+    """No plan costs less. Where every move costs 1, that is to say that none is shorter."""
     plan: Sequence[int] | Sequence[str] | None = None
     """The Task's actions by index, or the plain rules' moves by name."""
     length: int | None = None
@@ -125,6 +125,8 @@ class Scope(NamedTuple):
 
 
 EVERY_PUZZLE = Scope("every puzzle", lambda puzzle: True)
+NO_FREE_MOVES = Scope("puzzles in which no move is free", lambda puzzle: not puzzle.has_free_moves)
+UNIT_COSTS = Scope("puzzles in which every move costs 1", lambda puzzle: not puzzle.has_costs)
 CLASSIC_TOWERS = Scope(
     "one whole tower on three free pegs", lambda puzzle: classic_discs(puzzle) is not None
 )
@@ -148,7 +150,7 @@ class Engine(NamedTuple):
     method: str
     """Engines that share search or encoding code have one, and never cross-check each other."""
     needs: Needs = Needs.TASK
-    handles: Scope = EVERY_PUZZLE
+    handles: Scope = UNIT_COSTS
     takes: tuple[Takes, ...] = ()
     gives: str | None = None
     """The kind of evidence that a certificate of its proof holds."""
@@ -170,6 +172,12 @@ ENGINES = {
         "vectorised breadth-first search, from both ends",
         method="search on packed states",
         gives="layers",
+    ),
+    "astar": Engine(
+        "saitan.solvers.search.astar.engine:run",
+        "A* with tables of distances that it finds by itself",
+        method="search on packed states",
+        handles=EVERY_PUZZLE,
     ),
     "symbolic": Engine(
         "saitan.solvers.symbolic.search:run",

@@ -47,10 +47,12 @@ class StateSet:
             held = self.table.take(slots)
             found[asking] = held
 
-    def add(self, batch: Batch, parents: Indices) -> None:
-        """Store the states that are new, each once."""
+    def add(self, batch: Batch, parents: Indices) -> NDArray[np.int32]:
+        """Store the states that are new, each once. Returns each state's number."""
         self._reserve(self.end + batch.shape[1])
         slots = self._first_slots(batch)
+        numbers = np.empty(len(slots), np.int32)
+        asking = np.arange(len(slots))
         stride = 0
         while len(slots):
             held = self.table.take(slots)
@@ -62,11 +64,14 @@ class StateSet:
                 won = free.compress(self.table.take(wanted) == free)
                 self._store(batch.take(won, axis=1), parents.take(won), slots.take(won))
                 held[free] = self.table.take(wanted)
+            numbers[asking] = held
             collided = np.flatnonzero(self._differs(held, batch))
             stride += 1
+            asking = asking.take(collided)
             batch = batch.take(collided, axis=1)
             parents = parents.take(collided)
             slots = self._next_slots(slots.take(collided), stride)
+        return numbers
 
     def trail(self, number: int) -> Batch:
         """A state, its parent, and so on back to one that has none."""

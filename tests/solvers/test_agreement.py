@@ -41,7 +41,7 @@ def test_engines_rules_and_obstacles_agree(family, data):
     testing.check_puzzle(puzzle, positions=40)
     truth = brute_force(puzzle)
     assert optimum(puzzle, "bfs") == optimum(puzzle, "reference") == truth
-    assert optimum(puzzle, "symbolic") == truth
+    assert optimum(puzzle, "symbolic") == optimum(puzzle, "astar") == truth
     if truth is None:
         assert alone("cpsat", puzzle, up_to=8).length is None
     else:

@@ -1,0 +1,1 @@
+"""A* on packed states, with a heuristic that it builds from the Task alone."""

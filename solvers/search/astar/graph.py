@@ -1,0 +1,117 @@
+"""An abstraction's states and moves, written out, and its distances to the goal under any costs."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from saitan.models.task import Task
+from saitan.solvers.search.astar.abstraction import UNSEEN, Abstraction
+from saitan.solvers.search.packed import Expander, Indices, Matcher, Packing
+from saitan.solvers.search.stateset import FIRST, StateSet
+
+Costs = NDArray[np.int64]
+
+MAX_BITS = 63  # an image is looked up as one signed word
+NO_WAY = 2**60
+"""The distance of a state from which the goal cannot be reached."""
+FARTHEST = 2**40
+"""Distances and costs are cut down to this, which keeps them consistent and their sums in range."""
+
+
+def costs_of(task: Task) -> Costs:
+    return np.array([action.cost for action in task.actions], np.int64)
+
+
+class TooLargeError(Exception):
+    """The abstraction has more moves than were allowed for it, or states that are too wide."""
+
+
+class Graph:
+    """All the states that the start's image reaches, numbered from 1, and the moves between."""
+
+    def __init__(self, abstraction: Abstraction, most_moves: int) -> None:
+        self.abstraction = abstraction
+        self.packing = Packing(abstraction.task)
+        self.states = StateSet(self.packing.words)
+        if self.packing.words > 1 or sum(field.bits for field in self.packing.fields) > MAX_BITS:
+            raise TooLargeError
+        origins, targets, actions = self._explore(most_moves)
+        # Sorted by target, so that the moves into a state lie together.
+        order = np.sort(targets.astype(np.int64) << 32 | np.arange(len(targets))) & (2**32 - 1)
+        self.origins = origins.take(order)
+        self.actions = actions.take(order)
+        self.moves_into = np.bincount(targets, minlength=self.states.end)
+        self.first_into = np.cumsum(self.moves_into) - self.moves_into
+        goal = Matcher(self.packing, [abstraction.task.goal])
+        self.goals = FIRST + np.flatnonzero(
+            goal.any(self.states.states[:, FIRST : self.states.end])
+        )
+        self.seen_actions = np.flatnonzero(abstraction.images != UNSEEN)
+        self.seen_images = abstraction.images[self.seen_actions]
+
+    def _explore(self, most_moves: int) -> list[NDArray[np.int32]]:
+        """Each move's origin, target and action."""
+        task = self.abstraction.task
+        states = self.states
+        expander = Expander(task, self.packing, task.actions)
+        states.add(self.packing.pack([task.start]), np.zeros(1, np.intp))
+        found = []
+        moves = 0
+        begin = FIRST
+        while begin < states.end:
+            end = min(begin + expander.chunk, states.end)
+            origins, actions, after = expander.expand(states.states[:, begin:end])
+            origins += begin
+            found.append((origins, states.add(after, origins), actions))
+            moves += len(origins)
+            if moves > most_moves:
+                raise TooLargeError
+            begin = end
+        return [np.concatenate(parts, dtype=np.int32) for parts in zip(*found, strict=True)]
+
+    @property
+    def size(self) -> int:
+        return len(self.origins)
+
+    def distances(self, costs: Costs) -> Costs:
+        """Each state's least cost to a goal, if the Task's actions have these costs."""
+        cheapest = np.full(len(self.abstraction.task.actions), NO_WAY)
+        np.minimum.at(cheapest, self.seen_images, costs[self.seen_actions])
+        distances = np.full(self.states.end, NO_WAY)
+        distances[self.goals] = 0
+        is_lowered = np.zeros(self.states.end, bool)
+        lowered = self.goals
+        while len(lowered):  # each round offers the new distances to the states one move back
+            moves = self._moves_into(lowered)
+            offers = np.repeat(distances.take(lowered), self.moves_into.take(lowered))
+            offers += cheapest.take(self.actions.take(moves))
+            np.minimum(offers, FARTHEST, out=offers)
+            origins = self.origins.take(moves)
+            better = np.flatnonzero(offers < distances.take(origins))
+            origins = origins.take(better)
+            np.minimum.at(distances, origins, offers.take(better))
+            is_lowered[origins] = True
+            lowered = np.flatnonzero(is_lowered)
+            is_lowered[lowered] = False
+        return distances
+
+    def _moves_into(self, states: Indices) -> Indices:
+        counts = self.moves_into.take(states)
+        ends = np.cumsum(counts)
+        shifts = np.repeat(self.first_into.take(states) - (ends - counts), counts)
+        moves: Indices = np.arange(ends[-1]) + shifts
+        return moves
+
+    def shares(self, distances: Costs) -> Costs:
+        """For each of the Task's actions, the most by which it lowers these distances.
+
+        That is the least cost under which they are still consistent. It may be negative.
+        """
+        after = np.repeat(distances, self.moves_into)
+        drops = distances.take(self.origins) - after
+        drops[after == NO_WAY] = -NO_WAY  # a move into a dead end asks for nothing
+        most = np.full(len(self.abstraction.task.actions), -NO_WAY)
+        np.maximum.at(most, self.actions, drops)
+        most[most == -NO_WAY] = 0
+        shares = np.zeros(len(self.abstraction.images), np.int64)
+        shares[self.seen_actions] = most.take(self.seen_images)
+        return shares

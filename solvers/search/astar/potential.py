@@ -1,0 +1,58 @@
+"""The heuristic's part that is a sum of weights, such as the pieces' own distances.
+
+A state weighs the sum of its facts' weights, less the most that a goal can weigh. A linear program
+only suggests the weights: what each action can lower that sum by is worked out here, in integers,
+and weights that would need more than an action's cost are not used.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from saitan.models.task import Task
+from saitan.solvers.search.astar.graph import Costs
+
+SCALE = 2520  # keeps fractions down to tenths exact
+HEAVIEST = 2**58  # so that no sum overflows
+
+
+class Potential(NamedTuple):
+    """A state's estimate is (its weight - `goal_weight`) / SCALE, rounded up."""
+
+    weights: list[list[int]]
+    goal_weight: int
+    shares: Costs
+    """For each action, the most by which it lowers the estimate."""
+
+    def estimates(self, state_weights: Costs) -> Costs:
+        return -((self.goal_weight - state_weights) // SCALE)
+
+
+def potential_for(task: Task, costs: Costs) -> Potential | None:
+    from saitan.solvers.weights import suggest  # its library is slow to load, and often not needed
+
+    return verified(task, costs, suggest(task, costs.tolist(), SCALE))
+
+
+def verified(task: Task, costs: Costs, weights: list[list[int]]) -> Potential | None:
+    """The weights as a part of the heuristic, if they fit the costs and say anything."""
+
+    def highest(v: int, values: Collection[int]) -> int:
+        return max((weights[v][x] for x in values), default=0)
+
+    if sum(max(map(abs, row)) for row in weights) > HEAVIEST:
+        return None
+    shares = []
+    for action in task.actions:
+        drop = 0
+        for v, x in action.effects.items():
+            drop += highest(v, task.before(action, v)) - weights[v][x]
+        shares.append(-(-drop // SCALE))
+    variables = range(len(task.variables))
+    goal_weight = sum(highest(v, task.goal.get(v, task.domain(v))) for v in variables)
+    start_weight = sum(weights[v][x] for v, x in enumerate(task.start))
+    potential = Potential(weights, goal_weight, np.array(shares, np.int64))
+    if start_weight <= goal_weight or (potential.shares > costs).any():
+        return None
+    return potential

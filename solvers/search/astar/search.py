@@ -1,0 +1,179 @@
+"""A* in batches.
+
+g is the cost of the cheapest way found to a state, h its estimate, and f their sum. Every state
+waits in the open list until it has been expanded with its present g. So on any cheapest plan, the
+first state not yet expanded with its true g is waiting with it, and the least f that waits is a
+lower bound. A batch may take states beyond the least f; one whose g falls later simply waits again.
+"""
+
+import heapq
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from saitan.models.task import Task
+from saitan.solvers.search.astar.graph import NO_WAY, Costs, costs_of
+from saitan.solvers.search.astar.heuristic import Heuristic
+from saitan.solvers.search.packed import Batch, Expander, Indices, Matcher
+from saitan.solvers.search.stateset import FIRST, StateSet
+
+Numbers = NDArray[np.int32]
+Key = tuple[int, int]  # f, and then h: of two equal states, the nearer to the goal goes first
+
+SMALLEST_BATCH = 32  # below this, the time goes on calling NumPy
+BATCH_SHARE = 32  # a batch is at most this small a part of all that was expanded before
+SUCCESSORS_AT_ONCE = 2**15
+
+
+class OpenList:
+    """The numbers of the states that wait, in a bucket for each f and h."""
+
+    def __init__(self) -> None:
+        self.buckets: dict[Key, list[Numbers]] = {}
+        self.keys: list[Key] = []
+
+    @property
+    def least_f(self) -> int:
+        return self.keys[0][0] if self.keys else NO_WAY
+
+    def push(self, numbers: Numbers, f: Costs, h: Costs) -> None:
+        if not len(numbers):
+            return
+        f_above = f - f.min()
+        h_above = h - h.min()
+        span = int(h_above.max()) + 1
+        if (int(f_above.max()) + 1) * span < 2**16:  # sorted by counting, which is far quicker
+            order = np.argsort((f_above * span + h_above).astype(np.uint16), kind="stable")
+        else:
+            order = np.lexsort((h, f))
+        numbers = numbers.take(order)
+        f = f.take(order)
+        h = h.take(order)
+        changes = np.flatnonzero((f[1:] != f[:-1]) | (h[1:] != h[:-1])) + 1
+        for begin, end in pairwise([0, *changes.tolist(), len(numbers)]):
+            key = f.item(begin), h.item(begin)
+            if key not in self.buckets:
+                self.buckets[key] = []
+                heapq.heappush(self.keys, key)
+            self.buckets[key].append(numbers[begin:end])
+
+    def pop(self, most: int) -> tuple[Numbers, Costs]:
+        """The states that come first, and the g with which each was pushed."""
+        least_f = self.least_f
+        pieces = []
+        costs = []
+        count = 0
+        while self.keys and count < most:
+            f, h = key = self.keys[0]
+            if f > least_f and count >= SMALLEST_BATCH:
+                break
+            bucket = self.buckets[key]
+            piece = bucket.pop()
+            room = most - count if f == least_f else SMALLEST_BATCH - count
+            if len(piece) > room:
+                bucket.append(piece[:-room])
+                piece = piece[-room:]
+            if not bucket:
+                del self.buckets[heapq.heappop(self.keys)]
+            pieces.append(piece)
+            costs.append(f - h)
+            count += len(piece)
+        return np.concatenate(pieces), np.repeat(costs, [len(piece) for piece in pieces])
+
+
+class Search:
+    """One run from the start, with one heuristic."""
+
+    def __init__(self, task: Task, expander: Expander, heuristic: Heuristic) -> None:
+        packing = heuristic.packing
+        self.expander = expander
+        self.heuristic = heuristic
+        self.costs = costs_of(task)
+        self.goal = Matcher(packing, [task.goal])
+        self.seen = StateSet(packing.words)
+        self.g = np.full(len(self.seen.parents), NO_WAY)
+        self.open = OpenList()
+        self.expanded = 0
+        self.generated = 0
+        self.best_cost = NO_WAY
+        """Of the cheapest plan found."""
+        self.best_goal = 0
+        """The number of that plan's last state."""
+        self._reach(packing.pack([task.start]), np.zeros(1, np.intp), np.zeros(1, np.int64))
+
+    @property
+    def lower_bound(self) -> int:
+        """NO_WAY if there is no plan."""
+        return min(self.open.least_f, self.best_cost)
+
+    @property
+    def is_over(self) -> bool:
+        return self.open.least_f >= self.best_cost
+
+    def step(self) -> None:
+        """Expand one batch."""
+        branching = (self.generated + 1) / (self.expanded + 1)
+        most = min(self.expanded // BATCH_SHARE, int(SUCCESSORS_AT_ONCE / branching))
+        numbers, g = self.open.pop(max(SMALLEST_BATCH, min(most, 2 * self.expander.chunk)))
+        is_current = self.g.take(numbers) == g  # or else a cheaper way was found since
+        numbers = numbers[is_current]
+        g = g[is_current]
+        origins, actions, after = self.expander.expand(self.seen.states.take(numbers, axis=1))
+        self.expanded += len(numbers)
+        self.generated += len(origins)
+        self._reach(after, numbers.take(origins), g.take(origins) + self.costs.take(actions))
+
+    def _reach(self, batch: Batch, parents: Indices, g: Costs) -> None:
+        """Note these ways to these states, and let those that are new or cheaper wait."""
+        numbers = self.seen.add(batch, parents)
+        if self.seen.end > len(self.g):
+            self.g = np.concatenate([self.g, np.full(self.seen.end // 2 + len(g), NO_WAY)])
+        cheaper = self._cheapest_of_each(numbers, g)
+        numbers = numbers.take(cheaper)
+        g = g.take(cheaper)
+        self.seen.parents[numbers] = parents.take(cheaper)
+        batch = batch.take(cheaper, axis=1)
+        h = self.heuristic.of(batch)
+        self._look_for_goals(batch, numbers, g, h)
+        hopeful = np.flatnonzero(g + h < self.best_cost)
+        h = h.take(hopeful)
+        self.open.push(numbers.take(hopeful), g.take(hopeful) + h, h)
+
+    def _cheapest_of_each(self, numbers: Numbers, g: Costs) -> Indices:
+        """Lower the states' g. For each state that gains, one of the ways that gave it its g."""
+        ways = np.flatnonzero(g < self.g.take(numbers))
+        np.minimum.at(self.g, numbers.take(ways), g.take(ways))
+        ways = ways[self.g.take(numbers.take(ways)) == g.take(ways)]
+        # Each way writes its index for its state, and the one that is read back stands for all.
+        gainers = numbers.take(ways)
+        self.seen.parents[gainers] = ways
+        chosen: Indices = ways[self.seen.parents.take(gainers) == ways]
+        return chosen
+
+    def _look_for_goals(self, batch: Batch, numbers: Numbers, g: Costs, h: Costs) -> None:
+        near = np.flatnonzero((h == 0) & (g < self.best_cost))
+        if len(near):
+            goals = near[self.goal.any(batch.take(near, axis=1))]
+            if len(goals):
+                cheapest = goals[np.argmin(g.take(goals))]
+                self.best_cost = g.item(cheapest)
+                self.best_goal = numbers.item(cheapest)
+
+    def plan(self) -> list[int]:
+        """The cheapest actions along the way to the best goal."""
+        path = self.seen.trail(self.best_goal)[:, ::-1]
+        plan = np.zeros(path.shape[1] - 1, np.intp)
+        for chunk in self.expander.chunks(0, len(plan)):
+            origins, actions, after = self.expander.expand(path[:, chunk])
+            origins += chunk.start
+            right = np.flatnonzero((after == path[:, origins + 1]).all(axis=0))
+            for i in right[np.argsort(-self.costs[actions[right]], kind="stable")]:
+                plan[origins[i]] = actions[i]  # the cheapest is written last
+        return [int(a) for a in plan]
+
+    def samples(self, count: int) -> Batch:
+        """The start, and then states from all over the search."""
+        numbers = np.random.default_rng(0).integers(FIRST, self.seen.end, count)
+        numbers[0] = FIRST
+        return self.seen.states.take(numbers, axis=1)

@@ -1,0 +1,66 @@
+"""A linear program that suggests a weight for each fact. Nothing is concluded from its answer.
+
+Whoever uses the weights works out in integers what they show, so engines that share this file
+still share nothing that a proof rests on.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ortools.linear_solver import pywraplp
+
+from saitan.models.task import Task
+
+MAX_ACTIONS = 20_000
+MAX_WEIGHT = 200  # times the highest cost
+MILLISECONDS = 3000
+
+
+def suggest(task: Task, costs: Sequence[int], scale: int) -> list[list[int]]:
+    """Weights, times `scale`, under which the start lies as far above the goal as can be.
+
+    A state weighs the sum of its facts, and no action should lower that by more than its cost.
+    """
+    nothing = [[0] * len(variable.values) for variable in task.variables]
+    if len(task.actions) > MAX_ACTIONS:
+        return nothing
+    program = _Program(task, MAX_WEIGHT * max([1, *costs]))
+    for action, cost in zip(task.actions, costs, strict=True):
+        drop = program.solver.Constraint(-program.solver.infinity(), cost)
+        for v, x in action.effects.items():
+            _add_fall(drop, program.highest(v, task.before(action, v)), program.weights[v][x])
+    fall = program.solver.Objective()
+    for v, x in enumerate(task.start):
+        wanted = task.goal.get(v, frozenset(task.domain(v)))
+        _add_fall(fall, program.weights[v][x], program.highest(v, wanted))
+    fall.SetMaximization()
+    if program.solver.Solve() != program.solver.OPTIMAL:
+        return nothing
+    return [[round(scale * weight.solution_value()) for weight in row] for row in program.weights]
+
+
+class _Program:
+    def __init__(self, task: Task, heaviest: int) -> None:
+        self.solver = pywraplp.Solver.CreateSolver("GLOP")
+        self.solver.SetTimeLimit(MILLISECONDS)
+        self.heaviest = heaviest
+        self.weights = [[self._new() for _ in variable.values] for variable in task.variables]
+        self.ceilings: dict[tuple[int, frozenset[int]], Any] = {}
+
+    def _new(self) -> Any:
+        return self.solver.NumVar(0, self.heaviest, "")
+
+    def highest(self, v: int, values: frozenset[int]) -> Any:
+        """An unknown that is at least the weight of each of these values."""
+        if len(values) == 1:
+            return self.weights[v][min(values)]
+        if (v, values) not in self.ceilings:
+            self.ceilings[v, values] = self._new()
+            for x in values:
+                self.solver.Add(self.ceilings[v, values] >= self.weights[v][x])
+        return self.ceilings[v, values]
+
+
+def _add_fall(row: Any, high: Any, low: Any) -> None:
+    row.SetCoefficient(high, row.GetCoefficient(high) + 1)
+    row.SetCoefficient(low, row.GetCoefficient(low) - 1)

@@ -1,0 +1,134 @@
+"""A* and its heuristic, against true costs."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from costly import costly_tasks, costs_to_the_goal, reaches_the_goal, with_costs
+from support import make, optimum, shogi
+
+import saitan
+from saitan.models.reduction import reduce
+from saitan.solvers.engine import Job
+from saitan.solvers.search.astar import engine, heuristic, potential
+from saitan.solvers.search.astar.abstraction import Abstractor
+from saitan.solvers.search.astar.building import Builder, Level
+from saitan.solvers.search.astar.graph import NO_WAY, Graph, costs_of
+from saitan.solvers.search.astar.heuristic import Heuristic
+from saitan.solvers.search.astar.kinds import Kinds
+from saitan.solvers.search.astar.partitioning import saturated
+from saitan.solvers.search.packed import Packing
+
+TILES = make("tiles", start=[[4, 5, 0], [1, 2, 3]]).task
+BOARD = reduce(shogi("GKS/3/2P", "2P/3/SKG").task).task
+CORNER = "/".join(["#r#######", "...######", "{}######", "{}######", *["#########"] * 5])
+GUARDED = reduce(shogi(CORNER.format("G..", "K.."), CORNER.format("G..", "..K")).task).task
+
+
+def random_classes(task, rng):
+    """Any variables, with their values merged in any way."""
+    kept = rng.sample(range(len(task.variables)), rng.randint(1, len(task.variables)))
+    return {v: tuple(rng.choice(task.domain(v)) for _ in task.domain(v)) for v in kept}
+
+
+def random_heuristic(task, rng):
+    graphs = [Graph(Abstractor(task).abstract(random_classes(task, rng)), 10**6) for _ in range(4)]
+    costs = costs_of(task)
+    firsts = [None, None, potential.potential_for(task, costs)]
+    orders = [rng.sample(graphs, len(graphs)) for _ in firsts]
+    partitions = [saturated(o, costs, first) for o, first in zip(orders, firsts, strict=True)]
+    return Heuristic(Packing(task), partitions)
+
+
+def built_heuristic(task, most_states):
+    packing = Packing(task)
+    builder = Builder(task, packing)
+    builder.improve(Level(most_states, 200_000), packing.pack(list(costs_to_the_goal(task))[:50]))
+    return Heuristic(packing, builder.partitions)
+
+
+def fault(task, estimator):
+    """How the estimates go wrong, if they do."""
+    truth = costs_to_the_goal(task)
+    found = estimator.of(estimator.packing.pack(list(truth))).tolist()
+    h = {s: math.inf if n == NO_WAY else n for s, n in zip(truth, found, strict=True)}
+    for state in truth:
+        if h[state] > truth[state]:
+            return "overestimate"
+        for a, after in task.successors(state):
+            if h[state] > task.actions[a].cost + h[after]:
+                return "inconsistent"
+    return None
+
+
+def start_estimate(task, estimator):
+    return estimator.of(estimator.packing.pack([task.start])).item()
+
+
+@pytest.mark.parametrize("most_direct", [2**20, 0], ids=["direct", "hashed"])
+def test_any_abstractions_add_up_to_a_consistent_underestimate(monkeypatch, most_direct):
+    monkeypatch.setattr(heuristic, "MAX_DIRECT", most_direct)
+    rng = random.Random(most_direct)
+    informed = 0
+    for task in costly_tasks(most_direct, 200):
+        estimator = random_heuristic(task, rng)
+        assert fault(task, estimator) is None
+        informed += start_estimate(task, estimator) > 0
+    assert informed > 100
+
+
+@pytest.mark.parametrize("task", [TILES, BOARD, GUARDED, saitan.load("hanoi-4peg:4").task])
+@pytest.mark.parametrize("prices", [(1,), (0, 1, 3, 4)])
+def test_the_chosen_abstractions_do_too(task, prices):
+    task = with_costs(task, random.Random(1), prices)
+    estimator = built_heuristic(task, 40)
+    assert fault(task, estimator) is None and start_estimate(task, estimator) > 0
+
+
+def test_a_planted_double_count_is_caught(monkeypatch):
+    monkeypatch.setattr(Graph, "shares", lambda self, _: np.zeros_like(self.abstraction.images))
+    rng = random.Random(3)
+    assert {fault(task, random_heuristic(task, rng)) for task in costly_tasks(3, 50)} > {None}
+
+
+def test_weights_that_need_more_than_the_costs_are_not_used():
+    costs = costs_of(TILES)
+    weights = potential.potential_for(TILES, costs).weights
+    doubled = [[2 * weight for weight in row] for row in weights]
+    assert potential.verified(TILES, costs, doubled) is None
+
+
+def test_kinds_of_piece_are_found_from_the_actions_alone():
+    assert [(len(kind.facts), kind.pieces) for kind in Kinds(TILES).kinds] == [(6, 1)] * 5
+    assert not Kinds(saitan.load("hanoi:3").task).kinds
+
+
+@pytest.mark.parametrize("blind", [20_000, 0], ids=["blind", "with tables"])
+def test_the_engine_finds_the_cheapest_plan_and_no_bound_passes_it(monkeypatch, blind):
+    monkeypatch.setattr(engine, "BLIND", blind)
+    monkeypatch.setattr(engine, "WITH_THE_POTENTIAL", 1)
+    monkeypatch.setattr(engine, "LEVELS", {Level(4, 100_000): math.inf})
+    for task in costly_tasks(7 + blind, 200):
+        truth = costs_to_the_goal(task)[task.start]
+        *reports, last = engine.run(Job(task))
+        assert last.unsolvable == (truth == math.inf)
+        assert all(report.lower_bound <= truth for report in reports)
+        if not last.unsolvable:
+            assert task.cost_of(last.plan) == last.lower_bound == truth
+            assert reaches_the_goal(task, last.plan)
+
+
+def test_an_infinite_estimate_proves_that_there_is_no_plan():
+    stuck = {"A": list(range(14, 0, -1)), "B": [], "C": [], "D": []}
+    arcs = [["A", "B"], ["B", "A"], ["B", "C"], ["C", "B"], ["A", "C"], ["C", "A"], ["D", "A"]]
+    task = make("hanoi", start=stuck, goal={"D": stuck["A"]}, moves=arcs).task
+    *_, last = engine.run(Job(task))
+    assert last.unsolvable and int(last.note.split("; ")[1].split()[0].replace(",", "")) < 10**5
+
+
+def test_a_15_puzzle_and_a_castle():
+    korf_12 = [[14, 1, 9, 6], [4, 8, 12, 5], [7, 2, 3, 0], [10, 11, 13, 15]]
+    goal = [list(range(row, row + 4)) for row in range(0, 16, 4)]
+    assert optimum(make("tiles", start=korf_12, goal=goal), "astar") == 45  # Korf, 1985
+    assert optimum(saitan.load("shogi-yagura"), "astar") == 13
