@@ -53,7 +53,7 @@ FORK = Task(
     {0: frozenset([2])},
 )
 WEIGHTS = [[2, 1, 0, 2]]
-OPEN_BOARD = ("5/5/5/5/KG3", "3GK/5/5/5/5")
+OPEN_BOARD = ("6/6/6/6/6/KG4", "4GK/6/6/6/6/6")
 
 
 @pytest.fixture
@@ -73,9 +73,9 @@ def solved(monkeypatch):
 
 def test_a_horizon_gets_a_smaller_task_and_its_plan_is_the_whole_tasks():
     task = reduced(shogi(*OPEN_BOARD))
-    trimmed = decide(job(task), 8)
-    whole = decide(job(task, justify=None), 8)
-    assert len(trimmed.plan) == 8 and solves(task, trimmed.plan)
+    trimmed = decide(job(task), 10)
+    whole = decide(job(task, justify=None), 10)
+    assert len(trimmed.plan) == 10 and solves(task, trimmed.plan)
     assert trimmed.tried.variables < whole.tried.variables / 3
 
 
@@ -87,9 +87,9 @@ def test_actions_with_one_name_are_mapped_back_apart():
 def test_the_solver_itself_refutes_a_horizon_with_negative_slack(formulation, solved):
     reports = list(engine.run(job(reduced(shogi(*OPEN_BOARD)), formulation)))
     tried = {r.horizon.horizon: r.horizon.status for r in reports if r.horizon}
-    assert tried == {8: "feasible", 7: "infeasible"}
+    assert tried == {10: "feasible", 9: "infeasible"}
     assert [status for _, status in solved] == ["feasible", "infeasible"]
-    assert reports[-1].lower_bound == 8
+    assert reports[-1].lower_bound == 10
 
 
 def test_a_smaller_task_without_a_plan_refutes_only_its_own_horizon():
@@ -171,7 +171,7 @@ def test_the_deferred_rules_are_not_analysed_if_a_cheap_attempt_settles_it(monke
     task = reduced(shogi(*OPEN_BOARD))
     assert len(task.actions) > engine.FEW_ACTIONS
     *_, last = engine.run(job(task, justify=None))
-    assert last.lower_bound == 8
+    assert last.lower_bound == 10
     assert all("max_deterministic_time" in params for params, _ in solved)
 
 
@@ -202,7 +202,7 @@ def test_a_users_limit_is_on_the_one_solve_of_a_horizon(limit, monkeypatch, solv
 
 def test_rules_that_are_named_one_by_one_are_not_deferred(solved):
     every_rule = "+".join(["basic", *RULES])
-    decide(job(reduced(shogi(*OPEN_BOARD)), every_rule, justify=None), 3)
+    decide(job(reduced(shogi(*OPEN_BOARD)), every_rule, justify=None), 1)
     ((params, _),) = solved
     assert "max_deterministic_time" not in params
 

@@ -17,7 +17,7 @@ from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
 from saitan.solvers.bounded.schedules import SCHEDULES, Knowledge
 from saitan.solvers.engine import Horizon, Job, Report
 
-FEW_ACTIONS = 100  # with no more, the deferred rules cost less than an attempt without them
+FEW_ACTIONS = 300  # with no more, the deferred rules cost about as little as an attempt would
 
 # A cheap attempt may take about half as long as the deferred rules would take to build. Its effort
 # is in CP-SAT's deterministic seconds, which count work done and do not depend on the machine.
