@@ -27,7 +27,8 @@ def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
         raise InputError("LRAT certificates need Linux or macOS; the bfs engine's work anywhere")
     import fcntl
 
-    folder, made = os.open(FOLDER, os.O_RDONLY), []
+    folder = os.open(FOLDER, os.O_RDONLY)
+    made = []
     try:
         while True:
             try:
@@ -47,6 +48,7 @@ def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
 
 
 def _claim(path: Path) -> None:
+    """Make the file afresh. One that is there is removed only if a killed run left it."""
     try:
         if os.path.lexists(path):
             found = path.lstat()
@@ -63,15 +65,19 @@ def refute(variables: int, clauses: Iterable[Sequence[int]]) -> None:
     """Leave a refutation in PROOF, which the caller has reserved. Clauses are numbered from 1."""
     from ortools.sat.python import cp_model
 
-    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    model = cp_model.CpModel()
     for _ in range(variables):
         model.proto.variables.add().domain.extend((0, 1))
     for clause in clauses:
-        model.proto.constraints.add().bool_or.literals.extend([n - (n > 0) for n in clause])
+        # DIMACS numbers variables from 1 and CP-SAT from 0. Their negations are numbered alike.
+        literals = [n - 1 if n > 0 else n for n in clause]
+        model.proto.constraints.add().bool_or.literals.extend(literals)
     # Without both of these, or with presolve, there is no proof and no complaint.
     wanted = {"output_lrat_proof": "true", "check_merged_lrat_proof": "true"}
+    solver = cp_model.CpSolver()
     solver.parameters.copy_from(parameters(wanted))
-    if (status := solver.solve(model)) != cp_model.INFEASIBLE:
+    status = solver.solve(model)
+    if status != cp_model.INFEASIBLE:
         raise InternalError(
             f"the certificate's formula is {solver.status_name(status)}, not refuted"
         )
@@ -79,12 +85,15 @@ def refute(variables: int, clauses: Iterable[Sequence[int]]) -> None:
 
 
 def _expect_whole() -> None:
+    """The proof must end in the empty clause, and have only steps that the checker reads."""
     last = b""
     with PROOF.open("rb") as file:
         for last in file:
-            if b"-" in last.partition(b" 0 ")[2]:
+            _, _, hints = last.partition(b" 0 ")
+            if b"-" in hints:
                 raise InternalError(
                     "CP-SAT's proof has a RAT step, which the checker does not read"
                 )
-    if last.split()[1:2] != [b"0"] or not last.endswith(b" 0\n"):
+    adds_the_empty_clause = last.split()[1:2] == [b"0"]
+    if not adds_the_empty_clause or not last.endswith(b" 0\n"):
         raise InternalError(f"CP-SAT left no whole proof in {PROOF}; is the disk full?")

@@ -49,6 +49,7 @@ def for_horizon(horizon: int) -> dict[str, str]:
 
 
 def checked_parameters(params: Mapping[str, object]) -> dict[str, str]:
+    """A user's parameters as text. Raises InputError for any that Saitan or CP-SAT refuses."""
     texts = {name: str(value) for name, value in params.items()}
     for name in texts:
         for why, names in REFUSED.items():
@@ -75,6 +76,7 @@ def _ask_the_solver(params: Mapping[str, str]) -> None:
 
 
 def parameters(params: Mapping[str, str], seed: int = 0) -> "SatParameters":
+    """The defaults, with `params` over them."""
     from ortools.sat.python.cp_model_helper import SatParameters
 
     made = SatParameters()
@@ -92,10 +94,13 @@ def parameters(params: Mapping[str, str], seed: int = 0) -> "SatParameters":
 
 
 def _like(default: object, text: str) -> object:
+    """The text as a value of the default's type."""
     if isinstance(default, bool):
         return {"true": True, "1": True, "false": False, "0": False}[text.lower()]
-    if members := getattr(default, "__members__", None):
-        return (dict(members) | {str(int(m)): m for m in members.values()})[text.upper()]
+    by_name = getattr(default, "__members__", None)  # it is an enum
+    if by_name:
+        by_number = {str(int(member)): member for member in by_name.values()}
+        return {**by_name, **by_number}[text.upper()]
     if isinstance(default, int | float | str):
         return type(default)(text)
     raise TypeError  # lists and nested parameters, which could carry a refused one
