@@ -1,8 +1,9 @@
-# Each target sets up .venv with what it needs. Only Python 3.11+ and make are required.
+# Each target sets up .venv with what it needs. Only Python 3.11+ and make are required,
+# unless a target says otherwise.
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: prove test lint benchmark
+.PHONY: prove test lint benchmark tsshogi
 
 prove: .venv/.installed
 	$(BIN)/saitan prove shogi-swap
@@ -18,6 +19,11 @@ lint: .venv/.dev
 benchmark: .venv/.dev
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/peers up-symk up-fast-downward
 	$(BIN)/python benchmarks/peers.py
+
+# The library of a shogi viewer, which replays the written .kif records in a test. Needs npm.
+tsshogi: | $(BIN)/pip
+	npm install --silent --no-save --no-package-lock --no-audit --no-fund --ignore-scripts \
+		--prefix .venv/tsshogi tsshogi@2.2.0
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

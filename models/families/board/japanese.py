@@ -2,7 +2,7 @@
 
 import re
 
-from saitan.models.errors import MoveError
+from saitan.models.errors import InputError
 from saitan.models.families.board.pieces import OTHER_SIGNS, Game, kanji_number
 
 BLACK_MARKS = "▲☗▼"
@@ -48,14 +48,20 @@ def moves_run_together(text: str) -> list[str]:
 def squares(game: Game, move: re.Match[str], last: int | None) -> tuple[int | None, int]:
     """The origin, if it is written, and the target. `last` is the square that 同 means."""
     if move["file"]:
-        target = game.square(NUMBERS.get(move["file"], 0), NUMBERS.get(move["rank"], 0))
+        target = game.square(_number(move["file"]), _number(move["rank"]))
     elif last is not None:
         target = last
     else:
-        raise MoveError("同 means the square of the move before, and there is none")
+        raise InputError("同 means the square of the move before, and there is none")
     if move["origin"] in (None, FROM_THE_HAND):
         return None, target
     return game.numbered_square(move["origin"]), target
+
+
+def _number(text: str) -> int:
+    if text not in NUMBERS:
+        raise InputError(f"{text} is not the number of a file or a rank")
+    return NUMBERS[text]
 
 
 def symbol(game: Game, move: re.Match[str]) -> str | None:

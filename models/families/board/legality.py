@@ -29,7 +29,10 @@ def only_legal_name(rules: Rules, board: str, piece: str, target: int, moves: li
     if not legal:
         raise failure
     if len(legal) > 1:
-        options = [f"{spell(rules, board, move)} ({name})" for name, move in legal.items()]
+        options = []
+        for name, move in legal.items():
+            spelling = spell(rules, board, move)
+            options.append(f"{spelling} ({name})" if game.shogi else spelling)
         raise MoveError(f"it is ambiguous: write {' or '.join(options)}")
     return next(iter(legal))
 

@@ -5,50 +5,72 @@ import re
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese
 from saitan.models.families.board.legality import legal_name, only_legal_name
-from saitan.models.families.board.lists import split_moves
+from saitan.models.families.board.lists import ListCutter
 from saitan.models.families.board.pieces import PROMOTED, Move
 from saitan.models.families.board.records import csa
 from saitan.models.families.board.rules import Rules
 from saitan.models.reading.moves import Notation
 
+WHITE_STANDS = "White never moves"
+NO_DROPS = "pieces are never dropped"
+
 USI = re.compile(r"[▲☗]?(?P<origin>\d{1,2}[a-z])-?(?P<target>\d{1,2}[a-z])(?P<end>[+=]?)")
 USI_DROP = re.compile(r"[A-Za-z]\*\d+[A-Za-z]")
-CSA = re.compile(r"[+-](?P<origin>[1-9]{2})(?P<target>[1-9]{2})(?P<piece>[A-Z]{2})")
 ALGEBRAIC = re.compile(
-    r"(?P<piece>\w??)(?P<from_file>[a-z])?(?P<from_rank>\d{1,2})?-?(?P<file>[a-z])(?P<rank>\d{1,2})"
+    r"(?P<piece>[^\W\d]??)(?P<from_file>[a-z])??(?P<from_rank>\d{1,2})?(?P<link>[-x:]?)"
+    r"(?P<file>[a-z])(?P<rank>\d{1,2})[+#]?[!?]{0,2}"
 )
+CASTLING = re.compile(r"[O0]-[O0](-[O0])?[+#]?")
+FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN")
 
 
 class BoardNotation(Notation[str]):
     """The moves of one shogi or chess puzzle."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, start: str) -> None:
         self.rules = rules
         self.game = rules.game
+        self.cutter = ListCutter(self.game, start, self._has_the_shape_of_a_move)
 
     def split(self, text: str) -> list[str]:
-        return split_moves(text)
+        return self.cutter.split(text)
 
     def read(self, position: str, written: str, previous: str | None) -> str:
         in_usi = USI.fullmatch(written.lower())
         if in_usi:
             return self._read_usi(position, in_usi)
-        if USI_DROP.fullmatch(written):
-            raise MoveError("pieces are never dropped")
         if self.game.shogi:
-            in_csa = CSA.fullmatch(written)
-            if in_csa:
-                return self._read_csa(position, in_csa)
-            in_japanese = japanese.MOVE.fullmatch(written)
-            if in_japanese:
-                return self._read_japanese(position, in_japanese, previous)
-            example = "7g7f or ７六歩"
-        else:
-            algebraic = ALGEBRAIC.fullmatch(written.lower())
-            if algebraic:
-                return self._read_algebraic(position, algebraic)
-            example = "a1b3 or Nb3"
-        raise InputError(f"{quoted(written)} is not a move; write moves such as {example}")
+            return self._read_shogi(position, written, previous)
+        return self._read_chess(position, written)
+
+    def _has_the_shape_of_a_move(self, word: str) -> bool:
+        if USI.fullmatch(word.lower()):
+            return True
+        if not self.game.shogi:
+            return _algebraic(word) is not None
+        in_japanese = japanese.MOVE.fullmatch(word)
+        if in_japanese:
+            return japanese.symbol(self.game, in_japanese) is not None
+        return csa.MOVE.fullmatch(word) is not None
+
+    def _read_shogi(self, board: str, written: str, previous: str | None) -> str:
+        if USI_DROP.fullmatch(written):
+            raise MoveError(NO_DROPS)
+        in_csa = csa.MOVE.fullmatch(written.upper())
+        if in_csa:
+            return self._read_csa(board, in_csa)
+        in_japanese = japanese.MOVE.fullmatch(written)
+        if in_japanese:
+            return self._read_japanese(board, in_japanese, previous)
+        raise InputError(f"{quoted(written)} is not a move; write moves such as 7g7f or ７六歩")
+
+    def _read_chess(self, board: str, written: str) -> str:
+        if CASTLING.fullmatch(written):
+            raise MoveError("there is no castling")
+        algebraic = _algebraic(written)
+        if algebraic:
+            return self._read_algebraic(board, algebraic)
+        raise InputError(f"{quoted(written)} is not a move; write moves such as a1b3 or Nb3")
 
     def _read_usi(self, board: str, written: re.Match[str]) -> str:
         origin = self.game.usi_square(written["origin"])
@@ -56,17 +78,27 @@ class BoardNotation(Notation[str]):
         return legal_name(self.rules, board, Move(origin, target, written["end"] == "+"))
 
     def _read_csa(self, board: str, written: re.Match[str]) -> str:
+        if written["piece"] not in csa.PIECES:
+            raise InputError(f"{quoted(written[0])} names an unknown piece, {written['piece']}")
+        if written["side"] == "-":
+            raise MoveError(WHITE_STANDS)
+        if written["origin"] == csa.HAND:
+            raise MoveError(NO_DROPS)
         origin = self.game.numbered_square(written["origin"])
         target = self.game.numbered_square(written["target"])
-        promotes = csa.PIECES.get(written["piece"]) == PROMOTED.get(board[origin], "")
+        landed = csa.PIECES[written["piece"]]
+        promotes = landed == PROMOTED.get(board[origin])
+        if not promotes and board[origin].upper() != landed:
+            name = self.game.piece(landed).name
+            raise MoveError(f"there is no {name} on {self.game.square_name(origin)}")
         return legal_name(self.rules, board, Move(origin, target, promotes))
 
     def _read_japanese(self, board: str, written: re.Match[str], previous: str | None) -> str:
         game = self.game
         if written["side"] and written["side"] in japanese.WHITE_MARKS:
-            raise MoveError("White never moves")
+            raise MoveError(WHITE_STANDS)
         if japanese.is_drop(written):
-            raise MoveError("pieces are never dropped")
+            raise MoveError(NO_DROPS)
         symbol = japanese.symbol(game, written)
         if symbol is None:
             raise InputError(f"{quoted(written[0])} names an unknown piece, {written['sign']}")
@@ -85,10 +117,7 @@ class BoardNotation(Notation[str]):
         return only_legal_name(self.rules, board, name, target, moves)
 
     def _read_algebraic(self, board: str, written: re.Match[str]) -> str:
-        letter, file, rank = written.group("piece", "from_file", "from_rank")
-        if file and not letter and not rank:  # in nb3, the n is the piece and not a file
-            letter = file
-            file = None
+        letter, file, rank = self._piece_and_origin(written)
         target = self.game.chess_square(written["file"], int(written["rank"]))
 
         moves = []
@@ -102,3 +131,21 @@ class BoardNotation(Notation[str]):
             if (file and rank) or target in self.rules.targets(board, symbol, origin):
                 moves.append(Move(origin, target))
         return only_legal_name(self.rules, board, "such piece", target, moves)
+
+    def _piece_and_origin(self, written: re.Match[str]) -> tuple[str, str | None, str | None]:
+        """The letter, file and rank that single out the moving piece, as far as they are given."""
+        letter, file, rank = written.group("piece", "from_file", "from_rank")
+        if file and not letter and not rank:  # in nb3, the n is the piece and not a file
+            letter = file
+            file = None
+        if letter and letter.upper() not in self.game.pieces:
+            raise InputError(f"{quoted(written[0])} names an unknown piece, {letter.upper()}")
+        if written["link"] in ("x", ":"):
+            if not (letter or file or rank):
+                raise InputError(f"{quoted(written[0])} does not say which piece moves")
+            raise MoveError("nothing is ever captured")
+        return letter, file, rank
+
+
+def _algebraic(word: str) -> re.Match[str] | None:
+    return ALGEBRAIC.fullmatch(word.translate(FIGURINES).lower())

@@ -14,7 +14,12 @@ from saitan.models.families.board.rules import Rules
 def obstacle(rules: Rules, start: str, goal: str) -> str | None:
     """A reason why there is no solution, or None if none is seen at a glance."""
     ends = _Ends(rules, start, goal)
-    return ends.differing_pieces() or ends.place_without_piece() or ends.piece_without_place()
+    return (
+        ends.differing_pieces()
+        or ends.king_in_check()
+        or ends.place_without_piece()
+        or ends.piece_without_place()
+    )
 
 
 class _Ends:
@@ -37,12 +42,32 @@ class _Ends:
         for kind in sorted(have | want):
             too_few = have[kind] < want[kind]
             too_many = have[kind] > want[kind] and not self.free
-            if too_few or too_many:
-                return (
-                    f"the pieces differ: the start has {have[kind]} and the goal has {want[kind]} "
-                    f"of the {self.game.piece(kind).name}"
-                )
+            if not (too_few or too_many):
+                continue
+            reason = (
+                f"the pieces differ: the start has {have[kind]} and the goal has {want[kind]} "
+                f"of the {self.game.piece(kind).name}"
+            )
+            if want < have:
+                reason += "; if the rest may end anywhere, write ? on each square that may hold one"
+            return reason
         return None
+
+    def king_in_check(self) -> str | None:
+        """No move may leave the king attacked, so only the start itself can be such a goal.
+
+        A `?` between the two counts as a piece that shields the king, since it might be one.
+        """
+        pairs = zip(self.start, self.goal, strict=True)
+        start_is_goal = all(wanted in (ANY, symbol) for symbol, wanted in pairs)
+        attacker = self.rules.attacker(self.goal)
+        if attacker is None or start_is_goal:
+            return None
+        name = self.game.piece(self.start[attacker]).name
+        return (
+            f"the goal has Black's king in check, from White's {name} on "
+            f"{self.game.square_name(attacker)}, and no move may leave it so"
+        )
 
     def place_without_piece(self) -> str | None:
         place = _left_out(self.places, self.pieces, lambda place, piece: self._fills(piece, place))

@@ -150,6 +150,11 @@ class Game:
         return "".join(letters(symbol) for symbol in text)
 
 
+def are_shogi_pieces(pieces: Mapping[str, Piece]) -> bool:
+    """Whether a game's pieces are shogi's, with or without a puzzle's own."""
+    return pieces["N"] == SHOGI["N"]
+
+
 def put(board: str, square: int, symbol: str) -> str:
     """The board with one square changed."""
     return board[:square] + symbol + board[square + 1 :]

@@ -1,13 +1,12 @@
 """From the keys of a shogi or chess puzzle file to a game, a start and a goal."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saitan.models.errors import InputError, at, quoted
+from saitan.models.errors import InputError, at
+from saitan.models.families.board.forms import written
 from saitan.models.families.board.own_pieces import with_own_pieces
 from saitan.models.families.board.pieces import (
     ANY,
@@ -15,27 +14,12 @@ from saitan.models.families.board.pieces import (
     EMPTY,
     FULL_SIDE,
     HOLE,
-    OPENING,
     SHOGI,
     Game,
     Piece,
 )
-from saitan.models.families.board.positions.diagram import read_diagram
 from saitan.models.families.board.positions.position import Position
-from saitan.models.families.board.positions.sfen import read_sfen
-from saitan.models.families.board.records import csa, kif, usi
 from saitan.models.reading import fields
-from saitan.models.reading.text import is_file, read_text, tidy
-
-FILE_NAME = re.compile(r"(?i)\w\.(txt|kifu?|ki2u?|csa|bod|sfen|usi)$")
-ONE_LINE_POSITION = re.compile(
-    r"(?i)position\s|sfen\s|startpos\b"
-    r"|\S+\s*/.*/"  # three ranks or more
-    r"|[^\s/]+/[^\s/]+(\s|$)"  # two ranks
-)
-DATE_OR_ADDRESS = re.compile(r"\d{3}|:")
-USI_PREFIX = re.compile(r"(?i)^(position\s+)?(sfen\s+)?")
-USI_MOVES = re.compile(r"(?i)\s+moves\b")
 
 
 class Boards(NamedTuple):
@@ -70,53 +54,9 @@ def read_boards(data: Mapping[str, Any], folder: Path | None) -> Boards:
 
 def read_position(value: object, pieces: Mapping[str, Piece], folder: Path | None) -> Position:
     """A position from its text, or from the file that the text names if there is a `folder`."""
-    if isinstance(value, list):
-        value = "\n".join(fields.typed(row, str) for row in value)
-    text = tidy(fields.typed(value, str))
-    name = text.strip()
-    if folder is not None and name and "\n" not in name:
-        if is_file(folder / name):
-            with at(name):
-                return _parse(read_text(folder / name), pieces)
-        if FILE_NAME.search(name):
-            raise InputError(f"there is no file {quoted(str(folder / name))}")
-    return _parse(text, pieces)
-
-
-def _parse(text: str, pieces: Mapping[str, Piece]) -> Position:
-    """A position in whichever form the text has."""
-    has_golds = "G" in pieces
-    if has_golds and csa.is_csa(text):
-        return csa.read_csa(text)
-    if has_golds and kif.is_kif(text):
-        return kif.read_kif(text)
-
-    stripped = map(str.strip, unicodedata.normalize("NFKC", text).split("\n"))
-    lines = [line for line in stripped if line]
-    line = _line_with_a_position(lines)
-    if line is None:
-        return read_diagram(text.replace("/", "\n") if len(lines) == 1 else text, pieces)
-
-    sfen, *moves = USI_MOVES.split(line, maxsplit=1)
-    sfen = USI_PREFIX.sub("", sfen)
-    if has_golds and sfen.lower() == "startpos":
-        sfen = f"{OPENING} b -"
-    if moves:
-        return usi.read_usi(sfen, moves[0].split())
-    return read_sfen(sfen, pieces)
-
-
-def _line_with_a_position(lines: list[str]) -> str | None:
-    """The line that holds a whole position, if there is one."""
-    found = []
-    for line in lines:
-        first_word = line.split()[0]
-        is_caption = len(lines) > 1 and DATE_OR_ADDRESS.search(first_word)
-        if ONE_LINE_POSITION.match(line) and first_word.isascii() and not is_caption:
-            found.append(line)
-    if len(found) > 1:
-        raise InputError("there is more than one position here")
-    return found[0] if found else None
+    text = written(value, folder)
+    position = text.read(pieces)
+    return replace(position, notes=position.notes + text.notes)
 
 
 def _completed(key: str, position: Position, other: Position, notes: list[str]) -> Position:

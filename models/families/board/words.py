@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from saitan.models.families.board.pieces import Game, Offset
+from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Offset
+from saitan.models.task import WITHOUT_LOSING
 
 
 def describe_rules(game: Game, own_pieces: Iterable[str]) -> str:
@@ -30,13 +31,35 @@ def _as_in_toml(offsets: Iterable[Offset]) -> str:
 
 
 def describe_frozen(game: Game, start: str, frozen: Sequence[int]) -> str:
-    """How many squares never change in any solution, and what stands on them."""
-    symbols = [start[square] for square in frozen]
+    """How many squares never change in any solution, and what stands on them.
+
+    A hole is not a square.
+    """
+    symbols = [start[square] for square in frozen if start[square] != HOLE]
+    if not symbols:
+        return ""
     kinds = Counter(game.piece(symbol).name for symbol in symbols if game.may_move(symbol))
     parts = [f"{count} {name}s" if count > 1 else f"1 {name}" for name, count in kinds.items()]
     standing = [symbol for symbol in symbols if symbol.islower() and not game.may_move(symbol)]
     if standing:
         parts.append(f"{len(standing)} of White's pieces")
     pieces = f", with {', '.join(parts)}" if parts else ""
-    live = len(start) - len(symbols)
-    return f"{len(symbols)} of {len(start)} squares{pieces}; {live} squares stay live"
+    squares = len(start) - start.count(HOLE)
+    live = squares - len(symbols)
+    return f"{len(symbols)} of {squares} squares{pieces}; {live} squares stay live"
+
+
+def describe_unreachable(game: Game, square: int, was: str, wanted: str) -> str:
+    """That a square cannot come to hold what the goal wants there."""
+    name = game.square_name(square)
+    if wanted == EMPTY:
+        return f"the {_piece_name(game, was)} on {name} cannot leave {WITHOUT_LOSING}"
+    return f"no {_piece_name(game, wanted)} can reach {name} {WITHOUT_LOSING}"
+
+
+def _piece_name(game: Game, symbol: str) -> str:
+    """In chess both colours move, so the name has the colour too."""
+    name = game.piece(symbol).name
+    if game.shogi:
+        return name
+    return f"black {name}" if symbol.islower() else f"white {name}"

@@ -34,6 +34,12 @@ Vocabulary = Mapping[str, str]
 """The symbol that each way of writing a square stands for."""
 
 
+class UnknownPieceError(InputError):
+    """A square holds `sign`, which is no piece of the game."""
+
+    sign: str
+
+
 class Line(NamedTuple):
     """A line of text, taken as a row of squares."""
 
@@ -114,9 +120,11 @@ def usual_width(lines: list[Line]) -> int:
 
 
 def refuse_strange(line: Line, unit: str) -> None:
-    """`unit` is what a message calls the line: "line" or "rank"."""
+    """`unit` is what a message calls the line: "line", "rank" or "row"."""
     if line.strange:
-        raise InputError(f"{unit} {line.number}: unknown piece {quoted(line.strange[0])}")
+        error = UnknownPieceError(f"{unit} {line.number}: unknown piece {quoted(line.strange[0])}")
+        error.sign = line.strange[0]
+        raise error
 
 
 def rectangle(lines: list[Line], unit: str) -> tuple[str, ...]:

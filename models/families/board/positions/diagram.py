@@ -8,6 +8,7 @@ from string import ascii_lowercase
 from saitan.models.errors import InputError, quoted
 from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, MAX_SIDE, Piece, kanji_number
 from saitan.models.families.board.positions import cells
+from saitan.models.families.board.positions.address import is_address
 from saitan.models.families.board.positions.captions import split_captions
 from saitan.models.families.board.positions.cells import SPACE, Line
 from saitan.models.families.board.positions.hands import HAND_LINE, read_hands
@@ -46,6 +47,13 @@ def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
         rows, trimmed = spaced_rows(lines)
         return Position(rows, hands, notes, trimmed, kanji)
     return Position(_dotted_rows(lines), hands, notes, kanji=kanji)
+
+
+def has_a_row(texts: list[str], pieces: Mapping[str, Piece]) -> bool:
+    """Whether some line is all squares, with a piece among them."""
+    texts = [text[: cells.MAX_LINE] for text in texts]
+    lines, _ = _scan(_framed_rows(texts) or dict(enumerate(texts, 1)), pieces)
+    return _pieces_understood([line for line in lines if not line.strange]) > 0
 
 
 def _framed_rows(texts: list[str]) -> dict[int, str]:
@@ -91,7 +99,7 @@ def _pieces_understood(lines: list[Line]) -> int:
     """How many pieces were read, on the lines that are mostly squares."""
     total = 0
     for line in lines:
-        if 2 * len(line.strange) <= len(line.cells):
+        if 2 * len(line.strange) <= len(line.cells) and not is_address(line.text.strip()):
             no_pieces = {EMPTY, SPACE, *line.strange}
             total += len([cell for cell in line.cells if cell not in no_pieces])
     return total

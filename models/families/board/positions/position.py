@@ -18,6 +18,8 @@ class Position:
     trimmed: bool = False
     """Whether empty squares at the right may have been lost with trailing spaces."""
     kanji: bool = False
+    says_shogi: bool = False
+    """Whether it came as a game record, or with fields that only SFEN has."""
 
     @property
     def width(self) -> int:

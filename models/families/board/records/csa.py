@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, UNPROMOTED, put, unpromoted
@@ -37,13 +38,16 @@ HAND = "00"  # in place of a square
 ALL_THE_REST = "AL"  # in place of a piece
 
 BOARD_STATEMENT = re.compile(
-    r"(?im)^[ \t]*(PI(\d\d[A-Z]{2})*\s*$|P[1-9](\s*\*|[-+][A-Z]{2})|P[+-]\d\d)"
+    r"(?im)^[ \t]*((V\d|N[+-]|\$).*,[ \t]*)?"  # after a header on the same line, perhaps
+    r"(PI(\d\d[A-Z]{2})*[ \t]*(,|$)|P[1-9](\s*\*|[-+][A-Z]{2})|P[+-]\d\d)"
 )
-END_OF_GAME = ("%", "/")
-REMARKS = ("'", "$", "N", "V")  # comments, information, names and the version
+COMMENT = "'"
+ENDING = "%"
+NEXT_GAME = "/"
+HEADERS = ("$", "N", "V")  # information, a name, and the version
 LIKE_A_MOVE = re.compile(r"[+-]\s*[^\s-]")
 LIKE_A_SET_UP = re.compile(r"P[I\d+-]")
-BETWEEN_MOVES = ("T", "%", "+", "-")  # a time, an ending, or the side to move
+BETWEEN_MOVES = ("T", "+", "-")  # a time, or the side to move
 MOVE = re.compile(r"(?P<side>[+-])(?P<origin>\d\d)(?P<target>\d\d)(?P<piece>..)")
 RANK = re.compile(r"P(?P<rank>[1-9])(?P<squares>(?:\*|[+-]..){9})")
 SQUARE = re.compile(r"\*|([+-])(..)")
@@ -51,38 +55,77 @@ PIECE_LIST = re.compile(r"P(?P<side>[I+-])(?P<pieces>(?:\d\d..)*)")
 LISTED_PIECE = re.compile(r"(\d\d)(..)")
 
 
+@dataclass
+class Record:
+    """The first game of a file: its start, and each move after its place."""
+
+    match: Match = field(default_factory=lambda: Match(EMPTY * SQUARES, Counter(), white=False))
+    moves: list[tuple[str, str]] = field(default_factory=list)
+    games: int = 0
+    """How many games the file holds."""
+
+
 def is_csa(text: str) -> bool:
     return BOARD_STATEMENT.search(text) is not None
 
 
 def read_csa(text: str) -> Position:
-    match = Match(EMPTY * SQUARES, Counter(), white=False)
-    moves: list[tuple[str, str]] = []
+    record = read_first_game(text)
+    position = play_out(record.match, record.moves, play_move)
+    if record.games <= 1:
+        return position
+    note = f"this CSA file holds {record.games} games, and only the first is read"
+    return replace(position, notes=(note, *position.notes))
+
+
+def read_first_game(text: str) -> Record:
+    """Later games are only counted. Each ends with % or /, or where the next board begins."""
+    record = Record()
+    setting_up = False
+    over = False
     for number, statement in _statements(text):
-        out_of_place = bool(moves) and not statement.startswith(BETWEEN_MOVES)
+        if statement.startswith((ENDING, NEXT_GAME)):
+            setting_up = False
+            over = record.games > 0
+            continue
         if LIKE_A_MOVE.match(statement):
-            moves.append((f"line {number}", statement))
-        elif LIKE_A_SET_UP.match(statement) or out_of_place:
-            try:
-                _set_up(match, "".join(statement.split()))
-            except (MoveError, KeyError, ValueError):
-                raise InputError(f"line {number}: {quoted(statement)} is not valid CSA") from None
-    return play_out(match, moves, _play_move)
+            setting_up = False
+        elif not setting_up and BOARD_STATEMENT.match(statement):
+            setting_up = True
+            record.games += 1
+        if record.games <= 1 and not over:
+            _add(record, number, statement)
+    return record
+
+
+def _add(game: Record, number: int, statement: str) -> None:
+    out_of_place = bool(game.moves) and not statement.startswith(BETWEEN_MOVES)
+    if LIKE_A_MOVE.match(statement):
+        game.moves.append((f"line {number}", statement))
+    elif LIKE_A_SET_UP.match(statement) or out_of_place:
+        try:
+            _set_up(game.match, "".join(statement.split()))
+        except (MoveError, KeyError, ValueError):
+            raise InputError(f"line {number}: {quoted(statement)} is not valid CSA") from None
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
-    """The statements of the first game, each after the number of its line."""
+    """Each statement but the headers and comments, after the number of its line."""
     for number, line in numbered_lines(text.upper()):
-        if line.startswith(END_OF_GAME):
-            return
-        if line.startswith(REMARKS):
-            continue
-        for statement in line.split(","):
-            if statement.strip():
-                yield number, statement.strip()
+        in_header = False
+        for statement in map(str.strip, line.split(",")):
+            if statement.startswith(COMMENT):
+                break
+            # A name may have commas of its own, so only a board or a move ends a header.
+            if statement.startswith(HEADERS):
+                in_header = True
+            elif BOARD_STATEMENT.match(statement) or MOVE.fullmatch(statement):
+                in_header = False
+            if statement and not in_header:
+                yield number, statement
 
 
-def _play_move(match: Match, written: str) -> None:
+def play_move(match: Match, written: str) -> None:
     move = MOVE.fullmatch(written)
     if not move or move["piece"] not in PIECES:
         raise MoveError("it is not a move")

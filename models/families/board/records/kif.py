@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese
@@ -39,9 +40,16 @@ HANDICAPS = {  # the squares that White leaves empty
 EVEN_GAME = "平手"
 PASS = "パス"
 MOVES_HEADING = "手数--"
-ENDINGS = "投了|中断|詰み|不詰|千日手|持将棋|切れ負け|時間切れ|反則|入玉勝ち|不戦|封じ手|宣言"
+ADDED_PIECE = "is no part of the puzzle"
+"""The comment with which Saitan marks a piece that it added only to make waiting moves."""
 
-END_OF_MAIN_LINE = re.compile(rf"変化|まで|\d+\s+({ENDINGS})")
+ENDING = re.compile(
+    rf"[{MARKS}]?"
+    r"(?:投了|中断|詰み|詰(?!\w)|不詰|(?:連続王手の|王手)?千日手|持将棋|引き?分け?|最大手数|封じ手"
+    r"|切れ負け|時間切れ|Time-up|反則|不戦|入玉(?:宣言|勝ち)|宣言|トライ|待った|エラー)"
+    r"(?:勝ち?|負け|敗)?"
+)
+END_OF_MAIN_LINE = re.compile(rf"変化|まで|\d+\s+{ENDING.pattern}")
 KIF_MOVE = re.compile(rf"\d+\s+([{MARKS}]?(?:\d[一二三四五六七八九\d](?:同|[^\s\d])|同|パス).*)")
 AROUND_A_MOVE = re.compile(r"\(\s*\d+:.*|\+$|\s")  # the clock, the sign of a variation, spaces
 KI2_LINE = re.compile(rf"[{MARKS}](?:\d|同|パス)")
@@ -50,6 +58,7 @@ REMARK_OR_HEADER = re.compile(r"[*#&=-]|\D[^:]*:")
 COMMENT_LINE = re.compile(r"(?m)^[ \t]*[*#&].*")
 WHITE_TO_MOVE = re.compile(r"(?m)^[ \t]*(後手|上手)番")
 BOARD_ROW = re.compile(r"(?m)^[ \t]*[|｜]")
+ADDED_PIECE_COMMENT = re.compile(rf"White['’]s (\w) {ADDED_PIECE}")
 HANDICAP = re.compile(r"手合割\s*[：:][ \u3000]*(\S*)")
 
 
@@ -63,14 +72,21 @@ def is_kif(text: str) -> bool:
 
 def read_kif(text: str) -> Position:
     moves = [(f"line {number}", move) for number, move in main_line(text)]
-    text = COMMENT_LINE.sub("", text)
     white = WHITE_TO_MOVE.search(text) is not None
-    if not BOARD_ROW.search(text):
-        return play_out(_named_start(text, white), moves, play_move)
-    drawn = read_diagram(text, SHOGI)
+    drawn = drawn_position(text)
+    if drawn is None:
+        return play_out(_named_start(COMMENT_LINE.sub("", text), white), moves, play_move)
     if not moves:
-        return drawn
-    return play_out(Match.starting_from(drawn, white), moves, play_move)
+        return _without_added_piece(drawn, text)
+    last = play_out(Match.starting_from(drawn, white), moves, play_move)
+    return _without_added_piece(last, text)
+
+
+def drawn_position(text: str) -> Position | None:
+    """The position that a record begins with, if it draws one."""
+    if not BOARD_ROW.search(text):
+        return None
+    return read_diagram(COMMENT_LINE.sub("", text), SHOGI)
 
 
 def main_line(text: str) -> Iterator[tuple[int, str]]:
@@ -81,8 +97,12 @@ def main_line(text: str) -> Iterator[tuple[int, str]]:
             return
         moves = _moves_on(line)
         for move in moves:
+            if ENDING.fullmatch(move):
+                return
             yield number, move
         unspaced = "".join(line.split())
+        if begun and ENDING.fullmatch(unspaced):
+            return
         if moves or unspaced.startswith(MOVES_HEADING):
             begun = True
         elif begun and unspaced and not REMARK_OR_HEADER.match(unspaced):
@@ -114,6 +134,17 @@ def _moves_on(line: str) -> list[str]:
     if KI2_LINE.match(line):
         return KI2_MOVE.findall(unspaced)
     return japanese.moves_run_together(unspaced)
+
+
+def _without_added_piece(position: Position, text: str) -> Position:
+    """The position without the piece that a comment of Saitan's marks as added."""
+    found = ADDED_PIECE_COMMENT.search(text)
+    for symbol, piece in SHOGI.items():
+        if found and piece.sign == found[1] and position.board.count(symbol.lower()) == 1:
+            rows = tuple(row.replace(symbol.lower(), EMPTY) for row in position.rows)
+            note = f"White's {piece.name} is left out, as the record says that it only waits"
+            return replace(position, rows=rows, notes=(*position.notes, note))
+    return position
 
 
 def _named_start(text: str, white: bool) -> Match:

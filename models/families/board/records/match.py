@@ -30,7 +30,8 @@ MAX_MOVES = 5000
 GAME = Game(FULL_SIDE, FULL_SIDE, SHOGI, shogi=True)
 SQUARES = FULL_SIDE * FULL_SIDE
 OPENING_BOARD = read_sfen(OPENING, SHOGI).board
-_BARE = Rules(GAME, EMPTY * SQUARES)
+BARE = Rules(GAME, EMPTY * SQUARES)
+"""For how the pieces move. It knows of no piece that stands still."""
 
 
 @dataclass
@@ -74,7 +75,7 @@ class Match:
         safe = []
         for origin in japanese.narrow(GAME, symbol, reaching, seen_target, how):
             after = put(put(self._view(), origin, EMPTY), seen_target, symbol)
-            if Rules(GAME, after).attacker(after) is None:
+            if not in_check(after):
                 safe.append(origin)
         if len(safe) > 1:
             raise MoveError("it is ambiguous")
@@ -94,7 +95,7 @@ class Match:
         name = SHOGI[symbol].name
         if self._seen(origin) not in self._reaching(symbol, self._seen(target)):
             raise MoveError(f"no {name} can go from {GAME.usi(origin)} to {GAME.usi(target)}")
-        if promotes and _BARE.forms(symbol, self._seen(origin), self._seen(target)) == symbol:
+        if promotes and BARE.forms(symbol, self._seen(origin), self._seen(target)) == symbol:
             raise MoveError(f"the {name} cannot promote on this move")
         if self.board[target] != EMPTY:
             self.hands[self._owned(unpromoted(self.board[target]))] += 1
@@ -106,7 +107,7 @@ class Match:
 
     def _view(self) -> str:
         """The board turned so that the side to move is Black."""
-        return self.board[::-1].swapcase() if self.white else self.board
+        return turned(self.board) if self.white else self.board
 
     def _seen(self, square: int) -> int:
         """A square of the board as a square of the view, or the other way round."""
@@ -117,7 +118,28 @@ class Match:
         view = self._view()
         if view[target].isupper() or view[target] == "k":
             return []
-        return _BARE.origins(put(view, target, EMPTY), symbol, target)
+        return BARE.origins(put(view, target, EMPTY), symbol, target)
+
+
+def turned(board: str) -> str:
+    """The board as White sees it, with the colours exchanged."""
+    return board[::-1].swapcase()
+
+
+def in_check(board: str) -> bool:
+    """Whether a White piece attacks a Black king."""
+    kings = [square for square, symbol in enumerate(board) if symbol == "K"]
+    for king in kings:
+        lifted = put(board, king, EMPTY)
+        for square, symbol in enumerate(board):
+            if symbol.islower() and king in BARE.targets(lifted, symbol, square):
+                return True
+    return False
+
+
+def fits_a_record(game: Game, board: str) -> bool:
+    """Whether a board is one of the real game: 9x9, with no holes and no pieces of its own."""
+    return game.full_rules and all(symbol.upper() in SHOGI for symbol in set(board) - {EMPTY})
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -135,8 +157,8 @@ def play_out(
             raise InputError(f"the record has more than {MAX_MOVES:,} moves, the limit")
         try:
             play(match, move)
-        except MoveError as error:
+        except (InputError, MoveError) as error:
             raise InputError(f"{place}: {quoted(move)}: {error}") from None
     note = f"a record: this is the position after its last main-line move, number {match.moves}"
     hands = +match.hands  # without the kinds of which none is left
-    return Position(tuple(GAME.rows(match.board)), hands, (note,))
+    return Position(tuple(GAME.rows(match.board)), hands, (note,), says_shogi=True)

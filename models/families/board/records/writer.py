@@ -1,40 +1,71 @@
 """Write a solution as a KIF record."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from saitan.models.families.board import japanese
 from saitan.models.families.board.drawing import diagram
-from saitan.models.families.board.pieces import Game, Move
-from saitan.models.families.board.rules import Rules
+from saitan.models.families.board.pieces import EMPTY, PROMOTED, Move, put
+from saitan.models.families.board.records.kif import ADDED_PIECE
+from saitan.models.families.board.records.match import GAME
+from saitan.models.families.board.records.waiting import Waiting, find_waiting
 
 
-def write_kif(rules: Rules, start: str, names: Sequence[str]) -> bytes:
-    """Black's moves with a pass by White between them, in Shift_JIS as `.kif` requires."""
-    game = rules.game
-    turns: list[str] = []
-    board = start
-    for name in names:
-        if turns:
-            turns.append("パス")
-        turns.append(_kif_move(game, board, game.named_move(name)))
-        board = dict(rules.moves(board))[name]
+def write_kif(start: str, names: Sequence[str]) -> bytes:
+    """Black's moves, and White's waiting moves between them, in Shift_JIS as `.kif` requires.
+
+    Raises InputError if White has no way to wait.
+    """
+    moves = [GAME.named_move(name) for name in names]
+    boards = [start]
+    for move in moves:
+        boards.append(_after(boards[-1], move))
+    waiting = find_waiting(boards, moves)
+
     lines = [
         "#KIF version=2.0 encoding=Shift_JIS",
         "後手の持駒：なし",
-        *diagram(game, start).split("\n"),
+        *diagram(GAME, waiting.start).split("\n"),
         "先手の持駒：なし",
         "先手：",
         "後手：",
         "手数----指手---------消費時間--",
-        *(f"{number:4} {turn}" for number, turn in enumerate(turns, 1)),
+        *_comments(waiting),
     ]
+    board = waiting.start
+    for number, move in enumerate(_in_turn(moves, waiting.moves), 1):
+        lines.append(f"{number:4} {_kif_move(board, move)}")
+        board = _after(board, move)
     return "".join(line + "\r\n" for line in lines).encode("cp932")
 
 
-def _kif_move(game: Game, board: str, move: Move) -> str:
+def _comments(waiting: Waiting) -> list[str]:
+    """What a reader of the record should know about White's moves."""
+    comments = []
+    if waiting.moves:
+        comments.append("*後手の指し手は手待ちです。White's moves only wait.")
+    if waiting.added:
+        sign = GAME.piece(waiting.added).sign
+        comments.append(f"*後手の{sign}は手待ちのために加えた駒です。White's {sign} {ADDED_PIECE}.")
+    if not waiting.heeds_check:
+        comments.append("*後手は王手を放置します。White ignores check.")
+    return comments
+
+
+def _in_turn(black: Sequence[Move], white: Sequence[Move]) -> list[Move]:
+    return [move for pair in zip_longest(black, white) for move in pair if move is not None]
+
+
+def _after(board: str, move: Move) -> str:
+    symbol = board[move.origin]
+    landed = PROMOTED[symbol] if move.promotes else symbol
+    return put(put(board, move.origin, EMPTY), move.target, landed)
+
+
+def _kif_move(board: str, move: Move) -> str:
     """Such as ７六歩(77)."""
-    square = japanese.square_name(game, move.target)
-    piece = japanese.long_sign(game, board[move.origin])
+    square = japanese.square_name(GAME, move.target)
+    piece = japanese.long_sign(GAME, board[move.origin])
     promotion = "成" if move.promotes else ""
-    file, rank = game.file_and_rank(move.origin)
+    file, rank = GAME.file_and_rank(move.origin)
     return f"{square}{piece}{promotion}({file}{rank})"

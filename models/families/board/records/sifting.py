@@ -1,0 +1,78 @@
+"""Take White's waiting moves out of a written solution.
+
+White's moves only wait if they capture, drop and promote nothing, and bring each of the puzzle's
+White pieces back to its square. Any other move stays in the list, to be refused in its turn.
+Black's moves are judged afterwards on the puzzle's own board, so nothing here can make one legal.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+
+from saitan.models.errors import InputError, MoveError
+from saitan.models.families.board import japanese
+from saitan.models.families.board.pieces import EMPTY, put
+from saitan.models.families.board.records import csa, kif, usi
+from saitan.models.families.board.records.match import Match
+
+
+def without_waiting(start: str, drawn: str | None, written: list[str]) -> list[str]:
+    """The moves that are not mere waiting. `drawn` is the board that their record begins with."""
+    homes = {square: symbol for square, symbol in enumerate(start) if symbol.islower()}
+    board = _with_added_piece(start, drawn or start)
+    if not any(map(str.islower, board)):
+        return written
+
+    waiting: set[int] = set()
+    under_way = []
+    for index, move in enumerate(written):
+        match = _played_quietly(board, move)
+        if match is None:
+            continue
+        board = match.board
+        white_has_moved = not match.white
+        if white_has_moved:
+            under_way.append(index)
+            if all(board[square] == symbol for square, symbol in homes.items()):
+                waiting.update(under_way)
+                under_way.clear()
+    return [move for index, move in enumerate(written) if index not in waiting]
+
+
+def _with_added_piece(start: str, drawn: str) -> str:
+    """The puzzle's start, with the White piece that the record adds to it if there is just one."""
+    if len(drawn) != len(start):
+        return start
+    added = [at for at, symbol in enumerate(drawn) if symbol.islower() and start[at] == EMPTY]
+    if len(added) != 1:
+        return start
+    return put(start, added[0], drawn[added[0]])
+
+
+def _played_quietly(board: str, move: str) -> Match | None:
+    """The game after a move by either side. None if it captures, or if White promotes."""
+    play, sides = _how_to_play(move)
+    for white in sides:
+        match = Match(board, Counter(), white)
+        try:
+            play(match, move)
+        except (InputError, MoveError):
+            continue
+        captures = bool(match.hands)
+        white_promotes = _white_pieces(match.board) != _white_pieces(board)
+        return None if captures or white_promotes else match
+    return None
+
+
+def _how_to_play(move: str) -> tuple[Callable[[Match, str], None], list[bool]]:
+    """The player of the move's notation, and whose turn to try, where the move does not say."""
+    if csa.MOVE.fullmatch(move):
+        return csa.play_move, [False]
+    in_japanese = japanese.MOVE.fullmatch(move)
+    if not in_japanese:
+        return usi.play_move, [False, True]
+    # With no origin to tell, a move that is not marked as White's is Black's.
+    return kif.play_move, [False, True] if in_japanese["origin"] else [False]
+
+
+def _white_pieces(board: str) -> list[str]:
+    return sorted(filter(str.islower, board))
