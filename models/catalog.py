@@ -120,24 +120,28 @@ def _text_of(argument: str) -> str:
 
 def _from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any] | None:
     """The puzzle that `name` spells out or names the file of. None if it is like neither."""
-    from saitan.models.families.declared.planning import load_pddl, load_sas
-
     path = Path(name)
     ending = path.suffix.lower()
-    if ending == ".sas":
-        return load_sas(path, unit_cost)
-    if ending == ".pddl":
-        return load_pddl(path, domain, unit_cost)
+    if ending in (".sas", ".pddl"):
+        return _planning_task(path, domain, unit_cost)
     text = read_text(path) if ending == ".toml" or is_file(name) else tidy(name)
     if ending == ".toml" or (is_file(name) and looks_like_toml(text)):
         return from_typed_keys(read_toml(text), path.parent)
     if is_file(name) and pddl.looks_like_pddl(text):
-        return load_pddl(path, domain, unit_cost)
+        return _planning_task(path, domain, unit_cost)
     keys = _recognised(text, None)
     if keys:
         return from_typed_keys(keys, None)
     _refuse(name, text)
     return None
+
+
+def _planning_task(path: Path, domain: Path | None, unit_cost: bool) -> Puzzle[Any]:
+    from saitan.models.families.declared.planning import load_pddl, load_sas
+
+    if path.suffix.lower() == ".sas":
+        return load_sas(path, unit_cost)
+    return load_pddl(path, domain, unit_cost)
 
 
 def _recognised(text: str, goal: str | None) -> Keys | None:
@@ -156,6 +160,8 @@ def _refuse(name: str, text: str) -> None:
     ending = Path(name).suffix.lower()
     if ending == ".py":
         raise InputError("puzzle files are never executed: run it with python instead")
+    if is_file(name) and not text.strip():
+        raise InputError("the file is empty")
     if is_file(name):
         raise InputError(NO_PUZZLE + if_misread(text))
     if looks_like_position(name):

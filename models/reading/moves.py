@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 from saitan.models.reading.text import tidy
 
 P = TypeVar("P")
-COMMENT = re.compile(r"(?m)^[ \t]*(#|;|//).*$")
+COMMENT = re.compile(r"(?m)^[ \t]*(#|;|//|```).*$")  # or a fence, as pasted from a page
 LINES_AT_ONCE = 5000  # a time limit cannot stop a pattern, so none is given a whole long file
 
 _CIRCLED_NUMBER = "[①-⑳㉑-㉟㊱-㊿]"

@@ -55,7 +55,8 @@ class NamedMoves(Notation[P]):
             return [with_cost[1]]
         if all(map(self._is_known, line.split())):
             return line.split()
-        return [part.strip() for part in re.split(_SEPARATOR, line) if part.strip()]
+        separator = _SEPARATOR if ")" in line else "[,;]"  # which is far quicker
+        return [part.strip() for part in re.split(separator, line) if part.strip()]
 
     def _is_known(self, written: str) -> bool:
         return self.is_name(written) or (bool(written) and folded(written) in self.folded_names)

@@ -46,3 +46,9 @@ def test_any_family_can_offer_sized_builtins(monkeypatch):
     assert "pile:N" in [entry.name for entry in catalog.entries()]
     with pytest.raises(InputError, match="the limit is 9 coins"):
         saitan.load("pile:10")
+
+
+def test_an_empty_file_is_called_empty(tmp_path):
+    (tmp_path / "board.txt").write_text("\n")
+    with pytest.raises(InputError, match="the file is empty"):
+        saitan.load(tmp_path / "board.txt")

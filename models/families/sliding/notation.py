@@ -14,7 +14,7 @@ _RUN = r"([^\d:])(\d*)"
 
 # Forms that `split` closes up into one word.
 _END = r"(?=[ \t]*(?:$|[,;]))"
-_DIRECTION_WORD = rf"(?im)[ \t:]*\b(up|down|left|right)\b(?:[ \t]+(\d+){_END})?"
+_DIRECTION_WORD = rf"(?im)[ \t:]{{0,200}}\b(up|down|left|right)\b(?:[ \t]+(\d+){_END})?"
 _SPACE_AFTER_COLON = r":[ \t]+(?=[UDLRudlr]+\d*(?![\w:+-]))"
 _SPACED_MOVE = (
     r"(?m)(?:^|(?<=[,;]))[ \t]*(?:\d+[.)][ \t]+)?"

@@ -23,7 +23,7 @@ OTHER_REDS = "XRr"
 _CELLS = r"[\w.#*-]{36}"
 _DATABASE_ROW = rf"(?:\d+[\s,]+)?({_CELLS})(?:[\s,]+\d+)?"  # moves, board, positions
 _RED_CAR = "AA|XX|RR|rr"
-_COMMENT = r"#\s.*[A-Za-z]{3}.*|(;|//).*"  # '#' alone is a wall
+_COMMENT = r"#\s.*[A-Za-z]{3}.*|(;|//|```).*"  # '#' alone is a wall
 
 
 def bare_rush_hour(text: str, goal: str | None) -> Keys | None:
