@@ -183,12 +183,14 @@ ENGINES = {
         "saitan.solvers.symbolic.search:run",
         "breadth-first search on binary decision diagrams, from both ends",
         method="search on decision diagrams",
+        handles=EVERY_PUZZLE,
     ),
     "reference": Engine(
         "saitan.solvers.reference:run",
         "textbook breadth-first search on the plain rules",
         method="search on the plain rules",
         needs=Needs.PLAIN_RULES,
+        handles=EVERY_PUZZLE,
     ),
     "csp": Engine(
         "saitan.solvers.bounded.csp:run",

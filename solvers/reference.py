@@ -1,50 +1,61 @@
-"""Textbook breadth-first search on the plain rules: a queue, and each position's parent."""
+"""Dijkstra's algorithm on the plain rules. Where every move costs 1, it is breadth-first search."""
 
-from collections import deque
 from collections.abc import Hashable, Iterator, Mapping
+from heapq import heappop, heappush
 from operator import contains
 from typing import Any
 
 from saitan.models.puzzle import Puzzle
 from saitan.solvers.engine import Job, Report
 
+Way = tuple[int, Hashable]
+"""The least cost found so far for a position, and the position before it on that way."""
+
 
 def run(job: Job) -> Iterator[Report]:
-    """Look at positions in order of distance, so that the first solved one is a nearest."""
+    """Look at positions in order of cost, so that the first solved one is a cheapest."""
     puzzle = job.puzzle
     assert puzzle is not None
     skips_dead = any(job.dead)
     note = "it shares with the other engines only which positions are dead" if skips_dead else ""
+    has_costs = puzzle.has_costs
+    measure = "cost" if has_costs else "depth"
 
-    parents: dict[Hashable, Hashable] = {puzzle.start: None}
-    queue = deque([(puzzle.start, 0)])
-    reported = -1
-    while queue:
-        position, depth = queue.popleft()
-        if depth > reported:  # every nearer position has been looked at
-            reported = depth
-            yield Report(f"depth {depth}, {len(parents):,} positions", lower_bound=depth, note=note)
-        if puzzle.solved(position):
-            yield Report(lower_bound=depth, plan=_plan_to(position, puzzle, parents), note=note)
-            return
-        for _, after in puzzle.moves(position):
-            if after in parents:
+    ways: dict[Hashable, Way] = {puzzle.start: (0, puzzle.start)}
+    queues = {0: [puzzle.start]}  # one for each cost, since positions have no order
+    costs = [0]  # the queues' keys, as a heap
+    while costs:
+        cost = heappop(costs)
+        yield Report(f"{measure} {cost}, {len(ways):,} positions", lower_bound=cost, note=note)
+        for position in queues[cost]:  # free moves lengthen the queue as it is read
+            if has_costs and ways[position][0] < cost:  # it was queued again, for less
                 continue
-            is_dead = skips_dead and any(map(contains, job.dead, puzzle.encode(after)))
-            if not is_dead:
-                parents[after] = position
-                queue.append((after, depth + 1))
-    tried = f"all {len(parents):,} positions from the start were tried"
+            if puzzle.solved(position):
+                yield Report(lower_bound=cost, plan=_plan_to(position, puzzle, ways), note=note)
+                return
+            for move, after in puzzle.moves(position):
+                total = cost + (puzzle.cost(move) if has_costs else 1)
+                known = ways.get(after)
+                if known is not None and known[0] <= total:
+                    continue
+                if skips_dead and any(map(contains, job.dead, puzzle.encode(after))):
+                    continue
+                ways[after] = (total, position)
+                if total not in queues:
+                    queues[total] = []
+                    heappush(costs, total)
+                queues[total].append(after)
+        del queues[cost]
+    tried = f"all {len(ways):,} positions from the start were tried"
     yield Report(unsolvable=True, note=f"{tried}; {note}" if note else tried)
 
 
-def _plan_to(
-    position: Hashable, puzzle: Puzzle[Any], parents: Mapping[Hashable, Hashable]
-) -> list[str]:
+def _plan_to(position: Hashable, puzzle: Puzzle[Any], ways: Mapping[Hashable, Way]) -> list[str]:
     """The moves from the start, found by following the parents back."""
     backwards = []
-    while parents[position] is not None:
-        parent = parents[position]
-        backwards.append(next(move for move, after in puzzle.moves(parent) if after == position))
+    while position != puzzle.start:
+        _, parent = ways[position]
+        joining = [move for move, after in puzzle.moves(parent) if after == position]
+        backwards.append(min(joining, key=puzzle.cost))
         position = parent
     return backwards[::-1]

@@ -1,1 +1,1 @@
-"""Breadth-first search on binary decision diagrams. It shares no code with the other engines."""
+"""Search by cost on binary decision diagrams. It shares no code with the other engines."""

@@ -1,5 +1,6 @@
 """The Task's actions as relations between the state before a move and the state after it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from typing import NamedTuple
@@ -51,7 +52,19 @@ class Moves:
         return reached
 
 
-def both_ways(space: Space, actions: Iterable[Action]) -> tuple[Moves, Moves]:
+def by_cost(space: Space) -> tuple[dict[int, Moves], dict[int, Moves]]:
+    """The moves to successors and those to predecessors, for each cost from the least up."""
+    actions = defaultdict(list)
+    for action in space.task.actions:
+        actions[action.cost].append(action)
+    successors = {}
+    predecessors = {}
+    for cost in sorted(actions):
+        successors[cost], predecessors[cost] = _both_ways(space, actions[cost])
+    return successors, predecessors
+
+
+def _both_ways(space: Space, actions: Iterable[Action]) -> tuple[Moves, Moves]:
     """The moves that lead from states to their successors, and those to their predecessors."""
     # Actions on the same variables are neighbours, so that they are joined first.
     ordered = sorted(actions, key=lambda action: sorted(space.place[v] for v in action.effects))

@@ -5,15 +5,17 @@ import math
 import random
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import pytest
+from costly import costs_to_the_goal, reaches_the_goal, with_costs
 from hypothesis import given
 from support import brute_force, small_puzzles
 
 import saitan
 from saitan import testing
-from saitan.models.task import Action, Task, Variable, holds
+from saitan.models.task import MAX_COST, Action, Task, Variable, holds
 from saitan.running import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.symbolic import moves, mutexes, search, space
@@ -97,8 +99,10 @@ def odd_task(rng):
     start = tuple(map(rng.randrange, sizes))
     forbidden = tuple(condition(4) for _ in range(rng.choice([0, 0, 1, 2])))
     task = Task(variables(*sizes), tuple(actions), start, condition(4), forbidden)
-    if rng.random() < 0.5:
-        return task
+    return task if rng.random() < 0.5 else with_a_far_goal(task)
+
+
+def with_a_far_goal(task):
     *_, farthest = distances(task)
     return replace(task, goal={v: among(x) for v, x in enumerate(farthest)})
 
@@ -146,6 +150,151 @@ COUNTER = Task(variables(5), UP, (0,), {0: among(4)})
 )
 def test_the_edges_of_a_task(task, length):
     assert checked_length(task) == length
+
+
+def checked_cost(task):
+    """The engine's cost, once every Report has been compared with the true one."""
+    truth = costs_to_the_goal(task)[task.start]
+    *earlier, last = search.run(Job(task))
+    bounds = [report.lower_bound for report in earlier]
+    assert bounds == sorted(bounds)
+    assert all(bound <= truth for bound in bounds)
+    assert not any(report.unsolvable or report.plan is not None for report in earlier)
+    assert last.unsolvable == (truth == math.inf)
+    if not last.unsolvable:
+        assert reaches_the_goal(task, last.plan)
+        assert task.cost_of(last.plan) == last.lower_bound == truth
+    return truth
+
+
+def roads(size, *edges, forbidden=()):
+    """A Task that goes from place 0 to the last place, along edges (from, to, cost)."""
+    actions = [Action(f"{n}", {0: among(u)}, {0: v}, cost) for n, (u, v, cost) in enumerate(edges)]
+    closed = tuple({0: among(place)} for place in forbidden)
+    return Task(variables(size), tuple(actions), (0,), {0: among(size - 1)}, closed)
+
+
+def road_task(rng):
+    """A Task with longer plans than the others, and often a forbidden start."""
+    size = rng.randint(3, 14)
+    edges = []
+    for _ in range(3 * size):
+        u = rng.randrange(size)
+        v = u + rng.choice([-2, -1, -1, 1, 1, 1, 2, 3])
+        if 0 <= v < size:
+            edges.append((u, v, 1))
+    return roads(size, *edges, forbidden=rng.choice([[], [0], [0, rng.randrange(size)]]))
+
+
+def far_task(rng):
+    return with_a_far_goal(rng.choice([testing.random_task, odd_task])(rng))
+
+
+def has_a_free_cycle(task):
+    """Whether free moves lead from a reachable state to another and back."""
+    free = replace(task, actions=tuple(action for action in task.actions if action.cost == 0))
+    onward = {state: distances(replace(free, start=state)) for state in distances(task)}
+    return any(u != v and u in onward[v] for u in onward for v in onward[u])
+
+
+def no_shortest_plan_is_cheapest(task):
+    """Whether each of the plans with the fewest moves costs more than some longer one."""
+    costs = {task.start: 0}
+    for _ in distances(task):
+        arrived = [cost for state, cost in costs.items() if task.is_goal(state)]
+        if arrived:
+            return min(arrived) > costs_to_the_goal(task)[task.start]
+        onward = {}
+        for state, cost in costs.items():
+            for a, after in task.successors(state):
+                onward[after] = min(onward.get(after, math.inf), cost + task.actions[a].cost)
+        costs = onward
+    return False
+
+
+def grow_at_random(monkeypatch, rng):
+    """The bounds must hold whichever side grows, so give the sides false sizes."""
+    grow = search.Side.grow
+
+    def misleading(side):
+        led_to = grow(side)
+        side.nodes = rng.randrange(12)
+        return led_to
+
+    monkeypatch.setattr(search.Side, "grow", misleading)
+
+
+@pytest.mark.parametrize("draw", [far_task, road_task])
+@pytest.mark.parametrize("shaken", [False, True])
+def test_it_agrees_with_the_true_costs_on_random_tasks(draw, shaken, monkeypatch):
+    rng = random.Random(int(shaken))
+    if shaken:
+        monkeypatch.setattr(moves, "MAX_RELATION_NODES", 12)
+        monkeypatch.setattr(search, "MAX_FILTER_NODES", 3)
+        monkeypatch.setattr(space, "FIRST_COLLECTION", 1)
+        grow_at_random(monkeypatch, rng)
+    drawn = Counter()
+    for _ in range(400):
+        prices = rng.choice([None, (0, 0, 1, 3, 20)])  # uneven prices make detours pay
+        task = with_costs(draw(rng), rng, prices)
+        if checked_cost(task) < math.inf and not task.is_goal(task.start):
+            if has_a_free_cycle(task):
+                drawn["free cycle"] += 1
+            if no_shortest_plan_is_cheapest(task):
+                drawn["longer but cheaper"] += 1
+    assert drawn["free cycle"] >= 5
+    assert drawn["longer but cheaper"] >= 3
+
+
+def test_it_agrees_with_the_true_costs_where_the_goal_is_partial_or_lost():
+    rng = random.Random(3)
+    draws = [testing.random_task, odd_task] * 150
+    costs = {checked_cost(with_costs(draw(rng), rng)) for draw in draws}
+    assert costs >= {0, 1, 2, 3, math.inf}
+
+
+@pytest.mark.parametrize("prices", [(0,), (7,), (0, MAX_COST), range(1000)])
+def test_it_agrees_with_the_true_costs_at_unusual_prices(prices, monkeypatch):
+    rng = random.Random(2)
+    grow_at_random(monkeypatch, rng)
+    costs = [checked_cost(with_costs(road_task(rng), rng, prices)) for _ in range(150)]
+    assert 30 < costs.count(math.inf) < 120
+
+
+@pytest.mark.parametrize(
+    ("task", "cost"),
+    [
+        # The first meeting is not the best.
+        (roads(4, (0, 3, 10), (0, 1, 3), (1, 2, 3), (2, 3, 3)), 9),
+        # Both sides come to place 1, but the best plan crosses between them by one move.
+        (roads(5, (0, 1, 6), (1, 4, 6), (0, 2, 1), (2, 3, 9), (3, 4, 1)), 11),
+        # The same, by a move from a forbidden start.
+        (roads(4, (0, 1, 6), (1, 3, 6), (0, 2, 10), (2, 3, 1), forbidden=[0]), 11),
+        (roads(3, (0, 1, 0), (1, 0, 0), (0, 2, 5), forbidden=[0]), 5),
+        (roads(4, (0, 1, 0), (1, 3, 0), (0, 2, 4), (2, 3, 4), forbidden=[1]), 8),
+        (roads(2, (0, 1, 5), (0, 1, 2), (0, 1, 3)), 2),
+        (roads(4, (0, 1, 0), (1, 2, 0), (2, 0, 0), (2, 2, 0), (2, 3, 0)), 0),
+        (roads(4, (0, 1, 0), (1, 2, 0), (2, 0, 0), (3, 2, 0)), math.inf),
+    ],
+)
+def test_the_edges_of_costs(task, cost):
+    assert checked_cost(task) == cost
+
+
+def test_a_cost_that_no_state_has_gets_no_layer():
+    task = roads(5, (0, 1, MAX_COST), (1, 2, 1), (2, 3, MAX_COST), (3, 4, MAX_COST - 7))
+    reports = list(itertools.islice(search.run(Job(task)), 10))
+    assert reports[-1].lower_bound == 3 * MAX_COST - 6
+    assert len(reports[-1].plan) == 4
+
+
+def test_progress_speaks_of_depth_or_of_cost():
+    _, progress, *_, last = search.run(Job(COUNTER))
+    assert progress.doing.startswith("depth 1 + 0, ")
+    assert last.note.startswith("all states to depth ")
+    _, progress, *_, last = search.run(Job(roads(4, (0, 1, 2), (1, 2, 3), (2, 3, 3))))
+    assert progress.doing.startswith("cost 2 + 0, ")
+    assert last.note.startswith("all states below cost ")
 
 
 def test_a_code_that_stands_for_no_value_is_not_a_state(monkeypatch):
@@ -220,12 +369,13 @@ def test_a_full_table_is_a_memory_error_at_every_stage_and_never_a_verdict():
 def test_a_table_that_fills_while_the_plan_is_traced_gives_no_plan(monkeypatch):
     trail = search.Side.trail
 
-    def crowded(side, within, state):
+    def crowded(side, state, reached):
+        within = side.space
         ballast = []
         with pytest.raises(MemoryError):
             for other in itertools.product(range(3), repeat=len(state)):
                 ballast.append(within.only(other) | ballast[-1] if ballast else within.nothing)
-        return trail(side, within, state)
+        return trail(side, state, reached)
 
     monkeypatch.setattr(search.Side, "trail", crowded)
     task = replace(reduced("hanoi:10"), goal={2: among(2)})

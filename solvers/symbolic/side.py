@@ -1,0 +1,163 @@
+"""Uniform-cost search from one end, with each layer of states as one decision diagram.
+
+A state's *distance* is the least cost between it and that end. The states of a layer have one
+distance, and the layers come in order of it, with none for a distance that no state has. Where some
+actions are free, one distance has several layers: first the states that a paid move reaches, then
+those one free move on, and so on until nothing is new. Only then are the paid moves made from them.
+
+So every state nearer than the last layer is in a layer, and all the moves from it have been made.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from saitan.models.task import State
+from saitan.solvers.symbolic.moves import Moves
+from saitan.solvers.symbolic.space import Diagram, Space
+
+FREE = 0
+
+
+class Reached(NamedTuple):
+    """Some states, with a way between each of them and one end."""
+
+    states: Diagram
+    cost: int
+    """What the way costs."""
+    earlier: int
+    """The rest of the way lies in this many of the side's first layers."""
+
+
+class Side:
+    """The states found from one end. `onward` and `back` hold the moves of each cost."""
+
+    def __init__(
+        self,
+        space: Space,
+        end: Diagram,
+        onward: Mapping[int, Moves],
+        back: Mapping[int, Moves],
+        filters: list[Diagram],
+    ) -> None:
+        self.space = space
+        self.free = onward.get(FREE)
+        self.paid = {cost: moves for cost, moves in onward.items() if cost != FREE}
+        self.back = back
+        self.filters = filters
+        """A state counts only if it is in each of these."""
+        self.layers = [end]
+        self.distances = [0]
+        """Of each layer."""
+        self.unseen = ~end
+        self.nodes = end.node_count()
+        """The size of the last layer's diagram, which foretells the work of the next."""
+        self.exhausted = not end.satisfiable()
+        """Whether there are no more layers to find."""
+        self._waiting: dict[int, Diagram] = {}
+        """Where paid moves have led, by the cost from the end. There may be cheaper ways there."""
+        self._waiting_costs: list[int] = []  # its keys, as a heap
+
+    @property
+    def distance(self) -> int:
+        """Of the last layer."""
+        return self.distances[-1]
+
+    def grow(self) -> list[Reached]:
+        """Find the next layer. Return all that the moves led to, even if seen or filtered out."""
+        earlier = len(self.layers)
+        led_to = []
+        if self.free is not None:
+            states = self.free.of(self.layers[-1])
+            led_to.append(Reached(states, self.distance, earlier))
+            if self._add_layer(states, self.distance):
+                return led_to
+        farthest = self._farthest()
+        for cost, moves in self.paid.items():
+            states = moves.of(farthest)
+            if states.satisfiable():
+                led_to.append(Reached(states, self.distance + cost, earlier))
+                self._wait(states, self.distance + cost)
+        self._add_cheapest_waiting()
+        return led_to
+
+    def nearest(self, states: Diagram, at_least: int) -> Reached | None:
+        """The part of `states` in the first layer that has any, from distance `at_least` on."""
+        candidates = range(bisect_left(self.distances, at_least), len(self.layers))
+        if len(candidates) > 1:  # one test usually rules them all out
+            states &= ~self.unseen
+            if not states.satisfiable():
+                return None
+        for index in candidates:
+            common = states & self.layers[index]
+            if common.satisfiable():
+                return Reached(common, self.distances[index], index)
+        return None
+
+    def trail(self, state: State, reached: Reached) -> list[State]:
+        """The way from a state that was reached to this side's end.
+
+        Each step goes to an earlier layer, so it cannot go round a cycle of free moves.
+        """
+        states = [state]
+        while reached.earlier > 0:
+            reached = self._parents(states[-1], reached)
+            states.append(self.space.pick(reached.states))
+        return states
+
+    def _parents(self, state: State, reached: Reached) -> Reached:
+        """Some states that come just before `state` on the way by which it was reached."""
+        alone = self.space.only(state)
+        for cost, moves in self.back.items():
+            distance = reached.cost - cost
+            first = bisect_left(self.distances, distance)
+            stop = bisect_right(self.distances, distance, hi=reached.earlier)
+            if first >= stop:
+                continue
+            neighbours = moves.of(alone)
+            for index in reversed(range(first, stop)):
+                parents = neighbours & self.layers[index]
+                if parents.satisfiable():
+                    return Reached(parents, distance, index)
+        raise AssertionError("a state was reached from no layer")
+
+    def _farthest(self) -> Diagram:
+        """All the states at the last layer's distance."""
+        states, *later = self.layers[bisect_left(self.distances, self.distance) :]
+        for layer in later:
+            states |= layer
+            self.space.collect_garbage()
+        return states
+
+    def _wait(self, states: Diagram, cost: int) -> None:
+        if cost in self._waiting:
+            self._waiting[cost] |= states
+        else:
+            self._waiting[cost] = states
+            heappush(self._waiting_costs, cost)
+
+    def _add_cheapest_waiting(self) -> None:
+        while self._waiting_costs:
+            cost = heappop(self._waiting_costs)
+            if self._add_layer(self._waiting.pop(cost), cost):
+                return
+            self.space.collect_garbage()
+        self.exhausted = True
+
+    def _add_layer(self, states: Diagram, distance: int) -> bool:
+        """Make a layer of those of `states` that are new, and say whether there were any."""
+        layer = within(states & self.unseen, self.filters)
+        if not layer.satisfiable():
+            return False
+        self.unseen &= ~layer
+        self.layers.append(layer)
+        self.distances.append(distance)
+        self.nodes = layer.node_count()
+        return True
+
+
+def within(states: Diagram, filters: Iterable[Diagram]) -> Diagram:
+    for kept in filters:
+        states &= kept
+    return states
