@@ -178,6 +178,7 @@ ENGINES = {
         "A* with tables of distances that it finds by itself",
         method="search on packed states",
         handles=EVERY_PUZZLE,
+        gives="estimates",
     ),
     "symbolic": Engine(
         "saitan.solvers.symbolic.search:run",

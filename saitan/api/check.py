@@ -21,7 +21,7 @@ class Check:
     accepted: bool = False
     puzzle: str | None = None
     length: int | None = None
-    """The proved optimum; None if the puzzle is unsolvable or the certificate rejected."""
+    """The best solution's moves; None if the puzzle is unsolvable or the certificate rejected."""
     status: str | None = None
     """`optimal` or `unsolvable`, once accepted."""
     evidence: str | None = None
@@ -32,6 +32,8 @@ class Check:
     rules: str | None = None
     stopped: str = ""
     """Why it was neither accepted nor rejected."""
+    cost: int | None = None
+    """The proved optimum. Where every move costs 1, it equals `length`."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -77,9 +79,16 @@ class _Reading:
             self.found = Check(puzzle=puzzle.name, start=start, goal=goal, rules=puzzle.rules)
             checker.confirm(claim)
         status = "unsolvable" if claim.length is None else "optimal"
-        # An empty plan is its own proof, whatever the file calls its evidence.
-        kind = "none" if claim.length == 0 else claim.evidence["kind"]
-        return replace(self.found, accepted=True, length=claim.length, status=status, evidence=kind)
+        # A plan that costs nothing is its own proof, whatever the file calls its evidence.
+        kind = "none" if claim.cost == 0 else claim.evidence["kind"]
+        return replace(
+            self.found,
+            accepted=True,
+            length=claim.length,
+            cost=claim.cost,
+            status=status,
+            evidence=kind,
+        )
 
     def _tick(self, doing: str, done: int) -> None:
         self.doing = doing, done

@@ -5,13 +5,17 @@ import zipfile
 from collections.abc import Sequence
 from typing import IO, Any, NamedTuple
 
-from saitan.certificates.checker.archive import FORMAT, MAX_MANIFEST
+from saitan.certificates.checker import kinds
+from saitan.certificates.checker.archive import MAX_MANIFEST, unpacks_to_too_much
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Facts
 from saitan.solvers.engine import Evidence
 from saitan.version import __version__
 
 COMPRESSION_LEVEL = 4
+# Estimates may hold long runs of one number. This level packs even those less than 250 to 1,
+# which the checker accepts.
+LEVEL_FOR_ESTIMATES = 1
 
 
 class Claim(NamedTuple):
@@ -21,6 +25,8 @@ class Claim(NamedTuple):
     length: int | None
     plan: Sequence[str] | None
     traps: Sequence[Facts]
+    cost: int | None = None
+    """The plan's cost. It is written only for a puzzle with costs."""
 
 
 class TooLargeError(Exception):
@@ -31,21 +37,23 @@ def write(file: IO[bytes], claim: Claim, evidence: Evidence) -> None:
     manifest = json.dumps(_manifest(claim, evidence), separators=(",", ":")).encode()
     if len(manifest) > MAX_MANIFEST:
         raise TooLargeError(f"the puzzle and its plan pass {MAX_MANIFEST // 2**20} MB")
-    with zipfile.ZipFile(
-        file, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION_LEVEL
-    ) as archive:
+    level = LEVEL_FOR_ESTIMATES if evidence.kind == "estimates" else COMPRESSION_LEVEL
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=level) as archive:
         with archive.open("certificate.json", "w") as member:
             member.write(manifest)
         for name, pieces in evidence.members.items():
             with archive.open(name, "w", force_zip64=True) as member:
                 for piece in pieces:
                     member.write(piece)
+            if unpacks_to_too_much(archive.getinfo(name)):
+                raise TooLargeError(f"{name} would unpack to more than the checker reads")
     file.flush()
 
 
 def _manifest(claim: Claim, evidence: Evidence) -> dict[str, Any]:
-    return {
-        "format": FORMAT,
+    has_costs = claim.puzzle.has_costs
+    manifest = {
+        "format": kinds.first_format(kinds.named(evidence.kind), has_costs),
         "written_by": f"saitan {__version__}",
         "name": claim.puzzle.name,
         "puzzle": claim.puzzle.source,
@@ -54,6 +62,9 @@ def _manifest(claim: Claim, evidence: Evidence) -> dict[str, Any]:
         "traps": [_by_name(claim.puzzle, trap) for trap in claim.traps],
         "evidence": {"kind": evidence.kind, **evidence.keys},
     }
+    if has_costs:
+        manifest["cost"] = claim.cost
+    return manifest
 
 
 def _by_name(puzzle: Puzzle[Any], trap: Facts) -> dict[str, list[str]]:

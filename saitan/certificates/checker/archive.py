@@ -11,7 +11,7 @@ from typing import IO, Any
 from saitan.certificates.checker.rejection import require
 from saitan.models.errors import InputError
 
-FORMAT = 1
+FORMATS = (1, 2)
 MB = 2**20
 MAX_MANIFEST = 16 * MB
 MAX_LINE = 16 * MB
@@ -22,6 +22,10 @@ ENCRYPTED = 0x1  # a bit of a member's flags
 
 Tick = Callable[[str, int], None]
 """Called from every long loop with what is being counted, and the count. It may raise, to stop."""
+
+
+def unpacks_to_too_much(member: zipfile.ZipInfo, limit: int = MAX_UNPACKED) -> bool:
+    return member.file_size > min(limit, ANY_RATIO + MAX_RATIO * member.compress_size)
 
 
 class _Bounded(io.FileIO):
@@ -50,7 +54,7 @@ class Archive:
         usual_method = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
         encrypted = info.flag_bits & ENCRYPTED
         require(usual_method and not encrypted, f"{name} must be stored or deflated, in the clear")
-        if info.file_size > min(limit, ANY_RATIO + MAX_RATIO * info.compress_size):
+        if unpacks_to_too_much(info, limit):
             raise InputError(
                 f"{name} unpacks to over {limit // MB:,} MB or {MAX_RATIO} times its size"
             )
@@ -60,8 +64,8 @@ class Archive:
         """The keys of certificate.json."""
         file = self.open("certificate.json", MAX_MANIFEST)
         manifest = json.loads(file.read(MAX_MANIFEST))
-        if type(manifest["format"]) is not int or manifest["format"] != FORMAT:
-            raise InputError(f"this release reads certificates of format {FORMAT} only")
+        if type(manifest["format"]) is not int or manifest["format"] not in FORMATS:
+            raise InputError("this release reads certificates of formats 1 and 2 only")
         return dict(manifest)
 
     def lines(self, name: str) -> Iterator[list[bytes]]:

@@ -30,8 +30,15 @@ class Claim:
 
     @property
     def length(self) -> Any:
-        """The optimum, or None for "unsolvable"."""
+        """The number of moves in the best solution, or None for "unsolvable"."""
         return self.manifest["length"]
+
+    @property
+    def cost(self) -> Any:
+        """The optimum, or None for "unsolvable". Where every move costs 1, it is the length."""
+        if self.puzzle.has_costs:
+            return self.manifest["cost"]
+        return self.length
 
     @property
     def plan(self) -> Any:

@@ -7,6 +7,8 @@ from saitan.certificates.checker import invariant, layers, reasons, refutation
 from saitan.certificates.checker.claim import Claim
 from saitan.certificates.checker.rejection import Rejected
 
+FIRST_FORMAT_WITH_COSTS = 2
+
 
 class Kind(NamedTuple):
     """A kind of evidence, and how it is checked."""
@@ -14,10 +16,19 @@ class Kind(NamedTuple):
     about: str
     """What was checked, in words for the user."""
     lower_bound: Callable[[Claim], float]
-    """Checks the evidence, and returns the least length that it leaves possible: infinity if it
+    """Checks the evidence, and returns the least optimum that it leaves possible: infinity if it
     shows that there is no solution. Raises Rejected if the evidence is false."""
     needs_plan: bool = True
     """False if the check itself shows that a solution of that length exists."""
+    knows_costs: bool = False
+    """False if its bound is on the number of moves, whatever they cost."""
+    first_format: int = 1
+
+
+def _estimates(claim: Claim) -> float:
+    from saitan.certificates.checker import estimates  # the other kinds check without NumPy
+
+    return estimates.lower_bound(claim)
 
 
 # From the smallest evidence to the largest. The writer prefers earlier rows.
@@ -31,6 +42,12 @@ KINDS: dict[str, Kind] = {
     "layers": Kind(
         "the plan, the reduction, and the layers of a breadth-first search", layers.lower_bound
     ),
+    "estimates": Kind(
+        "the plan, the reduction, the estimates of A*, and the states that they leave open",
+        _estimates,
+        knows_costs=True,
+        first_format=2,
+    ),
     "lrat": Kind(
         "the plan, the reduction, the formula and its pruning, and an LRAT refutation",
         refutation.lower_bound,
@@ -42,7 +59,12 @@ def named(name: object) -> Kind:
     """The row for a manifest's `kind`. Evidence of any other kind shows nothing."""
     if isinstance(name, str) and name in KINDS:
         return KINDS[name]
-    return Kind("nothing", _unknown)
+    return Kind("nothing", _unknown, knows_costs=True)
+
+
+def first_format(kind: Kind, has_costs: bool) -> int:
+    """The earliest format that can hold such evidence, for a puzzle with or without costs."""
+    return max(kind.first_format, FIRST_FORMAT_WITH_COSTS if has_costs else 1)
 
 
 def _unknown(claim: Claim) -> float:

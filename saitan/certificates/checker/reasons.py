@@ -20,5 +20,5 @@ def reduction(claim: Claim) -> float:
 
 
 def none(claim: Claim) -> float:
-    """No plan has fewer than 0 moves."""
+    """No plan has fewer than 0 moves, or costs less than 0."""
     return 0

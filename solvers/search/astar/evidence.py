@@ -1,13 +1,17 @@
 """Evidence of the kind `estimates`: the heuristic, and the states that it does not rule out."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from saitan.models.task import Task
 from saitan.solvers.engine import Evidence
 from saitan.solvers.search.astar.graph import NO_WAY, Costs, Graph
-from saitan.solvers.search.astar.heuristic import Partition
+from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.astar.potential import SCALE
 from saitan.solvers.search.astar.search import Search
 from saitan.solvers.search.packed import Batch, Packing
@@ -15,65 +19,89 @@ from saitan.solvers.search.stateset import FIRST
 
 CHUNK = 2**16
 DEAD_END = -1
+VALUES_IN_A_BYTE = 256
+
+Members = dict[str, list[bytes]]
 
 
 def evidence(task: Task, search: Search) -> Evidence:
     """docs/certificates.md gives the format."""
     heuristic = search.heuristic
-    is_wide = any(len(variable.values) > 256 for variable in task.variables)
-    value_type = ">u4" if is_wide else "u1"
-    members: dict[str, list[bytes]] = {
-        f"{name}.bin": [] for name in ("images", "distances", "shares", "states", "costs")
+    names = ("weights.bin", "classes.bin", "images.bin", "distances.bin", "shares.bin")
+    members: Members = {name: [] for name in names}
+    partitions = _add_potentials(heuristic, members)
+    tables = [_add_table(graph, heuristic, members) for graph in heuristic.graphs]
+    batches = []
+    costs = []
+    for batch, g in _listed(search):
+        batches.append(batch)
+        costs.append(_numbers(g))
+    keys = {
+        "partitions": partitions,
+        "tables": tables,
+        "states": sum(batch.shape[1] for batch in batches),
     }
-    for graph in heuristic.graphs:
-        images = graph.states.states[:, FIRST : graph.states.end]
-        members["images.bin"].append(_rows(graph.packing, images, value_type))
-    for partition in heuristic.partitions:
-        if partition.potential is not None:
-            members["shares.bin"].append(_numbers(partition.potential.shares))
-        for graph, distances in partition.distances.items():
+    listed: dict[str, Iterable[bytes]] = {"states.bin": _Rows(task, batches), "costs.bin": costs}
+    return Evidence("estimates", keys, {**members, **listed})
+
+
+def _add_potentials(heuristic: Heuristic, members: Members) -> list[dict[str, int | None]]:
+    """Returns each partition's keys."""
+    keys: list[dict[str, int | None]] = []
+    for potential in heuristic.potentials:
+        if potential is None:
+            keys.append({"scale": None})
+        else:
+            keys.append({"scale": SCALE})
+            members["weights.bin"].append(_numbers(list(chain(*potential.weights))))
+            members["shares.bin"].append(_numbers(potential.shares))
+    return keys
+
+
+def _add_table(graph: Graph, heuristic: Heuristic, members: Members) -> dict[str, Any]:
+    """Returns the table's keys."""
+    classes = graph.abstraction.classes
+    members["classes.bin"].append(_numbers(list(chain(*classes.values()))))
+    images = graph.states.states[:, FIRST : graph.states.end]
+    members["images.bin"].extend(_Rows(graph.abstraction.task, [images]))
+    partitions = []
+    for number, partition in enumerate(heuristic.partitions):
+        if graph in partition.distances:
+            partitions.append(number)
+            distances = partition.distances[graph]
             marked = np.where(distances == NO_WAY, DEAD_END, distances)
             members["distances.bin"].append(_numbers(marked[FIRST:]))
             members["shares.bin"].append(_numbers(graph.shares(distances)))
-    count = 0
+    return {"variables": list(classes), "images": graph.states.count, "partitions": partitions}
+
+
+def _listed(search: Search) -> Iterator[tuple[Batch, Costs]]:
+    """The states whose f is below the optimum, with their g."""
     for begin in range(FIRST, search.seen.end, CHUNK):
         chunk = slice(begin, min(begin + CHUNK, search.seen.end))
         states = search.seen.states[:, chunk]
         g = search.g[chunk]
-        is_listed = g + heuristic.of(states) < search.best_cost
-        members["states.bin"].append(_rows(heuristic.packing, states[:, is_listed], value_type))
-        members["costs.bin"].append(_numbers(g[is_listed]))
-        count += int(is_listed.sum())
-    keys = {
-        "tables": [_table(graph) for graph in heuristic.graphs],
-        "partitions": [_partition(each, heuristic.graphs) for each in heuristic.partitions],
-        "states": count,
-    }
-    return Evidence("estimates", keys, members)
+        is_listed = g + search.heuristic.of(states) < search.best_cost
+        yield states[:, is_listed], g[is_listed]
 
 
-def _table(graph: Graph) -> dict[str, Any]:
-    classes = graph.abstraction.classes
-    return {
-        "variables": list(classes),
-        "classes": list(classes.values()),
-        "images": graph.states.count,
-    }
+@dataclass
+class _Rows:
+    """States that stay packed until they are written, since their rows are far larger."""
+
+    task: Task
+    batches: list[Batch]
+
+    def __iter__(self) -> Iterator[bytes]:
+        variables = self.task.variables
+        packing = Packing(self.task)
+        is_wide = any(len(variable.values) > VALUES_IN_A_BYTE for variable in variables)
+        for batch in self.batches:
+            rows = np.empty((batch.shape[1], len(variables)), ">u4" if is_wide else "u1")
+            for v in range(len(variables)):
+                rows[:, v] = packing.values(batch, v)
+            yield rows.tobytes()
 
 
-def _partition(partition: Partition, graphs: list[Graph]) -> dict[str, Any]:
-    potential = None
-    if partition.potential is not None:
-        potential = {"scale": SCALE, "weights": partition.potential.weights}
-    return {"potential": potential, "tables": [graphs.index(g) for g in partition.distances]}
-
-
-def _rows(packing: Packing, batch: Batch, value_type: str) -> bytes:
-    rows = np.empty((batch.shape[1], len(packing.fields)), value_type)
-    for v in range(len(packing.fields)):
-        rows[:, v] = packing.values(batch, v)
-    return rows.tobytes()
-
-
-def _numbers(numbers: Costs) -> bytes:
-    return numbers.astype(">i8").tobytes()
+def _numbers(numbers: ArrayLike) -> bytes:
+    return np.asarray(numbers, ">i8").tobytes()

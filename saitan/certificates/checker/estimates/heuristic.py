@@ -1,0 +1,129 @@
+"""Read and check the heuristic: a state's estimate is the largest of 0 and the partitions' sums.
+
+A partition's *parts* are columns of tables, and perhaps a potential. Each part is at most 0 at a
+goal, and a move lowers it by at most its share of the action. The shares add up to at most the
+action's cost. So along any way to a goal the sum falls by at most that way's cost, and ends at 0 or
+below: it never overestimates. That holds for negative shares too.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from saitan.certificates.checker.claim import Claim
+from saitan.certificates.checker.estimates.abstraction import Abstraction
+from saitan.certificates.checker.estimates.members import (
+    LARGEST,
+    Batch,
+    Member,
+    Numbers,
+    distinct,
+    row_count,
+    whole,
+)
+from saitan.certificates.checker.estimates.potential import Potential
+from saitan.certificates.checker.estimates.table import DEAD_END, Column, Table
+from saitan.certificates.checker.rejection import Rejected, require
+from saitan.models.task import MAX_FACTS, Task
+
+INFINITE = 4 * LARGEST
+"""The estimate of a dead end. Any other is at most 2 * LARGEST."""
+MOST_PARTITIONS = 64
+MEMBERS = ("weights", "classes", "images", "distances", "shares")
+
+
+class Partition:
+    """The running totals of one partition's parts."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.potential: Potential | None = None
+        self.shares = np.zeros(len(task.actions), np.int64)
+        self.farthest = 0
+
+    def add_shares(self, shares: Numbers) -> None:
+        self.shares += shares
+        require((abs(self.shares) <= LARGEST).all(), "the shares are too large to add up")
+
+    def add_distances(self, distances: Numbers) -> None:
+        self.farthest += int(distances.max(initial=0))
+        require(self.farthest <= LARGEST, "the distances are too large to add up")
+
+    def require_within_costs(self) -> None:
+        for action, total in zip(self.task.actions, self.shares.tolist(), strict=True):
+            if total > action.cost:
+                raise Rejected(
+                    f"the shares of {action.name} add up to {total}, and it costs {action.cost}"
+                )
+
+
+class Heuristic:
+    """Making one checks it."""
+
+    def __init__(self, claim: Claim, task: Task) -> None:
+        self.task = task
+        self.tick = claim.tick
+        self.members = {name: Member(claim.archive, f"{name}.bin") for name in MEMBERS}
+        partitions = claim.evidence["partitions"]
+        require(len(partitions) <= MOST_PARTITIONS, f"there are over {MOST_PARTITIONS} partitions")
+        self.partitions = [self._partition(keys) for keys in partitions]
+        self.tables = []
+        for number, keys in enumerate(claim.evidence["tables"]):
+            self.tables.append(self._table(f"table {number}", keys))
+        for member in self.members.values():
+            member.require_end()
+        for partition in self.partitions:
+            partition.require_within_costs()
+
+    def estimates(self, states: Batch) -> Numbers:
+        sums = np.zeros((len(self.partitions), states.shape[1]), np.int64)
+        for number, partition in enumerate(self.partitions):
+            if partition.potential is not None:
+                sums[number] += partition.potential.values(states)
+        is_dead_end = np.zeros(states.shape[1], bool)
+        for table in self.tables:
+            places = table.places(states)
+            for column in table.columns:
+                distances = column.distances.take(places)
+                is_dead_end |= distances == DEAD_END
+                sums[column.partition] += distances
+        return np.where(is_dead_end, INFINITE, sums.max(axis=0, initial=0))
+
+    def _partition(self, keys: Any) -> Partition:
+        """A partition, with its potential if it has one. The tables are added later."""
+        task = self.task
+        partition = Partition(task)
+        if keys["scale"] is not None:
+            scale = whole(keys["scale"], 1, LARGEST, "a potential's scale")
+            weights = [self.members["weights"].numbers(len(each.values)) for each in task.variables]
+            shares = self._shares(partition)
+            partition.potential = Potential(task, weights, scale, shares, self.tick)
+        return partition
+
+    def _table(self, name: str, keys: Any) -> Table:
+        abstraction = self._abstraction(name, keys)
+        sizes = abstraction.space.sizes
+        count = row_count(keys["images"], sizes, f"the images of {name}")
+        images = list(self.members["images"].batches(count, sizes))
+        columns = []
+        shares = []
+        for number in distinct(keys["partitions"], len(self.partitions), f"{name}'s partitions"):
+            partition = self.partitions[number]
+            distances = self.members["distances"].numbers(count, least=DEAD_END)
+            partition.add_distances(distances)
+            columns.append(Column(number, distances))
+            shares.append(self._shares(partition))
+        return Table(name, abstraction, images, columns, shares, self.tick)
+
+    def _abstraction(self, name: str, keys: Any) -> Abstraction:
+        classes = {}
+        for v in distinct(keys["variables"], len(self.task.variables), f"{name}'s variables"):
+            values = len(self.task.domain(v))
+            classes[v] = self.members["classes"].numbers(values, least=0, most=MAX_FACTS).tolist()
+        return Abstraction(self.task, classes)
+
+    def _shares(self, partition: Partition) -> Numbers:
+        """Read the next part's shares, and count them in its partition."""
+        shares = self.members["shares"].numbers(len(self.task.actions))
+        partition.add_shares(shares)
+        return shares

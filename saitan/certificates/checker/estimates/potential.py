@@ -1,0 +1,51 @@
+"""Check a potential: a weight for each fact, and a scale.
+
+Its value in a state is the state's weight, less the most that a goal can weigh, over the scale and
+rounded up. So it is at most 0 at a goal. A move that lowers the weight by at most `scale` times a
+whole share lowers the value by at most that share, since both values are rounded the same way.
+"""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from saitan.certificates.checker.archive import Tick
+from saitan.certificates.checker.estimates.members import LARGEST, Batch, Numbers
+from saitan.certificates.checker.rejection import require
+from saitan.models.task import Task
+
+
+class Potential:
+    """Making one checks it, in Python's own integers. Its values are within LARGEST of 0."""
+
+    def __init__(
+        self, task: Task, weights: Sequence[Numbers], scale: int, shares: Numbers, tick: Tick
+    ) -> None:
+        self.weights = weights
+        self.scale = scale
+        exact: list[list[int]] = [row.tolist() for row in weights]
+        heaviest_state = sum(max(map(abs, row)) for row in exact)
+        require(2 * heaviest_state <= LARGEST, "a potential's weights are too large to add up")
+
+        def heaviest(v: int, values: Collection[int]) -> int:
+            # With no value, there is no such goal or move, and any number will do.
+            return max((exact[v][x] for x in values), default=0)
+
+        self.goal_weight = 0
+        for v in range(len(task.variables)):
+            self.goal_weight += heaviest(v, task.goal.get(v, task.domain(v)))
+
+        for a, action in enumerate(task.actions):
+            tick("actions under a potential", a)
+            drop = 0
+            for v, x in action.effects.items():
+                drop += heaviest(v, task.before(action, v)) - exact[v][x]
+            is_enough = drop <= scale * shares.item(a)
+            require(is_enough, f"{action.name} lowers a potential by over its share")
+
+    def values(self, states: Batch) -> Numbers:
+        excess = np.full(states.shape[1], -self.goal_weight)
+        for v, weights in enumerate(self.weights):
+            excess += weights.take(states[v])
+        rounded_up: Numbers = -(-excess // self.scale)
+        return rounded_up
