@@ -100,7 +100,7 @@ class Job:
     cores: int = 1
     """How many the engine may use now."""
     expected: int | None = None
-    """The length that another engine found. It picks what to try next, and proves nothing."""
+    """The optimum that another engine found. It picks what to try next, and proves nothing."""
     justify: "Justify | None" = None
     """Checks a reduction that the engine makes itself. Without it the engine makes none."""
 
@@ -156,6 +156,11 @@ class Engine(NamedTuple):
     """The kind of evidence that a certificate of its proof holds."""
     bounded: bool = False
     """Whether it tries horizon after horizon, and so can seldom show that there is no plan."""
+    gives_with_costs: bool = False
+    """Whether its evidence bounds the cost, and not only the number of moves."""
+
+    def evidence_for(self, puzzle: Puzzle[Any]) -> str | None:
+        return None if puzzle.has_costs and not self.gives_with_costs else self.gives
 
 
 ENGINES = {

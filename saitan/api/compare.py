@@ -166,7 +166,7 @@ class _Grid:
         for run in self.runs.values():
             if run.puzzle == puzzle:
                 who = f"{run.method} (seed {run.seed}) on {puzzle}"
-                claims[who] = EngineResult(run.status, run.lower_bound, run.length)
+                claims[who] = EngineResult(run.status, run.lower_bound, run.length, cost=run.cost)
         cross_check(claims)
 
 

@@ -133,6 +133,11 @@ class _Explorer:
 
     def _prepare(self) -> Reduction:
         puzzle = self.puzzle
+        if puzzle.has_costs:
+            raise InputError(
+                f"{puzzle.name}: explore counts moves, and this puzzle has costs; leave them out, "
+                "or for SAS and PDDL give --unit-cost"
+            )
         reduction = preparing.reduced(self.supervisor, puzzle)
         self.supervisor.do("justifying", partial(audit.survey, puzzle))
         obstacle = self.supervisor.do("justifying", puzzle.obstacle)

@@ -1,7 +1,7 @@
 """`prove`: find a shortest solution, and prove that none is shorter."""
 
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,7 @@ from saitan.running import cluster, preparing
 from saitan.running.evidence import Archive, NotWrittenError
 from saitan.running.ledger import Ledger
 from saitan.running.limits import Limits, Progress, silent
-from saitan.running.portfolio import Wishes, first_engines
+from saitan.running.portfolio import Wishes
 from saitan.running.preparing import PuzzleLike as PuzzleLike
 from saitan.running.race import Race
 from saitan.running.stops import Cause, LimitReachedError, Stop
@@ -59,7 +59,7 @@ def prove(
     # The command line's Progress can also show the first answer in full.
     race = Race(ledger, supervisor, wishes, on_answer=getattr(progress, "first_answer", None))
     if certificate is not None:
-        _expect_evidence(first_engines(ledger.puzzle, wishes))
+        _expect_evidence(wishes.engines, ledger.puzzle)
         race.archive = Archive(ledger, supervisor, files.writable(certificate).parent)
 
     with supervisor:
@@ -96,10 +96,12 @@ def _run(
         race.run(options, connected)
 
 
-def _expect_evidence(names: Iterable[str]) -> None:
-    if not any(ENGINES[name].gives for name in names):
-        *others, last = sorted(name for name, engine in ENGINES.items() if engine.gives)
-        raise InputError(f"a certificate needs the {', '.join(others)} or {last} engine")
+def _expect_evidence(chosen: Sequence[str], puzzle: Puzzle[Any]) -> None:
+    givers = sorted(name for name, engine in ENGINES.items() if engine.evidence_for(puzzle))
+    if chosen and set(givers).isdisjoint(chosen):
+        raise InputError(
+            f"a certificate of this puzzle needs one of the engines {', '.join(givers)}"
+        )
 
 
 def _certify(archive: Archive | None, path: str | Path | None, interrupted: bool) -> None:

@@ -29,7 +29,8 @@ def solution(result: Verdict, steps: bool) -> Iterator[str]:
     rows = []
     positions = []
     for number, (spelling, name, position) in enumerate(words.spelled(result), 1):
-        rows.append((f"{number}.", spelling, "" if name == spelling else name))
+        price = f"costs {puzzle.cost(name)}" if puzzle.has_costs else ""
+        rows.append((f"{number}.", spelling, "" if name == spelling else name, price))
         positions.append(position)
     for line, position in zip(table(rows, right=[0]), positions, strict=True):
         yield f"{line}\n{puzzle.diagram(position)}\n" if steps else line
@@ -173,7 +174,7 @@ def _row(runs: Sequence[Run]) -> list[str]:
     proved = [run for run in runs if run.status in DECIDED]
     if proved:
         best = proved[0]
-        answer = best.status if best.length is None else str(best.length)
+        answer = best.status if best.cost is None else str(best.cost)
     else:
         best = max(runs, key=lambda run: run.lower_bound)
         answer = f">= {best.lower_bound}"

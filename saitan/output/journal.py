@@ -18,6 +18,7 @@ def saved_runs(journal: Path) -> dict[str, Run]:
             entry = json.loads(line)
             key = entry.pop("key")
             horizons = tuple(Horizon(**horizon) for horizon in entry.pop("horizons"))
+            entry.setdefault("cost", entry["length"])  # format 1 has only unit costs
             runs[key] = Run(**entry, horizons=horizons)
     return runs
 

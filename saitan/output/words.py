@@ -15,16 +15,26 @@ def count(number: int, noun: str = "move") -> str:
 def verdict(result: Verdict) -> str:
     if result.status == "unsolvable":
         return f"Proved unsolvable: {result.reason}."
-    if result.status == "optimal":
-        return f"Proved: the shortest solution takes {count(result.lower_bound)}."
-    if result.length is not None:
-        found = f"Undecided: there is a solution of {count(result.length)}"
-        if not result.lower_bound:
-            return f"{found}, and no lower bound yet."
-        return f"{found}, and any takes at least {result.lower_bound}."
-    if not result.lower_bound:
+    if result.length is None and not result.lower_bound:
         return "Undecided: no bound was reached."
-    return f"Undecided: any solution takes at least {count(result.lower_bound)}."
+    if result._subject.has_costs:
+        return _verdict_on_costs(result)
+    if result.length is None:
+        return f"Undecided: any solution takes at least {count(result.lower_bound)}."
+    if result.status == "optimal":
+        return f"Proved: the shortest solution takes {count(result.length)}."
+    bound = f", and any takes at least {result.lower_bound}" if result.lower_bound else ""
+    return f"Undecided: there is a solution of {count(result.length)}{bound}."
+
+
+def _verdict_on_costs(result: Verdict) -> str:
+    if result.length is None:
+        return f"Undecided: any solution costs at least {result.lower_bound}."
+    size = f"costs {result.cost}, in {count(result.length)}"
+    if result.status == "optimal":
+        return f"Proved: the cheapest solution {size}."
+    bound = f", and any costs at least {result.lower_bound}" if result.lower_bound else ""
+    return f"Undecided: there is a solution that {size}{bound}."
 
 
 def assurance(result: Verdict) -> str:
@@ -48,30 +58,36 @@ def assurance(result: Verdict) -> str:
 
 def engine_lines(result: Verdict) -> list[tuple[str, str]]:
     """Each engine that matters, with what it did. One that others made needless is left out."""
-    needless = (Cause.NOT_NEEDED, Cause.OFF_COURSE) if result.cross_checked else ()
+    needless = [Cause.NOT_NEEDED]
+    if result.status in DECIDED:
+        needless.append(Cause.UNSUITED)  # a note says so, if the user asked for it
+    if result.cross_checked:
+        needless.append(Cause.OFF_COURSE)
     return [
-        (name, engine_line(engine))
+        (name, _engine_line(engine, result._subject.has_costs))
         for name, engine in result.engines.items()
         if engine._cause not in needless
     ]
 
 
-def engine_line(engine: EngineResult) -> str:
-    parts = [_achieved(engine), _refuted(engine), engine.note, engine.stopped]
+def _engine_line(engine: EngineResult, has_costs: bool) -> str:
+    parts = [_achieved(engine, has_costs), _refuted(engine), engine.note, engine.stopped]
     return "; ".join(part for part in parts if part)
 
 
-def _achieved(engine: EngineResult) -> str:
+def _achieved(engine: EngineResult, has_costs: bool) -> str:
+    size = f"cost {engine.cost}" if has_costs else engine.length
     parts = []
     if engine.status == "unsolvable":
         parts.append("proved it unsolvable")
     elif engine.status == "optimal":
-        parts.append(f"proved {engine.length}")
+        parts.append(f"proved {size}")
     else:
         if engine.lower_bound:
-            parts.append(f"showed that it takes at least {engine.lower_bound}")
+            verb = "costs" if has_costs else "takes"
+            parts.append(f"showed that it {verb} at least {engine.lower_bound}")
         if engine.length is not None:
-            parts.append(f"found a plan of {engine.length}")
+            parts.append(f"found a plan of {size}")
     return f"{' and '.join(parts)} in {engine.seconds:.1f} s" if parts else ""
 
 

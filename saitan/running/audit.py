@@ -1,6 +1,6 @@
 """The checks that stand between an engine's word and an answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from saitan.certificates.checker.justification import justify
@@ -8,6 +8,7 @@ from saitan.certificates.checker.rejection import Rejected
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
+from saitan.models.task import State
 
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
 SURVEYED_POSITIONS = 100
@@ -45,7 +46,11 @@ def follow(puzzle: Puzzle[Any], reduction: Reduction, plan: Sequence[int]) -> li
         state = after
         name = task.actions[a].name
         wanted = reduction.lift(state)
-        matches = {move: to for move, to in puzzle.moves(position) if puzzle.encode(to) == wanted}
+        matches = {
+            move: to
+            for move, to in puzzle.moves(position)
+            if puzzle.cost(move) == task.actions[a].cost and puzzle.encode(to) == wanted
+        }
         if not matches:
             raise InternalError(f"step {number} of a plan, {name}, breaks the plain rules")
         move = name if name in matches else next(iter(matches))
@@ -92,7 +97,7 @@ def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
 
 
 def compare_moves(puzzle: Puzzle[Any], position: Any) -> None:
-    """The Task and the plain rules must agree on where the moves lead, and on the goal."""
+    """The Task and the plain rules must agree on the moves, their costs, and the goal."""
     fault = _difference(puzzle, position)
     if fault:
         raise InternalError(f"{fault} here:\n{puzzle.diagram(position)}")
@@ -110,8 +115,23 @@ def _difference(puzzle: Puzzle[Any], position: Any) -> str | None:
         return f"the plain rules allow {plain[min(missing)]} and the Task does not"
     if extra:
         return f"the Task allows {compiled[min(extra)]} and the plain rules do not"
+    if (puzzle.has_costs or task.has_costs) and not _costs_agree(puzzle, position):
+        return "the Task and the plain rules differ on the cost of a move"
     if task.is_goal(state) != puzzle.solved(position):
         return "the Task and the plain rules differ on whether this is the goal"
     if position == puzzle.start and state != task.start:
         return "the Task does not start"
     return None
+
+
+def _costs_agree(puzzle: Puzzle[Any], position: Any) -> bool:
+    """Whether the cheapest move to each other position costs the same on both sides."""
+    task = puzzle.task
+    state = puzzle.encode(position)
+
+    def cheapest(moves: Iterable[tuple[int, State]]) -> dict[State, int]:
+        return {after: cost for cost, after in sorted(moves, reverse=True) if after != state}
+
+    plain = ((puzzle.cost(name), puzzle.encode(after)) for name, after in puzzle.moves(position))
+    compiled = ((task.actions[a].cost, after) for a, after in task.successors(state))
+    return cheapest(plain) == cheapest(compiled)

@@ -45,7 +45,7 @@ class Archive:
         if not self.ledger.is_decided:
             raise NotWrittenError("nothing was proved")
         self.write_what_is_in_hand()
-        kinds = {ENGINES[name].gives for name in self.ledger.provers}
+        kinds = {ENGINES[name].evidence_for(self.ledger.puzzle) for name in self.ledger.provers}
         if self.file is None and may_work and "lrat" in kinds:
             try:
                 with self._refutation() as evidence:
@@ -64,7 +64,7 @@ class Archive:
         in_hand = list(ledger.evidence)
         if ledger.obstacle is not None:
             in_hand.append(Evidence("reduction" if ledger.reduction else "obstacle"))
-        if ledger.length == 0:
+        if ledger.cost == 0:
             in_hand.append(Evidence("none"))
         return min(in_hand, key=lambda evidence: list(KINDS).index(evidence.kind), default=None)
 

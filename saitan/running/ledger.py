@@ -29,7 +29,8 @@ class Ledger:
         """When each engine began."""
         self.evidence: list[Evidence] = []
         self.moves: Sequence[str] | None = None
-        """The shortest plan that has been replayed."""
+        """The cheapest plan that has been replayed."""
+        self.moves_cost: int | None = None
         self.notes = list(puzzle.notes)
         self.certificate: str | None = None
 
@@ -64,19 +65,24 @@ class Ledger:
             self.evidence.append(report.evidence)
             return
         old = self.engines[name]
-        lengths = (old.length, report.length, None if moves is None else len(moves))
-        length = min((n for n in lengths if n is not None), default=None)
+        moves_cost = None if moves is None else sum(map(self.puzzle.cost, moves))
+        cost, length = old.cost, old.length
+        if report.length is not None:  # only an engine for unit costs leaves its plan unlisted
+            cost = length = report.length
+        if moves is not None and _is_cheaper(moves_cost, cost):
+            cost, length = moves_cost, len(moves)
         bound = max(old.lower_bound, report.lower_bound)
         unsolvable = report.unsolvable or old.status == "unsolvable"
         if unsolvable and length is not None:
             raise InternalError(f"{name} has a plan and also says that there is none")
         horizons = (*old.horizons, report.horizon) if report.horizon else old.horizons
-        status = status_of(bound, length, unsolvable)
-        new = EngineResult(status, bound, length, seconds, horizons, report.note or old.note)
+        status = status_of(bound, cost, unsolvable)
+        note = report.note or old.note
+        new = EngineResult(status, bound, length, seconds, horizons, note, cost=cost)
         engines = self.engines | {name: new}
         cross_check(engines)
-        if moves is not None and (self.moves is None or len(moves) < len(self.moves)):
-            self.moves = moves
+        if _is_cheaper(moves_cost, self.moves_cost):
+            self.moves, self.moves_cost = moves, moves_cost
         self.engines = engines
 
     def stopped(self, name: str, stop: Stop) -> None:
@@ -88,16 +94,18 @@ class Ledger:
             )
 
     @property
-    def length(self) -> int | None:
-        lengths = [engine.length for engine in self.engines.values()]
-        return min((length for length in lengths if length is not None), default=None)
+    def cost(self) -> int | None:
+        costs = [engine.cost for engine in self.engines.values()]
+        return min((cost for cost in costs if cost is not None), default=None)
 
     @property
     def plan(self) -> Sequence[str] | None:
         """The replayed moves, unless an engine has proved a shorter plan that it did not list."""
-        if self.moves is not None and len(self.moves) == self.length:
-            return self.moves
-        return None
+        return self.moves if self.moves_cost == self.cost else None
+
+    @property
+    def length(self) -> int | None:
+        return self.cost if self.plan is None else len(self.plan)
 
     @property
     def lower_bound(self) -> int:
@@ -106,7 +114,7 @@ class Ledger:
     @property
     def status(self) -> Status:
         denied = any(engine.status == "unsolvable" for engine in self.engines.values())
-        return status_of(self.lower_bound, self.length, denied or self.obstacle is not None)
+        return status_of(self.lower_bound, self.cost, denied or self.obstacle is not None)
 
     @property
     def is_decided(self) -> bool:
@@ -139,6 +147,7 @@ class Ledger:
             notes=tuple(self.notes),
             certificate=self.certificate,
             _subject=self.puzzle,
+            cost=self.cost,
         )
 
     def _reason(self) -> str | None:
@@ -152,18 +161,23 @@ class Ledger:
         return frozen_words(self.puzzle, self.reduction)
 
 
+def _is_cheaper(cost: int | None, other: int | None) -> bool:
+    """None stands for no plan."""
+    return cost is not None and (other is None or cost < other)
+
+
 def cross_check(engines: Mapping[str, EngineResult]) -> None:
     """No engine's bound may deny any engine's plan, its own included."""
     for (finder, found), (denier, denial) in product(engines.items(), repeat=2):
-        if found.length is None:
+        if found.cost is None:
             continue
         if denial.status == "unsolvable":
             says = "there is none"
-        elif denial.lower_bound > found.length:
-            says = f"at least {denial.lower_bound} moves are needed"
+        elif denial.lower_bound > found.cost:
+            says = f"any takes at least {denial.lower_bound}"
         else:
             continue
+        size = f"{found.length} moves" if found.cost == found.length else f"cost {found.cost}"
         raise InternalError(
-            f"the engines disagree: {finder} has a plan of {found.length} moves, "
-            f"and {denier} says that {says}"
+            f"the engines disagree: {finder} has a plan of {size}, and {denier} says that {says}"
         )

@@ -9,9 +9,9 @@ import cloudpickle
 from saitan.models.puzzle import Puzzle
 from saitan.running.ledger import Ledger
 from saitan.running.limits import Limits, Progress, silent
-from saitan.running.portfolio import Wishes
+from saitan.running.portfolio import Wishes, refusal
 from saitan.running.race import Race
-from saitan.running.stops import Cause
+from saitan.running.stops import Cause, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.running.verdict import EngineResult, Run
 from saitan.solvers.engine import Options
@@ -34,8 +34,13 @@ def measure(cell: Cell, progress: Progress = silent) -> tuple[str, Run]:
     limits = Limits(cell.time_limit, cell.memory_limit)
     limits.cores = 1  # one horizon at a time, so that each one's time is its own
     ledger = Ledger(cell.puzzle)
+    why_not = refusal(cell.engine, cell.puzzle, cell.options)
     with Supervisor(limits, progress) as supervisor:
-        Race(ledger, supervisor, Wishes((cell.engine,))).run(cell.options)
+        race = Race(ledger, supervisor, Wishes((cell.engine,)))
+        if why_not:
+            race.end(Stop(Cause.UNSUITED, why_not))
+        else:
+            race.run(cell.options)
     own = ledger.engines.get(cell.engine, EngineResult())
     return cell.key, Run(
         puzzle=cell.puzzle.name,
@@ -49,6 +54,7 @@ def measure(cell: Cell, progress: Progress = silent) -> tuple[str, Run]:
         timed_out=own._cause is Cause.TIME_LIMIT,
         stopped=own.stopped,
         horizons=own.horizons,
+        cost=ledger.cost,
         _cause=own._cause,
     )
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 STALLED_AFTER = 5.0  # seconds
 STALLED_RISE = 1.1
+SLOWING_RISE = 1.3
 
 
 class Pace:
@@ -43,6 +44,11 @@ class Pace:
         rise = math.log(reached / max(self.bound_at_half_time, 1))
         doublings = math.log(target / reached) / rise
         return self.worked * (math.pow(2, min(doublings, 100)) - 1)
+
+    @property
+    def is_slowing(self) -> bool:
+        """Whether each move costs it far more than those before, as when states multiply."""
+        return self.bound <= SLOWING_RISE * self.bound_at_half_time
 
     @property
     def is_stalled(self) -> bool:

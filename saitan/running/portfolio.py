@@ -16,23 +16,29 @@ from saitan.running.ledger import Ledger
 from saitan.running.pace import Pace
 from saitan.running.stops import Cause, Stop
 from saitan.running.supervisor import Supervisor
-from saitan.solvers.engine import ENGINES, Job, Needs, Takes
+from saitan.solvers.engine import ENGINES, Job, Needs, Options, Takes
 from saitan.solvers.hanoi.scope import classic_discs
 
-SOLVER, SEARCH, THEOREM = "cpsat", "bfs", "theorem"
-RESERVES = ("symbolic", "reference")
-SOLVER_DISCS, SEARCH_DISCS = 8, 14  # the most that each proves in a few seconds
+SOLVER = "cpsat"
+SEARCH = "bfs"
+GUIDED_SEARCH = "astar"
+THEOREM = "theorem"
+RESERVES = ("symbolic", GUIDED_SEARCH, "reference")
+SOLVER_DISCS = 8  # the most that each proves in a few seconds
+SEARCH_DISCS = 14
+SHORT = 25  # moves; the solver suits plans up to this long
 
-# All times are seconds.
+# Seconds on the clock.
 CROSS_CHECK_TIME = 60.0
 TO_CONTRADICT = 2.0  # for a bounded engine after "unsolvable", which it can seldom confirm
-SHORT = 25  # moves; the solver suits plans up to this long
-HEAD_START = 12.0  # of the solver's work on a short plan, before a reserve races it
-WARM_UP = 1.5  # of an engine's work, before its pace means anything
-SOON = 3.0  # an engine that needs no more than this gets no rival
-HOPELESS = 60.0  # one that needs more than this gives up its core
-PATIENCE = 3  # times the first proof's time, for a cross-check that is not on course
-LEAST_WAIT = 5.0
+LEAST_WAIT = 3.0
+PATIENCE = 2  # times the first proof's time, for a cross-check that is not on course
+
+# Seconds of an engine's own work.
+HEAD_START = 12.0  # for the solver on a short plan, before a reserve races it
+WARM_UP = 1.2  # before an engine's pace means anything
+SOON = 3.0  # once there is an answer, an engine that needs no more than this gets no rival
+HOPELESS = 20.0  # one that needs more than this gives up its core, if another wants it
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,7 @@ class Wishes:
 
 
 def first_engines(puzzle: Puzzle[Any], wishes: Wishes) -> tuple[str, ...]:
-    """The engines that start together."""
+    """The engines that start together, if they can handle the puzzle."""
     if wishes.engines:
         return wishes.engines
     discs = classic_discs(puzzle)
@@ -54,6 +60,16 @@ def first_engines(puzzle: Puzzle[Any], wishes: Wishes) -> tuple[str, ...]:
         return SOLVER, SEARCH
     names = (THEOREM, SEARCH) if discs <= SEARCH_DISCS else (THEOREM,)
     return (*names, SOLVER) if wishes.gave_options else names
+
+
+def refusal(name: str, puzzle: Puzzle[Any], options: Options) -> str | None:
+    """Why an engine must be left out of this puzzle, if it must."""
+    row = ENGINES[name]
+    if not row.handles.covers(puzzle):
+        return f"the {name} engine is only for {row.handles.about}"
+    if Takes.OPTIONS in row.takes and puzzle.has_costs and not options.recipe.handles_costs:
+        return "the formulation does not say that it handles costs"
+    return None
 
 
 @dataclass
@@ -64,33 +80,36 @@ class Portfolio:
     supervisor: Supervisor
     job: Job
     wishes: Wishes
-    began: float = field(default_factory=time.monotonic)
     answered_at: float | None = None
     """When the first proof came."""
     told: dict[str, dict[str, object]] = field(default_factory=dict)
-    """The changes that have been made to each engine's Job."""
+    """For each engine that was started, the changes that have been made to its Job."""
 
     def begin(self) -> None:
         names = first_engines(self.ledger.puzzle, self.wishes)
+        able = [name for name in names if self._refusal(name) is None]
+        if self.wishes.engines and not able:
+            raise InputError("; ".join(self._refusal(name) or "" for name in names))
         for name in names:
-            scope = ENGINES[name].handles
-            if not scope.covers(self.ledger.puzzle):
-                raise InputError(f"the {name} engine is only for {scope.about}")
-        for name in names:
-            self._start(name, others=len(names) - 1)
-        if all(ENGINES[name].bounded for name in names):
+            if name in able:
+                self._start(name, others=len(able) - 1)
+            else:
+                self._leave_out(name)
+        if self.wishes.engines and all(ENGINES[name].bounded for name in able):
             self.supervisor.progress(
                 "note",
-                f"{' and '.join(names)} alone cannot decide that a puzzle is unsolvable, "
-                f"unless it is tiny; the {SEARCH} engine can",
+                f"{' and '.join(able)} alone cannot decide that a puzzle is unsolvable, "
+                "unless it is tiny; a search engine can",
             )
+        self.steer()
 
     def steer(self) -> None:
         """Act on what the ledger now says. It is called many times a second."""
         if self.ledger.is_decided and self.answered_at is None:
             self.answered_at = time.monotonic()
         self._choose()
-        self._share_the_cores()
+        others = len(self.supervisor.working) - 1
+        self._tell(Takes.CORES, "cores", self._cores_beside(others))
 
     def wait(self) -> float:
         """The longest that the other engines get, from the first proof."""
@@ -119,6 +138,16 @@ class Portfolio:
         if self._waited >= self.wait():
             self._stop_all(Stop(Cause.CROSS_CHECK_TIME, f"{self.wait():g} s"))
 
+    def _refusal(self, name: str) -> str | None:
+        return refusal(name, self.ledger.puzzle, self.job.options)
+
+    def _leave_out(self, name: str) -> None:
+        stop = Stop(Cause.UNSUITED, self._refusal(name) or "")
+        self.ledger.enter(name)
+        self.ledger.stopped(name, stop)
+        if self.wishes.engines or (name == SOLVER and self.wishes.gave_options):
+            self.ledger.notes.append(f"{name}: {stop}")
+
     def _start(self, name: str, others: int) -> None:
         row = ENGINES[name]
         job = replace(self.job, cores=self._cores_beside(others))
@@ -139,19 +168,16 @@ class Portfolio:
 
     def _owes_evidence(self, name: str) -> bool:
         """Whether a certificate is wanted that no finished engine can give, and this one may."""
+        puzzle = self.ledger.puzzle
         row = ENGINES[name]
-        if not self.job.evidence or not row.gives:
+        if not self.job.evidence or not row.evidence_for(puzzle) or self.ledger.cost == 0:
             return False
         if row.bounded and self.ledger.status == "unsolvable":
             return False
-        return not any(ENGINES[prover].gives for prover in self.ledger.provers)
+        return not any(ENGINES[prover].evidence_for(puzzle) for prover in self.ledger.provers)
 
     def _cores_beside(self, others: int) -> int:
         return max(1, self.supervisor.limits.cores - others)
-
-    def _share_the_cores(self) -> None:
-        others = len(self.supervisor.working) - 1
-        self._tell(Takes.CORES, "cores", self._cores_beside(others))
 
     def _tell(self, takes: Takes, key: str, value: object) -> None:
         """Set a field of the Job, in each engine that takes it and does not have it yet."""
@@ -166,6 +192,7 @@ class Adaptive(Portfolio):
     """With no engines named: keep two methods on course, and end when two agree."""
 
     paces: dict[str, Pace] = field(default_factory=dict)
+    """Of each engine that was started."""
     set_aside: list[str] = field(default_factory=list)
     """Engines that gave up their cores. They run again if all the others fail."""
 
@@ -175,7 +202,7 @@ class Adaptive(Portfolio):
         return max(CROSS_CHECK_TIME, self._patience)
 
     def advice(self) -> list[str]:
-        causes = {engine._cause for engine in self.ledger.engines.values()}
+        causes = {self.ledger.engines[name]._cause for name in self.paces}
         if not self.ledger.is_decided or self.ledger.is_cross_checked or not any(causes):
             return []
         tries = [f"--cross-check-time {max(600, 10 * self.wait()):g}"]
@@ -187,15 +214,6 @@ class Adaptive(Portfolio):
             tries.append("--certificate FILE and then `saitan check FILE`")
         return [f"for a second proof, try {', or '.join(tries)}"]
 
-    @property
-    def _first_proof_took(self) -> float:
-        return 0.0 if self.answered_at is None else self.answered_at - self.began
-
-    @property
-    def _patience(self) -> float:
-        """How long a cross-check goes on when no engine is on course."""
-        return round(max(LEAST_WAIT, PATIENCE * self._first_proof_took))
-
     def _start(self, name: str, others: int) -> None:
         self.paces[name] = Pace()
         super()._start(name, others)
@@ -205,18 +223,33 @@ class Adaptive(Portfolio):
             worked = self.supervisor.running[name].worked()
             self.paces[name].note(worked, self.ledger.engines[name].lower_bound)
         if self.ledger.status == "optimal":
-            self._tell(Takes.EXPECTED, "expected", self.ledger.length)
+            self._tell(Takes.EXPECTED, "expected", self.ledger.cost)
+        self._stop_the_twins_of_provers()
 
-        if self.ledger.is_cross_checked and not any(map(self._is_wanted, self.trying)):
-            self._stop_all(Stop(Cause.NOT_NEEDED))
+        newcomer = self._newcomer()
+        if newcomer is not None:
+            self._start(newcomer, others=len(self.supervisor.working))
+        elif self.ledger.is_cross_checked and not any(map(self._is_wanted, self.trying)):
+            self._stop_all(Stop(Cause.NOT_NEEDED, "two other methods agreed"))
         elif self._waited >= self.wait():
             self._stop_all(Stop(Cause.CROSS_CHECK_TIME, f"{self.wait():g} s"))
-        elif self._lacks_a_method() and self._next_engine() is not None:
-            self._bring_in_the_next()
         elif self._is_in_vain():
             self._stop_all(Stop(Cause.OFF_COURSE))
+        self._free_a_core()
 
     # Judging the engines.
+
+    @property
+    def _first_proof_took(self) -> float:
+        engines = self.ledger.engines
+        return min((engines[name].seconds for name in self.ledger.provers), default=0)
+
+    @property
+    def _patience(self) -> float:
+        """How long a cross-check goes on when no engine is on course."""
+        if self.wishes.cross_check_time is not None:
+            return self.wishes.cross_check_time
+        return round(max(LEAST_WAIT, PATIENCE * self._first_proof_took))
 
     def _is_wanted(self, name: str) -> bool:
         """Whether this is the solver, and must be one of the two however slow it is."""
@@ -250,58 +283,79 @@ class Adaptive(Portfolio):
         likely = [name for name in self.trying if self._seconds_left(name) < soon]
         return len({ENGINES[name].method for name in (*self.ledger.provers, *likely)}) < 2
 
+    def _search_is_out_of_reach(self) -> bool:
+        """Whether blind search cannot run, has failed, or is slowing as its states multiply."""
+        search = self.ledger.engines.get(SEARCH)
+        if search is None or search.is_decided:
+            return False
+        if SEARCH not in self.trying:
+            return True
+        pace = self.paces[SEARCH]
+        return pace.worked >= WARM_UP and pace.is_slowing
+
     def _is_in_vain(self) -> bool:
         """Whether the wait for a cross-check is over, with no engine on course to end it."""
-        if self.wishes.cross_check_time is not None or self._waited < self._patience:
+        if self._waited < self._patience:
             return False
         time_left = self.wait() - self._waited
         return all(self._seconds_left(name) > time_left for name in self.trying)
 
     # Replacing them.
 
-    def _bring_in_the_next(self) -> None:
-        name = self._next_engine()
-        assert name is not None
-        if name in self.set_aside:
-            self.set_aside.remove(name)
-        self._free_a_core()
-        self._start(name, others=len(self.supervisor.working))
-
-    def _next_engine(self) -> str | None:
-        if time.monotonic() >= self.supervisor.limits.deadline:
+    def _newcomer(self) -> str | None:
+        """The engine to start now, if one is needed."""
+        if self.paces and time.monotonic() >= self.supervisor.limits.deadline:
             return None
-        reserve = self._next_reserve()
-        all_others_failed = not self.supervisor.running and self._waited < self._patience
-        if reserve is None and all_others_failed and self.set_aside:
-            return self.set_aside[0]
-        return reserve
-
-    def _next_reserve(self) -> str | None:
-        if (classic_discs(self.ledger.puzzle) or 0) > SEARCH_DISCS:
+        reserves = [name for name in RESERVES if self._may_join(name)]
+        owing = [name for name in reserves if self._owes_evidence(name)]
+        if owing and self._search_is_out_of_reach() and self.ledger.is_decided:
+            return owing[0]
+        if self.ledger.is_cross_checked or self._waited >= self.wait():
             return None
-        # The plain rules are slow, so they can only follow where a search was quick.
-        was_quick = self.ledger.is_decided and self._first_proof_took < SOON
-        for name in RESERVES:
-            row = ENGINES[name]
-            suits = row.handles.covers(self.ledger.puzzle)
-            if name not in self.paces and suits and (was_quick or row.needs is Needs.TASK):
+        if GUIDED_SEARCH in reserves and self._search_is_out_of_reach():
+            return GUIDED_SEARCH
+        if not self._lacks_a_method():
+            return None
+        busy = {ENGINES[name].method for name in self.trying}
+        for name in reserves:
+            if ENGINES[name].method not in busy:
                 return name
-        return None
+        all_others_failed = not self.supervisor.running and self._waited < self._patience
+        return self.set_aside.pop(0) if all_others_failed and self.set_aside else None
+
+    def _is_sure_of_evidence(self, name: str) -> bool:
+        return self._owes_evidence(name) and not ENGINES[name].bounded
+
+    def _may_join(self, name: str) -> bool:
+        ledger = self.ledger
+        row = ENGINES[name]
+        if name in self.paces or self._refusal(name) or self._has_a_twin_that_proved(name):
+            return False
+        if (classic_discs(ledger.puzzle) or 0) > SEARCH_DISCS:
+            return False
+        # The plain rules are slow, so they can only follow a proof that was quick.
+        was_quick = ledger.is_decided and self._first_proof_took < SOON
+        return row.needs is Needs.TASK or was_quick
+
+    def _has_a_twin_that_proved(self, name: str) -> bool:
+        return ENGINES[name].method in {ENGINES[prover].method for prover in self.ledger.provers}
+
+    def _stop_the_twins_of_provers(self) -> None:
+        for name in self.trying:
+            if self._has_a_twin_that_proved(name):
+                stop = Stop(Cause.NOT_NEEDED, "another engine of its method finished")
+                self.supervisor.stop(name, stop)
 
     def _free_a_core(self) -> None:
-        """Set the engine that is furthest behind aside, if no core is free and it is hopeless."""
-        if len(self.trying) < self.supervisor.limits.cores:
+        """With more engines than cores, set the one furthest behind aside, if it is hopeless."""
+        if len(self.trying) <= self.supervisor.limits.cores:
             return
-        behind = [name for name in self.trying if self._may_be_set_aside(name)]
-        if behind:
-            last = max(behind, key=self._seconds_left)
+        sure = [name for name in self.trying if self._is_sure_of_evidence(name)]
+        spare = [name for name in self.trying if [name] != sure]
+        last = max(spare, key=self._seconds_left)
+        if self._seconds_left(last) > HOPELESS:
             self.supervisor.stop(last, Stop(Cause.OFF_COURSE))
             self.set_aside.append(last)
-
-    def _may_be_set_aside(self, name: str) -> bool:
-        if self._owes_evidence(name) and not ENGINES[name].bounded:
-            return False
-        return self._seconds_left(name) > HOPELESS
 
 
 def portfolio_for(ledger: Ledger, supervisor: Supervisor, job: Job, wishes: Wishes) -> Portfolio:

@@ -115,7 +115,7 @@ class Race:
 
     def _note_a_users_formulation(self) -> None:
         for name in self.ledger.engines:
-            if Takes.OPTIONS in ENGINES[name].takes:
+            if Takes.OPTIONS in ENGINES[name].takes and name in self.supervisor.running:
                 note = f"{name}'s lower bound is only as sound as the formulation supplied"
                 self.ledger.notes.append(note)
 
@@ -148,6 +148,8 @@ class Race:
         if self.on_answer is not None:
             self.on_answer(ledger.verdict())
         verdict = "unsolvable" if ledger.length is None else f"{ledger.length} moves"
+        if ledger.cost != ledger.length:
+            verdict += f" at a cost of {ledger.cost}"
         provers = " and ".join(ledger.provers or ledger.engines)
         checkers = " and ".join(portfolio.trying)
         waiting = f"{checkers} may take up to {portfolio.wait():g} s to cross-check it"

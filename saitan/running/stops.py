@@ -15,7 +15,8 @@ class Cause(Enum):
     GAVE_UP = "it gave up"
     CROSS_CHECK_TIME = "it did not finish in the cross-check time of {}"
     OFF_COURSE = "it was not on course to finish soon"
-    NOT_NEEDED = "two other methods agreed first"
+    NOT_NEEDED = "{} first"
+    UNSUITED = "it was left out, since {}"
 
 
 class Stop(NamedTuple):

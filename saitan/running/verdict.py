@@ -27,6 +27,8 @@ class EngineResult:
     note: str = ""
     stopped: str = ""
     """Why it ended early: a limit, an interrupt or a crash."""
+    cost: int | None = None
+    """Of its best plan. The lower bound is a cost too."""
     _cause: Cause | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -57,6 +59,8 @@ class Verdict:
     certificate: str | None
     """The file written."""
     _subject: Puzzle[Any] = field(repr=False, compare=False)
+    cost: int | None = None
+    """The plan's cost. It is the length unless the puzzle has costs; `lower_bound` is a cost."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,7 @@ class Run:
     timed_out: bool
     stopped: str
     horizons: "tuple[Horizon, ...]"
+    cost: int | None = None
     _cause: Cause | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -82,7 +87,7 @@ class Run:
         return self.formulation or self.engine
 
 
-def status_of(lower_bound: int, length: int | None, unsolvable: bool) -> Status:
-    if length is None:
+def status_of(lower_bound: int, cost: int | None, unsolvable: bool) -> Status:
+    if cost is None:
         return "unsolvable" if unsolvable else "unknown"
-    return "optimal" if lower_bound >= length else "feasible"
+    return "optimal" if lower_bound >= cost else "feasible"

@@ -90,7 +90,7 @@ def test_when_the_first_two_fail_the_others_get_their_turn(stand_in, search):
     stand_in("spins", "cpsat")
     stand_in(search, "bfs")
     result = saitan.prove(LONG)
-    assert result.length == 80 and "symbolic" in provers(result)
+    assert (result.length, provers(result)) == (80, {"astar", "symbolic"})
 
 
 @pytest.mark.usefixtures("impatient")

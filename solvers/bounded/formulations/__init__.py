@@ -29,6 +29,10 @@ class Recipe(NamedTuple):
     def is_built_in(self) -> bool:
         return isinstance(self.formulation, str)
 
+    @property
+    def handles_costs(self) -> bool:
+        return self.is_built_in
+
     def build(self) -> "type[Formulation]":
         if not isinstance(self.formulation, str):
             return self.formulation
