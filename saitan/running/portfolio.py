@@ -31,8 +31,8 @@ SHORT = 25  # moves; the solver suits plans up to this long
 # Seconds on the clock.
 CROSS_CHECK_TIME = 60.0
 TO_CONTRADICT = 2.0  # for a bounded engine after "unsolvable", which it can seldom confirm
-LEAST_WAIT = 3.0
-PATIENCE = 2  # times the first proof's time, for a cross-check that is not on course
+LEAST_WAIT = 2.0
+PATIENCE = 1  # times the first proof's time, for a cross-check that is not on course
 
 # Seconds of an engine's own work.
 HEAD_START = 12.0  # for the solver on a short plan, before a reserve races it

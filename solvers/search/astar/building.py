@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +20,7 @@ from saitan.solvers.search.packed import Batch, Packing
 SETTING_UP = 30_000  # for a table, however small it is
 PER_ACTION = 30  # for each of the Task's actions that it sees
 ORDERING = 4  # times a level's work, for trying orders of its tables
-MOST_DEALINGS = 4
+KINDS_TABLES = 8  # each is found by hashing, so more would slow the search more than they help
 
 
 class Level(NamedTuple):
@@ -64,8 +63,12 @@ class Builder:
         """The best mean estimate that they give."""
         dealings = Kinds(self.task).dealings(level.most_states, self.rng)
         means = [0.0]
-        for graphs in self._built(islice(dealings, MOST_DEALINGS), level):
+        tables = 0
+        for graphs in self._built(dealings, level):
             means.append(chooser.offer(saturated(graphs, self.costs, None)))
+            tables += len(graphs)
+            if tables >= KINDS_TABLES:
+                break
         return max(means)
 
     def _offer_patterns(self, chooser: Chooser, level: Level) -> float:

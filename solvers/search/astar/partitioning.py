@@ -17,6 +17,7 @@ from saitan.solvers.search.packed import Batch, Packing
 from saitan.solvers.search.stateset import FIRST
 
 MOST_PARTITIONS = 8
+LEAST_GAIN = 0.002  # a partition that raises the estimates by less is not worth looking up
 OVERHEAD = 20_000  # working a table out takes as long as this many moves, however small it is
 
 
@@ -83,7 +84,7 @@ class Chooser:
         so_far = np.zeros(self.samples.shape[1], np.int64)
         for _ in range(min(MOST_PARTITIONS, len(self.offered))):
             gains = [np.maximum(estimates - so_far, 0).sum() for _, estimates in self.offered]
-            if not max(gains):
+            if max(gains) <= LEAST_GAIN * so_far.sum(where=so_far < FARTHEST):
                 break
             partition, estimates = self.offered[int(np.argmax(gains))]
             chosen.append(partition)
