@@ -29,8 +29,10 @@ class Puzzle(ABC, Generic[P]):
     """The rules and what counts as a move, in a sentence or two."""
     has_plain_rules = True
     """False where `moves` can only interpret the same data that the Task is made from."""
-    tested = True
-    """False where a user wrote both sides, so that no test of this project has compared them."""
+    written_by_user = False
+    """True where a user wrote both sides, so that no test of this project has compared them."""
+    shows_names = True
+    """False where a move's name is only for files, and people should see its spelling alone."""
 
     # Reading what people typed. The constructor reads its keys exactly, and always the same way,
     # since stored certificates hold such keys. Guesses and doubts belong here.

@@ -14,7 +14,8 @@ def write_sas(task: Task) -> str:
         raise InputError("SAS cannot state this goal, which is not one value for each variable")
     if not task.goal:  # planners insist on a goal, and an empty one holds at the start
         raise InputError("SAS cannot state an empty goal: the start already solves this puzzle")
-    lines: list[object] = ["begin_version", 3, "end_version", "begin_metric", 0, "end_metric"]
+    metric = 1 if task.has_costs else 0
+    lines: list[object] = ["begin_version", 3, "end_version", "begin_metric", metric, "end_metric"]
     lines.append(len(task.variables))
     for v, (name, values) in enumerate(task.variables):
         atoms = [f"Atom at({name}, {value})" for value in values]
@@ -40,8 +41,7 @@ def _operator(action: Action, before: Mapping[int, int]) -> str:
     name = action.name
     if name.startswith("(") and name.endswith(")"):  # a planner puts the brackets back
         name = name[1:-1].strip() or name
-    cost = 1
-    lines = ["begin_operator", name, len(prevail), *prevail, len(effects), *effects, cost]
+    lines = ["begin_operator", name, len(prevail), *prevail, len(effects), *effects, action.cost]
     return "\n".join(map(str, [*lines, "end_operator"]))
 
 

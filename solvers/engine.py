@@ -187,13 +187,13 @@ ENGINES = {
     ),
     "symbolic": Engine(
         "saitan.solvers.symbolic.search:run",
-        "breadth-first search on binary decision diagrams, from both ends",
+        "search on binary decision diagrams, from both ends",
         method="search on decision diagrams",
         handles=EVERY_PUZZLE,
     ),
     "reference": Engine(
         "saitan.solvers.reference:run",
-        "textbook breadth-first search on the plain rules",
+        "textbook search on the plain rules",
         method="search on the plain rules",
         needs=Needs.PLAIN_RULES,
         handles=EVERY_PUZZLE,

@@ -3,7 +3,9 @@
 import math
 import random
 from dataclasses import replace
+from itertools import product
 
+from saitan.models.task import Action, Task, Variable
 from saitan.testing import random_task
 
 PRICE_LISTS = [(1,), (1, 2, 3), (0, 1), (0, 0, 2, 5), (1, 1, 10), (2, 3), (1, 99_999_999)]
@@ -15,9 +17,35 @@ def with_costs(task, rng, prices=None):
     return replace(task, actions=actions)
 
 
+def counters(rng):
+    """Counters to be raised by strides. A long stride is often dearer than the steps it saves."""
+    sizes = [rng.randint(3, 5) for _ in range(rng.randint(1, 3))]
+    least = rng.choice([0, 1])
+    actions = []
+    for v, size in enumerate(sizes):
+        for x, stride in product(range(size), (-1, 1, 1, 2, 3)):
+            if 0 <= x + stride < size and rng.random() < 0.7:
+                other = rng.randrange(len(sizes))
+                pre = {other: frozenset(rng.sample(range(sizes[other]), sizes[other] - 1))}
+                cost = rng.randint(least, 2 * stride**2)
+                name = f"a{len(actions)}"
+                actions.append(Action(name, pre | {v: frozenset([x])}, {v: x + stride}, cost))
+    variables = tuple(Variable(f"v{v}", tuple(map(str, range(n)))) for v, n in enumerate(sizes))
+    goal = {v: frozenset([size - 1]) for v, size in enumerate(sizes)}
+    forbidden = [{v: frozenset([rng.randrange(size - 1)]) for v, size in enumerate(sizes)}]
+    return Task(variables, tuple(actions), (0,) * len(sizes), goal, tuple(forbidden))
+
+
 def costly_tasks(seed, count, prices=None):
+    """Half have every oddity that a Task allows, and half have long plans with real choices."""
     rng = random.Random(seed)
-    return [with_costs(random_task(rng), rng, prices) for _ in range(count)]
+    tasks = []
+    for number in range(count):
+        if number % 2:
+            tasks.append(with_costs(random_task(rng), rng, prices))
+        else:
+            tasks.append(with_costs(counters(rng), rng, prices) if prices else counters(rng))
+    return tasks
 
 
 def costs_to_the_goal(task):

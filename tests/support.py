@@ -47,6 +47,15 @@ def optimum(puzzle, engine="bfs", **options):
     return result.length
 
 
+def play(puzzle, text):
+    """The moves' names, without the search for the optimum."""
+    position, names = puzzle.start, [None]
+    for written in puzzle.notation.split(text):
+        names.append(puzzle.notation.read(position, written, names[-1]))
+        position = dict(puzzle.moves(position))[names[-1]]
+    return names[1:]
+
+
 def brute_force(puzzle):
     """The optimum from the plain rules alone, with no reduction."""
     layer, seen, depth = [puzzle.start], {puzzle.start}, 0

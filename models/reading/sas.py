@@ -81,6 +81,7 @@ class _Reader:
         self.lines = _Lines(text)
         self.variables: dict[str, list[str]] = {}
         self.names: list[str] = []
+        self.costs: dict[str, int] = {}
 
     def task(self, unit_cost: bool) -> dict[str, Any]:
         lines = self.lines
@@ -101,13 +102,15 @@ class _Reader:
         actions = [self._operator(costs_matter) for _ in range(lines.count())]
         if lines.count() > 0:
             raise lines.unsupported(AXIOMS)
-        return {
+        keys = {
             "kind": "task",
             "variables": self.variables,
             "actions": actions,
             "start": start,
             "goal": goal,
         }
+        costs = {name: cost for name, cost in self.costs.items() if cost != 1}
+        return keys | {"costs": costs} if costs else keys
 
     def _heading(self) -> bool:
         """Read the version and the metric, which says whether the operators have costs."""
@@ -160,11 +163,8 @@ class _Reader:
             if before != ANY_VALUE:
                 when.append(self._fact(v, before))
         cost = lines.count()
-        if costs_matter and cost != 1:
-            raise lines.error(
-                f"action costs are not supported ({quoted(name)} does not cost 1); "
-                "--unit-cost asks for the fewest actions anyway"
-            )
+        if costs_matter and self.costs.setdefault(f"({name})", cost) != cost:
+            raise lines.error(f"two operators named {quoted(name)} have different costs")
         lines.expect("end_operator")
         return {"name": f"({name})", "when": _conjunction(when), "then": then}
 

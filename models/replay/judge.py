@@ -27,6 +27,8 @@ class Judgement(NamedTuple):
     """Why the moves do not solve the puzzle. None if they do."""
     position: str
     """A diagram of the position after the last legal move."""
+    cost: int | None
+    """None if a move is illegal."""
 
 
 def judge_text(puzzle: Puzzle[Any], text: str) -> Judgement:
@@ -53,7 +55,7 @@ def _judge(puzzle: Puzzle[Any], lines: list[str], moves: list[str]) -> Judgement
     if isinstance(puzzle, PlanningTask) and puzzle.texts:
         domain, problem = map(pddl.parse, puzzle.texts)
         if can_play(domain):
-            return _play(PddlPlayer(domain, problem), moves)
+            return _play(PddlPlayer(domain, problem, puzzle.unit_cost), moves)
     steps = _planner_steps(puzzle, lines)
     if steps:
         return _play(OperatorPlayer(puzzle), steps)
@@ -93,8 +95,8 @@ def _play(player: Player, moves: list[str]) -> Judgement:
             start = move[:LONGEST_SHOWN]
             shown = start if start.isprintable() else repr(start)
             reason = f"move {number}, {shown}: {error}"
-            return Judgement(len(moves), number, reason, player.diagram())
+            return Judgement(len(moves), number, reason, player.diagram(), None)
     if player.solved():
-        return Judgement(len(moves), None, None, player.diagram())
+        return Judgement(len(moves), None, None, player.diagram(), player.cost)
     reason = "its moves are legal, but do not reach the goal" if moves else "it has no moves"
-    return Judgement(len(moves), None, reason, player.diagram())
+    return Judgement(len(moves), None, reason, player.diagram(), player.cost)

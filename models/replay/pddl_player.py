@@ -25,7 +25,7 @@ def can_play(domain: Expression) -> bool:
 
 
 class PddlPlayer(Player):
-    def __init__(self, domain: Expression, problem: Expression) -> None:
+    def __init__(self, domain: Expression, problem: Expression, unit_cost: bool) -> None:
         self.actions = {
             name: dict(zip(parts[::2], parts[1::2], strict=True))
             for name, *parts in sections(domain, ":action")
@@ -34,6 +34,8 @@ class PddlPlayer(Player):
         self.goal = ["and", *sections(problem, ":goal")[0]]
         facts = [fact for section in sections(problem, ":init") for fact in section]
         self.state: set[Atom] = {tuple(fact) for fact in facts if fact[0] not in ("=", "not")}
+        self.numbers = {tuple(fact[1]): fact[2] for fact in facts if fact[0] == "="}
+        self.counts_costs = bool(sections(problem, ":metric")) and not unit_cost
 
     def play(self, written: str, is_last: bool) -> None:
         name, *arguments = re.findall(r"[^\s(),]+", written.lower()) or [written]
@@ -44,6 +46,7 @@ class PddlPlayer(Player):
         for condition in _conjuncts(action.get(":precondition", [])):
             if not self._holds(condition, binding):
                 raise MoveError(f"it needs {_text(condition, binding)}, which does not hold")
+        self.cost += self._cost(action.get(":effect", []), binding) if self.counts_costs else 1
         # Every effect reads the state before the action, and an addition outweighs a deletion.
         changes = list(self._changes(action.get(":effect", []), binding))
         self.state -= {atom for atom, is_added in changes if not is_added}
@@ -59,6 +62,20 @@ class PddlPlayer(Player):
         return "\n".join(
             f"({' '.join(atom)})" for atom in sorted(self.state) if atom[0] in changing
         )
+
+    def _cost(self, effect: Expression, binding: Binding) -> int:
+        """What the action adds to `total-cost`: a number, or a function that the problem gives."""
+        total = 0
+        for head, *parts in within(effect):
+            if head != "increase":
+                continue
+            amount = parts[1]
+            if isinstance(amount, list):
+                if _ground(amount, binding) not in self.numbers:
+                    raise MoveError(f"its cost, {_text(amount, binding)}, has no value")
+                amount = self.numbers[_ground(amount, binding)]
+            total += int(amount)
+        return total
 
     def _bind(self, name: str, parameters: Typed, arguments: list[str]) -> Binding:
         if len(arguments) != len(parameters):

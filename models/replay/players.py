@@ -12,6 +12,9 @@ MAX_READINGS = 1000
 
 
 class Player(ABC):
+    cost = 0
+    """Of the moves played so far."""
+
     @abstractmethod
     def play(self, written: str, is_last: bool) -> None:
         """Raises MoveError for an illegal move, and InputError for one that is not understood."""
@@ -36,6 +39,7 @@ class NotationPlayer(Player):
         read = notation.read_last if is_last else notation.read
         self.previous = read(self.position, written, self.previous)
         self.position = dict(self.puzzle.moves(self.position))[self.previous]
+        self.cost += self.puzzle.cost(self.previous)
 
     def solved(self) -> bool:
         return self.puzzle.solved(self.position)
@@ -53,32 +57,43 @@ class OperatorPlayer(Player):
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle
-        self.positions = [puzzle.start]
+        self.readings: dict[Hashable, int] = {puzzle.start: 0}
+        """Each position that the steps may have led to, with the least that they then cost."""
         self.names = [folded(action.name) for action in puzzle.task.actions]
 
     def play(self, written: str, is_last: bool) -> None:
         name = folded(written)
-        reached = [after for here in self.positions for after in self._outcomes(here, name)]
+        reached: dict[Hashable, int] = {}
+        for here, so_far in self.readings.items():
+            for after, cost in self._outcomes(here, name):
+                reached[after] = min(so_far + cost, reached.get(after, so_far + cost))
         if not reached:
-            raise not_legal([move for move, _ in self.puzzle.moves(self.positions[0])])
-        self.positions = list(dict.fromkeys(reached))
-        if len(self.positions) > MAX_READINGS:
+            raise not_legal([move for move, _ in self.puzzle.moves(self._best())])
+        if len(reached) > MAX_READINGS:
             raise InputError(
                 f"actions share their names, and the plan can be read in over {MAX_READINGS:,} ways"
             )
+        self.readings = reached
+        self.cost = reached[self._best()]
 
-    def _outcomes(self, position: Hashable, name: str) -> Iterator[Hashable]:
+    def _outcomes(self, position: Hashable, name: str) -> Iterator[tuple[Hashable, int]]:
         """The Task says only what the step means. The plain rules say whether it is legal."""
         puzzle = self.puzzle
         successors = puzzle.task.successors(puzzle.encode(position))
-        meant = {state for a, state in successors if self.names[a] == name}
+        meant = {
+            (state, puzzle.task.actions[a].cost) for a, state in successors if self.names[a] == name
+        }
         for move, after in puzzle.moves(position):
-            if puzzle.encode(after) in meant or folded(move) == name:
-                yield after
+            if (puzzle.encode(after), puzzle.cost(move)) in meant or folded(move) == name:
+                yield after, puzzle.cost(move)
+
+    def _best(self) -> Hashable:
+        """The cheapest reading that solves the puzzle, or else the cheapest."""
+        solving = [position for position in self.readings if self.puzzle.solved(position)]
+        return min(solving or self.readings, key=self.readings.__getitem__)
 
     def solved(self) -> bool:
-        return any(map(self.puzzle.solved, self.positions))
+        return self.puzzle.solved(self._best())
 
     def diagram(self) -> str:
-        solved = filter(self.puzzle.solved, self.positions)
-        return self.puzzle.diagram(next(solved, self.positions[0]))
+        return self.puzzle.diagram(self._best())

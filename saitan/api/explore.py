@@ -1,6 +1,6 @@
 """`explore`: every position that can be reached, and every shortest solution."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,8 @@ class Exploration:
     frozen: str | None = None
     partial: bool = True
     stopped: str = ""
+    _shown: tuple[tuple[str, ...], ...] = field(default=(), repr=False, compare=False)
+    """The solutions as people should see them."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -159,7 +161,13 @@ class _Explorer:
             length=shortest.length,
             shortest_solutions=shortest.solutions,
             solutions=tuple(plans[: self.wanted]),
+            _shown=tuple(map(self._shown, plans[: self.wanted])),
         )
+
+    def _shown(self, plan: tuple[str, ...]) -> tuple[str, ...]:
+        if self.puzzle.shows_names:
+            return plan
+        return tuple(map(self.puzzle.spell, self.puzzle.positions(plan), plan))
 
     def _with_farthest(self, reduction: Reduction, farthest: census.Farthest) -> Exploration:
         diagrams = []

@@ -1,10 +1,9 @@
 """A puzzle in the field's formats: SAS, DIMACS, and CP-SAT's own text."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from saitan.certificates.checker.formula import Formula
+from saitan.certificates.refuting import dimacs, frozen_formula
 from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
 from saitan.models.sas_writer import write_sas
@@ -27,6 +26,11 @@ def export(
     if ending == ".sas":
         files.write(path, _sas(puzzle, task))
         return
+    if puzzle.has_costs:
+        raise InputError(
+            f"{path}: a formula counts moves, and this puzzle has costs; export it as .sas, "
+            "or for SAS and PDDL give --unit-cost"
+        )
     if horizon is None or horizon < 0:
         raise InputError(f"{path}: a formula needs --horizon T, with T from 0 up")
     longest = MAX_STEP_ACTIONS // (len(task.actions) + STEP_OVERHEAD)
@@ -42,7 +46,7 @@ def export(
         try:
             model = Encoder(task, recipe).encode(horizon).model
         except Exception as error:
-            if isinstance(recipe.formulation, str):  # a built-in one, so this is a bug
+            if recipe.is_built_in:  # so this is a bug
                 raise
             raise InputError(f"{formulation}: {type(error).__name__}: {error}") from None
         files.write(path, str(model.proto))
@@ -54,23 +58,3 @@ def _sas(puzzle: Puzzle[Any], reduced: Task) -> str:
     goal_is_lost = not all(reduced.goal.values())
     with at(puzzle.name):
         return write_sas(puzzle.task if goal_is_met or goal_is_lost else reduced)
-
-
-def frozen_formula(task: Task, horizon: int) -> tuple[Formula, list[int]]:
-    """The certificates' encoding with the neighbour rules, and its order of actions."""
-    from saitan.solvers.bounded.pruning.neighbours import MAX_LITERALS, Order, Shortcut
-
-    rule = Order(task)
-    rule.absorb(Shortcut(task))
-    pruned = []
-    if rule.literals(horizon) <= MAX_LITERALS:
-        pruned = [row.nonzero()[0].tolist() for row in rule.banned]
-    return Formula(task, horizon, pruned), rule.order
-
-
-def dimacs(formula: Formula) -> Iterator[bytes]:
-    """The lines of a `.cnf` file."""
-    clauses = sum(1 for _ in formula.clauses())
-    yield b"p cnf %d %d\n" % (formula.variables, clauses)
-    for clause in formula.clauses():
-        yield " ".join(map(str, [*clause, 0])).encode() + b"\n"

@@ -16,7 +16,7 @@ from saitan.running.evidence import Archive, NotWrittenError
 from saitan.running.ledger import Ledger
 from saitan.running.limits import Limits, Progress, silent
 from saitan.running.portfolio import Wishes
-from saitan.running.preparing import PuzzleLike as PuzzleLike
+from saitan.running.preparing import PuzzleLike
 from saitan.running.race import Race
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
@@ -75,10 +75,6 @@ def prove(
             if race.archive is not None:
                 race.archive.close()
     return Result(**vars(ledger.verdict()))
-
-
-def as_puzzle(puzzle: PuzzleLike) -> Puzzle[Any]:
-    return preparing.read(Supervisor(Limits(None, None)), puzzle)
 
 
 def _run(

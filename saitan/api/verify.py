@@ -1,19 +1,25 @@
 """`verify`: is this list of moves legal, does it solve the puzzle, and could it be shorter?"""
 
 import re
+import time
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saitan.api.prove import PuzzleLike, as_puzzle, prove
+from saitan.api.prove import prove
 from saitan.api.results import Interrupted, Result
 from saitan.models.errors import InputError, InternalError, at
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading.text import MAX_TASK_FILE, if_misread, is_file, read_text, tidy
 from saitan.models.replay.judge import Judgement, NothingReadError, judge_list, judge_text
 from saitan.output.data import as_json
+from saitan.running import preparing
 from saitan.running.limits import Limits, Progress, silent
+from saitan.running.preparing import PuzzleLike, Unread
+from saitan.running.stops import LimitReachedError
+from saitan.running.supervisor import Supervisor
 
 SEARCH_SECONDS = 60
 GLANCE_SECONDS = 3  # when the list is wrong, the optimum is only a courtesy
@@ -34,6 +40,11 @@ class Verification:
     """A diagram of the position after the last legal move."""
     optimum: int | None = None
     lower_bound: int = 0
+    cost: int | None = None
+    """The list's cost, of which `optimum` is the least. It is the length where moves cost 1."""
+    stopped: str = ""
+    """Why the list was not judged at all, if it was not."""
+    _has_costs: bool = field(default=False, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -47,26 +58,34 @@ def verify(
     memory_limit: float | None = None,
     progress: Progress = silent,
 ) -> Verification:
-    """Play `moves`: text, a file or a list. The limits bound the search for the optimum."""
-    Limits(time_limit, memory_limit)  # refuses bad limits before any work
-    puzzle = as_puzzle(puzzle)
-    judgement = _judged(puzzle, moves)
-    found = Verification(
-        puzzle.name,
-        solves=judgement.reason is None,
-        length=judgement.length,
-        first_illegal=judgement.first_illegal,
-        reason=judgement.reason,
-        position=judgement.position,
+    """Play `moves`: text, a file or a list. Then seek the optimum, in the time that is left."""
+    supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
+    puzzle = preparing.read(supervisor, puzzle)
+    try:
+        judgement = supervisor.do("replaying", partial(_judged, puzzle, moves))
+    except LimitReachedError as error:
+        return Verification(puzzle.name, False, 0, None, None, "", stopped=str(error.stop))
+    found = _verification(puzzle, judgement)
+
+    seconds = (
+        SEARCH_SECONDS if time_limit is None else supervisor.limits.deadline - time.monotonic()
     )
-    seconds = time_limit or SEARCH_SECONDS
+    if not found.solves:
+        seconds = min(seconds, GLANCE_SECONDS)
+    if seconds <= 0:
+        return found
+
+    def without_the_answer(who: str, text: str) -> None:
+        if who != "answer":
+            progress(who, text)
+
     try:
         best = prove(
             puzzle,
-            time_limit=seconds if found.solves else min(seconds, GLANCE_SECONDS),
+            time_limit=seconds,
             memory_limit=memory_limit,
             cross_check_time=0,
-            progress=lambda who, text: None if who == "answer" else progress(who, text),
+            progress=without_the_answer,
         )
     except InputError as error:  # too large to search, which says nothing about the list
         progress("note", str(error))
@@ -76,7 +95,24 @@ def verify(
     return _beside(found, best)
 
 
+def _verification(puzzle: Puzzle[Any], judgement: Judgement) -> Verification:
+    # A PDDL plan may hold a costly action that the puzzle's Task has no need of.
+    has_costs = puzzle.has_costs or judgement.cost not in (None, judgement.length)
+    return Verification(
+        puzzle.name,
+        solves=judgement.reason is None,
+        length=judgement.length,
+        first_illegal=judgement.first_illegal,
+        reason=judgement.reason,
+        position=judgement.position,
+        cost=judgement.cost if has_costs else judgement.length,
+        _has_costs=has_costs,
+    )
+
+
 def _judged(puzzle: Puzzle[Any], moves: str | Path | Iterable[str]) -> Judgement:
+    if isinstance(puzzle, Unread):
+        raise LimitReachedError(puzzle.stop)
     if not isinstance(moves, str | Path):
         return judge_list(puzzle, [str(move) for move in moves])
     if isinstance(moves, str) and not _names_a_file(puzzle, moves):
@@ -98,9 +134,10 @@ def _names_a_file(puzzle: Puzzle[Any], text: str) -> bool:
 
 def _beside(found: Verification, best: Result) -> Verification:
     """The verification, with what the engines know of the optimum."""
-    if found.solves and (best.status == "unsolvable" or best.lower_bound > found.length):
-        raise InternalError(f"the list solves it in {found.length} moves, which the engines deny")
-    optimum = best.length if best.status == "optimal" else None
-    if found.solves and best.lower_bound == found.length:
-        optimum = found.length
+    optimum = best.cost if best.status == "optimal" else None
+    if found.solves and found.cost is not None:
+        if best.status == "unsolvable" or best.lower_bound > found.cost:
+            raise InternalError(f"the list solves it in {found.cost}, which the engines deny")
+        if best.lower_bound == found.cost:
+            optimum = found.cost
     return replace(found, optimum=optimum, lower_bound=best.lower_bound)

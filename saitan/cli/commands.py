@@ -93,13 +93,14 @@ def _reported(
 
 
 def verify(args: Namespace) -> int:
-    puzzle = _noted(args).read()
     limits = given(args, *LIMITS)
     found, interrupted = _reported(
-        args, saitan.verify, reports.verification, puzzle, args.moves, **limits
+        args, saitan.verify, reports.verification, _noted(args), args.moves, **limits
     )
     if interrupted:
         return INTERRUPTED
+    if found.stopped:
+        return UNDECIDED
     return YES if found.solves else NO
 
 

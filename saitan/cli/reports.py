@@ -29,8 +29,7 @@ def solution(result: Verdict, steps: bool) -> Iterator[str]:
     rows = []
     positions = []
     for number, (spelling, name, position) in enumerate(words.spelled(result), 1):
-        price = f"costs {puzzle.cost(name)}" if puzzle.has_costs else ""
-        rows.append((f"{number}.", spelling, "" if name == spelling else name, price))
+        rows.append((f"{number}.", spelling, words.aside(result, spelling, name)))
         positions.append(position)
     for line, position in zip(table(rows, right=[0]), positions, strict=True):
         yield f"{line}\n{puzzle.diagram(position)}\n" if steps else line
@@ -58,20 +57,26 @@ def proof(result: Verdict) -> Iterator[str]:
 
 
 def verification(found: "Verification") -> Iterator[str]:
+    if found.stopped:
+        yield f"Undecided: the moves were not played, because {found.stopped}."
+        return
+    best = "cheapest" if found._has_costs else "shortest"
     if not found.solves:
         yield f"{found.position}\n"
         yield f"Not a solution: {found.reason}."
         if found.optimum is not None:
-            yield f"The shortest solution takes {count(found.optimum)}."
+            size = f"costs {found.optimum}" if found._has_costs else f"takes {count(found.optimum)}"
+            yield f"The {best} solution {size}."
         return
-    yield f"It solves {found.puzzle} in {count(found.length)}."
-    if found.optimum is None:
+    price = f", at a cost of {found.cost}" if found._has_costs else ""
+    yield f"It solves {found.puzzle} in {count(found.length)}{price}."
+    if found.optimum is None or found.cost is None:
         bound = f"; it is at least {found.lower_bound}" if found.lower_bound else ""
         yield f"The optimum was not found within the limits{bound}."
-    elif found.optimum == found.length:
-        yield "That is the shortest possible."
+    elif found.optimum == found.cost:
+        yield f"That is the {best} possible."
     else:
-        yield f"That is {found.length - found.optimum} more than the shortest, {found.optimum}."
+        yield f"That is {found.cost - found.optimum} more than the {best}, {found.optimum}."
 
 
 def check(found: "Check") -> Iterator[str]:
@@ -104,7 +109,7 @@ def exploration(found: "Exploration") -> Iterator[str]:
         yield labelled("Farthest", last)
         yield from side_by_side(found.farthest)
         yield ""
-    for number, moves in enumerate(found.solutions, 1):
+    for number, moves in enumerate(found._shown, 1):
         yield f"{number}. {' '.join(moves)}"
     if found.solutions:
         yield ""

@@ -34,7 +34,7 @@ def page(result: Verdict) -> str:
     steps = [_Step(*step) for step in islice(words.spelled(result), MAX_MOVES)]
     positions = [puzzle.start, *(step.position for step in steps)]
     picture, data = _picture([puzzle.scene(position) for position in positions])
-    moves = "".join(_move_item(step) for step in steps)
+    moves = "".join(_move_item(result, step) for step in steps)
     cut = ""
     if (result.length or 0) > len(steps):
         cut = f"<p>The plan is too long to show whole: here are {len(steps):,} of its moves.</p>"
@@ -62,10 +62,11 @@ def page(result: Verdict) -> str:
 """
 
 
-def _move_item(step: _Step) -> str:
+def _move_item(result: Verdict, step: _Step) -> str:
     label = escape(step.spelling)
-    if step.name != step.spelling:
-        label += f" <small>{escape(step.name)}</small>"
+    aside = words.aside(result, step.spelling, step.name)
+    if aside:
+        label += f" <small>{escape(aside)}</small>"
     return f"<li><button>{label}</button></li>"
 
 

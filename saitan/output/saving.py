@@ -4,7 +4,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
 from saitan.output import files
 from saitan.output.data import json_text
@@ -12,24 +12,26 @@ from saitan.output.page import page
 from saitan.output.sheet import sheet
 from saitan.running.verdict import Verdict
 
-ANY_RESULT = (".html", ".svg", ".json")
+ANY_RESULT = {".html": page, ".svg": sheet, ".json": json_text}
+"""The formats that need no list of moves. A puzzle's own writers need one."""
 
 
 def check_request(puzzle: Puzzle[Any], path: str | Path) -> str:
     """The file's ending, if this puzzle can be written that way."""
-    return files.writable(path, (*ANY_RESULT, ".plan", *puzzle.writers())).suffix.lower()
+    return files.writable(path, (*ANY_RESULT, *puzzle.writers())).suffix.lower()
 
 
 def save(result: Verdict, path: str | Path) -> None:
-    ending, writers = check_request(result._subject, path), result._subject.writers()
+    puzzle = result._subject
+    ending = check_request(puzzle, path)
     if ending in ANY_RESULT:
-        files.write(path, {".html": page, ".svg": sheet, ".json": json_text}[ending](result))
-    elif result.moves is None:
-        raise InputError(f"{path}: there is no list of moves to write")
-    elif ending in writers:
-        files.write(path, writers[ending](result.moves))
-    else:
-        files.write(path, "".join(f"{move}\n" for move in result.moves))
+        files.write(path, ANY_RESULT[ending](result))
+        return
+    with at(path):
+        if result.moves is None:
+            raise InputError("there is no list of moves to write")
+        content = puzzle.writers()[ending](result.moves)
+    files.write(path, content)
 
 
 def notebook_html(result: Verdict) -> str:

@@ -110,6 +110,17 @@ def frozen_line(frozen: str) -> str:
     )
 
 
+def aside(result: Verdict, spelling: str, name: str) -> str:
+    """What stands beside a move's spelling: its name if that differs, and any cost."""
+    puzzle = result._subject
+    parts = []
+    if puzzle.shows_names and name != spelling:
+        parts.append(name)
+    if puzzle.has_costs:
+        parts.append(f"costs {puzzle.cost(name)}")
+    return ", ".join(parts)
+
+
 def spelled(result: Verdict) -> Iterator[tuple[str, str, object]]:
     """Each move as people write it, its name, and the position after it."""
     puzzle = result._subject

@@ -76,7 +76,7 @@ class Race:
         if ledger.obstacle is not None:
             return None
         ledger.reduction = preparing.reduced(self.supervisor, puzzle)
-        obstacle = ledger.reduction.obstacle()
+        obstacle = ledger.reduction.obstacle(puzzle.describe_unreachable)
         if obstacle is not None:
             self._survey()
             ledger.obstacle = obstacle
@@ -86,7 +86,7 @@ class Race:
     def _survey(self) -> None:
         """Compare the Task with the plain rules. No verdict is entered before this has ended."""
         puzzle = self.ledger.puzzle
-        if puzzle.tested or not puzzle.has_plain_rules:
+        if not (puzzle.written_by_user and puzzle.has_plain_rules):
             self.supervisor.do("justifying", partial(audit.survey, puzzle))
         elif not self.supervisor.do("justifying", partial(audit.survey, puzzle, USERS_POSITIONS)):
             self.ledger.notes.append(

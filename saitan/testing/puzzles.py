@@ -1,9 +1,10 @@
 """The test of a puzzle: its Task must move as its plain rules do."""
 
 import random
+from pathlib import Path
 from typing import Any
 
-from saitan.api.prove import PuzzleLike, as_puzzle
+from saitan.models.catalog import load
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.running import audit
@@ -11,9 +12,10 @@ from saitan.running import audit
 RESTART_CHANCE = 0.01  # at each step of a walk
 
 
-def check_puzzle(puzzle: PuzzleLike, *, positions: int = 1000, seed: int = 0) -> None:
+def check_puzzle(puzzle: Puzzle[Any] | str | Path, *, positions: int = 1000, seed: int = 0) -> None:
     """Compare a puzzle's Task with its plain rules: nearest the start, then on random walks."""
-    puzzle = as_puzzle(puzzle)
+    if not isinstance(puzzle, Puzzle):
+        puzzle = load(puzzle)
     if not puzzle.has_plain_rules:
         raise InputError(f"{puzzle.name} has no plain rules to compare its Task with")
     try:

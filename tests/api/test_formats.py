@@ -145,7 +145,6 @@ def write_problem_and_domain(folder, old, new):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (COSTLY, "action costs"),
         (SMALL.replace("var0\n-1", "var0\n0"), "axioms"),
         (SMALL[:-2] + "1\n", "axioms"),
         (SMALL.replace("0 0 0 1", "1 0 0 0 0 1"), "conditional effects"),

@@ -1,5 +1,5 @@
 import pytest
-from support import DATA, make, shogi
+from support import DATA, make, play, shogi
 
 import saitan
 
@@ -12,15 +12,6 @@ SHOCHANDAS = (
     "５九玉 ６九銀 ６八銀 ６九金 ７九銀 ８八飛 ３九金 ４九銀 ４八銀 ４九金 ３九銀"
 )
 SWAP = saitan.load("shogi-swap")
-
-
-def play(puzzle, text):
-    """The moves' names, without the search for the optimum."""
-    position, names = puzzle.start, [None]
-    for written in puzzle.notation.split(text):
-        names.append(puzzle.notation.read(position, written, names[-1]))
-        position = dict(puzzle.moves(position))[names[-1]]
-    return names[1:]
 
 
 @pytest.mark.parametrize("moves", [KOTA7, SHOCHANDAS])

@@ -4,7 +4,7 @@ import os
 from urllib.parse import quote, quote_plus
 
 import pytest
-from support import make, optimum, shogi
+from support import make, optimum, play, shogi
 
 import saitan
 from saitan.models.catalog import from_keys
@@ -22,14 +22,6 @@ GUARINI = saitan.load("guarini")
 
 def board(text):
     return shogi(text, text).source["start"]
-
-
-def read(puzzle, text):
-    position, names = puzzle.start, [None]
-    for written in puzzle.notation.split(text):
-        names.append(puzzle.notation.read(position, written, names[-1]))
-        position = dict(puzzle.moves(position))[names[-1]]
-    return names[1:]
 
 
 @pytest.mark.parametrize(
@@ -188,7 +180,7 @@ def test_endings_of_japanese_records(ending):
         f"1 ７六歩(77)\n2 {ending}\n",
         f"▲７六歩 △{ending}",
     ):
-        assert read(SWAP, text) == ["7g7f"]
+        assert play(SWAP, text) == ["7g7f"]
 
 
 def test_a_title_that_begins_with_an_ending_ends_nothing():
@@ -198,7 +190,7 @@ def test_a_title_that_begins_with_an_ending_ends_nothing():
 @pytest.mark.parametrize("ending", ["resign", "win", "RESIGN", "rep_draw"])
 def test_endings_of_usi_lines(ending):
     assert board(f"position startpos moves 7g7f 3c3d {ending}") == TWO_MOVES
-    assert read(SWAP, f"position startpos moves 7g7f {ending}") == ["7g7f"]
+    assert play(SWAP, f"position startpos moves 7g7f {ending}") == ["7g7f"]
     with pytest.raises(InputError, match="move 2"):
         board(f"position startpos moves 7g7f {ending} 3c3d")
 
@@ -215,7 +207,7 @@ def test_endings_of_usi_lines(ending):
 def test_csa_statements_may_share_a_line(form):
     puzzle = shogi(form.format("-3334FU"), TWO_MOVES)
     assert puzzle.solved(puzzle.start) and "games" not in " ".join(puzzle.notes)
-    assert read(SWAP, form.format("+5958OU")) == ["7g7f", "5i5h"]
+    assert play(SWAP, form.format("+5958OU")) == ["7g7f", "5i5h"]
 
 
 @pytest.mark.parametrize("between", ["%TORYO\n/\nV2.2\n", "/\n", "%TORYO\n", "V2.2\n"])
@@ -225,7 +217,7 @@ def test_a_csa_file_of_several_games_says_so(between):
     assert puzzle.solved(puzzle.start)
     assert "holds 3 games, and only the first" in puzzle.notes[0]
     with pytest.raises(InputError, match="holds 3 games"):
-        read(SWAP, text)
+        play(SWAP, text)
 
 
 @pytest.mark.parametrize(
@@ -242,7 +234,7 @@ def test_a_csa_file_of_several_games_says_so(between):
     ],
 )
 def test_more_lists_as_people_write_them(puzzle, text, names):
-    assert read(puzzle, text) == names
+    assert play(puzzle, text) == names
 
 
 @pytest.mark.parametrize(
@@ -266,7 +258,7 @@ def test_more_lists_as_people_write_them(puzzle, text, names):
 )
 def test_what_cannot_be_read_is_bad_input(puzzle, text):
     with pytest.raises(InputError):
-        read(puzzle, text)
+        play(puzzle, text)
 
 
 @pytest.mark.parametrize(
@@ -286,11 +278,11 @@ def test_what_cannot_be_read_is_bad_input(puzzle, text):
 )
 def test_what_is_read_and_illegal_is_a_bad_move(puzzle, text, why):
     with pytest.raises(MoveError, match=why):
-        read(puzzle, text)
+        play(puzzle, text)
 
 
 def test_every_file_of_a_wide_chessboard_can_be_named():
     puzzle = make("chess", start="26/23R2", goal="26/23R2")
     for name, _ in puzzle.moves(puzzle.start):
-        assert read(puzzle, puzzle.spell(puzzle.start, name)) == [name]
-    assert read(puzzle, "x1x2") == read(puzzle, "Rx2") == ["3b3a"]
+        assert play(puzzle, puzzle.spell(puzzle.start, name)) == [name]
+    assert play(puzzle, "x1x2") == play(puzzle, "Rx2") == ["3b3a"]

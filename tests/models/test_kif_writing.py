@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 from rsshogi.record import Record
-from support import DATA, EXAMPLES, ROOT, alone, rows, shogi
+from support import DATA, EXAMPLES, ROOT, alone, play, rows, shogi
 
 import saitan
 from saitan.models.errors import InputError, MoveError
@@ -79,14 +79,6 @@ def kif(puzzle, plan):
     return puzzle.writers()[".kif"](plan).decode("cp932").replace("\r\n", "\n")
 
 
-def read(puzzle, text):
-    position, names = puzzle.start, [None]
-    for written in puzzle.notation.split(text):
-        names.append(puzzle.notation.read(position, written, names[-1]))
-        position = dict(puzzle.moves(position))[names[-1]]
-    return names[1:]
-
-
 def replay(records):
     command = ["node", "-e", REPLAY, TSSHOGI]
     return json.loads(subprocess.check_output(command, input=json.dumps(records).encode()))
@@ -108,7 +100,7 @@ def test_tsshogi_replays_the_built_in_puzzles(name):
     assert (seen["moves"][::2], seen["fouls"]) == (plan, [])
     assert beside_the_goal(puzzle, seen["end"]) == ([] if name in WITH_WHITE else [(".", "k")])
     for saved_again in seen["exports"]:
-        assert read(puzzle, saved_again) == plan
+        assert play(puzzle, saved_again) == plan
 
 
 @needs_tsshogi
@@ -126,7 +118,7 @@ def test_tsshogi_replays_random_boards():
 def test_random_records_read_back():
     for puzzle, plan in map(random_walk, range(80)):
         record = kif(puzzle, plan)
-        assert read(puzzle, record) == plan, record
+        assert play(puzzle, record) == plan, record
         assert shogi(record, puzzle.source["goal"]).start == puzzle.goal, record
 
 
@@ -164,7 +156,7 @@ def test_a_board_with_no_room_to_wait_has_no_record():
     puzzle = shogi(f"{full}/1SGGGGGGG", f"{full}/1SGGGGGGG")
     with pytest.raises(InputError, match="no KIF record: White must move"):
         kif(puzzle, ["9h9i", "8h9h"])
-    assert read(puzzle, kif(puzzle, ["9h9i"])) == ["9h9i"]
+    assert play(puzzle, kif(puzzle, ["9h9i"])) == ["9h9i"]
 
 
 def record_of(*moves):
@@ -183,7 +175,7 @@ def record_of(*moves):
 )
 def test_a_real_move_by_white_is_refused(moves):
     with pytest.raises(MoveError, match="White never moves"):
-        read(MINO, record_of(*moves))
+        play(MINO, record_of(*moves))
 
 
 @pytest.mark.parametrize("there_and_back", ["△１五飛 ▲８八玉 △１一飛", "△１七飛成 ▲８八玉 △１一龍"])
@@ -191,13 +183,13 @@ def test_white_may_not_capture_or_promote_on_the_way(there_and_back):
     pawn = "8P" if "五" in there_and_back else "9"
     start = f"8r/9/9/9/{pawn}/9/9/9/K8"
     with pytest.raises(MoveError, match="White never moves"):
-        read(shogi(start, start), f"▲９八玉 {there_and_back}")
+        play(shogi(start, start), f"▲９八玉 {there_and_back}")
 
 
 def test_white_cannot_step_aside_for_black():
     puzzle = shogi("9/9/9/9/g8/9/9/9/R7K", "9/9/9/R8/g8/9/9/8K/9")
     with pytest.raises(MoveError, match="blocked"):
-        read(puzzle, "1i1h 9e8e 9i9d 8e9e")
+        play(puzzle, "1i1h 9e8e 9i9d 8e9e")
 
 
 def test_a_slip_among_waiting_moves_is_laid_at_blacks_door():

@@ -5,7 +5,6 @@ from xml.etree import ElementTree
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from rsshogi.record import Record
 from support import EXAMPLES, make, shogi
 
 import saitan
@@ -139,17 +138,3 @@ def test_the_sheet_has_every_position(cli, tmp_path, name):
     length = cli("prove", name, "--engine", "bfs", "-o", "s.svg", "--json").json["length"]
     root = ElementTree.parse(tmp_path / "s.svg").getroot()
     assert sum(element.tag.endswith("use") for element in root.iter()) == length + 1
-
-
-@pytest.mark.parametrize(
-    "puzzle", [saitan.load("shogi-mino"), shogi("9/9/9/S8/9/9/9/9/9", "9/+S8/9/9/9/9/9/9/9")]
-)
-def test_kif_reads_back(tmp_path, puzzle):
-    result = solved(puzzle)
-    result.save(path := tmp_path / "plan.kif")
-    assert saitan.verify(puzzle, path).solves
-    assert saitan.load(path, goal=puzzle.source["goal"]).start == puzzle.goal
-    record = Record.from_kif_str(path.read_bytes().decode("cp932"))  # rsshogi stops at a pass
-    assert record.to_usi_position().endswith(
-        f"{puzzle.source['start']} b - 1 moves {result.moves[0]}"
-    )

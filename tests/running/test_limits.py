@@ -83,11 +83,19 @@ def test_abandoned_work_really_ends():
     assert ended.wait(10)
 
 
-@pytest.mark.parametrize("command", ["prove -o r.html -o r.svg -o r.plan", "explore -o r.csv"])
+@pytest.mark.parametrize(
+    "command", ["prove -o r.html -o r.svg -o r.plan", "explore -o r.csv", "verify --moves a"]
+)
 def test_an_unread_puzzle_is_undecided_in_every_command(cli, monkeypatch, command):
     monkeypatch.setattr(catalog, "load", for_ever)
     done = cli(*command.split(), "slow.pddl", "--time-limit", 0.1)
     assert done.code == 3 and "time limit while reading" in done.out
+
+
+def test_a_move_list_that_is_not_read_in_time_gets_no_verdict(cli, monkeypatch):
+    monkeypatch.setattr("saitan.api.verify.judge_text", for_ever)
+    done = cli("verify", "hanoi:1", "--moves", "A>C", "--time-limit", 0.1)
+    assert done.code == 3 and "Not a solution" not in done.out
 
 
 def test_a_board_that_is_slow_to_compile(cli):

@@ -182,7 +182,7 @@ def test_a_solver_that_gives_up_raises_no_bound():
         (shogi("G2/3/3", "S2/3/3"), "the pieces differ"),
         (shogi("P2/3/3", ".../.../???"), "no square left"),
         (shogi("9/9/9/9/+P8/9/9/9/9", "9/9/9/9/P8/9/9/9/9"), "no piece can turn into a pawn"),
-        (shogi("GS/SG", "SG/GS"), "cannot become"),
+        (shogi("GS/SG", "SG/GS"), "no silver can reach 2a"),
         (make("hanoi", start={"A": [2, 1], "B": []}, goal={"B": [1, 2]}), "disc 2 on disc 1"),
         (make("hanoi", start={"A": [1], "B": []}, goal={"B": [2]}), "the discs differ"),
         (make("sliding", start=["A.B", "..."], goal=["..A", "..."]), "more empty cells"),
@@ -259,5 +259,6 @@ def test_results_are_frozen():
 )
 def test_bad_usage_is_one_message(cli, words, message):
     done = cli(*words)
-    assert (done.code, done.out, done.err.count("\n")) == (2, "", 1)
-    assert message in done.err
+    *progress, said = done.err.splitlines()
+    assert (done.code, done.out) == (2, "") and message in said
+    assert all(line.startswith("compiling: ") for line in progress)

@@ -11,6 +11,7 @@ from support import make, optimum, shogi
 import saitan
 from saitan.models.reduction import reduce
 from saitan.solvers.engine import Job
+from saitan.solvers.search import bfs
 from saitan.solvers.search.astar import engine, heuristic, potential
 from saitan.solvers.search.astar.abstraction import Abstractor
 from saitan.solvers.search.astar.building import Builder, Level
@@ -109,6 +110,7 @@ def test_the_engine_finds_the_cheapest_plan_and_no_bound_passes_it(monkeypatch, 
     monkeypatch.setattr(engine, "BLIND", blind)
     monkeypatch.setattr(engine, "WITH_THE_POTENTIAL", 1)
     monkeypatch.setattr(engine, "LEVELS", {Level(4, 100_000): math.inf})
+    longer_but_cheaper = 0
     for task in costly_tasks(7 + blind, 200):
         truth = costs_to_the_goal(task)[task.start]
         *reports, last = engine.run(Job(task))
@@ -117,6 +119,9 @@ def test_the_engine_finds_the_cheapest_plan_and_no_bound_passes_it(monkeypatch, 
         if not last.unsolvable:
             assert task.cost_of(last.plan) == last.lower_bound == truth
             assert reaches_the_goal(task, last.plan)
+            shortest = list(bfs.run(Job(with_costs(task, random, [1]))))[-1].plan
+            longer_but_cheaper += len(last.plan) > len(shortest) and task.cost_of(shortest) > truth
+    assert longer_but_cheaper > 10
 
 
 def test_an_infinite_estimate_proves_that_there_is_no_plan():

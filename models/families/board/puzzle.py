@@ -92,5 +92,5 @@ class Board(Puzzle[str]):
 
     def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
         if fits_a_record(self.game, self.start):
-            return {".kif": partial(write_kif, self.start)}
-        return {}
+            return {**super().writers(), ".kif": partial(write_kif, self.start)}
+        return super().writers()

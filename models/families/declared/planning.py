@@ -20,6 +20,8 @@ class PlanningTask(Declared):
 
     texts: pddl.Texts | None = None
     """The PDDL that it was translated from. The Task has only what matters to the goal."""
+    unit_cost = False
+    """Whether that PDDL's costs are to be ignored."""
 
     def describe_unreachable(self, facts: Unreachable) -> str:
         values = self.task.variables[facts.variable].values
@@ -51,6 +53,7 @@ def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTa
     texts, used = pddl.read_texts(problem, domain)
     puzzle = PlanningTask(_translated(texts, unit_cost), None)
     puzzle.texts = texts
+    puzzle.unit_cost = unit_cost
     if domain is None and used.name != pddl.USUAL_DOMAIN:
         puzzle.notes = (f"its domain is taken from {used.name!r}",)
     return puzzle

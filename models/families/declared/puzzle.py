@@ -12,7 +12,16 @@ from saitan.models.conditions import ConditionIndex
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
-from saitan.models.task import MAX_ACTIONS, Action, Condition, State, Task, Variable, bounded
+from saitan.models.task import (
+    MAX_ACTIONS,
+    MAX_COST,
+    Action,
+    Condition,
+    State,
+    Task,
+    Variable,
+    bounded,
+)
 
 Value = str | int  # True and False are ints
 Values = tuple[Value, ...]
@@ -32,7 +41,8 @@ class Declared(Puzzle[Values]):
     has_plain_rules = False
 
     def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
-        fields.keys(data, ("kind", "variables", "actions", "start", "goal"), ("forbidden",))
+        required = ("kind", "variables", "actions", "start", "goal")
+        fields.keys(data, required, ("forbidden", "costs"))
         self.source = dict(data)
         with at("variables"):
             self.domains = _domains(data["variables"])
@@ -51,11 +61,34 @@ class Declared(Puzzle[Values]):
         for number, action in enumerate(data["actions"], 1):
             with at(f"action {number}"):
                 self.actions.append(self._action(action))
+        self.costs = dict.fromkeys((action.name for action in self.actions), 1)
+        with at("costs"):
+            self.costs |= self._costs(data.get("costs", {}))
+        prices = set(self.costs.values())
+        self.has_costs = bool(prices - {1})
+        self.has_free_moves = 0 in prices
         # The actions are too many to show, so a digest lets two reports be told apart.
         self.rules = (
             f"One move is one of {len(self.actions)} actions, and there are {len(self.forbidden)} "
             f"forbidden patterns. The puzzle's digest is {_digest(self.source)}."
         )
+        if self.has_costs:
+            span = f"from {min(prices)} to {max(prices)}" if len(prices) > 1 else min(prices)
+            self.rules = f"A move costs {span}, and the cheapest solution is best. {self.rules}"
+
+    def _costs(self, table: object) -> dict[str, int]:
+        costs = {}
+        for written, cost in _items(table):
+            name = fields.printable(written)
+            if name not in self.costs:
+                raise unknown("action", name, self.costs)
+            if name in costs:
+                raise InputError(f"{quoted(name)} is repeated")
+            with at(quoted(name)):
+                if not 0 <= fields.typed(cost, int) <= MAX_COST:
+                    raise InputError(f"a cost must be from 0 to {MAX_COST:,}, not {cost}")
+            costs[name] = cost
+        return costs
 
     def _action(self, value: object) -> DeclaredAction:
         table = fields.typed(value, dict)
@@ -120,12 +153,22 @@ class Declared(Puzzle[Values]):
         for name, after in self.outcomes(position):
             unique = name
             count = 1
-            while taken.get(unique, after) != after:
+            while taken.get(unique, after) != after or self._is_borrowed(unique, name):
                 count += 1
                 unique = f"{name} #{count}"
             if unique not in taken:
                 taken[unique] = after
                 yield unique, after
+
+    def _is_borrowed(self, unique: str, name: str) -> bool:
+        """Whether a numbered name is another action's own, and so would bring that one's cost."""
+        return self.has_costs and unique != name and unique in self.costs
+
+    def cost(self, move: str) -> int:
+        if move in self.costs:
+            return self.costs[move]
+        without_number = move.rpartition(" #")[0]
+        return self.costs.get(without_number, 1)
 
     def solved(self, position: Values) -> bool:
         return _matches(self.goal, position)
@@ -138,7 +181,8 @@ class Declared(Puzzle[Values]):
 
         def action(declared: DeclaredAction) -> Action:
             effects = {v: numbers[v][x] for v, x in declared.then.items()}
-            return Action(declared.name, condition(declared.when), effects)
+            cost = self.costs[declared.name]
+            return Action(declared.name, condition(declared.when), effects, cost)
 
         return Task(
             tuple(Variable(name, tuple(map(str, xs))) for name, xs in self.domains.items()),

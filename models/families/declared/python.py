@@ -31,7 +31,7 @@ class Move(NamedTuple):
 class DeclaredInPython(Declared):
     """A Declared puzzle with functions from its author: plain rules, a drawing, or both."""
 
-    tested = False
+    written_by_user = True
 
     def __init__(
         self,
@@ -90,6 +90,7 @@ def define(
     start: Assignment,
     goal: Pattern,
     forbidden: Iterable[Pattern] = (),
+    costs: Mapping[str, int] | None = None,
     rules: PlainRules | None = None,
     draw: Callable[[dict[str, Value]], str] | None = None,
 ) -> Puzzle[Any]:
@@ -97,7 +98,7 @@ def define(
 
     No move may lead to a state that matches a `forbidden` pattern. `rules(state)` yields each legal
     move's name and next state, written apart from `actions`; plans are then replayed on it.
-    `draw(state)` gives a text picture.
+    `draw(state)` gives a text picture. `costs` is by a move's name; one that it leaves out costs 1.
     """
     with at(name):
         data = {
@@ -110,6 +111,8 @@ def define(
             "goal": _as_data("goal", goal),
             "forbidden": [_as_data("forbidden", each) for each in _each("forbidden", forbidden)],
         }
+        if costs is not None:
+            data["costs"] = _costs_data(costs)
         puzzle = DeclaredInPython(data, rules, draw)
         puzzle.name = fields.printable(name)
     return puzzle
@@ -127,6 +130,12 @@ def _action_data(move: object) -> dict[str, Any]:
         raise InputError(f"actions: expected Move(name, when, then), not {quoted(move)}")
     name, when, then = move
     return {"name": name, "when": _as_data(name, when), "then": _as_data(name, then)}
+
+
+def _costs_data(costs: object) -> dict[str, object]:
+    if not isinstance(costs, Mapping):
+        raise InputError(f"costs: expected a dict from moves' names to costs, not {quoted(costs)}")
+    return {name: _plain_value(cost) for name, cost in costs.items()}
 
 
 def _as_data(place: str, table: object) -> dict[str, Any]:
