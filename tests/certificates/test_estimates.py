@@ -1,0 +1,515 @@
+"""True estimates are accepted, and each forged part is rejected for the right reason."""
+
+import json
+import math
+import random
+import zipfile
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from costly import costly_tasks, costs_to_the_goal
+from support import DATA, make, shogi
+
+import saitan
+from saitan.certificates import checker, writer
+from saitan.certificates.checker.estimates.index import ABSENT, Index
+from saitan.certificates.checker.kinds import KINDS
+from saitan.models.families.declared.puzzle import Declared
+from saitan.models.reduction import reduce
+from saitan.running import audit
+from saitan.solvers.engine import Evidence, Job
+from saitan.solvers.search.astar import engine
+from saitan.solvers.search.astar.building import Builder, Level
+from saitan.solvers.search.astar.graph import Graph
+from saitan.solvers.search.astar.partitioning import saturated
+
+SAMPLES = DATA / "format-2"
+NUMBERS = ("weights", "classes", "distances", "shares", "costs")
+ROWS = ("images", "states")
+
+
+def move(name, when, then):
+    return {"name": name, "when": when, "then": then}
+
+
+# The cheapest way is to walk, slide and climb, for 5. The lamp is of no use, and the pit is final.
+HILL = {
+    "kind": "task",
+    "variables": {"at": ["home", "top", "foot", "inn", "pit"], "lamp": ["off", "on"]},
+    "actions": [
+        move("walk", {"at": "home"}, {"at": "top"}),
+        move("slide", {"at": "top"}, {"at": "foot"}),
+        move("lift", {"at": "foot"}, {"at": "top"}),
+        move("climb", {"at": "foot"}, {"at": "inn"}),
+        move("fly", {"at": "home"}, {"at": "inn"}),
+        move("fall", {"at": "top"}, {"at": "pit"}),
+        move("light", {"lamp": "off"}, {"lamp": "on"}),
+    ],
+    "costs": {"walk": 2, "slide": 0, "lift": 0, "climb": 3, "fly": 9},
+    "start": {"at": "home", "lamp": "off"},
+    "goal": {"at": "inn"},
+}
+TABLE = {"variables": [0], "images": 5, "partitions": [0]}
+BY_A_TABLE = {
+    "partitions": [{"scale": None}],
+    "tables": [TABLE],
+    "classes": [0, 1, 2, 3, 4],
+    "images": [[0], [1], [2], [3], [4]],
+    "distances": [5, 3, 3, 0, -1],
+    "shares": [2, 0, 0, 3, 5, 0, 0],
+}
+BY_A_POTENTIAL = {
+    "partitions": [{"scale": 10}],
+    "weights": [51, 40, 40, 10, 40, 0, 0],  # 4.1 above the goal, which is rounded up
+    "shares": [2, 0, 0, 3, 5, 0, 0],
+}
+BY_STATES = {
+    "states": [[0, 0], [1, 0], [2, 0], [4, 0], [0, 1], [1, 1], [2, 1], [4, 1]],
+    "costs": [0, 2, 2, 3, 1, 3, 3, 4],
+}
+FLYING = {"plan": ["fly"], "length": 1, "cost": 9}
+NO_SOLUTION = {"plan": None, "length": None, "cost": None}
+
+
+@pytest.fixture
+def check(tmp_path):
+    """Check estimates that are written out in full, by default for the hill's true optimum."""
+
+    def check(parts, count=None, **claims):
+        evidence = {
+            "kind": "estimates",
+            "partitions": parts.get("partitions", []),
+            "tables": parts.get("tables", []),
+            "states": len(parts.get("states", [])) if count is None else count,
+        }
+        manifest = {
+            "format": 2,
+            "name": "hill",
+            "puzzle": HILL,
+            "length": 3,
+            "cost": 5,
+            "plan": ["walk", "slide", "climb"],
+            "traps": [],
+            "evidence": evidence,
+        }
+        with zipfile.ZipFile(tmp_path / "proof.zip", "w") as archive:
+            archive.writestr("certificate.json", json.dumps(manifest | claims))
+            for name in NUMBERS + ROWS:
+                numbers = np.array(parts.get(name, []), "u1" if name in ROWS else ">i8")
+                archive.writestr(f"{name}.bin", numbers.tobytes())
+        return saitan.check(tmp_path / "proof.zip")
+
+    return check
+
+
+@pytest.mark.parametrize("parts", [BY_A_TABLE, BY_A_POTENTIAL, BY_STATES])
+def test_each_part_can_prove_the_optimum_and_no_more(check, parts):
+    found = check(parts)
+    assert (found.accepted, found.evidence, found.length, found.cost) == (True, "estimates", 3, 5)
+    assert not check(parts, **FLYING).accepted
+    assert not check(parts, **NO_SOLUTION).accepted
+
+
+@pytest.mark.parametrize(
+    ("forged", "reason"),
+    [
+        ({"images": [[1], [2], [3], [4]], "distances": [3, 3, 0, -1]}, "image of the start"),
+        ({"images": [[0], [1], [2], [3]], "distances": [5, 3, 3, 0]}, "that a move leads to"),
+        ({"images": [[0], [1], [2], [3], [3]]}, "images of table 0 repeat"),
+        ({"images": [[0], [1], [2], [3], [5]]}, "a value that its variable lacks"),
+        ({"classes": [0, 1, 2, 0, 4]}, "above 0 at a goal"),
+        ({"classes": [0, 0, 2, 3, 4]}, "by over its share"),
+        ({"classes": [0, 1, 2, 3, -1]}, "classes.bin has a number out of range"),
+        ({"classes": [0, 1, 2, 3, 2**40]}, "classes.bin has a number out of range"),
+        ({"classes": [0, 1, 2, 3]}, "classes.bin is cut short"),
+        ({"distances": [6, 4, 4, 1, -1]}, "above 0 at a goal"),
+        ({"distances": [6, 3, 3, 0, -1]}, "by over its share"),
+        ({"distances": [5, 4, 3, 0, -1]}, "by over its share"),
+        ({"distances": [-1, -1, -1, -1, -1]}, "calls a goal a dead end"),
+        ({"distances": [5, -1, -1, 0, -1]}, "leads out of a dead end"),
+        ({"distances": [5, 3, 3, 0, -2]}, "distances.bin has a number out of range"),
+        ({"distances": [2**63 - 1, 3, 3, 0, -1]}, "distances.bin has a number out of range"),
+        ({"distances": [5, 3, 3, 0, -1, 0]}, "distances.bin is longer"),
+        ({"distances": [4, 3, 3, 0, -1]}, "the start is left out"),
+        ({"shares": [1, 0, 0, 3, 5, 0, 0]}, "by over its share"),
+        ({"shares": [3, 0, 0, 3, 5, 0, 0]}, "shares of walk add up to 3, and it costs 2"),
+        ({"shares": [2, 0, 0, 3, 5, 0, -1]}, "an action it does not see"),
+        ({"shares": [2, 0, 0, 3, 5, -(2**63), 0]}, "shares.bin has a number out of range"),
+        ({"partitions": [{"scale": None}] * 65}, "over 64 partitions"),
+    ],
+)
+def test_a_forged_table(check, forged, reason):
+    parts = BY_A_TABLE | forged
+    assert reason in check(parts | {"tables": [TABLE | {"images": len(parts["images"])}]}).reason
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ({"variables": [0, 0]}, "variables repeat"),
+        ({"variables": [-2]}, "from 0 to 1"),
+        ({"variables": [False]}, "from 0 to 1"),
+        ({"partitions": [0, 0]}, "partitions repeat"),
+        ({"partitions": [-1]}, "from 0 to 0"),
+        ({"images": 10**30}, "from 0 to 5"),
+        ({"variables": [], "images": 2**31}, "from 0 to 1"),
+    ],
+)
+def test_a_tables_forged_keys(check, keys, reason):
+    assert reason in check(BY_A_TABLE | {"tables": [TABLE | keys]}).reason
+
+
+def repeated(times, **changes):
+    parts = BY_A_TABLE | changes
+    lists = ("tables", "classes", "images", "distances", "shares")
+    return parts | {name: parts[name] * times for name in lists}
+
+
+def test_a_table_counts_once_in_a_sum_and_partitions_are_not_added(check):
+    assert "shares of walk add up to 4" in check(repeated(2), **FLYING).reason
+    apart = repeated(2) | {
+        "partitions": [{"scale": None}] * 2,
+        "tables": [TABLE, TABLE | {"partitions": [1]}],
+    }
+    assert check(apart).accepted
+    assert "the start is left out" in check(apart, **FLYING).reason
+
+
+def test_sums_cannot_wrap_round(check):
+    assert "shares are too large" in check(repeated(16, shares=[2**60] * 7)).reason
+    far_pit = repeated(16, distances=[0, 0, 0, 0, 2**60], shares=[0] * 7)
+    assert "distances are too large" in check(far_pit).reason
+
+
+def test_a_negative_share_pays_for_another_parts(check):
+    # The potential rises by 1 on the slide, so the table may fall by 1 there.
+    parts = BY_A_TABLE | {
+        "partitions": [{"scale": 1}],
+        "weights": [0, -1, 0, 0, -1, 0, 0],
+        "distances": [5, 4, 3, 0, -1],
+    }
+    potentials = [1, -1, 1, 0, 0, 0, 0]
+    assert check(parts | {"shares": [*potentials, 1, 1, -1, 3, 5, 0, 0]}).accepted
+    assert "over its share" in check(parts | {"shares": [*potentials, 1, 1, -2, 3, 5, 0, 0]}).reason
+
+
+def test_actions_with_one_image_each_need_their_share(check):
+    run = move("run", {"at": "home", "lamp": "on"}, {"at": "top"})
+    puzzle = HILL | {"actions": [*HILL["actions"], run]}
+    parts = BY_A_TABLE | {"shares": [*BY_A_TABLE["shares"], 1]}
+    assert "by over its share" in check(parts, puzzle=puzzle).reason
+
+
+@pytest.mark.parametrize(
+    ("forbidden", "classes", "is_exact"),
+    [
+        ({"at": "pit"}, [0, 1, 2, 3, 4], True),
+        ({"at": "pit", "lamp": ["off", "on"]}, [0, 1, 2, 3, 4], True),
+        ({"at": "pit", "lamp": "on"}, [0, 1, 2, 3, 4], False),
+        ({"at": "pit"}, [0, 1, 4, 3, 4], False),
+    ],
+)
+def test_a_forbidden_condition_prunes_only_where_it_is_exact(check, forbidden, classes, is_exact):
+    parts = BY_A_TABLE | {
+        "tables": [TABLE | {"images": 4}],
+        "classes": classes,
+        "images": [[0], [1], [2], [3]],
+        "distances": [5, 3, 3, 0],
+    }
+    found = check(parts, puzzle=HILL | {"forbidden": [forbidden]})
+    assert found.reason == (
+        None if is_exact else "table 0 leaves out an image that a move leads to"
+    )
+
+
+@pytest.mark.parametrize(
+    ("forged", "reason"),
+    [
+        ({"weights": [61, 40, 40, 10, 40, 0, 0]}, "walk lowers a potential by over its share"),
+        ({"weights": [51, 40, 40, 10, 40, 1, 0]}, "light lowers a potential by over its share"),
+        ({"weights": [50, 40, 40, 10, 40, 0, 0]}, "the start is left out"),
+        ({"weights": [51, 40, 40, 10, 40, 0, 1]}, "the start is left out"),  # a goal weighs more
+        ({"weights": [2**59] * 7}, "too large to add up"),
+        ({"weights": [51, 40, 40, 10, 40, 0]}, "weights.bin is cut short"),
+        ({"shares": [2, 0, 0, 4, 5, 0, 0]}, "shares of climb add up to 4"),
+        ({"partitions": [{"scale": 9}]}, "climb lowers a potential"),
+        ({"partitions": [{"scale": 0}]}, "scale must be a whole number"),
+        ({"partitions": [{"scale": -10}]}, "scale must be a whole number"),
+        ({"partitions": [{"scale": 10.0}]}, "scale must be a whole number"),
+    ],
+)
+def test_a_forged_potential(check, forged, reason):
+    assert reason in check(BY_A_POTENTIAL | forged).reason
+
+
+@pytest.mark.parametrize("i", range(8))
+def test_no_listed_state_may_be_left_out_or_priced_higher(check, i):
+    reason = "the start is left out" if i == 0 else "a cheaper plan may exist"
+    without = {name: rows[:i] + rows[i + 1 :] for name, rows in BY_STATES.items()}
+    assert reason in check(without).reason
+    costs = list(BY_STATES["costs"])
+    costs[i] += 1
+    assert reason in check(BY_STATES | {"costs": costs}).reason
+
+
+@pytest.mark.parametrize(
+    ("state", "cost", "reason"),
+    [
+        ([3, 0], 4, "is a goal, and cheaper"),
+        ([1, 0], 2, "the listed states repeat"),
+        ([0, 2], 9, "a value that its variable lacks"),
+        ([3, 0], -1, "out of range"),
+        ([3, 0], 2**63 - 1, "out of range"),
+    ],
+)
+def test_a_forged_state(check, state, cost, reason):
+    parts = {"states": [*BY_STATES["states"], state], "costs": [*BY_STATES["costs"], cost]}
+    assert reason in check(parts).reason
+
+
+@pytest.mark.parametrize(
+    ("count", "reason"), [(7, "is longer"), (9, "cut short"), (-1, "count"), (2**64, "count")]
+)
+def test_a_forged_count_of_states(check, count, reason):
+    assert reason in check(BY_STATES, count=count).reason
+
+
+def test_listing_every_state_does_not_hide_the_goal(check):
+    parts = {"states": list(product(range(5), range(2))), "costs": [0] * 10}
+    assert "is a goal" in check(parts, **NO_SOLUTION).reason
+    assert "is a goal" in check(parts, **FLYING).reason
+
+
+def test_a_task_with_no_variable_or_action(check):
+    # The one action changes nothing, so the reduction leaves only the goal's variable.
+    stuck = HILL | {"actions": [move("walk", {}, {"at": "home"})], "costs": {"walk": 2}}
+    no_variable = {"variables": [], "images": 1, "partitions": [0]}
+    parts = {"partitions": [{"scale": None}], "tables": [no_variable], "distances": [0]}
+    claims = NO_SOLUTION | {"puzzle": stuck, "traps": [{}]}
+    listed = parts | {"states": [[0]], "costs": [0], "shares": [0]}
+    assert check(listed, **claims).status == "unsolvable"
+    assert "the start is left out" in check(parts | {"shares": [0]}, **claims).reason
+    solved = claims | {"puzzle": stuck | {"goal": {}}}
+    assert "already solved" in check(parts, **solved).reason
+
+
+@pytest.mark.parametrize(
+    ("claims", "reason"),
+    [
+        ({"cost": 4}, "the plan costs 5, not 4"),
+        ({"cost": 0}, "the plan costs 5, not 0"),
+        ({"cost": 5.0}, "whole number"),
+        ({"cost": None}, "whole number"),
+        ({"length": 5}, "not of the length"),
+        ({"plan": None}, "there is no plan"),
+        ({"plan": None, "length": 0, "cost": 0}, "there is no plan"),
+        ({"plan": None, "length": None}, "a cost is claimed, and no solution"),
+        ({"puzzle": HILL | {"costs": {}}}, "the puzzle has no costs"),
+        ({"format": 1}, "need format 2"),
+    ],
+)
+def test_a_forged_claim(check, claims, reason):
+    assert reason in check(BY_A_TABLE, **claims).reason
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "estimates"])
+def test_other_kinds_show_no_plan_to_be_cheapest(check, kind):
+    assert "counts moves" in check({}, evidence={"kind": kind}, **FLYING).reason
+
+
+def test_other_kinds_still_show_that_there_is_no_plan(check):
+    claims = NO_SOLUTION | {"traps": [{}], "evidence": {"kind": "reduction"}}
+    grounded = HILL | {"start": {"at": "pit", "lamp": "off"}}
+    assert check({}, puzzle=grounded, **claims).status == "unsolvable"
+    assert "need format 2" in check({}, puzzle=grounded, format=1, **claims).reason
+
+
+def test_a_free_plan_is_its_own_proof(check):
+    puzzle = HILL | {"costs": {"fly": 0}}
+    found = check({}, puzzle=puzzle, plan=["fly"], length=1, cost=0, evidence={"kind": "none"})
+    assert (found.accepted, found.evidence, found.length, found.cost) == (True, "none", 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        (lambda actions: [a._replace(cost=a.cost + 9) for a in actions], "a move's cost"),
+        (lambda actions: [a for a in actions if a.name != "climb"], "the moves from a position"),
+    ],
+)
+def test_the_task_is_compared_with_the_plain_rules(check, monkeypatch, fault, reason):
+    task = make(**HILL).task
+    faulty = replace(task, actions=tuple(fault(task.actions)))
+    monkeypatch.setattr(Declared, "compile", lambda self: faulty)
+    assert reason in check(BY_STATES, **FLYING).reason
+
+
+def test_the_index_tells_long_states_apart():
+    rng = random.Random(0)
+    sizes = [rng.choice([1, 2, 256]) for _ in range(60)]
+    base = [rng.randrange(size) for size in sizes]
+    states = set()
+    for _ in range(30_000):
+        state = list(base)
+        for v in rng.sample(range(60), 3):
+            state[v] = rng.randrange(sizes[v])
+        states.add(tuple(state))
+    batch = np.array(list(states), np.uint8).T
+    index = Index(sizes, 10_000, [batch[:, :10_000]], "states", lambda *_: None)
+    assert index.find(batch).tolist() == [*range(10_000), *[ABSENT] * (len(states) - 10_000)]
+
+
+# Certificates that the engine writes.
+
+
+@pytest.fixture
+def with_tables(monkeypatch):
+    monkeypatch.setattr(engine, "BLIND", 0)
+    monkeypatch.setattr(engine, "WITH_THE_POTENTIAL", 0)
+    monkeypatch.setattr(engine, "LEVELS", {Level(40, 100_000): math.inf})
+
+
+def certify(path, puzzle):
+    """Run the engine in this process. Returns what was written."""
+    reduction = reduce(puzzle.task)
+    *_, verdict, last = engine.run(Job(reduction.task, evidence=True))
+    claim = writer.Claim(puzzle, None, None, reduction.traps)
+    if not verdict.unsolvable:
+        plan = audit.follow(puzzle, reduction, verdict.plan)
+        claim = claim._replace(length=len(plan), plan=plan, cost=verdict.lower_bound)
+    with path.open("wb") as file:
+        writer.write(file, claim, last.evidence)
+    return claim, last.evidence
+
+
+def declared(task):
+    def named(condition):
+        return {task.variables[v].name: sorted(allowed) for v, allowed in condition.items()}
+
+    def assigned(facts):
+        return {task.variables[v].name: x for v, x in facts}
+
+    return make(
+        "task",
+        variables={name: list(range(len(values))) for name, values in task.variables},
+        actions=[move(a.name, named(a.pre), assigned(a.effects.items())) for a in task.actions],
+        costs={action.name: action.cost for action in task.actions},
+        start=assigned(enumerate(task.start)),
+        goal=named(task.goal),
+        forbidden=[named(condition) for condition in task.forbidden],
+    )
+
+
+class AnyTables(Builder):
+    """It merges values at random and keeps every partition, useful or not."""
+
+    def improve(self, level, samples):
+        task = self.task
+        rng = random.Random(len(task.actions))
+        variables = range(len(task.variables))
+        graphs = []
+        for _ in range(3):
+            kept = rng.sample(variables, rng.randint(1, len(variables)))
+            classes = {v: tuple(rng.choice(task.domain(v)) for _ in task.domain(v)) for v in kept}
+            graphs.append(Graph(self.abstractor.abstract(classes), 10**6))
+        self.partitions = [
+            saturated(graphs, self.costs, self.potential),
+            saturated(graphs[::-1], self.costs, None),
+        ]
+
+
+@pytest.mark.parametrize("builder", [None, Builder, AnyTables], ids=["blind", "chosen", "any"])
+def test_certificates_of_random_tasks(tmp_path, request, monkeypatch, builder):
+    if builder:
+        request.getfixturevalue("with_tables")
+        monkeypatch.setattr(engine, "Builder", builder)
+    path = tmp_path / "proof.zip"
+    tables = 0
+    for task in costly_tasks(11, 100):
+        puzzle = declared(task)
+        if not reduce(puzzle.task).task.variables:
+            continue  # it starts solved and cannot change, so no engine is asked
+        truth = costs_to_the_goal(task)[task.start]
+        claim, evidence = certify(path, puzzle)
+        tables += len(evidence.keys["tables"])
+        found = saitan.check(path)
+        assert (found.reason, found.cost) == (None, None if truth == math.inf else truth)
+        if truth < math.inf:
+            with path.open("wb") as file:
+                writer.write(file, claim._replace(length=None, plan=None, cost=None), evidence)
+            assert not saitan.check(path).accepted
+    assert builder is None or tables > 10
+
+
+CORNER = "/".join(["#r#######", "...######", "{}######", "{}######", *["#########"] * 5])
+WIDE = {
+    "variables": {"n": list(range(300))},
+    "actions": [move(f"to {n + 1}", {"n": n}, {"n": n + 1}) for n in range(299)],
+    "start": {"n": 0},
+    "goal": {"n": 299},
+}
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        saitan.load("hanoi-4peg:4"),
+        saitan.load("shogi-mino"),
+        shogi(CORNER.format("G..", "K.."), CORNER.format("G..", "..K")),
+        make("task", **WIDE),
+    ],
+    ids=["hanoi", "castle", "guarded", "wide"],
+)
+def test_certificates_of_each_family(tmp_path, with_tables, puzzle):
+    claim, _ = certify(tmp_path / "proof.zip", puzzle)
+    found = saitan.check(tmp_path / "proof.zip")
+    assert (found.reason, found.length, found.cost) == (None, claim.length, claim.length)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "version"), [("astar", "estimates", 2), ("bfs", "layers", 1)]
+)
+def test_prove_writes_the_earliest_format_that_serves(tmp_path, name, kind, version):
+    saitan.prove("hanoi:3", engines=[name], certificate=tmp_path / "proof.zip")
+    found = saitan.check(tmp_path / "proof.zip")
+    assert (found.evidence, found.length, found.cost) == (kind, 7, 7)
+    with zipfile.ZipFile(tmp_path / "proof.zip") as archive:
+        manifest = json.loads(archive.read("certificate.json"))
+    assert manifest["format"] == version and "cost" not in manifest
+
+
+def test_even_constant_estimates_are_not_packed_past_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("saitan.certificates.checker.archive.ANY_RATIO", 0)
+    claim = writer.Claim(saitan.load("hanoi:1"), 1, ["A>C"], [])
+    zeros = {"costs.bin": [bytes(2**24)]}
+    with (tmp_path / "proof.zip").open("wb") as file:
+        writer.write(file, claim, Evidence("estimates", {}, zeros))
+        with pytest.raises(writer.TooLargeError, match=r"costs\.bin"):
+            writer.write(file, claim, Evidence("layers", {}, zeros))
+
+
+@pytest.mark.parametrize(
+    ("name", "length", "cost"), [("tiles", 21, 21), ("costs", 3, 5), ("unsolvable", None, None)]
+)
+def test_stored_certificates_of_format_2_still_check(name, length, cost):
+    found = saitan.check(SAMPLES / f"{name}-estimates.zip")
+    assert (found.accepted, found.length, found.cost) == (True, length, cost)
+
+
+def test_estimates_are_not_format_1(tmp_path):
+    with zipfile.ZipFile(SAMPLES / "tiles-estimates.zip") as archive:
+        manifest = json.loads(archive.read("certificate.json"))
+    with zipfile.ZipFile(tmp_path / "proof.zip", "w") as archive:
+        archive.writestr("certificate.json", json.dumps(manifest | {"format": 1}))
+    assert "need format 2" in saitan.check(tmp_path / "proof.zip").reason
+
+
+def test_each_long_loop_ticks():
+    counted = set()
+    with checker.opened(
+        SAMPLES / "tiles-estimates.zip", lambda what, _: counted.add(what)
+    ) as claim:
+        checker.confirm(claim)
+    assert {"actions under a potential", "images of table 0", "listed states"} <= counted
