@@ -1,4 +1,4 @@
-# Each target sets up .venv with what it needs. Only Python 3.11+ and make are required,
+# Each target sets up .venv with what it needs. Only Python 3.11 to 3.14 and make are required,
 # unless a target says otherwise.
 PYTHON ?= python3
 BIN := .venv/bin

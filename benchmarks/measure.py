@@ -1,11 +1,14 @@
 """Time whole processes, from start to exit, and watch the memory of all that they start."""
 
 import contextlib
+import io
+import json
 import os
 import platform
 import re
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Sequence
@@ -18,6 +21,16 @@ import psutil
 SAITAN = [sys.executable, "-m", "saitan"]
 PLAIN = [sys.executable, str(Path(__file__).with_name("plain_bfs.py").resolve())]
 MEMORY_MB = 8192
+LONG = 10  # seconds; a longer run is not repeated
+ROOT = Path(__file__).resolve().parent.parent
+PEERS = ROOT / ".venv" / "peers"
+RELEASE = "84bbfb3"
+PLANNERS = {
+    "SymK": ("up_symk", "sym_bd()"),
+    "FD ipdb": ("up_fast_downward", "astar(ipdb())"),
+    "FD blind": ("up_fast_downward", "astar(blind())"),
+    "FD lmcut": ("up_fast_downward", "astar(lmcut())"),
+}
 
 
 class Measured(NamedTuple):
@@ -30,6 +43,12 @@ class Measured(NamedTuple):
         if self.seconds is None:
             return "memory" if self.megabytes > MEMORY_MB else "time-out"
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+    @property
+    def json(self) -> dict:
+        """What a command printed with --json; nothing if it was stopped."""
+        lines = [line for line in self.output.splitlines() if line.startswith("{")]
+        return json.loads(lines[-1]) if lines else {}
 
     def number(self, pattern: str) -> int:
         found = re.search(pattern, self.output)
@@ -69,7 +88,7 @@ def in_turn(
     runs: dict[str, list[Measured]] = {name: [] for name in commands}
     for _ in range(repeats):
         for name, command in commands.items():
-            if all(run.seconds is not None for run in runs[name]):
+            if all(run.seconds is not None and run.seconds < LONG for run in runs[name]):
                 runs[name].append(once(command, limit, stdin))
     return {
         name: Measured(
@@ -79,6 +98,39 @@ def in_turn(
         )
         for name, each in runs.items()
     }
+
+
+def planner(name: str) -> list[object]:
+    """The command for a planner that reads SAS on its standard input."""
+    package, search = PLANNERS[name]
+    binary = next(PEERS.glob(f"{package}/*/builds/release/bin/downward"), None)
+    if binary is None:
+        raise SystemExit(f"{package} is not in {PEERS}; `make benchmark` installs it")
+    return [binary.resolve(), "--search", search]
+
+
+def release(folder: Path) -> list[object]:
+    """The command for the baseline, unpacked from the project's history into `folder`."""
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
+        tar.extractall(folder, filter="data")
+    return ["env", f"PYTHONPATH={folder}", *SAITAN]
+
+
+def ratio(ours: Measured, theirs: Measured) -> str:
+    if ours.seconds is None or theirs.seconds is None:
+        return "-"
+    return f"{ours.seconds / theirs.seconds:.2f}"
+
+
+def head(*headings: str) -> None:
+    print()
+    row(*headings)
+    print("|" + "---|" * len(headings))
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
 def hardware() -> str:

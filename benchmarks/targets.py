@@ -1,6 +1,5 @@
 """The other figures of docs/performance.md. Name the parts to run; with none named, all run."""
 
-import json
 import subprocess
 import sys
 import tempfile
@@ -19,13 +18,6 @@ def swap(folder: Path) -> None:
         print(f"{command} shogi-swap: {ours}; plain: {theirs}; ratio {ratio:.2f}")
 
 
-def hanoi(_: Path) -> None:
-    for discs in (8, 10):
-        run = once([*SAITAN, "prove", f"hanoi:{discs}", "--engine", "cpsat", "--json"], 600)
-        assert run.number(r'"optimal", "length": (\d+)') == 2**discs - 1
-        print(f"prove hanoi:{discs} --engine cpsat: {run}")
-
-
 def growth(_: Path) -> None:
     commands = {n: [*SAITAN, "explore", f"hanoi-4peg:{n}", "--json"] for n in (1, 10, 11, 12)}
     runs = in_turn(commands, 600, 3)
@@ -33,14 +25,6 @@ def growth(_: Path) -> None:
         states = runs[discs].number(r'"states": (\d+)')
         each = (runs[discs].seconds - runs[1].seconds) / states * 1e9
         print(f"hanoi-4peg:{discs}: {states:,} states, {runs[discs]}, {each:.0f} ns each")
-
-
-def edo(_: Path) -> None:
-    run = once(
-        [*SAITAN, "prove", "shogi-edo", "--engine", "cpsat", "--time-limit", 300, "--json"], 400
-    )
-    bound = json.loads(run.output.splitlines()[-1])["lower_bound"]
-    print(f"prove shogi-edo --engine cpsat: refutes horizon {bound - 1}; {run}")
 
 
 def certificates(folder: Path) -> None:
@@ -55,7 +39,7 @@ def certificates(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (swap, hanoi, growth, edo, certificates)}
+    parts = {part.__name__: part for part in (swap, growth, certificates)}
     print(hardware())
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

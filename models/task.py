@@ -109,7 +109,7 @@ class Task:
         """Every variable and value that is referred to must exist."""
         if len(self.start) != len(self.variables):
             raise InputError("the start must give each variable one value")
-        domains = {v: frozenset(self.domain(v)) for v in range(len(self.variables))}
+        domains = dict(enumerate(self._all_values))
 
         def check(place: str, condition: Condition, facts: Mapping[int, int]) -> None:
             for v, allowed in condition.items():
@@ -142,7 +142,7 @@ class Task:
 
     def before(self, action: Action, v: int) -> frozenset[int]:
         """The values that `v` can have just before `action`."""
-        return action.pre[v] if v in action.pre else frozenset(self.domain(v))
+        return action.pre[v] if v in action.pre else self._all_values[v]
 
     def is_goal(self, state: State) -> bool:
         return holds(self.goal, state)
@@ -168,6 +168,10 @@ class Task:
             after = self.apply(self.actions[a], state)
             if after is not None:
                 yield a, after
+
+    @cached_property
+    def _all_values(self) -> list[frozenset[int]]:
+        return [frozenset(self.domain(v)) for v in range(len(self.variables))]
 
     @cached_property
     def _preconditions(self) -> ConditionIndex:

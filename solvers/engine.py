@@ -156,11 +156,6 @@ class Engine(NamedTuple):
     """The kind of evidence that a certificate of its proof holds."""
     bounded: bool = False
     """Whether it tries horizon after horizon, and so can seldom show that there is no plan."""
-    gives_with_costs: bool = False
-    """Whether its evidence bounds the cost, and not only the number of moves."""
-
-    def evidence_for(self, puzzle: Puzzle[Any]) -> str | None:
-        return None if puzzle.has_costs and not self.gives_with_costs else self.gives
 
 
 ENGINES = {

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -27,13 +28,13 @@ def sources(folder):
     ]
 
 
+def copy_of_the_project(folder):
+    ignored = shutil.ignore_patterns(".*", "build", "*.egg-info")
+    return shutil.copytree(ROOT, folder / "tree", symlinks=True, ignore=ignored)
+
+
 def test_the_wheel_holds_the_whole_tree_and_runs_outside_it(tmp_path):
-    shutil.copytree(
-        ROOT,
-        tmp_path / "tree",
-        symlinks=True,
-        ignore=shutil.ignore_patterns(".*", "build", "*.egg-info"),
-    )
+    copy_of_the_project(tmp_path)
     build = [
         sys.executable,
         "-m",
@@ -84,6 +85,17 @@ def test_the_wheel_holds_the_whole_tree_and_runs_outside_it(tmp_path):
         command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True
     )
     assert "takes 22 moves" in done.stdout and "cpsat and bfs each proved it" in done.stdout
+
+
+def test_the_sdist_holds_all_that_the_tests_need(tmp_path):
+    tree = copy_of_the_project(tmp_path)
+    build = f"from setuptools import build_meta; build_meta.build_sdist({str(tmp_path)!r})"
+    subprocess.run([sys.executable, "-c", build], cwd=tree, check=True, capture_output=True)
+    (sdist,) = tmp_path.glob("*.tar.gz")
+    with tarfile.open(sdist) as archive:
+        held = {name.partition("/")[2] for name in archive.getnames()}
+    folders = ("tests", "examples", "docs", "saitan", "models", "solvers")
+    assert {str(path.relative_to(ROOT)) for f in folders for path in sources(f)} <= held
 
 
 def test_help_and_list_import_no_solver():

@@ -1,6 +1,6 @@
 """`saitan.check`: run the checker on a certificate, within limits and with progress."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ class Check:
     """Why it was neither accepted nor rejected."""
     cost: int | None = None
     """The proved optimum. Where every move costs 1, it equals `length`."""
+    _has_costs: bool = field(default=False, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -86,6 +87,7 @@ class _Reading:
             accepted=True,
             length=claim.length,
             cost=claim.cost,
+            _has_costs=puzzle.has_costs,
             status=status,
             evidence=kind,
         )

@@ -12,7 +12,7 @@ from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.output import files
 from saitan.running import cluster, preparing
-from saitan.running.evidence import Archive, NotWrittenError
+from saitan.running.evidence import Archive, NotWrittenError, kind_given
 from saitan.running.ledger import Ledger
 from saitan.running.limits import Limits, Progress, silent
 from saitan.running.portfolio import Wishes
@@ -93,7 +93,7 @@ def _run(
 
 
 def _expect_evidence(chosen: Sequence[str], puzzle: Puzzle[Any]) -> None:
-    givers = sorted(name for name, engine in ENGINES.items() if engine.evidence_for(puzzle))
+    givers = sorted(name for name in ENGINES if kind_given(name, puzzle))
     if chosen and set(givers).isdisjoint(chosen):
         raise InputError(
             f"a certificate of this puzzle needs one of the engines {', '.join(givers)}"

@@ -90,12 +90,22 @@ def check(found: "Check") -> Iterator[str]:
         yield f"Undecided: the check did not end, because {found.stopped}."
     elif not found.accepted:
         yield f"Rejected: {found.reason}."
-    elif found.length is None:
-        yield labelled("Checked", KINDS[found.evidence or ""].about.removeprefix("the plan, "))
-        yield "\nAccepted: this puzzle has no solution."
     else:
-        yield labelled("Checked", KINDS[found.evidence or ""].about)
-        yield f"\nAccepted: the shortest solution of this puzzle takes {count(found.length)}."
+        checked = KINDS[found.evidence or ""].about
+        if found.length is None:
+            checked = checked.removeprefix("the plan, ")
+        elif found.length and not found.cost:
+            checked = "the plan, which costs nothing"
+        yield labelled("Checked", checked)
+        yield f"\nAccepted: {_claim(found)}."
+
+
+def _claim(found: "Check") -> str:
+    if found.length is None:
+        return "this puzzle has no solution"
+    if found._has_costs:
+        return f"the cheapest solution of this puzzle costs {found.cost}, in {count(found.length)}"
+    return f"the shortest solution of this puzzle takes {count(found.length)}"
 
 
 def exploration(found: "Exploration") -> Iterator[str]:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from saitan.models.puzzle import Puzzle
 from saitan.running.ledger import Ledger
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
@@ -16,6 +17,16 @@ from saitan.solvers.engine import ENGINES, Evidence, beyond_every_plan
 
 class NotWrittenError(Exception):
     """The answer stands, but there is no certificate of it."""
+
+
+def kind_given(engine: str, puzzle: Puzzle[Any]) -> str | None:
+    """The kind of evidence that an engine gives, unless that ignores this puzzle's costs."""
+    from saitan.certificates.checker.kinds import KINDS
+
+    kind = ENGINES[engine].gives
+    if kind is None or (puzzle.has_costs and not KINDS[kind].knows_costs):
+        return None
+    return kind
 
 
 class Archive:
@@ -45,7 +56,7 @@ class Archive:
         if not self.ledger.is_decided:
             raise NotWrittenError("nothing was proved")
         self.write_what_is_in_hand()
-        kinds = {ENGINES[name].evidence_for(self.ledger.puzzle) for name in self.ledger.provers}
+        kinds = {kind_given(name, self.ledger.puzzle) for name in self.ledger.provers}
         if self.file is None and may_work and "lrat" in kinds:
             try:
                 with self._refutation() as evidence:
@@ -73,7 +84,7 @@ class Archive:
 
         ledger = self.ledger
         traps = ledger.reduction.traps if ledger.reduction else ()
-        claim = writer.Claim(ledger.puzzle, ledger.length, ledger.plan, traps)
+        claim = writer.Claim(ledger.puzzle, ledger.length, ledger.plan, traps, ledger.cost)
         try:
             file = tempfile.TemporaryFile(dir=self.folder)  # noqa: SIM115 - see close()
             write = partial(writer.write, file, claim, evidence)

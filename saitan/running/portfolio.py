@@ -12,6 +12,7 @@ from typing import Any
 
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
+from saitan.running.evidence import kind_given
 from saitan.running.ledger import Ledger
 from saitan.running.pace import Pace
 from saitan.running.stops import Cause, Stop
@@ -170,11 +171,11 @@ class Portfolio:
         """Whether a certificate is wanted that no finished engine can give, and this one may."""
         puzzle = self.ledger.puzzle
         row = ENGINES[name]
-        if not self.job.evidence or not row.evidence_for(puzzle) or self.ledger.cost == 0:
+        if not self.job.evidence or not kind_given(name, puzzle) or self.ledger.cost == 0:
             return False
         if row.bounded and self.ledger.status == "unsolvable":
             return False
-        return not any(ENGINES[prover].evidence_for(puzzle) for prover in self.ledger.provers)
+        return not any(kind_given(prover, puzzle) for prover in self.ledger.provers)
 
     def _cores_beside(self, others: int) -> int:
         return max(1, self.supervisor.limits.cores - others)

@@ -61,6 +61,15 @@ def test_the_bridge_costs_17_in_5_crossings(cli, tmp_path):
     assert "2 more than the cheapest, 17" in cli("verify", BRIDGE, "--moves", QUICKEST_ESCORT).out
 
 
+@pytest.mark.parametrize(("walk", "cost"), [(1, 2), (0, 0)])
+def test_a_certificate_is_of_the_cost(cli, walk, cost):
+    puzzle = detour(costs={"fly": 3, "walk": walk, "walk on": walk})
+    assert saitan.prove(puzzle, certificate="c.zip").certificate
+    assert f"cheapest solution of this puzzle costs {cost}, in 2 moves" in cli("check", "c.zip").out
+    with pytest.raises(saitan.InputError, match=r"engines astar$"):
+        saitan.prove(puzzle, engines=["cpsat", "symbolic"], certificate="d.zip")
+
+
 def test_the_json_keeps_the_engines_that_were_left_out():
     result = saitan.prove(detour(costs={"fly": 3, "back": 0, "walk": 0})).to_json()
     assert [result[key] for key in ("length", "cost", "lower_bound")] == [2, 1, 1]

@@ -228,6 +228,18 @@ def test_an_output_never_replaces_an_input(cli, tmp_path):
     assert (tmp_path / "p.toml").read_text() == text
 
 
+def test_two_outputs_with_one_name_are_refused_before_the_work(cli, tmp_path):
+    done = cli("prove", "hanoi:3", "--certificate", "same.json", "-o", "./same.json")
+    assert (done.code, done.out, list(tmp_path.iterdir())) == (2, "", [])
+
+
+def test_chess_shows_no_shogi_coordinates(cli, tmp_path):
+    done = cli("prove", "guarini", "--engine", "bfs", "-o", "r.html")
+    page = (tmp_path / "r.html").read_text().partition('id="moves"')[2].partition("</ol>")[0]
+    for shown in (done.out, page, cli("explore", "guarini", "--all", 2).out):
+        assert re.search(r"N[a-c]\d-[a-c]\d", shown) and not re.search(r"\d[a-c]\d[a-c]", shown)
+
+
 def test_results_are_frozen():
     with pytest.raises(FrozenInstanceError):
         saitan.prove("hanoi:1", engines=["bfs"]).length = 0

@@ -149,7 +149,7 @@ def _restricted(task: Task, actions: list[Action], possible: Facts, kept: Kept) 
 
     @cache
     def new_values(v: int, allowed: frozenset[int]) -> frozenset[int]:
-        return frozenset(new_value[v, x] for x in possible[v] if x in allowed)
+        return frozenset(new_value[v, x] for x in allowed & possible[v])
 
     def new_condition(old: Condition) -> Condition:
         """A part that allows every possible value always holds, and is left out."""
