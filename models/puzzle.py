@@ -9,7 +9,6 @@ from saitan.models.drawing.scene import Scene
 from saitan.models.errors import at, listing
 from saitan.models.reading.moves import Notation
 from saitan.models.reading.named_moves import NamedMoves
-from saitan.models.reading.solutions import plan_file
 from saitan.models.task import State, Task, Unreachable
 
 Keys = dict[str, Any]
@@ -125,6 +124,8 @@ class Puzzle(ABC, Generic[P]):
 
     def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
         """The file formats for a list of this puzzle's moves, by ending."""
+        from saitan.models.reading.solutions import plan_file
+
         return {".plan": plan_file}
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saitan.certificates import checker
+from saitan.certificates.checker import judge
 from saitan.certificates.checker.rejection import Rejected
 from saitan.models.errors import InputError, at
 from saitan.output.data import as_json
@@ -55,7 +55,7 @@ def check(
     reading = _Reading()
     try:
         with at(path):
-            return supervisor.do("check", partial(reading.judge, path), detail=reading.detail)
+            return supervisor.do("check", partial(reading.run, path), detail=reading.detail)
     except Rejected as error:
         return replace(reading.found, reason=str(error))
     except LimitReachedError as error:
@@ -72,13 +72,13 @@ class _Reading:
         self.found = Check()
         self.doing = ("files opened", 0)
 
-    def judge(self, path: str | Path) -> Check:
-        with checker.opened(path, self._tick) as claim:
+    def run(self, path: str | Path) -> Check:
+        with judge.opened(path, self._tick) as claim:
             puzzle = claim.puzzle
             start = puzzle.diagram(puzzle.start)
             goal = puzzle.goal_diagram()
             self.found = Check(puzzle=puzzle.name, start=start, goal=goal, rules=puzzle.rules)
-            checker.confirm(claim)
+            judge.confirm(claim)
         status = "unsolvable" if claim.length is None else "optimal"
         # A plan that costs nothing is its own proof, whatever the file calls its evidence.
         kind = "none" if claim.cost == 0 else claim.evidence["kind"]

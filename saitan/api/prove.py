@@ -56,8 +56,9 @@ def prove(
     solver_options = (formulation, schedule, seed, params or None, scheduler, executor)
     gave_options = any(option is not None for option in solver_options)
     wishes = Wishes(engine_names(engines), gave_options, cross_check_time)
+    race = Race(ledger, supervisor, wishes)
     # The command line's Progress can also show the first answer in full.
-    race = Race(ledger, supervisor, wishes, on_answer=getattr(progress, "first_answer", None))
+    race.on_answer = getattr(progress, "first_answer", None)
     if certificate is not None:
         _expect_evidence(wishes.engines, ledger.puzzle)
         race.archive = Archive(ledger, supervisor, files.writable(certificate).parent)

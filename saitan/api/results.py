@@ -20,7 +20,6 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-@dataclass(frozen=True)
 class Result(Verdict):
     """The answer, who proved it, and the plan. Its fields are the keys of `prove --json`."""
 

@@ -93,7 +93,7 @@ def parser() -> ArgumentParser:
     )
 
     _lecture(commands.add_parser("hanoi", help="the Tower of Hanoi: a theorem and a lecture"))
-    _command(commands, "commands.list_", "list the puzzles, engines and formulations")
+    _command(commands, "listing.list_", "list the puzzles, engines and formulations")
     return top
 
 

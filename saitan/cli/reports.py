@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from statistics import median
 from typing import TYPE_CHECKING
 
 from saitan.cli.terminal import labelled, side_by_side, table
@@ -186,6 +185,8 @@ def comparison(found: "Comparison") -> Iterator[str]:
 
 def _row(runs: Sequence[Run]) -> list[str]:
     """One method on one puzzle, over all its seeds."""
+    from statistics import median  # slow to load, and only a comparison needs it
+
     proved = [run for run in runs if run.status in DECIDED]
     if proved:
         best = proved[0]

@@ -4,7 +4,6 @@ Reading, compiling, reducing and replaying are plain Python, and some of it is t
 it has to look at the clock: at a limit it is sent an exception, much as Ctrl-C would send one.
 """
 
-import ctypes
 import os
 import sys
 import threading
@@ -69,6 +68,8 @@ class Phase(Generic[T]):
         self.done.wait(UNWINDING)
 
     def _interrupt(self) -> None:
+        import ctypes  # slow to load, and seldom needed
+
         while not self.done.is_set():
             if self._is_importing():  # a library that is cut short may never load again
                 self.done.wait(0.01)

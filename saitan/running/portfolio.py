@@ -7,8 +7,8 @@ distance passes between engines, and nothing here can change a verdict.
 
 import math
 import time
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
@@ -42,8 +42,7 @@ SOON = 3.0  # once there is an answer, an engine that needs no more than this ge
 HOPELESS = 20.0  # one that needs more than this gives up its core, if another wants it
 
 
-@dataclass(frozen=True)
-class Wishes:
+class Wishes(NamedTuple):
     """What the user asked of the engines."""
 
     engines: tuple[str, ...] = ()
@@ -73,18 +72,18 @@ def refusal(name: str, puzzle: Puzzle[Any], options: Options) -> str | None:
     return None
 
 
-@dataclass
 class Portfolio:
     """The engines that the user named: all start at once, and none is replaced."""
 
-    ledger: Ledger
-    supervisor: Supervisor
-    job: Job
-    wishes: Wishes
-    answered_at: float | None = None
-    """When the first proof came."""
-    told: dict[str, dict[str, object]] = field(default_factory=dict)
-    """For each engine that was started, the changes that have been made to its Job."""
+    def __init__(self, ledger: Ledger, supervisor: Supervisor, job: Job, wishes: Wishes) -> None:
+        self.ledger = ledger
+        self.supervisor = supervisor
+        self.job = job
+        self.wishes = wishes
+        self.answered_at: float | None = None
+        """When the first proof came."""
+        self.told: dict[str, dict[str, object]] = {}
+        """For each engine that was started, the changes that have been made to its Job."""
 
     def begin(self) -> None:
         names = first_engines(self.ledger.puzzle, self.wishes)
@@ -188,14 +187,15 @@ class Portfolio:
                 self.supervisor.tell(name, {key: value})
 
 
-@dataclass
 class Adaptive(Portfolio):
     """With no engines named: keep two methods on course, and end when two agree."""
 
-    paces: dict[str, Pace] = field(default_factory=dict)
-    """Of each engine that was started."""
-    set_aside: list[str] = field(default_factory=list)
-    """Engines that gave up their cores. They run again if all the others fail."""
+    def __init__(self, ledger: Ledger, supervisor: Supervisor, job: Job, wishes: Wishes) -> None:
+        super().__init__(ledger, supervisor, job, wishes)
+        self.paces: dict[str, Pace] = {}
+        """Of each engine that was started."""
+        self.set_aside: list[str] = []
+        """Engines that gave up their cores. They run again if all the others fail."""
 
     def wait(self) -> float:
         if self.wishes.cross_check_time is not None:

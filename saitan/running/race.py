@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -24,17 +23,17 @@ if TYPE_CHECKING:
 USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
 
 
-@dataclass
 class Race:
     """What it establishes is in the ledger, however it ends."""
 
-    ledger: Ledger
-    supervisor: Supervisor
-    wishes: Wishes
-    archive: Archive | None = None
-    """Where evidence goes, if a certificate is wanted."""
-    on_answer: Callable[[Verdict], None] | None = None
-    """Called with the first proof, if a cross-check is still to come."""
+    def __init__(self, ledger: Ledger, supervisor: Supervisor, wishes: Wishes) -> None:
+        self.ledger = ledger
+        self.supervisor = supervisor
+        self.wishes = wishes
+        self.archive: Archive | None = None
+        """Where evidence goes, if a certificate is wanted."""
+        self.on_answer: Callable[[Verdict], None] | None = None
+        """Called with the first proof, if a cross-check is still to come."""
 
     def run(self, options: Options, executor: "Executor | None" = None) -> None:
         try:

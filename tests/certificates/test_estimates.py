@@ -13,7 +13,8 @@ from costly import costly_tasks, costs_to_the_goal
 from support import DATA, make, shogi
 
 import saitan
-from saitan.certificates import checker, writer
+from saitan.certificates import writer
+from saitan.certificates.checker import judge
 from saitan.certificates.checker.estimates.index import ABSENT, Index
 from saitan.certificates.checker.kinds import KINDS
 from saitan.models.families.declared.puzzle import Declared
@@ -508,8 +509,6 @@ def test_estimates_are_not_format_1(tmp_path):
 
 def test_each_long_loop_ticks():
     counted = set()
-    with checker.opened(
-        SAMPLES / "tiles-estimates.zip", lambda what, _: counted.add(what)
-    ) as claim:
-        checker.confirm(claim)
+    with judge.opened(SAMPLES / "tiles-estimates.zip", lambda what, _: counted.add(what)) as claim:
+        judge.confirm(claim)
     assert {"actions under a potential", "images of table 0", "listed states"} <= counted

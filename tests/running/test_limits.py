@@ -111,7 +111,7 @@ def test_parameters_that_never_finish_a_search_keep_to_the_limit(cli):
 
 
 def test_a_check_out_of_time_neither_accepts_nor_rejects(cli, monkeypatch):
-    monkeypatch.setattr("saitan.certificates.checker.confirm", for_ever)
+    monkeypatch.setattr("saitan.certificates.checker.judge.confirm", for_ever)
     done = cli("check", DATA / "format-1" / "chess-layers.zip", "--time-limit", 0.1, "--json")
     assert (done.code, done.json["accepted"], done.json["reason"]) == (3, False, None)
     assert done.json["stopped"] == "it reached the time limit"
