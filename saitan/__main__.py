@@ -1,3 +1,5 @@
+"""`python -m saitan`."""
+
 import sys
 
 from saitan.cli import main

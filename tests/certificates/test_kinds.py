@@ -47,7 +47,7 @@ def test_a_kinds_name_alone_proves_no_false_claim(tmp_path, kind, plan):
 
 
 def test_the_checker_imports_only_models():
-    script = "import sys, saitan.certificates.checker; print(*sys.modules)"
+    script = "import sys, saitan.certificates.checker.judge; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     packages = {name.split(".")[1] for name in modules if name.startswith("saitan.")}
     assert packages == {"certificates", "models", "version"}
