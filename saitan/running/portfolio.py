@@ -36,7 +36,8 @@ LEAST_WAIT = 2.0
 PATIENCE = 1  # times the first proof's time, for a cross-check that is not on course
 
 # Seconds of an engine's own work.
-HEAD_START = 12.0  # for the solver on a short plan, before a reserve races it
+HEAD_START = 12.0  # for the solver on a plan known to be short, before a reserve races it
+EARLY_HEAD_START = 3.0  # while the plan may yet be short
 WARM_UP = 1.2  # before an engine's pace means anything
 SOON = 3.0  # once there is an answer, an engine that needs no more than this gets no rival
 HOPELESS = 20.0  # one that needs more than this gives up its core, if another wants it
@@ -268,12 +269,15 @@ class Adaptive(Portfolio):
             if self.ledger.status == "unsolvable":
                 return math.inf
             # It goes straight to the last horizon, so on a short plan it shows no pace.
-            if target <= SHORT and pace.worked < HEAD_START:
+            head_start = HEAD_START if self.ledger.is_decided else EARLY_HEAD_START
+            if target <= SHORT and pace.worked < head_start:
                 return 0.0
             if self.ledger.is_decided:
                 return max(pace.seconds_to(target), SOON)
         if pace.worked < WARM_UP:
             return 0.0
+        if name == SEARCH and self._search_is_overtaken():
+            return math.inf
         if not self.ledger.is_decided and pace.is_stalled:
             return max(pace.seconds_to(target), HOPELESS)
         return pace.seconds_to(target)
@@ -293,6 +297,12 @@ class Adaptive(Portfolio):
             return True
         pace = self.paces[SEARCH]
         return pace.worked >= WARM_UP and pace.is_slowing
+
+    def _search_is_overtaken(self) -> bool:
+        """Whether the guided search, which began later, is already ahead of the blind one."""
+        if GUIDED_SEARCH not in self.trying:
+            return False
+        return self.paces[GUIDED_SEARCH].bound > self.paces[SEARCH].bound
 
     def _is_in_vain(self) -> bool:
         """Whether the wait for a cross-check is over, with no engine on course to end it."""
