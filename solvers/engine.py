@@ -36,6 +36,8 @@ class Horizon:
     variables: int = 0
     constraints: int = 0
     conflicts: int = 0
+    budget: int | None = None
+    """The most that the plan may cost, if the question had such a limit."""
 
 
 class Evidence(NamedTuple):
@@ -163,6 +165,7 @@ ENGINES = {
         "saitan.solvers.bounded.cpsat.engine:run",
         "bounded planning in OR-Tools CP-SAT",
         method="clause learning",
+        handles=NO_FREE_MOVES,
         takes=(Takes.OPTIONS, Takes.EXECUTOR, Takes.CORES, Takes.EXPECTED),
         gives="lrat",
         bounded=True,

@@ -12,12 +12,13 @@ HORIZON_HEADINGS = {"status": "horizon_status", "seconds": "solve_seconds"}
 def runs_csv(runs: Sequence[Run], time_limit: float, versions: Mapping[str, str]) -> str:
     """A row for each horizon, and one for each run that has none. New columns come last."""
     of_run = [name for name in public_fields(Run) if name not in ("horizons", "cost")]
-    of_horizon = public_fields(Horizon)
+    of_horizon = [name for name in public_fields(Horizon) if name != "budget"]
     headings = [HORIZON_HEADINGS.get(name, name) for name in of_horizon]
-    rows: list[list[object]] = [[*of_run, *headings, "time_limit", *versions, "cost"]]
+    rows: list[list[object]] = [[*of_run, *headings, "time_limit", *versions, "cost", "budget"]]
     for run in runs:
         run_cells = [getattr(run, name) for name in of_run]
         for horizon in run.horizons or [None]:
             horizon_cells = [getattr(horizon, name, None) for name in of_horizon]
-            rows.append([*run_cells, *horizon_cells, time_limit, *versions.values(), run.cost])
+            cost_cells = [run.cost, getattr(horizon, "budget", None)]
+            rows.append([*run_cells, *horizon_cells, time_limit, *versions.values(), *cost_cells])
     return csv_text(rows)

@@ -3,6 +3,9 @@
 A state weighs the sum of its facts' weights. A plan must shed the difference between the start and
 the heaviest goal state. If one action and the best moves in all the other steps cannot shed that
 much, no plan within the horizon has that action. This holds whatever the weights are.
+
+It holds whatever the costs are too, since it counts only moves. The actions that stay must keep
+their costs, and Tasks are equal only if they do.
 """
 
 from collections.abc import Iterable

@@ -39,7 +39,10 @@ def task_text(task: Task) -> str:
         lines.append(f"forbidden: {_condition_text(condition)}")
     for action in task.actions:
         effects = ", ".join(f"v{v} = {x}" for v, x in action.effects.items())
-        lines.append(f"{action.name}: when {_condition_text(action.pre)}, set {effects}")
+        line = f"{action.name}: when {_condition_text(action.pre)}, set {effects}"
+        if task.has_costs:
+            line += f", at cost {action.cost}"
+        lines.append(line)
     return "\n".join(f"  {line}" for line in lines)
 
 

@@ -8,12 +8,11 @@ from ortools.sat.python import cp_model
 from saitan.models.errors import InternalError
 from saitan.models.task import Task
 from saitan.running.trimming import check_trim
-from saitan.solvers.bounded.cpsat import solving
+from saitan.solvers.bounded.cpsat import solving, spending
 from saitan.solvers.bounded.cpsat.choosing import Chosen, Encoders
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.engine import Job
-from saitan.solvers.search import bfs
+from saitan.testing.cheapest import Optimum, cheapest
 from saitan.testing.counterexamples import plan_text
 
 UNSOLVABLE_HORIZONS = (1, 6)
@@ -28,19 +27,27 @@ class _Model(NamedTuple):
 
 def pruned_fault(recipe: Recipe, task: Task) -> str | None:
     """What is wrong with the first model, at a horizon near the optimum, that disagrees."""
-    *_, last = bfs.run(Job(task))
-    optimum = None if last.plan is None else len(last.plan)
-    horizons = UNSOLVABLE_HORIZONS if optimum is None else range(max(optimum - 1, 0), optimum + 3)
+    optimum = cheapest(task)
     encoders = Encoders(task, recipe, check_trim)
     try:
-        for horizon in horizons:
+        for horizon, budget in _questions(task, optimum):
             for model in _models(encoders, horizon):
-                found = _disagreement(task, optimum, model)
+                found = _disagreement(task, optimum, model, budget)
                 if found:
                     return found
     except InternalError as error:
         return f"A check fails: {error}."
     return None
+
+
+def _questions(task: Task, optimum: Optimum | None) -> list[tuple[int, int | None]]:
+    """Horizons and budgets, on both sides of the optimum."""
+    if optimum is None:
+        return [(horizon, None) for horizon in UNSOLVABLE_HORIZONS]
+    cost, moves = optimum
+    if not task.has_costs:
+        return [(horizon, None) for horizon in range(max(moves - 1, 0), moves + 3)]
+    return [(max(moves - 1, 0), None), (moves, cost), (moves + 1, cost - 1), (moves + 2, cost)]
 
 
 def _models(encoders: Encoders, horizon: int) -> Iterator[_Model]:
@@ -57,22 +64,38 @@ def _models(encoders: Encoders, horizon: int) -> Iterator[_Model]:
             yield _Model(chosen, cheap, f"{which} without the deferred rules")
 
 
-def _disagreement(task: Task, optimum: int | None, model: _Model) -> str | None:
+def _disagreement(
+    task: Task, optimum: Optimum | None, model: _Model, budget: int | None
+) -> str | None:
     formulation = model.formulation
     name = f"{formulation.horizon}{model.which}"
+    if budget is not None:
+        name += f" with budget {budget}"
+    if task.has_costs:
+        spending.spend_little(formulation, budget)
     solver = solving.new_solver({})
     status = solver.solve(formulation.model)
     if status == cp_model.MODEL_INVALID:
         return f"At horizon {name}, CP-SAT refuses the model: {formulation.model.validate()}"
     if status == cp_model.INFEASIBLE:
-        if optimum is not None and formulation.horizon >= optimum:
-            return f"Horizon {name} is refuted, but search finds a plan of {optimum} moves."
-        return None
+        if optimum is None or not _fits(optimum, formulation.horizon, budget):
+            return None
+        size = f"{optimum.moves} moves"
+        if task.has_costs:
+            size += f" that costs {optimum.cost}"
+        return f"Horizon {name} is refuted, but search finds a plan of {size}."
     found = solving.read_plan(formulation, list(solver.response_proto.solution))
     plan = model.chosen.in_whole_task(found)
     if not _solves(task, plan):
         return f"At horizon {name}, {plan_text(task, plan)} is accepted, and is not a plan."
+    if budget is not None and task.cost_of(plan) > budget:
+        cost = task.cost_of(plan)
+        return f"At horizon {name}, {plan_text(task, plan)} is accepted, and costs {cost}."
     return None
+
+
+def _fits(optimum: Optimum, horizon: int, budget: int | None) -> bool:
+    return optimum.moves <= horizon and (budget is None or optimum.cost <= budget)
 
 
 def _solves(task: Task, plan: Sequence[int]) -> bool:

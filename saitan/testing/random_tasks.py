@@ -2,8 +2,12 @@
 
 import random
 from dataclasses import replace
+from itertools import product
 
-from saitan.models.task import Action, Condition, State, Task, Variable
+from saitan.models.task import MAX_COST, Action, Condition, State, Task, Variable
+
+PRICE_LISTS = ((1, 2, 3), (2, 3), (1, 1, 10), (1, MAX_COST))
+STRIDES = (-1, 1, 1, 2, 3)
 
 
 def random_task(rng: random.Random) -> Task:
@@ -18,6 +22,35 @@ def random_task(rng: random.Random) -> Task:
         return replace(roomiest, goal=draw.condition(most=4))
     farthest = reachable(roomiest)[-1]
     return replace(roomiest, goal=draw.goal_around(farthest))
+
+
+def random_task_with_costs(rng: random.Random) -> Task:
+    """A tiny Task with positive costs. Often its cheapest plan is not a shortest one."""
+    if rng.random() < 0.6:
+        return _counters(rng)
+    task = random_task(rng)
+    prices = rng.choice(PRICE_LISTS)
+    actions = tuple(action._replace(cost=rng.choice(prices)) for action in task.actions)
+    return replace(task, actions=actions)
+
+
+def _counters(rng: random.Random) -> Task:
+    """Counters to be raised to the top. A long stride is often dearer than the steps it saves."""
+    sizes = [rng.randint(3, 4) for _ in range(rng.randint(1, 2))]
+    actions: list[Action] = []
+    for v, size in enumerate(sizes):
+        for x, stride in product(range(size), STRIDES):
+            if 0 <= x + stride < size and rng.random() < 0.7:
+                cost = rng.randint(1, 2 * stride**2)
+                name = f"a{len(actions)}"
+                actions.append(Action(name, {v: frozenset([x])}, {v: x + stride}, cost))
+    goal = {v: frozenset([size - 1]) for v, size in enumerate(sizes)}
+    pit = {v: frozenset([rng.randrange(size - 1)]) for v, size in enumerate(sizes)}
+    return Task(_variables(sizes), tuple(actions), (0,) * len(sizes), goal, (pit,))
+
+
+def _variables(sizes: list[int]) -> tuple[Variable, ...]:
+    return tuple(Variable(f"v{v}", tuple(map(str, range(size)))) for v, size in enumerate(sizes))
 
 
 def reachable(task: Task) -> list[State]:
@@ -35,9 +68,7 @@ class _Draw:
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
         self.sizes = [rng.randint(2, 3) for _ in range(rng.randint(1, 4))]
-        self.variables = tuple(
-            Variable(f"v{v}", tuple(map(str, range(size)))) for v, size in enumerate(self.sizes)
-        )
+        self.variables = _variables(self.sizes)
 
     def some_variables(self, most: int, least: int = 0) -> list[int]:
         available = len(self.sizes)

@@ -2,6 +2,9 @@
 
 It knows no solver. A back end is a function that decides one horizon, and the lower bound comes
 only from its answer "infeasible". A free core works on a second horizon.
+
+With costs, once there is a plan of cost C, every question has the budget C - 1. Budgets only fall,
+so a refuted horizon stays refuted, and C is proved when one that covers the budget is.
 """
 
 import queue
@@ -10,8 +13,10 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from saitan.models.errors import InternalError
+from saitan.solvers.bounded.costs import Prices
 from saitan.solvers.bounded.schedules import Knowledge, Schedule
-from saitan.solvers.engine import HEARTBEAT, Horizon, Job, Report, beyond_every_plan
+from saitan.solvers.engine import HEARTBEAT, Horizon, Job, Report
 
 MAX_HORIZON = 8192
 HEAD_START = 0.4  # seconds; an easy horizon is better waited for, since building holds the GIL
@@ -19,10 +24,14 @@ POLL = 0.02
 
 
 class Question:
-    """Is there a plan of at most `horizon` moves? The back end may give up once `stop` is set."""
+    """Is there a plan of at most `horizon` moves that costs at most `budget`, if there is one?
 
-    def __init__(self, horizon: int) -> None:
+    The back end may give up once `stop` is set.
+    """
+
+    def __init__(self, horizon: int, budget: int | None = None) -> None:
         self.horizon = horizon
+        self.budget = budget
         self.stop = threading.Event()
         self.built: float | None = None
 
@@ -44,6 +53,9 @@ def try_horizons(
     job: Job, backend: Backend, schedule: Schedule, known: Knowledge
 ) -> Iterator[Report]:
     """Run an engine to its end, starting from what is `known`."""
+    if any(action.cost == 0 for action in job.task.actions):
+        yield Report(note="a move is free, so no horizon bounds the cost")
+        return
     loop = _Loop(job, backend, schedule, known)
     try:
         yield from loop.reports()
@@ -58,19 +70,24 @@ class _Loop:
         self.backend = backend
         self.schedule = schedule
         self.known = known
-        self.enough = beyond_every_plan(job.task)
-        self.highest = min(self.enough, MAX_HORIZON)
+        self.prices = Prices(job.task)
+        self.highest = min(self.prices.enough, MAX_HORIZON)
+        self.cost: int | None = None
+        """Of the cheapest plan found."""
+        self.bound = self.prices.bound(known.lower_bound - 1, None)
+        """No plan costs less."""
         self.running: dict[int, Question] = {}
         self.outcomes: queue.SimpleQueue[tuple[Question, Outcome | Exception]] = queue.SimpleQueue()
 
     def reports(self) -> Iterator[Report]:
         known = self.known
         while not known.is_proved:
-            if known.best is None and known.lower_bound > self.highest:
-                yield self._no_plan()
+            if known.lower_bound > self.highest:
+                yield self._no_plan() if self.cost is None else self._not_covered(self.cost)
                 return
-            known.expected = self.job.expected
-            if known.expected is not None and known.expected > MAX_HORIZON:
+            expected = self.job.expected
+            known.expected = self._length_to_confirm(expected)
+            if expected is not None and self._is_out_of_reach(expected):
                 yield Report(note=f"it tries no horizon above {MAX_HORIZON:,}")
                 return
             self._drop_what_is_not_needed()
@@ -90,17 +107,53 @@ class _Loop:
                 continue
             if not was_dropped:
                 del self.running[question.horizon]
-            yield self._learn(outcome)
+            yield self._learn(question, outcome)
             if outcome.tried.status == "unknown":
                 yield Report(note=f"the solver did not decide horizon {question.horizon}")
                 return
 
-    def _learn(self, outcome: Outcome) -> Report:
+    def _budget(self) -> int | None:
+        """At unit cost there is none, since the horizon says it all."""
+        if self.cost is None or not self.job.task.has_costs:
+            return None
+        return self.cost - 1
+
+    def _length_to_confirm(self, expected: int | None) -> int | None:
+        """The hint, in moves. A cost tells which horizon is the last only once a plan has it."""
+        if not self.job.task.has_costs:
+            return expected
+        return self.known.best if expected == self.cost else None
+
+    def _is_out_of_reach(self, cost: int) -> bool:
+        """Whether a proof of this optimum would need a horizon above the limit."""
+        if not self.job.task.has_costs:
+            return cost > MAX_HORIZON
+        return self.prices.covering_horizon(cost - 1) > MAX_HORIZON
+
+    def _learn(self, question: Question, outcome: Outcome) -> Report:
         tried, plan = outcome
-        self.known.learn(tried.horizon, tried.status, tried.conflicts, plan)
-        found = tried.status if plan is None else f"a plan of {len(plan)} moves"
-        doing = f"horizon {tried.horizon}: {found} ({tried.seconds:.1f} s)"
-        return Report(doing, self.known.lower_bound, plan, horizon=tried)
+        found = tried.status
+        if tried.status == "infeasible":
+            self.known.refuted[question.horizon] = tried.conflicts
+            self.bound = max(self.bound, self.prices.bound(question.horizon, question.budget))
+        elif plan is not None:
+            self._learn_a_plan(question, plan)
+            found = f"a plan of {len(plan)} moves"
+            if self.job.task.has_costs:
+                found += f" that costs {self.job.task.cost_of(plan)}"
+        asked = f"horizon {question.horizon}"
+        if question.budget is not None:
+            asked += f", budget {question.budget}"
+        return Report(f"{asked}: {found} ({tried.seconds:.1f} s)", self.bound, plan, horizon=tried)
+
+    def _learn_a_plan(self, question: Question, plan: list[int]) -> None:
+        cost = self.job.task.cost_of(plan)
+        if question.budget is not None and cost > question.budget:
+            raise InternalError(f"a plan costs {cost}, though its budget was {question.budget}")
+        if self.cost is None or cost < self.cost:
+            self.cost = cost
+            self.known.best = self.prices.covering_horizon(cost - 1) + 1
+            self.known.moves = len(plan)
 
     def _drop_what_is_not_needed(self) -> None:
         """Stop the horizons that are settled, or that the schedule leaves for the expected one."""
@@ -120,7 +173,7 @@ class _Loop:
         horizon = min(wanted, self.highest)
         if horizon in self.running:
             return False
-        question = self.running[horizon] = Question(horizon)
+        question = self.running[horizon] = Question(horizon, self._budget())
         threading.Thread(target=self._ask, args=(question,), daemon=True).start()
         return True
 
@@ -142,9 +195,16 @@ class _Loop:
         except Exception as error:  # noqa: BLE001 - raised again in the engine's own thread
             self.outcomes.put((question, error))
 
+    def _not_covered(self, cost: int) -> Report:
+        needed = self.prices.covering_horizon(cost - 1)
+        return Report(
+            note=f"a plan that costs less than {cost:,} could have {needed:,} moves, "
+            f"and it tries no horizon above {MAX_HORIZON:,}"
+        )
+
     def _no_plan(self) -> Report:
         refuted = self.known.lower_bound - 1
         shown = f"no plan has at most {refuted} moves"
-        if refuted >= self.enough:
+        if refuted >= self.prices.enough:
             return Report(unsolvable=True, note=f"{shown}, and a longer one would repeat a state")
         return Report(note=f"{shown}; it cannot decide whether any exists")

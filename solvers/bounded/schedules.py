@@ -1,7 +1,7 @@
 """Which horizons to try. A horizon means "at most", so any may be skipped but the one below L."""
 
 import math
-from collections.abc import Callable, Collection, Sized
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 EFFORT_GROWTH = 16  # how many times harder than the last a horizon may be expected to be
@@ -14,16 +14,21 @@ WIDE_GAP = 6
 
 @dataclass
 class Knowledge:
-    """What the horizons tried so far have shown, and two guesses that show nothing."""
+    """What the horizons tried so far have shown, and two guesses that show nothing.
+
+    It all counts moves. With costs, a refuted horizon has no plan cheaper than the best one found.
+    """
 
     estimate: int = 0
     """A guess at the length, from the pruning rules."""
     refuted: dict[int, int] = field(default_factory=dict)
     """The conflicts that each infeasible horizon cost."""
     best: int | None = None
-    """The length of the shortest plan found."""
+    """A better plan than the best found has fewer moves than this. At unit cost, its length."""
     expected: int | None = None
     """The length that another engine found. If it is wrong, it only wastes time."""
+    moves: int | None = None
+    """The length of the best plan found. With costs it may be far below `best`."""
 
     @property
     def lower_bound(self) -> int:
@@ -39,12 +44,6 @@ class Knowledge:
         if self.expected is None:
             return []
         return [t for t in (self.expected - 1, self.expected) if self.is_open(t)]
-
-    def learn(self, horizon: int, status: str, conflicts: int, plan: Sized | None) -> None:
-        if status == "infeasible":
-            self.refuted[horizon] = conflicts
-        elif plan is not None and (self.best is None or len(plan) < self.best):
-            self.best = len(plan)
 
     def is_open(self, horizon: int) -> bool:
         """Whether either answer to this horizon would be news."""
@@ -65,6 +64,10 @@ def gallop(known: Knowledge, running: Collection[int]) -> int | None:
     if known.aims:
         return next((horizon for horizon in known.aims if horizon not in running), None)
     if known.best is not None:
+        # Costs can put the last horizon far off. Nearer ones give cheaper plans and bounds.
+        within_reach = 2 * max(known.moves or known.best, known.lower_bound - 1)
+        if known.best - 1 > within_reach:
+            return None if running else within_reach
         return _come_down(known.best, known.lower_bound, running)
     if not known.refuted and not running:
         return min(known.estimate, MAX_FIRST)

@@ -8,12 +8,13 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from saitan.solvers.bounded.cpsat import cubes, solving
+from saitan.solvers.bounded.cpsat import cubes, solving, spending
 from saitan.solvers.bounded.cpsat.choosing import Encoders
 from saitan.solvers.bounded.cpsat.parameters import for_horizon, has_a_limit
 from saitan.solvers.bounded.cpsat.solving import Encoder
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
+from saitan.solvers.bounded.pruning import RULES
 from saitan.solvers.bounded.schedules import SCHEDULES, Knowledge
 from saitan.solvers.engine import Horizon, Job, Report
 
@@ -26,9 +27,24 @@ MAX_CHEAP_EFFORT = 2.0
 
 
 def run(job: Job) -> Iterator[Report]:
+    if job.task.has_costs and not job.options.recipe.handles_costs:
+        yield Report(note="the formulation does not say that it handles costs")
+        return
     backend = CpSat(job)
     schedule = SCHEDULES[job.options.schedule]
-    yield from try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate()))
+    reports = try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate()))
+    left_out = backend.rules_left_out()
+    if left_out:
+        names = " and ".join(left_out)
+        reports = _noting(f"it left out {names}, for want of a claim to handle costs", reports)
+    yield from reports
+
+
+def _noting(note: str, reports: Iterator[Report]) -> Iterator[Report]:
+    """An engine has one note, so a later one must repeat this."""
+    yield Report(note=note)
+    for report in reports:
+        yield report._replace(note=f"{report.note}; {note}") if report.note else report
 
 
 @dataclass
@@ -55,12 +71,21 @@ class CpSat:
             return whole.pruning.estimate
         return max(whole.pruning.estimate, whole.deferred_pruning.estimate)
 
+    def rules_left_out(self) -> list[str]:
+        """The names of the rules that were asked for, and that the Task's costs switch off."""
+        asked = self.job.options.recipe.rules
+        used = self.encoders.whole.recipe.rules
+        return [name for name, row in RULES.items() if row in asked and row not in used]
+
     def decide(self, question: Question) -> Outcome:
         began = time.monotonic()
         chosen = self.encoders.choose(question.horizon)
         encoder = chosen.encoder
         formulation = encoder.encode_cheaply(question.horizon)
-        solving.prefer_short(formulation)
+        if self.job.task.has_costs:  # even if every action of a smaller Task costs 1
+            spending.spend_little(formulation, question.budget)
+        else:
+            solving.prefer_short(formulation)
         effort = _Effort()
 
         answer = solving.Answer("unknown")
@@ -81,6 +106,7 @@ class CpSat:
             variables=len(formulation.model.proto.variables),
             constraints=len(formulation.model.proto.constraints),
             conflicts=effort.conflicts,
+            budget=question.budget,
         )
         if answer.status != "feasible":
             return Outcome(tried, None)

@@ -17,7 +17,7 @@ from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 from saitan.solvers.bounded.pruning.rule import Pruning
 
 POLL = 0.02  # seconds
-LEAST_PATIENCE = 0.05  # seconds to wait for a shorter plan,
+LEAST_PATIENCE = 0.05  # seconds to wait for a better plan,
 PATIENCE_SHARE = 1 / 8  # and this share of the time spent so far
 
 
@@ -32,6 +32,8 @@ class Encoder:
     """Builds the models of one Task. Each rule analyses the Task once, when it is first needed."""
 
     def __init__(self, task: Task, recipe: Recipe) -> None:
+        if task.has_costs:
+            recipe = recipe.with_rules_for_costs()
         self.task = task
         self.recipe = recipe
         self.kind = recipe.build()
@@ -74,7 +76,7 @@ def read_plan(formulation: Formulation, solution: Sequence[int]) -> list[int]:
 
 
 class _Patience(cp_model.CpSolverSolutionCallback):
-    """Once plans stop getting shorter, the rest would be a refutation, which is asked for apart."""
+    """Once plans stop getting better, the rest would be a refutation, which is asked for apart."""
 
     def __init__(self) -> None:
         super().__init__()

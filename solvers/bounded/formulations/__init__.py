@@ -31,13 +31,24 @@ class Recipe(NamedTuple):
 
     @property
     def handles_costs(self) -> bool:
-        return self.is_built_in
+        return self.is_built_in or _claims_costs(self.build())
+
+    def with_rules_for_costs(self) -> "Recipe":
+        """Without the rules that do not say that they handle costs."""
+        rules = tuple(row for row in self.rules if _claims_costs(resolve_name(row.rule)))
+        deferred = tuple(row for row in self.deferred if row in rules)
+        return self._replace(rules=rules, deferred=deferred)
 
     def build(self) -> "type[Formulation]":
         if not isinstance(self.formulation, str):
             return self.formulation
         found: type[Formulation] = resolve_name(f"{__name__}.{self.formulation}")
         return found
+
+
+def _claims_costs(kind: type) -> bool:
+    """Only the class's own body counts: a subclass may add what is unsound with costs."""
+    return vars(kind).get("handles_costs") is True
 
 
 def _rules(*names: str) -> tuple[RuleRow, ...]:

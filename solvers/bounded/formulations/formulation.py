@@ -18,6 +18,12 @@ class Formulation(ABC):
     number `self.idle`. A shorter plan is padded with idle steps at its end.
     """
 
+    handles_costs = False
+    """Set it to True in your class's own body, if `prune` keeps a cheapest plan.
+
+    A subclass does not inherit the claim. The engine itself adds the budget, through `takes`.
+    """
+
     def __init__(self, model: CpModel, task: Task, horizon: int) -> None:
         self.model, self.task, self.horizon = model, task, horizon
         self.idle = len(task.actions)
@@ -31,7 +37,10 @@ class Formulation(ABC):
         """A literal that is true exactly when step t takes action a, `self.idle` included."""
 
     def prune(self) -> None:  # noqa: B027 - optional
-        """Add constraints that lose plans but keep a shortest one. Counting plans skips this."""
+        """Add constraints that lose plans but keep a shortest one, or with costs a cheapest one.
+
+        Counting plans skips this.
+        """
 
     def holds(self, t: int, v: int, x: int) -> Literal | None:
         """A literal for "variable v has value x in state t". Pruning is stronger with one."""

@@ -2,6 +2,9 @@
 
 Two rules that are each sound can together lose every optimum. So all keep the same plan: among the
 shortest plans, the first in dictionary order under one total order of the actions.
+
+With costs, take the cheapest of the plans within the horizon, then the shortest of those, then the
+first in that order. If any plan is within both the horizon and a budget, this one is.
 """
 
 from typing import NamedTuple

@@ -69,6 +69,8 @@ class Neighbours(Rule):
 class Order(Neighbours):
     """Two neighbours that commute must come in the order `self.order`."""
 
+    handles_costs = True  # exchanging two actions changes neither the length nor the cost
+
     def __init__(self, task: Task) -> None:
         self.order = list(range(len(task.actions)))
         super().__init__(task)
@@ -82,7 +84,9 @@ class Order(Neighbours):
 
 
 class Shortcut(Neighbours):
-    """Two neighbours may not do what one action, or none, would do."""
+    """Two neighbours may not do what one action, or none, would do at no greater cost."""
+
+    handles_costs = True
 
     def needless_pairs(self, facts: Facts) -> Matrix:
         set_one_variable = meets(facts.written, facts.written)
@@ -115,13 +119,13 @@ def _commuting(task: Task, facts: Facts) -> Matrix:
 
 
 def _replaceable(task: Task, candidates: Matrix) -> Matrix:
-    """Sound because one action, or none, gives the same state, so the plan was not shortest."""
+    """Sound because one action, or none, gives the same state in a shorter plan, no dearer."""
 
     def changes(before: Condition, effects: Mapping[int, int]) -> frozenset[tuple[int, int]]:
         return frozenset((v, x) for v, x in effects.items() if before.get(v) != frozenset([x]))
 
     doing: defaultdict[frozenset[tuple[int, int]], list[Action]] = defaultdict(list)
-    for action in (*task.actions, Action("none", {}, {})):
+    for action in (*task.actions, Action("none", {}, {}, cost=0)):
         doing[changes(action.pre, action.effects)].append(action)
     found = np.zeros_like(candidates)
     for i, j in np.argwhere(candidates).tolist():
@@ -130,6 +134,8 @@ def _replaceable(task: Task, candidates: Matrix) -> Matrix:
         for v in second.pre.keys() - first.effects.keys():
             before[v] = before.get(v, second.pre[v]) & second.pre[v]
         for one in doing.get(changes(before, {**first.effects, **second.effects}), ()):
+            if one.cost > first.cost + second.cost:
+                continue
             if all(v in before and before[v] <= allowed for v, allowed in one.pre.items()):
                 found[i, j] = True
     return found

@@ -8,26 +8,26 @@ used are worked out from them exactly, in integers, so its rounding cannot matte
 """
 
 from collections.abc import Collection
-from typing import Any
 
-from ortools.linear_solver import pywraplp
 from ortools.sat.python.cp_model import LinearExpr
 
 from saitan.models.task import Action, Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.rule import Rule
+from saitan.solvers.weights import suggest
 
-MAX_ACTIONS = 20_000
-MAX_WEIGHT = 200
 SCALE = 12  # keeps halves, thirds and quarters exact
 
 
 class Potential(Rule):
     """The steps of a plan may waste no more than the horizon's slack."""
 
+    handles_costs = True  # it counts moves, and removes no plan
+
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self.weights = _suggest(task)
+        one_step_each = [1] * len(task.actions)  # a horizon limits moves, whatever they cost
+        self.weights = suggest(task, one_step_each, SCALE)
         drops = [self._drop(action) for action in task.actions]
         self.most = max([1, *drops])
         self.waste = [self.most - drop for drop in (*drops, 0)]  # idling drops nothing
@@ -64,39 +64,3 @@ class Potential(Rule):
         for v, x in action.effects.items():
             drop += self._highest(v, self.task.before(action, v)) - self.weights[v][x]
         return drop
-
-
-def _suggest(task: Task) -> list[list[int]]:
-    """Weights that make the start as high as can be, while no action drops more than 1."""
-    nothing = [[0] * len(variable.values) for variable in task.variables]
-    if len(task.actions) > MAX_ACTIONS:
-        return nothing
-    program = pywraplp.Solver.CreateSolver("GLOP")
-    program.SetTimeLimit(3000)
-    weights = [[program.NumVar(0, MAX_WEIGHT, "") for _ in row] for row in nothing]
-    ceilings: dict[tuple[int, frozenset[int]], Any] = {}
-
-    def highest(v: int, values: frozenset[int]) -> Any:
-        if len(values) == 1:
-            return weights[v][min(values)]
-        if (v, values) not in ceilings:
-            ceilings[v, values] = program.NumVar(0, MAX_WEIGHT, "")
-            for x in values:
-                program.Add(ceilings[v, values] >= weights[v][x])
-        return ceilings[v, values]
-
-    def add_fall(row: Any, high: Any, low: Any) -> None:
-        row.SetCoefficient(high, row.GetCoefficient(high) + 1)
-        row.SetCoefficient(low, row.GetCoefficient(low) - 1)
-
-    for action in task.actions:
-        drop = program.Constraint(-program.infinity(), 1)
-        for v, x in action.effects.items():
-            add_fall(drop, highest(v, task.before(action, v)), weights[v][x])
-    fall = program.Objective()
-    for v, x in enumerate(task.start):
-        add_fall(fall, weights[v][x], highest(v, task.goal.get(v, frozenset(task.domain(v)))))
-    fall.SetMaximization()
-    if program.Solve() != program.OPTIMAL:
-        return nothing
-    return [[round(SCALE * weight.solution_value()) for weight in row] for row in weights]

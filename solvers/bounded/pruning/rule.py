@@ -14,13 +14,15 @@ class Rule(ABC):
 
     estimate = 0
     """A horizon worth trying first. It is never reported as a bound."""
+    handles_costs = False
+    """Unless the class's own body sets this to True, costs switch the rule off."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
 
     @abstractmethod
     def apply(self, formulation: Formulation) -> None:
-        """Add constraints that keep the first of the shortest plans."""
+        """Add constraints that keep the one plan that all rules keep."""
 
     def absorb(self, other: "Rule") -> bool:
         """Take over another rule's work, if the two are better stated as one."""

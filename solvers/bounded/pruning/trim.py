@@ -2,6 +2,8 @@
 
 The Task has a plan within the horizon exactly when the smaller Task has. About any longer horizon,
 and so about whether there is a plan at all, the smaller Task says nothing.
+No plan within the horizon loses an action that does anything, and actions keep their costs. So the
+same holds within any budget.
 """
 
 from collections.abc import Callable, Sequence

@@ -26,6 +26,8 @@ Times = NDArray[np.int32]
 class Windows(Rule):
     """For pairs of facts: `since` the start and `until` the goal. For actions: `first`, `last`."""
 
+    handles_costs = True  # it counts moves, and removes no plan
+
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self.facts = None

@@ -1,0 +1,272 @@
+"""`cpsat` with costs: every bound against the true cost, and planted faults that must show."""
+
+import math
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+from costly import costly_tasks, costs_to_the_goal, reaches_the_goal
+from support import EXAMPLES
+
+import saitan
+from saitan.models.task import MAX_COST, Action, Task, Variable
+from saitan.running.trimming import check_trim
+from saitan.solvers.bounded import loop
+from saitan.solvers.bounded.costs import Prices
+from saitan.solvers.bounded.cpsat import cubes, engine, solving
+from saitan.solvers.bounded.formulations import resolve
+from saitan.solvers.bounded.formulations.basic import Basic
+from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
+from saitan.solvers.bounded.pruning import RULES, RuleRow, neighbours
+from saitan.solvers.bounded.pruning.trim import trim
+from saitan.solvers.bounded.schedules import Knowledge, gallop, linear
+from saitan.solvers.engine import Horizon, Job, Options
+from saitan.testing import check_formulation
+from saitan.testing.cheapest import cheapest
+from saitan.testing.random_tasks import random_task_with_costs
+
+BRIDGE = EXAMPLES / "bridge.toml"
+PRICE_LISTS = [(1, 2, 3), (2, 3), (5,), (1, 1, 10), (3, 4, MAX_COST)]
+
+
+def positive_tasks(seed, each):
+    tasks = []
+    for number, prices in enumerate(PRICE_LISTS):
+        tasks += costly_tasks(100 * seed + number, each, prices)
+    return tasks
+
+
+def road(steps, leap, step=1):
+    """So many steps to the goal, or one leap. Spare values keep the states from being few."""
+    places = Variable("at", tuple(map(str, range(steps + 50))))
+    actions = [Action(f"to {x + 1}", {0: frozenset([x])}, {0: x + 1}, step) for x in range(steps)]
+    actions.append(Action("leap", {0: frozenset([0])}, {0: steps}, leap))
+    return Task((places,), tuple(actions), (0,), {0: frozenset([steps])})
+
+
+def job(task, formulation="tuned", **more):
+    return Job(task, Options(resolve(formulation)), justify=check_trim, **more)
+
+
+def plans_within(task, horizon):
+    """For each number of moves up to the horizon, the cheapest plans to each goal state."""
+    layer = {task.start: []}
+    for _ in range(horizon + 1):
+        yield from (plan for state, plan in layer.items() if task.is_goal(state))
+        onward = {}
+        for state, plan in layer.items():
+            for a, after in task.successors(state):
+                ways = [onward.get(after, [*plan, a]), [*plan, a]]
+                onward[after] = min(ways, key=task.cost_of)
+        layer = onward
+
+
+def by_search(task, schedule=gallop, **more):
+    """The loop's Reports, with a back end that gives the first plan that will do."""
+
+    def backend(question):
+        for plan in plans_within(task, question.horizon):
+            if question.budget is None or task.cost_of(plan) <= question.budget:
+                return Outcome(Horizon(question.horizon, "feasible", 0), plan)
+        return Outcome(Horizon(question.horizon, "infeasible", 0), None)
+
+    return try_horizons(Job(task, **more), backend, schedule, Knowledge())
+
+
+def checked(task, reports):
+    """The last bound and the best cost, once every Report has been held against the truth."""
+    optimum = costs_to_the_goal(task)[task.start]
+    bound = 0
+    best = math.inf
+    for report in reports:
+        bound = max(bound, math.inf if report.unsolvable else report.lower_bound)
+        assert bound <= optimum, "a false bound"
+        if report.plan is not None:
+            assert reaches_the_goal(task, report.plan)
+            best = min(best, task.cost_of(report.plan))
+    return bound, best
+
+
+def assert_proves(task, reports):
+    bound, best = checked(task, reports)
+    assert bound == best, "no proof"
+
+
+@pytest.mark.parametrize("schedule", [gallop, linear])
+def test_the_loop_proves_the_true_cost(schedule):
+    for task in positive_tasks(1, 8):
+        assert_proves(task, by_search(task, schedule))
+
+
+@pytest.mark.parametrize("expected", [0, 1, 11, 12, 13, 40, 10**30])
+def test_an_expected_cost_is_only_a_hint(expected):
+    task = road(6, leap=40, step=2)
+    assert_proves(task, by_search(task, expected=expected))
+
+
+@pytest.mark.parametrize("formulation", ["tuned", "basic", "split+order", "integer+shortcut"])
+def test_the_engine_proves_the_true_cost(formulation):
+    tasks = [task for task in positive_tasks(len(formulation), 4) if cheapest(task)]
+    assert len(tasks) >= 8
+    for task in tasks:
+        assert_proves(task, engine.run(job(task, formulation, cores=2)))
+
+
+def test_the_rules_together_keep_a_plan_within_both_the_horizon_and_the_budget():
+    for task in positive_tasks(2, 6):
+        backend = engine.CpSat(job(task))
+        for horizon in range(1, 5):
+            cost = min(map(task.cost_of, plans_within(task, horizon)), default=None)
+            if cost is not None and task.has_costs:
+                assert task.cost_of(backend.decide(Question(horizon, cost)).plan) == cost
+                assert backend.decide(Question(horizon, cost - 1)).tried.status == "infeasible"
+
+
+def test_a_smaller_task_of_unit_costs_still_has_its_budget():
+    task = road(2, leap=9)
+    dead_end = Action("stray", {0: frozenset([0])}, {0: 7}, 9)
+    task = replace(task, actions=(*task.actions[:2], dead_end))
+    backend = engine.CpSat(job(task))
+    assert not backend.encoders.choose(2).encoder.task.has_costs
+    assert backend.decide(Question(2, 1)).tried.status == "infeasible"
+
+
+def test_a_trim_that_changes_a_cost_is_refused():
+    task = road(2, leap=9)
+    made = trim(task, [[0] * 52], [0, 1, 2])
+    check_trim(task, 2, made)
+    dearer = tuple(action._replace(cost=9) for action in made.smaller.actions)
+    with pytest.raises(saitan.InternalError, match="traps leave"):
+        check_trim(task, 2, made._replace(smaller=replace(made.smaller, actions=dearer)))
+
+
+def test_a_horizon_that_cannot_be_covered_ends_with_a_plan_a_bound_and_a_note(monkeypatch):
+    monkeypatch.setattr(loop, "MAX_HORIZON", 8)
+    task = road(12, leap=MAX_COST, step=3)
+    reports = list(engine.run(job(task)))
+    assert checked(task, reports) == (27, MAX_COST)
+    assert "could have 61 moves, and it tries no horizon above 8" in reports[-1].note
+
+
+def test_a_planted_horizon_that_is_one_too_short_is_caught(monkeypatch):
+    task = road(5, leap=11, step=2)
+    assert_proves(task, by_search(task, linear))
+    covering = Prices.covering_horizon
+    monkeypatch.setattr(Prices, "covering_horizon", lambda self, budget: covering(self, budget) - 1)
+    with pytest.raises(AssertionError, match="no proof"):
+        assert_proves(task, by_search(task, linear))
+    bound = Prices.bound
+    monkeypatch.setattr(Prices, "bound", lambda self, t, budget: bound(self, t + 1, budget))
+    with pytest.raises(AssertionError, match="a false bound"):
+        checked(task, by_search(task, linear))
+
+
+def test_a_planted_clamp_taken_for_a_full_refutation_is_caught(monkeypatch):
+    monkeypatch.setattr(loop, "MAX_HORIZON", 8)
+    monkeypatch.setattr("saitan.solvers.bounded.costs.beyond_every_plan", lambda task: 8)
+    task = road(12, leap=100)
+    with pytest.raises(AssertionError, match="a false bound"):
+        checked(task, by_search(task))
+
+
+def test_the_kit_catches_a_shortcut_that_ignores_costs(monkeypatch):
+    replaceable = neighbours._replaceable
+
+    def blind(task, candidates):
+        actions = tuple(action._replace(cost=1) for action in task.actions)
+        return replaceable(replace(task, actions=actions), candidates)
+
+    monkeypatch.setattr(neighbours, "_replaceable", blind)
+    with pytest.raises(AssertionError, match=r"(?s)with budget \d+ is refuted.*at cost"):
+        check_formulation("basic+shortcut", tasks=30)
+
+
+def test_the_kit_draws_cheapest_plans_that_are_not_the_shortest():
+    rng = random.Random(0)
+    longer = 0
+    for _ in range(75):
+        task = random_task_with_costs(rng)
+        optimum = cheapest(task)
+        assert (optimum.cost if optimum else math.inf) == costs_to_the_goal(task)[task.start]
+        if optimum and task.cost_of(next(plans_within(task, optimum.moves))) > optimum.cost:
+            longer += 1
+    assert longer >= 10
+
+
+def test_cubes_keep_the_budget(monkeypatch):
+    solve_cube = cubes.solve_cube
+    split = []
+
+    def never_whole(work):
+        digest, cube, answer = solve_cube(work)
+        split.append(bool(cube))
+        if not cube and "max_time_in_seconds" in work.params:
+            answer = solving.Answer("unknown")
+        return digest, cube, answer
+
+    monkeypatch.setattr(cubes, "solve_cube", never_whole)
+    task = road(5, leap=11, step=2)
+    with ThreadPoolExecutor(2) as executor:
+        assert_proves(task, engine.run(job(task, "basic", executor=executor)))
+    assert any(split)
+
+
+def test_a_free_action_is_refused():
+    (report,) = engine.run(job(road(3, leap=1, step=0)))
+    assert (report.lower_bound, report.plan, report.unsolvable) == (0, None, False)
+    assert "free" in report.note
+
+
+def test_a_plan_over_its_budget_is_an_error():
+    def backend(question):
+        return Outcome(Horizon(question.horizon, "feasible", 0), [3])
+
+    with pytest.raises(saitan.InternalError, match="its budget was 8"):
+        list(try_horizons(Job(road(3, leap=9)), backend, gallop, Knowledge(1)))
+
+
+class Silent(Basic):
+    pass
+
+
+class Claims(Basic):
+    handles_costs = True
+
+
+class Heir(Claims):
+    pass
+
+
+@pytest.mark.parametrize("kind", [Silent, Heir])
+def test_a_formulation_without_its_own_claim_is_refused(kind):
+    with pytest.raises(saitan.InputError, match="does not say that it handles costs"):
+        saitan.prove(BRIDGE, engines=["cpsat"], formulation=kind)
+    (report,) = engine.run(job(road(3, leap=9), kind))
+    assert "does not say" in report.note
+
+
+@pytest.mark.parametrize("formulation", ["tuned", Claims])
+def test_the_bridge(formulation):
+    result = saitan.prove(BRIDGE, engines=["cpsat"], formulation=formulation)
+    assert (result.status, result.cost, result.length) == ("optimal", 17, 5)
+    last = result.engines["cpsat"].horizons[-1]
+    assert (last.status, last.budget) == ("infeasible", 16)
+
+
+def test_unit_costs_have_no_budget():
+    reports = engine.run(job(road(3, leap=1)))
+    assert {report.horizon.budget for report in reports if report.horizon} == {None}
+
+
+class HeirOfARule(neighbours.Order):
+    def apply(self, formulation):
+        formulation.model.add_bool_or([])
+
+
+def test_a_rule_without_its_own_claim_is_switched_off_and_named(monkeypatch):
+    monkeypatch.setitem(RULES, "heir", RuleRow(f"{__name__}:HeirOfARule", ""))
+    task = road(3, leap=9)
+    reports = list(engine.run(job(task, "basic+potential+heir")))
+    assert_proves(task, reports)
+    assert "left out heir" in reports[0].note
