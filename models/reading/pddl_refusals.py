@@ -24,6 +24,21 @@ def untranslatable(domain: Expression, problem: Expression) -> str | None:
     return None
 
 
+def unreadable_cost(domain: Expression) -> str | None:
+    """An action whose cost the translator would get wrong: of several, it keeps only the last."""
+    for name, *parts in sections(domain, ":action"):
+        if len([part for part in within(parts) if part[0] == "increase"]) > 1:
+            return f"the action {name} has more than one `increase`; give it one, for their sum"
+        for part in within(parts):
+            if part[0] in ("when", "forall") and "increase" in _heads([part]):
+                return f"the action {name} has an `increase` inside `{part[0]}`, which is refused"
+    return None
+
+
+def has_costs_without_a_metric(domain: Expression, problem: Expression) -> bool:
+    return "increase" in _heads(sections(domain, ":action")) and not sections(problem, ":metric")
+
+
 def cause(error: sas.UnsupportedError, domain: Expression, problem: Expression) -> str:
     """Why the translator's output has a feature that a Task lacks."""
     if error.feature == sas.AXIOMS:

@@ -92,15 +92,16 @@ def _achieved(engine: EngineResult, has_costs: bool) -> str:
 
 
 def _refuted(engine: EngineResult) -> str:
-    refuted = sorted(tried.horizon for tried in engine.horizons if tried.status == "infeasible")
+    refuted = [tried for tried in engine.horizons if tried.status == "infeasible"]
     if not refuted:
         return ""
-    if len(refuted) == 1:
-        return f"refuted horizon {refuted[0]}"
-    listed = ", ".join(map(str, refuted[-HORIZONS_SHOWN:]))
-    if len(refuted) > HORIZONS_SHOWN:
+    horizons = sorted({tried.horizon for tried in refuted})
+    listed = ", ".join(map(str, horizons[-HORIZONS_SHOWN:]))
+    if len(horizons) > HORIZONS_SHOWN:
         listed = f"..., {listed}"
-    return f"refuted horizons {listed}"
+    said = f"refuted horizons {listed}" if len(horizons) > 1 else f"refuted horizon {listed}"
+    budgets = [tried.budget for tried in refuted if tried.budget is not None]
+    return f"{said} for a cost of at most {min(budgets)}" if budgets else said
 
 
 def frozen_line(frozen: str) -> str:

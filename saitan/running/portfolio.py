@@ -197,6 +197,7 @@ class Adaptive(Portfolio):
         """Of each engine that was started."""
         self.set_aside: list[str] = []
         """Engines that gave up their cores. They run again if all the others fail."""
+        self.least_cost = min((action.cost for action in job.task.actions), default=1)
 
     def wait(self) -> float:
         if self.wishes.cross_check_time is not None:
@@ -270,7 +271,7 @@ class Adaptive(Portfolio):
                 return math.inf
             # It goes straight to the last horizon, so on a short plan it shows no pace.
             head_start = HEAD_START if self.ledger.is_decided else EARLY_HEAD_START
-            if target <= SHORT and pace.worked < head_start:
+            if target <= SHORT * self.least_cost and pace.worked < head_start:
                 return 0.0
             if self.ledger.is_decided:
                 return max(pace.seconds_to(target), SOON)

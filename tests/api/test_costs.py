@@ -122,6 +122,25 @@ def test_a_pddl_plan_pays_for_a_needless_action(cli, trip, flags, cost, optimum)
     assert (found["solves"], found["cost"], found["optimum"]) == (True, cost, optimum)
 
 
+@pytest.mark.parametrize(
+    "effect",
+    [
+        "(increase (total-cost) 7) (increase (total-cost) 1)",
+        "(when (lit) (increase (total-cost) 7))",
+    ],
+)
+def test_a_pddl_cost_that_the_translator_would_misread_is_refused(cli, trip, tmp_path, effect):
+    (tmp_path / "domain.pddl").write_text(DOMAIN.replace("(increase (total-cost) 7)", effect))
+    done = cli("prove", trip)
+    assert done.code == 2 and "the action light" in done.err and "`increase`" in done.err
+
+
+def test_pddl_costs_without_a_metric_get_a_note(cli, trip, tmp_path):
+    (tmp_path / trip).write_text(PROBLEM.replace("(:metric minimize (total-cost))", ""))
+    found = cli("prove", trip, "--engine", "bfs", "--json").json
+    assert found["cost"] == 1 and "no :metric" in found["notes"][0]
+
+
 def test_of_two_moves_between_two_positions_the_cheaper_is_named():
     actions = [{"name": name, "then": {"x": 1}} for name in ("dear", "cheap")]
     ends = {"variables": {"x": [0, 1]}, "start": {"x": 0}, "goal": {"x": 1}}

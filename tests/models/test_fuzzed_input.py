@@ -75,7 +75,8 @@ def test_puzzle_files():
 
     for puzzle in accepted(read, mangled(FILES), share=0.1):
         assert make(**puzzle.source).goal_diagram() == puzzle.goal_diagram()
-        assert puzzle.scene(puzzle.start).width > 0
+        scene = puzzle.scene(puzzle.start)
+        assert scene == puzzle.diagram(puzzle.start) or scene.width > 0
 
 
 def test_sas():

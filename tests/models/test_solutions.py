@@ -158,7 +158,7 @@ def test_a_move_that_is_read_and_illegal_is_a_verdict(puzzle, text, why):
         (HANOI, "A>B A>D", "move 2: 'A>D' is not a move"),
         (HANOI, "1->4", "the pegs are A, B, C"),
         (HANOI, "Move disk 0 from A to B", "there is no disc 0"),
-        (HANOI, "12 13 23", "no move can be read"),
+        (HANOI, "12 13 23", "'12' is not a move"),
         (HANOI, '{"moves": null}', "no list of moves"),
         (RUSH, "XR2", "names no block"),
         (RUSH, "B", "ambiguous"),

@@ -1,10 +1,12 @@
 """Parts that were written apart must agree, on random puzzles."""
 
+import math
 import random
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from costly import costly_tasks, costs_to_the_goal
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from rsshogi.core import Board, Move
@@ -47,6 +49,43 @@ def test_engines_rules_and_obstacles_agree(family, data):
     else:
         assert optimum(puzzle, "cpsat") == truth
         assert not puzzle.obstacle() and not reduce(puzzle.task).obstacle()
+
+
+def declared(task):
+    """A Task as a puzzle, so that it is reduced, replayed and priced like any other."""
+
+    def named(condition):
+        return {f"v{v}": sorted(allowed) for v, allowed in condition.items()}
+
+    return saitan.define(
+        "drawn",
+        variables={f"v{v}": task.domain(v) for v in range(len(task.variables))},
+        actions=[
+            saitan.Move(name, named(pre), {f"v{v}": x for v, x in effects.items()})
+            for name, pre, effects in task.actions
+        ],
+        start={f"v{v}": x for v, x in enumerate(task.start)},
+        goal=named(task.goal),
+        forbidden=[named(condition) for condition in task.forbidden],
+        costs={action.name: action.cost for action in task.actions},
+    )
+
+
+@pytest.mark.parametrize("prices", [None, (0, 0, 1, 3), (1, 2, 7)], ids=str)
+def test_engines_agree_on_costs(prices):
+    longer_but_cheaper = 0
+    for task in costly_tasks(11, 60, prices):
+        puzzle = declared(task)
+        truth = costs_to_the_goal(task)[task.start]
+        results = [alone(engine, puzzle) for engine in ("astar", "symbolic", "reference")]
+        if not puzzle.has_free_moves and truth < 40:
+            results.append(alone("cpsat", puzzle))
+        for result in results:
+            assert result.status in ("optimal", "unsolvable")
+            assert result.cost == (None if truth == math.inf else truth)
+        if truth < math.inf:
+            longer_but_cheaper += min(result.length for result in results) > brute_force(puzzle)
+    assert longer_but_cheaper >= 3
 
 
 @given(small_towers())

@@ -51,11 +51,18 @@ def load_sas(path: Path, unit_cost: bool) -> PlanningTask:
 
 def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTask:
     texts, used = pddl.read_texts(problem, domain)
+    parsed_domain, parsed_problem = map(pddl.parse, texts)
+    costs_count = not unit_cost and bool(pddl.sections(parsed_problem, ":metric"))
+    fault = pddl_refusals.unreadable_cost(parsed_domain) if costs_count else None
+    if fault:
+        raise InputError(fault)
     puzzle = PlanningTask(_translated(texts, unit_cost), None)
     puzzle.texts = texts
     puzzle.unit_cost = unit_cost
     if domain is None and used.name != pddl.USUAL_DOMAIN:
         puzzle.notes = (f"its domain is taken from {used.name!r}",)
+    if not unit_cost and pddl_refusals.has_costs_without_a_metric(parsed_domain, parsed_problem):
+        puzzle.notes += ("the problem has no :metric, so the domain's costs do not count",)
     return puzzle
 
 

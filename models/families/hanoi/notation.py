@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import zip_longest
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.hanoi.rules import Rules, Stacks
@@ -17,7 +18,8 @@ _OPENING = r"""
     (?:(?:step|move)[ ]?\d+[:.][ ]*)?
     (?:mov(?:e|ing)[ ])?
     (?:
-        (?:the[ ])?(?:top[ ])?(?:dis[ck]|ring|円[盤板])[ ]?\#?(?P<disc>\d{1,6})?
+        (?:the[ ])?(?:top[ ])?(?:dis[ck]|ring|円[盤板])
+        (?:[ ]?\#?(?P<disc>\d{1,6}))?+  # a disc's number is never given back as a peg
         (?:[ ]?[:を]|[ ](?:is[ ])?moved|(?=[ ]))[ ]?
       | (?<=move[ ])(?P<bare_disc>\d{1,6})[ ](?=from)
     )?
@@ -42,7 +44,7 @@ class HanoiNotation(Notation[Stacks]):
         name = "|".join(map(re.escape, sorted(self.pegs, key=len, reverse=True)))
         peg = f"{name}|{_PEG_NUMBER}" if self.may_be_numbered else name
         self.two_names = re.compile(f"(?:{name}){{2}}")
-        self.pair_alone = re.compile(rf"(?im)^ ?(?:\d+[.):] )?({peg})(?: ?, ?| )({peg}) ?$")
+        self.pair_alone = re.compile(rf"(?im)^ ?(?:\d+[.):] )?({peg})(?: ?, ?| )({peg})[ ,;.]*$")
         item = f"['\"]?({peg})['\"]?"
         self.pair_in_brackets = re.compile(rf"(?i)[(\[]{item}, ?{item}[)\]]")
         self.move = re.compile(
@@ -55,7 +57,7 @@ class HanoiNotation(Notation[Stacks]):
         return line in self.own_names
 
     def split(self, text: str) -> list[str]:
-        moves = self.split_around_names(text, self._split_loosely)
+        moves = self._without_counts(self.split_around_names(text, self._split_loosely))
         return self._with_pegs_named(moves) if self.may_be_numbered else moves
 
     def _split_loosely(self, text: str) -> list[str]:
@@ -74,9 +76,24 @@ class HanoiNotation(Notation[Stacks]):
         return moves + self._words(text[done:])
 
     def _words(self, text: str) -> list[str]:
-        """The words between whole moves. A number that is not two pegs is a move's number."""
-        found = words(re.sub(r" ?(-?>|→) ?", ">", text))
-        return [word for word in found if not word.isdecimal() or self.two_names.fullmatch(word)]
+        """The words between whole moves."""
+        return words(re.sub(r" ?(-?>|→) ?", ">", text))
+
+    def _without_counts(self, items: list[str]) -> list[str]:
+        """Drop the numbers that count the moves. Any other stays, for `read` to refuse."""
+
+        def is_number(item: str) -> bool:
+            return item.isdecimal() and not self.two_names.fullmatch(item)
+
+        total = sum(not is_number(item) for item in items)
+        moves: list[str] = []
+        for place, (item, following) in enumerate(zip_longest(items, items[1:])):
+            is_total = place == 0 and item == str(total)
+            before_a_move = following is not None and not is_number(following)
+            counts = before_a_move and item in (str(len(moves)), str(len(moves) + 1))
+            if not (is_number(item) and (is_total or counts)):
+                moves.append(item)
+        return moves
 
     def _with_pegs_named(self, moves: list[str]) -> list[str]:
         """Put names for numbered pegs. A number that no peg has stays, for `read` to refuse."""

@@ -20,7 +20,9 @@ _SPACED_MOVE = (
     r"(?m)(?:^|(?<=[,;]))[ \t]*(?:\d+[.)][ \t]+)?"
     rf"(\d+|\w)[ \t]+([UDLRudlr+\-↑↓←→上下左右])[ \t]*(\d*){_END}"
 )
-_NUMBERED_LINE = r"[ \t]*(\d{1,7})[ \t]+(\d+:?[^\d\s,;:]\S*)[ \t]*"
+_NUMBERED_LINE = r"[ \t]*(\d{1,7})[ \t]+(\d+(?::?[^\d\s,;:]\S*)?)[ \t]*"
+_COUNT_FIRST = r"\s*(\d{1,7})[ \t]*\n(\s*\S+[ \t,]+\S.*)"
+_NUMBER_WITH_A_STOP = r"(?<![^\s,;])(\d{1,7})[.)](?=\s*\S)"
 
 
 class SlidingNotation(Notation[Layout]):
@@ -42,7 +44,13 @@ class SlidingNotation(Notation[Layout]):
         text = re.sub(_DIRECTION_WORD, _as_letter, plain_text(text))
         text = re.sub(_SPACE_AFTER_COLON, ":", text)
         text = re.sub(_SPACED_MOVE, r"\1:\2\3", text)
-        return words(_without_line_numbers(text))
+        text = _without_line_numbers(text.rstrip().removesuffix("."))
+        if any(name.isdecimal() for name in self.numbers):
+            _expect_move_numbers_in_order(text)
+        counted = re.fullmatch(_COUNT_FIRST, text, re.DOTALL)
+        if counted and int(counted[1]) == len(words(counted[2])):
+            return words(counted[2])
+        return words(text)
 
     def read(self, position: Layout, written: str, previous: str | None) -> str:
         i, ways = self._parse(written)
@@ -127,12 +135,26 @@ def _as_letter(found: re.Match[str]) -> str:
     return f":{word[0].upper()}{distance}"
 
 
+def _expect_move_numbers_in_order(text: str) -> None:
+    """A number with a full stop is left out as a move's number, though it may name a tile."""
+    numbers = [int(number) for number in re.findall(_NUMBER_WITH_A_STOP, text)]
+    for before, number in pairwise(numbers):
+        if number != before + 1:
+            raise InputError(
+                f"'{number}.' after '{before}.' may be a tile or a move's number; "
+                "write tiles without full stops, and number moves in order"
+            )
+
+
 def _without_line_numbers(text: str) -> str:
     """Lines such as `1 5:D`, `2 6:D` are numbered moves, though each number also names a tile."""
     lines = [line for line in text.split("\n") if line.strip()]
     matches = [re.fullmatch(_NUMBERED_LINE, line) for line in lines]
     numbered = [found for found in matches if found]
     if len(numbered) < max(len(lines), 2):
+        return text
+    is_bare = any(found[2].isdecimal() for found in numbered)
+    if is_bare and int(numbered[0][1]) > 1:  # only a count from the first move is a sure sign
         return text
     counts_up = all(int(b[1]) == int(a[1]) + 1 for a, b in pairwise(numbered))
     return "\n".join(found[2] for found in numbered) if counts_up else text

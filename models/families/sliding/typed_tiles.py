@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import combinations
 from math import isqrt
 
 from saitan.models.errors import InputError, at, quoted
@@ -48,8 +49,26 @@ def interpret_tiles(typed: Keys) -> tuple[Keys, list[str]]:
                 keys[end] = _folded(keys[end][0], other)
     notes = []
     if "goal" not in keys and ends:
+        _doubt_the_usual_goal(keys["start"])
         notes.append("the goal is taken as the tiles in order, with the gap last, as none is given")
     return keys, notes
+
+
+def _doubt_the_usual_goal(rows: list[list[int]]) -> None:
+    """Many collections put the gap first. On an even width that can turn the answer round."""
+    cells = [cell for row in rows for cell in row]
+    if not rows or len(rows[0]) % 2 or len(rows) % 2 or sorted(cells) != list(range(len(cells))):
+        return
+    tiles = [cell for cell in cells if cell]
+    out_of_order = sum(first > second for first, second in combinations(tiles, 2))
+    gap_row = cells.index(0) // len(rows[0])
+    suits_gap_first = (out_of_order + gap_row) % 2 == 0
+    at_home = sum(cell == place for place, cell in enumerate(cells, 1))
+    if suits_gap_first and 2 * at_home < len(tiles):
+        raise InputError(
+            "no goal is given, and this start can reach the tiles in order only with the gap "
+            "first, not last; give the goal (--goal, or the key `goal`)"
+        )
 
 
 def _is_exact(board: object) -> bool:
