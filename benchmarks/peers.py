@@ -33,7 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("puzzles", nargs="*", default=PUZZLES.split())
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--time-limit", type=float, default=15)
+    parser.add_argument("--time-limit", type=float, default=10)
     args = parser.parse_args()
     print(f"{hardware()}; medians of {args.repeats}; limit {args.time_limit:g} s")
     head("puzzle", "length", *ENGINES, *PLANNERS, "plain")

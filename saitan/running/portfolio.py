@@ -345,9 +345,11 @@ class Adaptive(Portfolio):
             return False
         if (classic_discs(ledger.puzzle) or 0) > SEARCH_DISCS:
             return False
-        # The plain rules are slow, so they can only follow a proof that was quick.
-        was_quick = ledger.is_decided and self._first_proof_took < SOON
-        return row.needs is Needs.TASK or was_quick
+        if row.needs is Needs.TASK:
+            return True
+        # The plain rules are slow, so they follow only a quick proof, and never where bfs failed.
+        search_failed = SEARCH in self.paces and SEARCH not in ledger.provers
+        return ledger.is_decided and self._first_proof_took < SOON and not search_failed
 
     def _has_a_twin_that_proved(self, name: str) -> bool:
         return ENGINES[name].method in {ENGINES[prover].method for prover in self.ledger.provers}

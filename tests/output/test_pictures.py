@@ -78,7 +78,10 @@ def test_every_control_keeps_the_picture_and_the_list_in_step(visit, puzzle):
             (round(svg.UNIT * x, 1), round(svg.UNIT * y, 1)) for _, x, y in pieces
         )
         current = page.locator("#moves [aria-current]")
-        assert result.moves[step - 1] in current.inner_text() if step else current.count() == 0
+        if step:
+            assert puzzle.spell(positions[step - 1], result.moves[step - 1]) in current.inner_text()
+        else:
+            assert current.count() == 0
 
     is_at(0)
     page.click("#next")

@@ -192,7 +192,7 @@ def test_a_reduction_that_loses_an_action_is_caught(monkeypatch):
         right = reduce(task)
         return replace(right, task=replace(right.task, actions=right.task.actions[1:]))
 
-    monkeypatch.setattr(audit, "reduce", careless)
+    monkeypatch.setattr("saitan.running.preparing.reduce", careless)
     with pytest.raises(saitan.InternalError, match="justification"):
         saitan.prove("hanoi:2")
 
