@@ -89,10 +89,11 @@ class Matcher:
 
     def _table(self, field: Field, askers: Mapping[frozenset[int], list[int]]) -> BitRows:
         """One variable's table, from the conditions that ask for each set of its values."""
-        values = np.arange(2**field.bits)
-        accepts = np.ones((len(values), self.count), bool)
+        accepts = np.ones((2**field.bits, self.count), bool)
+        accepts[:, [c for asking in askers.values() for c in asking]] = False
         for allowed, asking in askers.items():
-            accepts[:, asking] = np.isin(values, list(allowed))[:, None]
+            for x in allowed:
+                accepts[x, asking] = True
         return self._as_bits(accepts)
 
     def _add_to_groups(self, field: Field, table: BitRows) -> None:
@@ -108,8 +109,8 @@ class Matcher:
         self.groups.append((field, table))
 
     def _as_bits(self, rows: NDArray[np.bool_]) -> BitRows:
-        spare = WORD * self.width - self.count
-        padded = np.pad(rows, ((0, 0), (0, spare)))
+        padded = np.zeros((len(rows), WORD * self.width), bool)
+        padded[:, : self.count] = rows
         return np.packbits(padded, axis=1, bitorder="little").view("<u8")
 
     def _holding(self, batch: Batch) -> BitRows:

@@ -45,6 +45,7 @@ class Builder:
         self.graphs: dict[object, Graph] = {}
         """The tables in use, and those just made, by their classes."""
         self.patterns_pay = True
+        self.levels_built = 0
         self.work_left = 0
 
     def improve(self, level: Level, samples: Batch) -> None:
@@ -54,7 +55,10 @@ class Builder:
             chooser.offer(partition)
         by_kinds = self._offer_kinds(chooser, level)
         self._keep(chooser)
-        if self.patterns_pay:
+        # Kinds are few and quick to try, so patterns wait until those alone have failed once.
+        kinds_go_first = by_kinds > 0 and self.levels_built == 0
+        self.levels_built += 1
+        if self.patterns_pay and not kinds_go_first:
             by_patterns = self._offer_patterns(chooser, level)
             self._keep(chooser)
             self.patterns_pay = by_patterns >= by_kinds
@@ -66,6 +70,8 @@ class Builder:
         tables = 0
         for graphs in self._built(dealings, level):
             means.append(chooser.offer(saturated(graphs, self.costs, None)))
+            if self.potential is not None and self.levels_built == 0:
+                chooser.offer(saturated(graphs, self.costs, self.potential))
             tables += len(graphs)
             if tables >= KINDS_TABLES:
                 break

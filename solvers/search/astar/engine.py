@@ -20,8 +20,8 @@ SAMPLES = 500
 REPORT_EVERY = 0.2  # seconds, while the bound does not rise
 
 # The successors that each search may generate.
-BLIND = 20_000
-WITH_THE_POTENTIAL = 100_000
+BLIND = 10_000
+WITH_THE_POTENTIAL = 30_000
 LEVELS = {
     Level(most_states=400, work=500_000): 400_000,
     Level(most_states=5_000, work=3_000_000): 2_000_000,

@@ -17,7 +17,7 @@ from saitan.solvers.search.astar.graph import MAX_BITS
 
 Fact = tuple[int, int]
 FAR = 100  # the distance between cells that no moves join
-SHUFFLES = 60
+SHUFFLES = 30
 
 
 class Kind(NamedTuple):
