@@ -18,7 +18,7 @@ from saitan.running.worker import Ended
 
 T = TypeVar("T")
 POLL = 0.025
-GRACE = 0.75  # seconds past the limit for a phase, so that a plan found in time can be replayed
+GRACE = 0.75  # seconds; a phase this short may pass the limit, so a late plan is still replayed
 PROGRESS_EVERY = 1.0
 
 
@@ -132,7 +132,8 @@ class Supervisor:
         if now >= self.limits.deadline:
             for name in self.working:
                 self.stop(name, Stop(Cause.TIME_LIMIT))
-        if phase and now >= self.limits.deadline + GRACE:
+        overdue = now - self.limits.deadline
+        if phase and overdue >= 0 and max(overdue, phase.seconds) >= GRACE:
             raise LimitReachedError(Stop(Cause.TIME_LIMIT, f" while {phase.name}"))
         self._enforce_memory(phase)
 
