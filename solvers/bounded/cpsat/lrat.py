@@ -24,7 +24,7 @@ OUR_MODE = 0o700  # no other program makes these executable, so it marks a kille
 def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
     """Hold the proof's files. `waiting` is called while another run has them, and may raise."""
     if os.name != "posix":
-        raise InputError("LRAT certificates need Linux or macOS; the bfs engine's work anywhere")
+        raise InputError("LRAT certificates need Linux or macOS; a search engine's work anywhere")
     import fcntl
 
     folder = os.open(FOLDER, os.O_RDONLY)
