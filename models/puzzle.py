@@ -61,6 +61,8 @@ class Puzzle(ABC, Generic[P]):
     """Whether any move may cost other than 1. If so, the best solution is the cheapest."""
     has_free_moves = False
     """Whether any move may cost 0."""
+    has_conditional_effects = False
+    """Whether its Task may have any."""
 
     def cost(self, move: str) -> int:
         """What a legal move costs, by its name."""

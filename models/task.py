@@ -7,9 +7,11 @@ goal holds, and its *cost* is the sum of theirs.
 Variables, values and actions are all referred to by their index.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Any, NamedTuple, Self
 
 from saitan.models.conditions import ConditionIndex
@@ -30,6 +32,14 @@ class Variable(NamedTuple):
     values: tuple[str, ...]
 
 
+class ConditionalEffect(NamedTuple):
+    """If `when` holds in the state before the action, the variable gets the value."""
+
+    when: Condition
+    variable: int
+    value: int
+
+
 class _ActionFields(NamedTuple):
     name: str
     pre: Condition
@@ -39,22 +49,39 @@ class _ActionFields(NamedTuple):
 class Action(_ActionFields):
     """Where `pre` holds, set the variables in `effects`. An effect needs no precondition.
 
-    Its cost is kept beside the three fields, because users' code unpacks it as three.
+    Its `conditional` effects set other variables than those. No two of them that can apply
+    together give one variable different values, so their order means nothing.
+    They and the cost are kept beside the three fields, because users' code unpacks it as three.
     """
 
     cost = 1
+    conditional: tuple[ConditionalEffect, ...] = ()
 
-    def __new__(cls, name: str, pre: Condition, effects: Mapping[int, int], cost: int = 1) -> Self:
+    def __new__(
+        cls,
+        name: str,
+        pre: Condition,
+        effects: Mapping[int, int],
+        cost: int = 1,
+        conditional: tuple[ConditionalEffect, ...] = (),
+    ) -> Self:
         action = tuple.__new__(cls, (name, pre, effects))
         if cost != 1:
             action.cost = cost
+        if conditional:
+            action.conditional = conditional
         return action
 
     def _replace(self, **changes: Any) -> Self:
-        return type(self)(**{**self._asdict(), "cost": self.cost, **changes})
+        fields = {**self._asdict(), "cost": self.cost, "conditional": self.conditional}
+        return type(self)(**{**fields, **changes})
 
     def __eq__(self, other: object) -> bool:
-        return tuple.__eq__(self, other) is True and self.cost == getattr(other, "cost", 1)
+        return (
+            tuple.__eq__(self, other) is True
+            and self.cost == getattr(other, "cost", 1)
+            and self.conditional == getattr(other, "conditional", ())
+        )
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -95,6 +122,7 @@ class Task:
     def __post_init__(self) -> None:
         self._check_variables()
         self._check_facts()
+        self._check_clashes()
 
     def _check_variables(self) -> None:
         if sum(len(variable.values) for variable in self.variables) > MAX_FACTS:
@@ -125,8 +153,21 @@ class Task:
             check("a forbidden state", condition, {})
         for action in self.actions:
             check(action.name, action.pre, action.effects)
+            for when, v, x in action.conditional:
+                check(action.name, when, {v: x})
             if type(action.cost) is not int or not 0 <= action.cost <= MAX_COST:
                 raise InputError(f"{action.name}: a cost is a whole number from 0 to {MAX_COST:,}")
+
+    def _check_clashes(self) -> None:
+        for action in self.actions:
+            v = _clashing_variable(action) if action.conditional else None
+            if v is not None:
+                name = self.variables[v].name
+                raise InputError(f"{action.name}: two of its effects can set {name} at once")
+
+    @cached_property
+    def has_conditional_effects(self) -> bool:
+        return any(action.conditional for action in self.actions)
 
     @cached_property
     def has_costs(self) -> bool:
@@ -157,6 +198,9 @@ class Task:
         values = list(state)
         for v, x in action.effects.items():
             values[v] = x
+        for when, v, x in action.conditional:
+            if holds(when, state):
+                values[v] = x
         after = tuple(values)
         if self.forbidden and self.is_forbidden(after):
             return None
@@ -189,13 +233,36 @@ def holds(condition: Condition, state: State) -> bool:
     return True
 
 
+def _clashing_variable(action: Action) -> int | None:
+    """A variable that two effects of the action may both set, if there is any."""
+    by_variable = defaultdict(list)
+    for effect in action.conditional:
+        by_variable[effect.variable].append(effect)
+    for v, effects in by_variable.items():
+        if v in action.effects:
+            return v
+        for first, second in combinations(effects, 2):
+            if first.value != second.value and _may_hold(action.pre, first.when, second.when):
+                return v
+    return None
+
+
+def _may_hold(*conditions: Condition) -> bool:
+    """Whether some state meets all of the conditions."""
+    joint: dict[int, frozenset[int]] = {}
+    for condition in conditions:
+        for v, allowed in condition.items():
+            joint[v] = joint.get(v, allowed) & allowed
+    return all(joint.values())
+
+
 def bounded(actions: Iterable[Action]) -> tuple[Action, ...]:
     """Collect a compiler's actions, and stop it as soon as they pass the limits."""
     kept: list[Action] = []
     conditions = 0
     for action in actions:
         kept.append(action)
-        conditions += len(action.pre)
+        conditions += len(action.pre) + sum(len(effect.when) for effect in action.conditional)
         if len(kept) > MAX_ACTIONS or conditions > MAX_CONDITIONS:
             raise InputError(
                 f"the puzzle is too large: the limit is {MAX_ACTIONS:,} actions "

@@ -153,6 +153,7 @@ class Engine(NamedTuple):
     """Engines that share search or encoding code have one, and never cross-check each other."""
     needs: Needs = Needs.TASK
     handles: Scope = UNIT_COSTS
+    handles_conditional_effects: bool = False
     takes: tuple[Takes, ...] = ()
     gives: str | None = None
     """The kind of evidence that a certificate of its proof holds."""
@@ -195,6 +196,7 @@ ENGINES = {
         method="search on the plain rules",
         needs=Needs.PLAIN_RULES,
         handles=EVERY_PUZZLE,
+        handles_conditional_effects=True,
     ),
     "csp": Engine(
         "saitan.solvers.bounded.csp:run",

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from itertools import product
 
-from saitan.models.task import MAX_COST, Action, Condition, State, Task, Variable
+from saitan.models.task import MAX_COST, Action, Condition, ConditionalEffect, State, Task, Variable
 
 PRICE_LISTS = ((1, 2, 3), (2, 3), (1, 1, 10), (1, MAX_COST))
 STRIDES = (-1, 1, 1, 2, 3)
@@ -12,7 +12,16 @@ STRIDES = (-1, 1, 1, 2, 3)
 
 def random_task(rng: random.Random) -> Task:
     """A tiny Task. Most have a distant goal, since that is where pruning goes wrong."""
-    draw = _Draw(rng)
+    return _task_from(_Draw(rng))
+
+
+def random_task_with_conditional_effects(rng: random.Random) -> Task:
+    """A tiny Task in which most actions have conditional effects, and some have no others."""
+    return _task_from(_ConditionalDraw(rng))
+
+
+def _task_from(draw: "_Draw") -> Task:
+    rng = draw.rng
     start = tuple(rng.randrange(size) for size in draw.sizes)
     forbidden = draw.forbidden(start)
     tries = rng.choice([1, 8, 8])
@@ -109,3 +118,29 @@ class _Draw:
             if self.rng.random() < 0.1:
                 goal[v] |= self.values(v)
         return {v: allowed for v, allowed in goal.items() if self.rng.random() < 0.85}
+
+
+class _ConditionalDraw(_Draw):
+    def action(self, name: str) -> Action:
+        plain = super().action(name)
+        changed = self.some_variables(most=2)
+        effects = {v: x for v, x in plain.effects.items() if v not in changed}
+        conditional = tuple(effect for v in changed for effect in self.effects_on(v))
+        pre = plain.pre if self.rng.random() < 0.6 else {}
+        return Action(name, pre, effects, conditional=conditional)
+
+    def effects_on(self, v: int) -> list[ConditionalEffect]:
+        """Either one value under conditions that may overlap, or a table on some variable."""
+        rng = self.rng
+        if rng.random() < 0.4:
+            x = rng.randrange(self.sizes[v])
+            conditions = [self.condition(most=2) for _ in range(rng.randint(1, 2))]
+            return [ConditionalEffect(when, v, x) for when in conditions]
+        source = rng.randrange(len(self.sizes))
+        besides = self.condition(most=1)
+        effects = []
+        for y in range(self.sizes[source]):
+            if rng.random() < 0.85:
+                when = {**besides, source: frozenset([y])}
+                effects.append(ConditionalEffect(when, v, rng.randrange(self.sizes[v])))
+        return effects
