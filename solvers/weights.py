@@ -9,9 +9,10 @@ from typing import Any
 
 from ortools.linear_solver import pywraplp
 
-from saitan.models.task import Task
+from saitan.models.task import Action, Task
 
 MAX_ACTIONS = 20_000
+MAX_CONDITIONAL_EFFECTS = 50_000  # each is a row of the program
 MAX_WEIGHT = 200  # times the highest cost
 MILLISECONDS = 3000
 
@@ -22,13 +23,16 @@ def suggest(task: Task, costs: Sequence[int], scale: int) -> list[list[int]]:
     A state weighs the sum of its facts, and no action should lower that by more than its cost.
     """
     nothing = [[0] * len(variable.values) for variable in task.variables]
-    if len(task.actions) > MAX_ACTIONS:
+    conditional_effects = sum(len(action.conditional) for action in task.actions)
+    if len(task.actions) > MAX_ACTIONS or conditional_effects > MAX_CONDITIONAL_EFFECTS:
         return nothing
     program = _Program(task, MAX_WEIGHT * max([1, *costs]))
     for action, cost in zip(task.actions, costs, strict=True):
         drop = program.solver.Constraint(-program.solver.infinity(), cost)
         for v, x in action.effects.items():
             _add_fall(drop, program.highest(v, task.before(action, v)), program.weights[v][x])
+        for unknown in program.conditional_falls(task, action):
+            drop.SetCoefficient(unknown, 1)
     fall = program.solver.Objective()
     for v, x in enumerate(task.start):
         wanted = task.goal.get(v, frozenset(task.domain(v)))
@@ -59,6 +63,21 @@ class _Program:
             for x in values:
                 self.solver.Add(self.ceilings[v, values] >= self.weights[v][x])
         return self.ceilings[v, values]
+
+    def conditional_falls(self, task: Task, action: Action) -> list[Any]:
+        """For each variable that the action may set, an unknown that is at least its weight's fall.
+
+        At most one value is given to it. The fall is never below 0, since perhaps none is.
+        """
+        falls: dict[int, Any] = {}
+        for when, v, x in action.conditional:
+            if v not in falls:
+                falls[v] = self._new()
+            before = task.before(action, v)
+            row = self.solver.Constraint(-self.solver.infinity(), 0)
+            _add_fall(row, self.highest(v, before & when.get(v, before)), self.weights[v][x])
+            row.SetCoefficient(falls[v], -1)
+        return list(falls.values())
 
 
 def _add_fall(row: Any, high: Any, low: Any) -> None:

@@ -6,9 +6,11 @@ much, no plan within the horizon has that action. This holds whatever the weight
 
 It holds whatever the costs are too, since it counts only moves. The actions that stay must keep
 their costs, and Tasks are equal only if they do.
+
+A conditional effect is counted as if it applied just when that sheds the most.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from saitan.models.errors import InternalError
@@ -57,7 +59,21 @@ def _most_shed(action: Action, weights: Weights) -> int:
     shed = 0
     for v, x in action.effects.items():
         shed += _heaviest(weights, v, action.pre.get(v)) - weights[v][x]
+    for v in {effect.variable for effect in action.conditional}:
+        shed += _most_shed_conditionally(action, v, weights[v])
     return shed
+
+
+def _most_shed_conditionally(action: Action, v: int, row: Sequence[int]) -> int:
+    """The variable keeps its value, which sheds nothing, or one of the effects changes it."""
+    most = 0
+    for when, variable, after in action.conditional:
+        if variable != v:
+            continue
+        for before in when.get(v, range(len(row))):
+            if v not in action.pre or before in action.pre[v]:
+                most = max(most, row[before] - row[after])
+    return most
 
 
 def _heaviest(weights: Weights, v: int, allowed: Iterable[int] | None) -> int:

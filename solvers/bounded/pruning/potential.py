@@ -5,6 +5,9 @@ sum by more than `most`, and that it must fall by `fall` from the start to any g
 lowers it by at most `drop` wastes `most - drop`, and T steps can waste `T * most - fall` in all.
 That is true of every plan for any weights. A linear program only suggests good ones: the numbers
 used are worked out from them exactly, in integers, so its rounding cannot matter.
+
+A variable with conditional effects keeps its value or gets that of one of them. So its weight falls
+by no more than the greatest of their falls, and 0.
 """
 
 from collections.abc import Collection
@@ -23,6 +26,7 @@ class Potential(Rule):
     """The steps of a plan may waste no more than the horizon's slack."""
 
     handles_costs = True  # it counts moves, and removes no plan
+    handles_conditional_effects = True
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -63,4 +67,9 @@ class Potential(Rule):
         drop = 0
         for v, x in action.effects.items():
             drop += self._highest(v, self.task.before(action, v)) - self.weights[v][x]
-        return drop
+        falls: dict[int, int] = {}
+        for when, v, x in action.conditional:
+            before = self.task.before(action, v)
+            fall = self._highest(v, before & when.get(v, before)) - self.weights[v][x]
+            falls[v] = max(falls.get(v, 0), fall)
+        return drop + sum(falls.values())
