@@ -28,6 +28,8 @@ class Puzzle(ABC, Generic[P]):
     """The rules and what counts as a move, in a sentence or two."""
     has_plain_rules = True
     """False where `moves` can only interpret the same data that the Task is made from."""
+    has_task = True
+    """False where there are only plain rules, and `compile` refuses."""
     written_by_user = False
     """True where a user wrote both sides, so that no test of this project has compared them."""
     shows_names = True
@@ -79,6 +81,10 @@ class Puzzle(ABC, Generic[P]):
     def obstacle(self) -> str | None:
         """A short proof that there is no solution, if the family knows one."""
         return None
+
+    def closing_notes(self) -> Sequence[str]:
+        """What the reader should know once the plain rules have been searched."""
+        return ()
 
     # The Task. Certificates rely on the order of its variables, values and actions.
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from saitan.api.verify import Verification, verify
     from saitan.models.catalog import load
     from saitan.models.errors import InputError, InternalError
+    from saitan.models.families.declared.bare import from_rules
     from saitan.models.families.declared.python import Move, define
     from saitan.models.puzzle import Puzzle
     from saitan.models.task import Task
@@ -40,6 +41,7 @@ __all__ = [
     "compare",
     "define",
     "explore",
+    "from_rules",
     "load",
     "prove",
     "verify",
@@ -62,6 +64,7 @@ _HOMES = {
     "compare": "saitan.api.compare",
     "define": "saitan.models.families.declared.python",
     "explore": "saitan.api.explore",
+    "from_rules": "saitan.models.families.declared.bare",
     "load": "saitan.models.catalog",
     "prove": "saitan.api.prove",
     "verify": "saitan.api.verify",

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
     from saitan.solvers.bounded.pruning.trim import Justify
 
+Plan = Sequence[int] | Sequence[str]
+"""The Task's actions by index, or the plain rules' moves by name."""
+
 
 @dataclass(frozen=True)
 class Horizon:
@@ -58,8 +61,7 @@ class Report(NamedTuple):
     """A line of progress."""
     lower_bound: int = 0
     """No plan costs less. Where every move costs 1, that is to say that none is shorter."""
-    plan: Sequence[int] | Sequence[str] | None = None
-    """The Task's actions by index, or the plain rules' moves by name."""
+    plan: Plan | None = None
     length: int | None = None
     """The length of a plan that is proved to exist and too long to list."""
     unsolvable: bool = False

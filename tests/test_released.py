@@ -18,6 +18,7 @@ LIMITS = "time_limit memory_limit progress"
 FUNCTIONS = {
     "load": ("name_or_path", "goal domain unit_cost"),
     "define": ("name", "variables actions start goal forbidden rules draw"),
+    "from_rules": ("name", "start moves solved costs draw"),
     "prove": (
         "puzzle",
         "engines formulation schedule params seed cross_check_time certificate scheduler "

@@ -1,5 +1,6 @@
 """`explore`: every position that can be reached, and every shortest solution."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from saitan.running.preparing import PuzzleLike
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.running.worker import Ended
+from saitan.solvers import plain_census
 from saitan.solvers.search import census
 
 MAX_SOLUTIONS = 10_000
@@ -96,25 +98,20 @@ class _Explorer:
         self.histogram: list[int] = []
         self.states = 0
         self.is_impossible = False
+        self.reduction: Reduction | None = None
 
     def run(self) -> Stop | None:
         """Why the census stopped early, if it did."""
-        reduction = self._prepare()
-        job = reduction.task, max(self.wanted, 1)  # one plan is replayed in any case
-        for message in self.supervisor.stream("search", f"{census.__name__}:run", job):
+        for message in self._census():
             if isinstance(message, census.Layer):
                 self.histogram.append(message.states)
                 self.states += message.states
                 depth = len(self.histogram) - 1
                 self.supervisor.progress("search", f"depth {depth}, {self.states:,} states")
             elif isinstance(message, census.Shortest):
-                self.found = self.supervisor.do(
-                    "replaying", partial(self._with_solutions, reduction, message)
-                )
+                self.found = self.supervisor.do("replaying", partial(self._with_solutions, message))
             elif isinstance(message, census.Farthest):
-                self.found = self.supervisor.do(
-                    "replaying", partial(self._with_farthest, reduction, message)
-                )
+                self.found = self.supervisor.do("replaying", partial(self._with_farthest, message))
             elif isinstance(message, Ended) and not self.found.farthest:
                 return message.stop
         return None
@@ -133,13 +130,23 @@ class _Explorer:
             stopped=str(stop or ""),
         )
 
-    def _prepare(self) -> Reduction:
+    def _census(self) -> Iterator[object]:
         puzzle = self.puzzle
         if puzzle.has_costs:
             raise InputError(
                 f"{puzzle.name}: explore counts moves, and this puzzle has costs; leave them out, "
                 "or for SAS and PDDL give --unit-cost"
             )
+        plans = max(self.wanted, 1)  # one is replayed in any case
+        if not puzzle.has_task:
+            target = f"{plain_census.__name__}:run"
+            return self.supervisor.stream("search", target, (puzzle, plans), here=True)
+        self.reduction = self._reduced()
+        target = f"{census.__name__}:run"
+        return self.supervisor.stream("search", target, (self.reduction.task, plans))
+
+    def _reduced(self) -> Reduction:
+        puzzle = self.puzzle
         reduction = preparing.reduced(self.supervisor, puzzle)
         self.supervisor.do("justifying", partial(audit.survey, puzzle))
         obstacle = self.supervisor.do("justifying", puzzle.obstacle)
@@ -151,10 +158,12 @@ class _Explorer:
         )
         return reduction
 
-    def _with_solutions(self, reduction: Reduction, shortest: census.Shortest) -> Exploration:
+    def _with_solutions(self, shortest: census.Shortest) -> Exploration:
         if self.is_impossible:
             raise InternalError("the search solved a puzzle that was shown unsolvable")
-        plans = [tuple(audit.follow(self.puzzle, reduction, plan)) for plan in shortest.plans]
+        plans = [
+            tuple(audit.as_moves(self.puzzle, self.reduction, plan)) for plan in shortest.plans
+        ]
         audit.replay(self.puzzle, plans[0])
         return replace(
             self.found,
@@ -169,9 +178,9 @@ class _Explorer:
             return plan
         return tuple(map(self.puzzle.spell, self.puzzle.positions(plan), plan))
 
-    def _with_farthest(self, reduction: Reduction, farthest: census.Farthest) -> Exploration:
+    def _with_farthest(self, farthest: census.Farthest) -> Exploration:
         diagrams = []
         for path in farthest.paths:
-            *_, end = self.puzzle.positions(audit.follow(self.puzzle, reduction, path))
+            *_, end = self.puzzle.positions(audit.as_moves(self.puzzle, self.reduction, path))
             diagrams.append(self.puzzle.diagram(end))
         return replace(self.found, farthest=tuple(diagrams))

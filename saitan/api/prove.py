@@ -94,6 +94,11 @@ def _run(
 
 
 def _expect_evidence(chosen: Sequence[str], puzzle: Puzzle[Any]) -> None:
+    if not puzzle.has_task:
+        raise InputError(
+            f"{puzzle.name}: a certificate holds the puzzle as data, which a function is not; "
+            "state the puzzle with saitan.define to get one"
+        )
     givers = sorted(name for name in ENGINES if kind_given(name, puzzle))
     if chosen and set(givers).isdisjoint(chosen):
         raise InputError(

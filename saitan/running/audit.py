@@ -1,7 +1,7 @@
 """The checks that stand between an engine's word and an answer."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 from saitan.certificates.checker.justification import justify
 from saitan.certificates.checker.rejection import Rejected
@@ -9,6 +9,7 @@ from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
 from saitan.models.task import State
+from saitan.solvers.engine import Plan
 
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
 SURVEYED_POSITIONS = 100
@@ -30,6 +31,14 @@ def check_reduction(puzzle: Puzzle[Any], reduction: Reduction) -> None:
         raise InternalError(f"the reduction is not justified: {error}") from None
     if justified.task != reduction.task or justified.kept != reduction.kept:
         raise InternalError("the reduced Task is not the one that its justification gives")
+
+
+def as_moves(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> list[str]:
+    """An engine's plan by the names of the plain rules' moves."""
+    if not plan or isinstance(plan[0], str):
+        return list(cast(Sequence[str], plan))
+    assert reduction
+    return follow(puzzle, reduction, cast(Sequence[int], plan))
 
 
 def follow(puzzle: Puzzle[Any], reduction: Reduction, plan: Sequence[int]) -> list[str]:
@@ -98,7 +107,7 @@ def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
 
 def compare_moves(puzzle: Puzzle[Any], position: Any) -> None:
     """The Task and the plain rules must agree on the moves, their costs, and the goal."""
-    fault = _difference(puzzle, position)
+    fault = _difference(puzzle, position) if puzzle.has_task else None
     if fault:
         raise InternalError(f"{fault} here:\n{puzzle.diagram(position)}")
 

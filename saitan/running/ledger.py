@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any, cast
+from typing import Any
 
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
@@ -13,7 +13,7 @@ from saitan.running import audit
 from saitan.running.preparing import frozen_words
 from saitan.running.stops import Stop
 from saitan.running.verdict import DECIDED, MAX_LISTED, EngineResult, Status, Verdict, status_of
-from saitan.solvers.engine import ENGINES, Evidence, Report
+from saitan.solvers.engine import ENGINES, Evidence, Plan, Report
 
 
 class Ledger:
@@ -43,14 +43,10 @@ class Ledger:
     def seconds(self, name: str) -> float:
         return time.monotonic() - self.entered[name]
 
-    def replayed(self, name: str, plan: Sequence[int] | Sequence[str]) -> Sequence[str]:
+    def replayed(self, name: str, plan: Plan) -> Sequence[str]:
         """An engine's plan as the plain rules' moves, once they have played it to the goal."""
-        assert self.reduction
         try:
-            if plan and isinstance(plan[0], int):
-                moves = audit.follow(self.puzzle, self.reduction, cast(Sequence[int], plan))
-            else:
-                moves = list(cast(Sequence[str], plan))
+            moves = audit.as_moves(self.puzzle, self.reduction, plan)
             if moves != self.moves:
                 audit.replay(self.puzzle, moves)
         except InternalError as error:
@@ -144,7 +140,7 @@ class Ledger:
             replayed=plan is not None,
             rules=self.puzzle.rules,
             frozen=self._frozen(),
-            notes=tuple(self.notes),
+            notes=(*self.notes, *self.puzzle.closing_notes()),
             certificate=self.certificate,
             _subject=self.puzzle,
             cost=self.cost,

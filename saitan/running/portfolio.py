@@ -24,7 +24,8 @@ SOLVER = "cpsat"
 SEARCH = "bfs"
 GUIDED_SEARCH = "astar"
 THEOREM = "theorem"
-RESERVES = ("symbolic", GUIDED_SEARCH, "reference")
+PLAIN_SEARCH = "reference"
+RESERVES = ("symbolic", GUIDED_SEARCH, PLAIN_SEARCH)
 SOLVER_DISCS = 8  # the most that each proves in a few seconds
 SEARCH_DISCS = 14
 SHORT = 25  # moves; the solver suits plans up to this long
@@ -56,6 +57,8 @@ def first_engines(puzzle: Puzzle[Any], wishes: Wishes) -> tuple[str, ...]:
     """The engines that start together, if they can handle the puzzle."""
     if wishes.engines:
         return wishes.engines
+    if not puzzle.has_task:
+        return (PLAIN_SEARCH,)
     discs = classic_discs(puzzle)
     if discs is None or discs <= SOLVER_DISCS:
         return SOLVER, SEARCH
@@ -66,6 +69,8 @@ def first_engines(puzzle: Puzzle[Any], wishes: Wishes) -> tuple[str, ...]:
 def refusal(name: str, puzzle: Puzzle[Any], options: Options) -> str | None:
     """Why an engine must be left out of this puzzle, if it must."""
     row = ENGINES[name]
+    if row.needs is Needs.TASK and not puzzle.has_task:
+        return f"the {name} engine needs variables and actions; state the puzzle with saitan.define"
     if not row.handles.covers(puzzle):
         return f"the {name} engine is only for {row.handles.about}"
     if puzzle.has_conditional_effects and not row.handles_conditional_effects:
@@ -153,16 +158,17 @@ class Portfolio:
 
     def _start(self, name: str, others: int) -> None:
         row = ENGINES[name]
+        puzzle = self.ledger.puzzle
         job = replace(self.job, cores=self._cores_beside(others))
         if row.needs is Needs.PLAIN_RULES:
-            assert self.ledger.reduction
-            job.puzzle = self.ledger.puzzle
-            job.dead = self.ledger.reduction.dead
+            job.puzzle = puzzle
+            job.dead = self.ledger.reduction.dead if self.ledger.reduction else ()
         if Takes.EXECUTOR not in row.takes:
             job.executor = None
         self.told[name] = {"cores": job.cores}
         self.ledger.enter(name)
-        self.supervisor.start(name, row.run, job, here=job.executor is not None)
+        here = job.executor is not None or not puzzle.has_task
+        self.supervisor.start(name, row.run, job, here=here)
 
     def _stop_all(self, stop: Stop) -> None:
         for name in self.trying:

@@ -1,4 +1,4 @@
-"""One running engine: in a process of its own or, with an executor, in a thread.
+"""One running engine: in a process of its own or, where it must be, in a thread.
 
 A process can be killed at once, and its crash harms no other. It is a fresh interpreter, not a fork
 and not `multiprocessing`, so callers need no `__main__` guard and may have threads.
@@ -15,6 +15,7 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any
 
 import cloudpickle
@@ -23,10 +24,13 @@ import psutil
 from saitan.models.errors import InputError
 from saitan.running import worker
 from saitan.running.limits import resident
+from saitan.running.phases import Phase
 from saitan.running.stops import Cause, Stop
 from saitan.running.worker import Ended
 
 LOG_TAIL = 300  # bytes
+BACKLOG = 500  # unread messages; more would still be being read after a limit
+TO_NOTICE = 0.2  # seconds for a thread to see that it was stopped, before it is interrupted
 _BOOT = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]);"
     "from saitan.running import worker; worker.main()"
@@ -118,32 +122,42 @@ class Process:
 
 
 class Thread:
-    """For an engine that works through the caller's executor, which must stay in this process."""
+    """For work that must stay in this process: through the caller's executor, or on bare rules.
+
+    Another process would import a user's modules afresh. It would miss what they had set at run
+    time, and its objects would be other objects, so it could prove something of another puzzle.
+    """
 
     def __init__(self, name: str, target: str, job: Any, inbox: Inbox) -> None:
         self.job = job
         self.stopped = False
-        self.began = time.monotonic()
-        self.thread = threading.Thread(target=self._run, args=(name, target, inbox), daemon=True)
-        self.thread.start()
+        self.phase = Phase(name, partial(self._run, name, target, inbox), runs_programs=False)
 
     def _run(self, name: str, target: str, inbox: Inbox) -> None:
-        with closing(worker.messages(target, self.job)) as messages:
-            for message in messages:
-                if self.stopped:
-                    return
-                inbox.put((name, message))
+        try:
+            with closing(worker.messages(target, self.job)) as messages:
+                for message in messages:
+                    if self.stopped:
+                        return
+                    inbox.put((name, message))
+                    while inbox.qsize() > BACKLOG and not self.stopped:
+                        time.sleep(0.001)
+        except BaseException as error:  # noqa: BLE001 - such as a user's sys.exit()
+            if not self.stopped:
+                inbox.put((name, Ended(Stop(Cause.CRASH, f"ended with {error!r}"))))
 
     def tell(self, changes: Mapping[str, object]) -> None:
         vars(self.job).update(changes)
 
     def memory(self) -> int:
-        """Its memory is the executor's."""
-        return 0
+        return 0 if self.stopped else self.phase.memory()
 
     def worked(self) -> float:
-        return time.monotonic() - self.began
+        return self.phase.seconds
 
     def stop(self) -> None:
+        if self.stopped:
+            return
         self.stopped = True
-        self.thread.join(1)
+        if not self.phase.done.wait(TO_NOTICE):
+            self.phase.abandon()

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
+NO_TASK = Task((), (), (), {})  # fills the Job of a puzzle that has only plain rules
 
 
 class Race:
@@ -67,6 +68,8 @@ class Race:
         """The reduced Task, or None if the ledger has a short proof that there is no plan."""
         ledger = self.ledger
         puzzle = ledger.puzzle
+        if not puzzle.has_task:
+            return NO_TASK
         if not puzzle.has_plain_rules:
             ledger.notes.append(
                 "this puzzle has no plain rules, so a replay has only the Task to go on"
@@ -98,7 +101,8 @@ class Race:
         portfolio.begin()
         if not job.options.recipe.is_built_in:
             self._note_a_users_formulation()
-        self._survey()  # while the engines start
+        if self.ledger.puzzle.has_task:
+            self._survey()  # while the engines start
         announced = False
         next_steer = 0.0
         while self.supervisor.running:

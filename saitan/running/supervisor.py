@@ -116,9 +116,9 @@ class Supervisor:
                 raise message.error
         return name, message
 
-    def stream(self, name: str, target: str, job: Any) -> Iterator[Any]:
+    def stream(self, name: str, target: str, job: Any, *, here: bool = False) -> Iterator[Any]:
         """Run one piece of work alone, and yield its messages."""
-        self.start(name, target, job)
+        self.start(name, target, job, here=here)
         while name in self.running:
             received = self.receive()
             if received is not None:

@@ -1,17 +1,20 @@
 """The whole space from the start: states by distance, the shortest plans, the farthest states."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from saitan.models.task import Task
+from saitan.solvers.engine import Plan
 from saitan.solvers.search.packed import Expander, Matcher, Packing
 from saitan.solvers.search.side import Side
 from saitan.solvers.search.stateset import FIRST
 
+Place = TypeVar("Place")
+Move = TypeVar("Move")
 FARTHEST_SHOWN = 6
 START = FIRST  # the start's number
 Steps = dict[int, dict[int, int]]  # state -> next state on a shortest plan -> an action between
@@ -28,13 +31,13 @@ class Shortest(NamedTuple):
 
     length: int
     solutions: int
-    plans: list[list[int]]
+    plans: Sequence[Plan]
 
 
 class Farthest(NamedTuple):
     """The last message: the space is exhausted."""
 
-    paths: list[list[int]]
+    paths: Sequence[Plan]
 
 
 def run(job: tuple[Task, int]) -> Iterator[Layer | Shortest | Farthest]:
@@ -50,7 +53,7 @@ def run(job: tuple[Task, int]) -> Iterator[Layer | Shortest | Farthest]:
             nearest_goals = _goals_in_last_layer(side, goal)
             if nearest_goals:
                 count, steps = _count(side, nearest_goals)
-                yield Shortest(side.depth, count, list(islice(_plans(steps), wanted)))
+                yield Shortest(side.depth, count, list(islice(plans_along(steps, START), wanted)))
         for _ in side.grow():
             pass
     yield _farthest(side)
@@ -100,16 +103,15 @@ def _count(side: Side, goals: list[int]) -> tuple[int, Steps]:
     return ways[START], dict(steps)
 
 
-def _plans(steps: Steps) -> Iterator[list[int]]:
+def plans_along(steps: Mapping[Place, dict[Place, Move]], start: Place) -> Iterator[list[Move]]:
     """Depth first, with a stack of its own because plans can be very long."""
-    no_action = -1
-    taken: list[int] = []  # the action that led to the state at each depth
-    stack = [(0, START, no_action)]
+    taken: list[Move] = []
+    stack: list[tuple[int, Place, list[Move]]] = [(0, start, [])]  # with the move that led there
     while stack:
-        depth, state, action = stack.pop()
-        taken[depth:] = [action]
-        if state in steps:
-            for target, onward in reversed(steps[state].items()):
-                stack.append((depth + 1, target, onward))
+        kept, place, last = stack.pop()
+        taken[kept:] = last
+        if place in steps:
+            for target, move in reversed(steps[place].items()):
+                stack.append((len(taken), target, [move]))
         else:
-            yield taken[1:]
+            yield list(taken)
