@@ -18,7 +18,6 @@ from saitan.solvers.search.side import Side
 MAX_GOAL_STATES = 4096
 MAX_UNDO_FACTOR = 8
 FORWARD_FIRST = 100_000  # a checker tests forward evidence on the plain rules, so prefer that
-VALUES_IN_A_BYTE = 256
 
 
 def run(job: Job) -> Iterator[Report]:
@@ -98,7 +97,7 @@ class _Search:
             depths += f" and {self.backward.depth} from the goal"
         return Report(
             lower_bound=self._lower_bound(),
-            plan=self.forward.actions_along(path),
+            plan=self.forward.expander.actions_along(path),
             note=f"{self._states():,} states, with all those to depth {depths}",
         )
 
@@ -123,14 +122,9 @@ class _Search:
 
     def _layers(self, side: Side) -> list[tuple[int, bytes]]:
         """Each layer's size, and its states in the certificate's format."""
-        variables = self.task.variables
-        is_wide = any(len(variable.values) > VALUES_IN_A_BYTE for variable in variables)
         layers = []
         for depth in range(side.depth + 1):
-            batch = side.states(side.layer(depth))
-            rows = np.empty((batch.shape[1], len(variables)), ">u4" if is_wide else "u1")
-            for v in range(len(variables)):
-                rows[:, v] = self.packing.values(batch, v)
+            rows = self.packing.rows(side.states(side.layer(depth)))
             in_order = np.lexsort(rows.T[::-1])  # sorted rows compress well
             layers.append((len(rows), rows[in_order].tobytes()))
         return layers

@@ -71,7 +71,7 @@ def _farthest(side: Side) -> Farthest:
     paths = []
     for number in range(layer.start, layer.stop)[:FARTHEST_SHOWN]:
         from_start = side.seen.trail(number)[:, ::-1]
-        paths.append(side.actions_along(from_start))
+        paths.append(side.expander.actions_along(from_start))
     return Farthest(paths)
 
 

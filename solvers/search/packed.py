@@ -6,9 +6,9 @@ calls however many actions there are, and a set of values costs no more than one
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ WORD = 64  # bits
 TABLE_WORDS = 2**15  # a group's table should stay in the cache
 CHUNK_WORDS = 2**14
 MIN_CHUNK = 16  # states
+VALUES_IN_A_BYTE = 256
 
 
 class Field(NamedTuple):
@@ -67,6 +68,37 @@ class Packing:
         """The value of variable v in each state."""
         return self.fields[v].read(batch)
 
+    def rows(self, batch: Batch) -> NDArray[np.unsignedinteger]:
+        """A row of values for each state, as certificates store them: bytes, if all fit in one."""
+        is_wide = any(2**field.bits > VALUES_IN_A_BYTE for field in self.fields)
+        rows = np.empty((batch.shape[1], len(self.fields)), ">u4" if is_wide else "u1")
+        for v, field in enumerate(self.fields):
+            rows[:, v] = field.read(batch)
+        return rows
+
+
+Group = tuple[Field, NDArray[Any]]
+"""The bits of one or more variables, and a table with a row for each number that they can hold."""
+
+
+def grouped(singles: Iterable[Group], combine: np.ufunc, most_entries: int) -> list[Group]:
+    """Join variables whose bits are adjacent, while their table stays small.
+
+    One look-up in a group's table then gives what `combine` makes of a look-up for each.
+    """
+    groups: list[Group] = []
+    for field, table in singles:
+        if groups:
+            low, low_table = groups[-1]
+            adjacent = low.word == field.word and low.shift + low.bits == field.shift
+            if adjacent and len(low_table) * table.size <= most_entries:
+                joined = Field(low.word, low.shift, low.bits + field.bits)
+                every_pair = combine(table[:, None], low_table[None, :])
+                groups[-1] = joined, every_pair.reshape(-1, table.shape[1])
+                continue
+        groups.append((field, table))
+    return groups
+
 
 class Matcher:
     """Finds which of some conditions hold in which states."""
@@ -75,17 +107,18 @@ class Matcher:
         self.count = len(conditions)
         self.width = max(1, ceil(self.count / WORD))  # the words in a row of bits
         self.everything = self._as_bits(np.ones((1, self.count), bool))
-        # For each number that a group's field can hold, its table has the conditions that allow it.
-        self.groups: list[tuple[Field, BitRows]] = []
 
         askers: defaultdict[int, defaultdict[frozenset[int], list[int]]]
         askers = defaultdict(lambda: defaultdict(list))
         for c, condition in enumerate(conditions):
             for v, allowed in condition.items():
                 askers[v][allowed].append(c)
+        singles = []
         for v in sorted(askers):
             field = packing.fields[v]
-            self._add_to_groups(field, self._table(field, askers[v]))
+            singles.append((field, self._table(field, askers[v])))
+        # For each number that a group's field can hold, its table has the conditions that allow it.
+        self.groups = grouped(singles, np.bitwise_and, TABLE_WORDS)
 
     def _table(self, field: Field, askers: Mapping[frozenset[int], list[int]]) -> BitRows:
         """One variable's table, from the conditions that ask for each set of its values."""
@@ -95,18 +128,6 @@ class Matcher:
             for x in allowed:
                 accepts[x, asking] = True
         return self._as_bits(accepts)
-
-    def _add_to_groups(self, field: Field, table: BitRows) -> None:
-        """A variable joins the last group if their bits are adjacent and the table stays small."""
-        if self.groups:
-            low, low_table = self.groups[-1]
-            adjacent = low.word == field.word and low.shift + low.bits == field.shift
-            if adjacent and len(low_table) * table.size <= TABLE_WORDS:
-                joined = Field(low.word, low.shift, low.bits + field.bits)
-                every_pair = table[:, None] & low_table[None, :]
-                self.groups[-1] = joined, every_pair.reshape(-1, self.width)
-                return
-        self.groups.append((field, table))
 
     def _as_bits(self, rows: NDArray[np.bool_]) -> BitRows:
         padded = np.zeros((len(rows), WORD * self.width), bool)
@@ -155,6 +176,7 @@ class Expander:
     def __init__(self, task: Task, packing: Packing, actions: Sequence[Action]) -> None:
         self.applicable = Matcher(packing, [action.pre for action in actions])
         self.forbidden = Matcher(packing, task.forbidden) if task.forbidden else None
+        self.costs = np.array([action.cost for action in actions], np.int64)
         words_per_state = max(self.applicable.width, packing.words, 4)
         self.chunk = max(MIN_CHUNK, CHUNK_WORDS // words_per_state)
 
@@ -184,3 +206,14 @@ class Expander:
             return origins, actions, after
         legal = np.flatnonzero(~self.forbidden.any(after))
         return origins.take(legal), actions.take(legal), after.take(legal, axis=1)
+
+    def actions_along(self, path: Batch) -> list[int]:
+        """The cheapest action from each state of a path to the next."""
+        plan = np.full(path.shape[1] - 1, -1)
+        for chunk in self.chunks(0, len(plan)):
+            origins, actions, after = self.expand(path[:, chunk])
+            origins += chunk.start
+            ways = np.flatnonzero((after == path[:, origins + 1]).all(axis=0))
+            dearest_first = ways[np.argsort(-self.costs[actions[ways]], kind="stable")]
+            plan[origins[dearest_first]] = actions[dearest_first]  # the last one written stays
+        return [int(a) for a in plan]

@@ -44,13 +44,3 @@ class Side:
             seen.add(after, origins + chunk.start)
             yield slice(begin, seen.end)
         self.edges.append(seen.end)
-
-    def actions_along(self, path: Batch) -> list[int]:
-        """An action from each state of a path to the next."""
-        plan = np.full(path.shape[1] - 1, -1)
-        for chunk in self.expander.chunks(0, len(plan)):
-            origins, actions, after = self.expander.expand(path[:, chunk])
-            origins += chunk.start
-            follows_path = (after == path[:, origins + 1]).all(axis=0)
-            plan[origins[follows_path]] = actions[follows_path]
-        return [int(a) for a in plan]

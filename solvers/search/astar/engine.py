@@ -51,7 +51,7 @@ def run(job: Job) -> Iterator[Report]:
         yield from _searching(search, most_generated)
     yield _verdict(search)
     if job.evidence:
-        yield Report(evidence=evidence(task, search))
+        yield Report(evidence=evidence(search))
 
 
 def _searching(search: Search, most_generated: float) -> Iterator[Report]:

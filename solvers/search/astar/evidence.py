@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from saitan.models.task import Task
 from saitan.solvers.engine import Evidence
 from saitan.solvers.search.astar.graph import NO_WAY, Costs, Graph
 from saitan.solvers.search.astar.heuristic import Heuristic
@@ -19,12 +18,11 @@ from saitan.solvers.search.stateset import FIRST
 
 CHUNK = 2**16
 DEAD_END = -1
-VALUES_IN_A_BYTE = 256
 
 Members = dict[str, list[bytes]]
 
 
-def evidence(task: Task, search: Search) -> Evidence:
+def evidence(search: Search) -> Evidence:
     """docs/certificates.md gives the format."""
     heuristic = search.heuristic
     names = ("weights.bin", "classes.bin", "images.bin", "distances.bin", "shares.bin")
@@ -41,7 +39,8 @@ def evidence(task: Task, search: Search) -> Evidence:
         "tables": tables,
         "states": sum(batch.shape[1] for batch in batches),
     }
-    listed: dict[str, Iterable[bytes]] = {"states.bin": _Rows(task, batches), "costs.bin": costs}
+    rows = _Rows(heuristic.packing, batches)
+    listed: dict[str, Iterable[bytes]] = {"states.bin": rows, "costs.bin": costs}
     return Evidence("estimates", keys, {**members, **listed})
 
 
@@ -63,7 +62,7 @@ def _add_table(graph: Graph, heuristic: Heuristic, members: Members) -> dict[str
     classes = graph.abstraction.classes
     members["classes.bin"].append(_numbers(list(chain(*classes.values()))))
     images = graph.states.states[:, FIRST : graph.states.end]
-    members["images.bin"].extend(_Rows(graph.abstraction.task, [images]))
+    members["images.bin"].append(graph.packing.rows(images).tobytes())
     partitions = []
     for number, partition in enumerate(heuristic.partitions):
         if graph in partition.distances:
@@ -89,18 +88,12 @@ def _listed(search: Search) -> Iterator[tuple[Batch, Costs]]:
 class _Rows:
     """States that stay packed until they are written, since their rows are far larger."""
 
-    task: Task
+    packing: Packing
     batches: list[Batch]
 
     def __iter__(self) -> Iterator[bytes]:
-        variables = self.task.variables
-        packing = Packing(self.task)
-        is_wide = any(len(variable.values) > VALUES_IN_A_BYTE for variable in variables)
         for batch in self.batches:
-            rows = np.empty((batch.shape[1], len(variables)), ">u4" if is_wide else "u1")
-            for v in range(len(variables)):
-                rows[:, v] = packing.values(batch, v)
-            yield rows.tobytes()
+            yield self.packing.rows(batch).tobytes()
 
 
 def _numbers(numbers: ArrayLike) -> bytes:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saitan.models.task import Task
-from saitan.solvers.search.astar.graph import NO_WAY, Costs, costs_of
+from saitan.solvers.search.astar.graph import NO_WAY, Costs
 from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.packed import Batch, Expander, Indices, Matcher
 from saitan.solvers.search.stateset import FIRST, StateSet
@@ -89,7 +89,6 @@ class Search:
         packing = heuristic.packing
         self.expander = expander
         self.heuristic = heuristic
-        self.costs = costs_of(task)
         self.goal = Matcher(packing, [task.goal])
         self.seen = StateSet(packing.words)
         self.g = np.full(len(self.seen.parents), NO_WAY)
@@ -122,7 +121,8 @@ class Search:
         origins, actions, after = self.expander.expand(self.seen.states.take(numbers, axis=1))
         self.expanded += len(numbers)
         self.generated += len(origins)
-        self._reach(after, numbers.take(origins), g.take(origins) + self.costs.take(actions))
+        g_after = g.take(origins) + self.expander.costs.take(actions)
+        self._reach(after, numbers.take(origins), g_after)
 
     def _reach(self, batch: Batch, parents: Indices, g: Costs) -> None:
         """Note these ways to these states, and let those that are new or cheaper wait."""
@@ -162,15 +162,7 @@ class Search:
 
     def plan(self) -> list[int]:
         """The cheapest actions along the way to the best goal."""
-        path = self.seen.trail(self.best_goal)[:, ::-1]
-        plan = np.zeros(path.shape[1] - 1, np.intp)
-        for chunk in self.expander.chunks(0, len(plan)):
-            origins, actions, after = self.expander.expand(path[:, chunk])
-            origins += chunk.start
-            right = np.flatnonzero((after == path[:, origins + 1]).all(axis=0))
-            for i in right[np.argsort(-self.costs[actions[right]], kind="stable")]:
-                plan[origins[i]] = actions[i]  # the cheapest is written last
-        return [int(a) for a in plan]
+        return self.expander.actions_along(self.seen.trail(self.best_goal)[:, ::-1])
 
     def samples(self, count: int) -> Batch:
         """The start, and then states from all over the search."""
