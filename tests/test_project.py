@@ -121,13 +121,16 @@ def test_the_docs_are_true(page):
     text = page.read_text("utf-8")
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists()
+    names = {}  # a page is one Python session
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
         if language == "toml":
             Path("puzzle.toml").write_text(block, "utf-8")
             assert saitan.prove("puzzle.toml", engines=["bfs"]).status == "optimal"
         elif language == "pycon":
-            test = doctest.DocTestParser().get_doctest(block, {}, page.name, None, 0)
-            assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+            assert not runner.run(test, clear_globs=False).failed
+            names = test.globs
         elif language == "console":
             for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
                 done = subprocess.run(command, shell=True, capture_output=True, text=True)
