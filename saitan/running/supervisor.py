@@ -30,6 +30,8 @@ class Supervisor:
         self.progress = progress
         self.running: dict[str, Process | Thread] = {}
         """The engines whose last message has not been received."""
+        self.cpu_seconds: dict[str, float | None] = {}
+        """The processor time of each engine that has ended."""
         self.inbox: Inbox = queue.SimpleQueue()
         self.memory_held = 0
         """What the phases so far have added to this process."""
@@ -97,8 +99,9 @@ class Supervisor:
         """End the work now. What it had already sent still arrives, ahead of this cause."""
         engine = self.running[name]
         if not engine.stopped:
+            ended = Ended(stop, cpu_seconds=engine.worked())
             engine.stop()
-            self.inbox.put((name, Ended(stop)))
+            self.inbox.put((name, ended))
 
     def receive(self) -> tuple[str, Any] | None:
         """An engine's name with its next message, the last being an Ended. None after a poll."""
@@ -112,6 +115,7 @@ class Supervisor:
             return None
         if isinstance(message, Ended):
             self.running.pop(name).stop()
+            self.cpu_seconds[name] = message.cpu_seconds
             if message.error:
                 raise message.error
         return name, message

@@ -20,6 +20,8 @@ class Ended(NamedTuple):
     """Why it stopped early. None if it ran to its end."""
     error: Exception | None = None
     """To be raised to the caller."""
+    cpu_seconds: float | None = None
+    """The processor time that it took, if that is known."""
 
 
 def messages(target: str, job: Any) -> Generator[Any, None, None]:
@@ -51,9 +53,17 @@ def main() -> None:
     target, job = pickle.load(inbox)  # from the parent process, never from a file
     threading.Thread(target=_listen, args=(inbox, job), daemon=True).start()
     for message in messages(target, job):
+        if isinstance(message, Ended):
+            message = message._replace(cpu_seconds=_cpu_seconds())
         pickle.dump(message, outbox, pickle.HIGHEST_PROTOCOL)
         outbox.flush()
     os._exit(0)
+
+
+def _cpu_seconds() -> float:
+    """Of all this process's threads, and of the programs that it has run."""
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
 
 
 def _listen(inbox: BinaryIO, job: Any) -> None:
