@@ -5,14 +5,25 @@ them adds one of them. A state with such a fact has only successors with such a 
 reaches the goal, and no plan takes an action that adds one. Without those actions some facts are
 out of reach, so more actions go, which may close a larger trap. The traps, in the order found, are
 the justification; `saitan.certificates.checker.justification` checks it with code of its own.
+
+A conditional effect may or may not happen. So it counts as removing a fact and as bringing one
+within reach, but never as adding a trap's fact: it closes no trap, and gets no action dropped.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from saitan.models.task import Action, Condition, State, Task, Unreachable, Variable
+from saitan.models.task import (
+    Action,
+    Condition,
+    ConditionalEffect,
+    State,
+    Task,
+    Unreachable,
+    Variable,
+)
 
 Facts = list[set[int]]  # a set of values for each variable
 
@@ -85,11 +96,20 @@ def _greatest_trap(task: Task, actions: Sequence[Action], reached: Facts) -> Fac
         if fact is not None:
             adders[fact].append(action)  # no way out for as long as this fact is in the trap
             continue
-        for v in action.effects:
-            for x in trap[v].intersection(action.pre.get(v, trap[v])):
+        for v, values in _facts_removed(action, trap):
+            for x in values:
                 trap[v].remove(x)
                 pending += adders.pop((v, x), ())
     return trap
+
+
+def _facts_removed(action: Action, facts: Facts) -> Iterator[tuple[int, set[int]]]:
+    """For each effect, its variable and those of `facts` that it may overwrite."""
+    for v in action.effects:
+        yield v, facts[v].intersection(action.pre.get(v, facts[v]))
+    for when, v, x in action.conditional:
+        overwritten = facts[v].intersection(when.get(v, facts[v]))
+        yield v, overwritten.intersection(action.pre.get(v, overwritten)) - {x}
 
 
 def _fact_added(action: Action, facts: Facts) -> tuple[int, int] | None:
@@ -106,17 +126,24 @@ def _reachable(task: Task, actions: Sequence[Action]) -> tuple[Facts, list[Actio
     waiting: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     blocked: dict[int, int] = {}  # the variable that an action waits for
     pending = list(range(len(actions)))
+    # Once an action is in reach, each of its conditional effects waits as an action of its own.
+    steps = list(actions)
     usable = []
     while pending:
         a = pending.pop()
-        unmet = _unmet_variable(actions[a], reached)
+        unmet = _unmet_variable(steps[a], reached)
         if unmet is not None:
             blocked[a] = unmet
-            for x in actions[a].pre[unmet]:
+            for x in steps[a].pre[unmet]:
                 waiting[unmet, x].append(a)
             continue
-        usable.append(a)
-        for v, x in actions[a].effects.items():
+        if a < len(actions):
+            usable.append(a)
+        for when, v, x in steps[a].conditional:
+            if x not in reached[v]:
+                pending.append(len(steps))
+                steps.append(Action("", when, {v: x}))
+        for v, x in steps[a].effects.items():
             reached[v].add(x)
             for waiter in waiting.pop((v, x), ()):
                 if blocked.get(waiter) == v:
@@ -155,7 +182,12 @@ def _project(
 
     def shrink(action: Action) -> Action:
         effects = {place[v]: number[v][x] for v, x in action.effects.items() if v in kept}
-        return Action(action.name, narrow(action.pre), effects, action.cost)
+        conditional = tuple(
+            ConditionalEffect(narrow(when), place[v], number[v][x])
+            for when, v, x in action.conditional
+            if v in kept and may_hold(when)
+        )
+        return Action(action.name, narrow(action.pre), effects, action.cost, conditional)
 
     def variable(v: int) -> Variable:
         name, values = task.variables[v]
@@ -164,9 +196,10 @@ def _project(
     def may_hold(condition: Condition) -> bool:
         return all(allowed & reached[v] for v, allowed in condition.items())
 
+    shrunk = map(shrink, actions)
     reduced = Task(
         variables=tuple(map(variable, kept)),
-        actions=tuple(action for action in map(shrink, actions) if action.effects),
+        actions=tuple(action for action in shrunk if action.effects or action.conditional),
         start=tuple(number[v][task.start[v]] for v in kept),
         goal=narrow(task.goal),
         forbidden=tuple(narrow(condition) for condition in task.forbidden if may_hold(condition)),

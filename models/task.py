@@ -7,18 +7,17 @@ goal holds, and its *cost* is the sum of theirs.
 Variables, values and actions are all referred to by their index.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from typing import Any, NamedTuple, Self
 
+from saitan.models.clashes import ClashFinder
 from saitan.models.conditions import ConditionIndex
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, at
 
 MAX_ACTIONS = 200_000
-MAX_CONDITIONS = 2_000_000  # preconditions, summed over the actions
+MAX_CONDITIONS = 2_000_000  # preconditions and conditions of effects, summed over the actions
 MAX_FACTS = 100_000
 MAX_COST = 100_000_000  # of one action; even 2^31 of them add up inside 60 bits
 WITHOUT_LOSING = "without a move that puts the goal out of reach for good"
@@ -159,11 +158,15 @@ class Task:
                 raise InputError(f"{action.name}: a cost is a whole number from 0 to {MAX_COST:,}")
 
     def _check_clashes(self) -> None:
+        finder = ClashFinder()
         for action in self.actions:
-            v = _clashing_variable(action) if action.conditional else None
-            if v is not None:
-                name = self.variables[v].name
-                raise InputError(f"{action.name}: two of its effects can set {name} at once")
+            if not action.conditional:
+                continue
+            with at(action.name):
+                set_twice = (v for _, v, _ in action.conditional if v in action.effects)
+                v = next(set_twice, finder.clashing_variable(action.pre, action.conditional))
+                if v is not None:
+                    raise InputError(f"two of its effects can set {self.variables[v].name} at once")
 
     @cached_property
     def has_conditional_effects(self) -> bool:
@@ -231,29 +234,6 @@ def holds(condition: Condition, state: State) -> bool:
         if state[v] not in allowed:
             return False
     return True
-
-
-def _clashing_variable(action: Action) -> int | None:
-    """A variable that two effects of the action may both set, if there is any."""
-    by_variable = defaultdict(list)
-    for effect in action.conditional:
-        by_variable[effect.variable].append(effect)
-    for v, effects in by_variable.items():
-        if v in action.effects:
-            return v
-        for first, second in combinations(effects, 2):
-            if first.value != second.value and _may_hold(action.pre, first.when, second.when):
-                return v
-    return None
-
-
-def _may_hold(*conditions: Condition) -> bool:
-    """Whether some state meets all of the conditions."""
-    joint: dict[int, frozenset[int]] = {}
-    for condition in conditions:
-        for v, allowed in condition.items():
-            joint[v] = joint.get(v, allowed) & allowed
-    return all(joint.values())
 
 
 def bounded(actions: Iterable[Action]) -> tuple[Action, ...]:

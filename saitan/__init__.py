@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from saitan.models.catalog import load
     from saitan.models.errors import InputError, InternalError
     from saitan.models.families.declared.bare import from_rules
-    from saitan.models.families.declared.python import Move, define
+    from saitan.models.families.declared.python import Copy, Move, define
     from saitan.models.puzzle import Puzzle
     from saitan.models.task import Task
     from saitan.solvers.bounded.formulations.formulation import Formulation
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Check",
     "Comparison",
+    "Copy",
     "Exploration",
     "Formulation",
     "InputError",
@@ -50,6 +51,7 @@ __all__ = [
 _HOMES = {
     "Check": "saitan.api.check",
     "Comparison": "saitan.api.results",
+    "Copy": "saitan.models.families.declared.python",
     "Exploration": "saitan.api.explore",
     "Formulation": "saitan.solvers.bounded.formulations.formulation",
     "InputError": "saitan.models.errors",

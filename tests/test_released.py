@@ -34,6 +34,7 @@ FUNCTIONS = {
     "testing.check_formulation": ("formulation", "tasks seed"),
     "testing.check_puzzle": ("puzzle", "positions seed"),
     "Move": ("name when then", ""),
+    "Copy": ("variable table", ""),
     "Task": ("variables actions start goal forbidden", ""),
     "Task.domain": ("self v", ""),
     "Task.before": ("self action v", ""),
@@ -55,8 +56,8 @@ FUNCTIONS = {
     "Comparison.save": ("self path", ""),
 }
 NAMES = (
-    "Check Comparison Exploration Formulation InputError InternalError Interrupted Move Puzzle "
-    "Result Task Verification check compare define explore load prove verify"
+    "Check Comparison Copy Exploration Formulation InputError InternalError Interrupted Move "
+    "Puzzle Result Task Verification check compare define explore load prove verify"
 )
 
 # The fields of each result, in order. They are its JSON keys too.

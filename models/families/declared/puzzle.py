@@ -2,37 +2,51 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from saitan.models.conditions import ConditionIndex
 from saitan.models.errors import InputError, at, quoted, unknown
+from saitan.models.families.declared import copies
+from saitan.models.families.declared.copies import DeclaredCopy
+from saitan.models.families.declared.copies import Value as Value
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
 from saitan.models.task import (
     MAX_ACTIONS,
+    MAX_CONDITIONS,
     MAX_COST,
     Action,
     Condition,
+    ConditionalEffect,
     State,
     Task,
     Variable,
     bounded,
 )
 
-Value = str | int  # True and False are ints
 Values = tuple[Value, ...]
 Assignment = Mapping[str, Value]
 Allowed = dict[int, set[Value]]  # the values that some variables, by number, may have
+
+
+class DeclaredEffect(NamedTuple):
+    """A part of an action that happens only where its own `when` holds before the move."""
+
+    when: Allowed
+    then: dict[int, Value]
 
 
 class DeclaredAction(NamedTuple):
     name: str
     when: Allowed
     then: dict[int, Value]
+    copies: dict[int, DeclaredCopy]
+    conditional: list[DeclaredEffect]
 
 
 class Declared(Puzzle[Values]):
@@ -58,9 +72,11 @@ class Declared(Puzzle[Values]):
             if len(fields.typed(data["actions"], list)) > MAX_ACTIONS:
                 raise InputError(f"there are more than {MAX_ACTIONS:,}, the limit")
         self.actions = []
+        self._copied_values = 0
         for number, action in enumerate(data["actions"], 1):
             with at(f"action {number}"):
                 self.actions.append(self._action(action))
+        self.has_conditional_effects = any(a.copies or a.conditional for a in self.actions)
         self.costs = dict.fromkeys((action.name for action in self.actions), 1)
         with at("costs"):
             self.costs |= self._costs(data.get("costs", {}))
@@ -92,10 +108,41 @@ class Declared(Puzzle[Values]):
 
     def _action(self, value: object) -> DeclaredAction:
         table = fields.typed(value, dict)
-        fields.keys(table, ("name", "then"), ("when",))
-        then = {self._variable(name): self._value(name, x) for name, x in _items(table["then"])}
+        fields.keys(table, ("name", "then"), ("when", "conditional"))
         when = self._pattern(table.get("when", {}))
-        return DeclaredAction(fields.printable(table["name"]), when, then)
+        then = {}
+        copied = {}
+        for name, given in _items(table["then"]):
+            v = self._variable(name)
+            if isinstance(given, dict):
+                with at(f"the copy into {quoted(name)}"):
+                    copied[v] = self._copy(name, given, when)
+            else:
+                then[v] = self._value(name, given)
+        conditional = []
+        if "conditional" in table:
+            with at("conditional"):
+                conditional = list(map(self._effect, fields.typed(table["conditional"], list)))
+        return DeclaredAction(fields.printable(table["name"]), when, then, copied, conditional)
+
+    def _copy(self, target: str, written: Mapping[str, Any], when: Allowed) -> DeclaredCopy:
+        name = copies.source_of(written)
+        source = self._variable(name)
+        domain = self.domains[name]
+        possible = sorted(when[source], key=domain.__getitem__) if source in when else domain
+        self._copied_values += len(possible)
+        if self._copied_values > MAX_CONDITIONS:
+            raise InputError(
+                "the puzzle is too large: the variables that its actions copy have more than "
+                f"{MAX_CONDITIONS:,} values, counted once for each copy, which is the limit"
+            )
+        return DeclaredCopy(source, copies.table_of(written, target, self.domains, possible))
+
+    def _effect(self, value: object) -> DeclaredEffect:
+        table = fields.typed(value, dict)
+        fields.keys(table, ("when", "then"), ())
+        then = {self._variable(name): self._value(name, x) for name, x in _items(table["then"])}
+        return DeclaredEffect(self._pattern(table["when"]), then)
 
     def _variable(self, name: str) -> int:
         if name not in self.index:
@@ -129,11 +176,11 @@ class Declared(Puzzle[Values]):
     def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
         """Each legal action's name and result. Two actions may have one name."""
         for a in self._action_index.candidates(position):
-            name, when, then = self.actions[a]
-            if _matches(when, position):
-                after = tuple(then.get(v, value) for v, value in enumerate(position))
+            action = self.actions[a]
+            if _matches(action.when, position):
+                after = _after(action, position)
                 if not self._is_forbidden(after):
-                    yield name, after
+                    yield action.name, after
 
     def _is_forbidden(self, position: Values) -> bool:
         suspects = self._forbidden_index.candidates(position)
@@ -179,10 +226,30 @@ class Declared(Puzzle[Values]):
         def condition(pattern: Allowed) -> Condition:
             return {v: frozenset(numbers[v][x] for x in xs) for v, xs in pattern.items()}
 
+        @cache  # many copies read each variable, and can share their conditions
+        def has_one_of(v: int, values: tuple[Value, ...]) -> Condition:
+            return condition({v: set(values)})
+
+        def copying(v: int, copy: DeclaredCopy) -> Iterator[ConditionalEffect]:
+            """An effect for each new value, under the old values that lead to it."""
+            old_values = defaultdict(list)
+            for old, new in copy.table.items():
+                if copy.source != v or old != new:
+                    old_values[new].append(old)
+            for new, olds in old_values.items():
+                yield ConditionalEffect(has_one_of(copy.source, tuple(olds)), v, numbers[v][new])
+
         def action(declared: DeclaredAction) -> Action:
             effects = {v: numbers[v][x] for v, x in declared.then.items()}
+            conditional: list[ConditionalEffect] = []
+            for v, copy in declared.copies.items():
+                conditional += copying(v, copy)
+            for pattern, then in declared.conditional:
+                when = condition(pattern)
+                conditional += [ConditionalEffect(when, v, numbers[v][x]) for v, x in then.items()]
+            pre = condition(declared.when)
             cost = self.costs[declared.name]
-            return Action(declared.name, condition(declared.when), effects, cost)
+            return Action(declared.name, pre, effects, cost, tuple(conditional))
 
         return Task(
             tuple(Variable(name, tuple(map(str, xs))) for name, xs in self.domains.items()),
@@ -220,6 +287,20 @@ def _digest(source: Mapping[str, Any]) -> str:
 
 def _items(table: object) -> Iterable[tuple[str, Any]]:
     return fields.typed(table, dict).items()
+
+
+def _after(action: DeclaredAction, position: Values) -> Values:
+    """The position after an action. Every part of it reads the position before."""
+    values = list(position)
+    for v, value in action.then.items():
+        values[v] = value
+    for v, copy in action.copies.items():
+        values[v] = copy.table[position[copy.source]]
+    for effect in action.conditional:
+        if _matches(effect.when, position):
+            for v, value in effect.then.items():
+                values[v] = value
+    return tuple(values)
 
 
 def _matches(pattern: Allowed, position: Values) -> bool:

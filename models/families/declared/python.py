@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from numbers import Integral
@@ -20,12 +21,20 @@ Pattern = Mapping[str, Value | Iterable[Value]]
 PlainRules = Callable[[dict[str, Value]], Iterable[tuple[str, Assignment]]]
 
 
+@dataclass(frozen=True)
+class Copy:
+    """In a Move's `then`: a variable's value before the move, or that value's entry in `table`."""
+
+    variable: str
+    table: Mapping[Any, Value] | None = None
+
+
 class Move(NamedTuple):
     """An action. `when` gives variables a value or a collection of values; `then` sets some."""
 
     name: str
     when: Pattern
-    then: Assignment
+    then: Mapping[str, Value | Copy]
 
 
 class DeclaredInPython(Declared):
@@ -129,7 +138,30 @@ def _action_data(move: object) -> dict[str, Any]:
     if not (isinstance(move, tuple) and len(move) == 3):
         raise InputError(f"actions: expected Move(name, when, then), not {quoted(move)}")
     name, when, then = move
-    return {"name": name, "when": _as_data(name, when), "then": _as_data(name, then)}
+    return {"name": name, "when": _as_data(name, when), "then": _then_data(name, then)}
+
+
+def _then_data(place: str, then: object) -> dict[str, Any]:
+    data = _as_data(place, then)
+    for name, value in data.items():
+        if isinstance(value, Copy):
+            with at(f"{place}: the copy into {quoted(name)}"):
+                data[name] = _copy_data(value)
+    return data
+
+
+def _copy_data(copy: Copy) -> dict[str, Any]:
+    """A Copy as a puzzle file would have it, where the keys of a table are text."""
+    if copy.table is None:
+        return {"copy": copy.variable}
+    if not isinstance(copy.table, Mapping):
+        raise InputError(f"expected a dict from old values to new ones, not {quoted(copy.table)}")
+    table = {}
+    for old, new in copy.table.items():
+        if str(old) in table:
+            raise InputError(f"table: {quoted(old)} is repeated")
+        table[str(old)] = _plain_value(new)
+    return {"copy": copy.variable, "table": table}
 
 
 def _costs_data(costs: object) -> dict[str, object]:

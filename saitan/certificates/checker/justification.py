@@ -4,6 +4,9 @@ A trap is a set of facts that contradict the goal, such that an action that may 
 adds another. A state with such a fact is *dead*: every later state has one too, so none is a goal.
 No plan adds a fact of a trap, so those actions go, and so do the actions that are then out of
 reach. Each later trap need only hold against the actions that are left.
+
+Only an effect that is sure to happen counts as adding a fact of a trap. A conditional one counts
+as removing every fact that it might.
 """
 
 from collections import defaultdict
@@ -15,7 +18,7 @@ from typing import Any
 
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.puzzle import Puzzle
-from saitan.models.task import Action, Condition, Task, Variable
+from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable
 
 __all__ = ["Facts", "Justified", "Rejected", "justify"]
 
@@ -23,6 +26,7 @@ Facts = Sequence[set[int]]  # some values of each variable
 Kept = dict[int, tuple[int, ...]]
 Moves = Callable[[Any], Iterator[tuple[str, Any]]]
 PROBES = 200
+ITS_ACTION = -1  # stands among the variables that a conditional effect waits for
 
 
 @dataclass(frozen=True)
@@ -85,42 +89,67 @@ def _require_no_goal_in(trap: Facts, task: Task) -> None:
 
 
 def _enters(trap: Facts, action: Action) -> bool:
-    """Whether the action adds a fact of the trap."""
+    """Whether the action is sure to add a fact of the trap."""
     return any(x in trap[v] for v, x in action.effects.items())
 
 
 def _require_no_way_out(trap: Facts, task: Task, actions: list[Action]) -> None:
-    """These actions add no fact of the trap, so none of them may overwrite one."""
+    """These actions need add no fact of the trap, so none of them may overwrite one."""
     for action in actions:
-        for v in action.effects:
-            if not trap[v].isdisjoint(task.before(action, v)):
+        overwritten = [(v, task.before(action, v)) for v in action.effects]
+        for when, v, x in action.conditional:
+            may_be_dead = task.before(action, v) & trap[v]
+            overwritten.append((v, (may_be_dead & when.get(v, may_be_dead)) - {x}))
+        for v, values in overwritten:
+            if not trap[v].isdisjoint(values):
                 raise Rejected(f"{action.name} leads out of a position called dead")
 
 
 def _in_reach(task: Task, actions: list[Action]) -> tuple[list[set[int]], list[Action]]:
     """The facts and the actions that could be reached if no fact were ever lost.
 
-    The facts are the least set that includes the start and the effects of every action that it
-    enables. By induction on its moves, a plan stays among them.
+    The facts are the least set that includes the start, the effects of every action that it
+    enables, and those of their conditional effects that it enables. By induction on its moves, a
+    plan stays among them.
     """
-    unmet = [set(action.pre) for action in actions]  # the variables that each still waits for
-    waiting_for = defaultdict(list)
-    reached = list(enumerate(task.start))
+    # Each rule gives some facts once all that it waits for has come: a value that its condition
+    # allows for each variable and, if it is a conditional effect, its action.
+    conditions = [action.pre for action in actions]
+    gives = [action.effects for action in actions]
+    unmet = [set(action.pre) for action in actions]
+    dependents = defaultdict(list)
     for a, action in enumerate(actions):
-        for v, allowed in action.pre.items():
-            for x in allowed:
-                waiting_for[v, x].append(a)
-        if not action.pre:
-            reached.extend(action.effects.items())
+        for when, v, x in action.conditional:
+            dependents[a].append(len(conditions))
+            conditions.append(when)
+            gives.append({v: x})
+            unmet.append({*when, ITS_ACTION})
 
+    waiting_for = defaultdict(list)
+    for rule, condition in enumerate(conditions):
+        for v, allowed in condition.items():
+            for x in allowed:
+                waiting_for[v, x].append(rule)
+    reached = list(enumerate(task.start))
+
+    def fire(rule: int) -> None:
+        reached.extend(gives[rule].items())
+        for dependent in dependents.get(rule, ()):
+            unmet[dependent].remove(ITS_ACTION)
+            if not unmet[dependent]:
+                fire(dependent)
+
+    for a, action in enumerate(actions):
+        if not action.pre:
+            fire(a)
     possible: list[set[int]] = [set() for _ in task.variables]
     for v, x in reached:  # it grows as it is read
         possible[v].add(x)
-        for a in waiting_for.pop((v, x), ()):
-            if v in unmet[a]:
-                unmet[a].remove(v)
-                if not unmet[a]:
-                    reached.extend(actions[a].effects.items())
+        for rule in waiting_for.pop((v, x), ()):
+            if v in unmet[rule]:
+                unmet[rule].remove(v)
+                if not unmet[rule]:
+                    fire(rule)
     enabled = [action for a, action in enumerate(actions) if not unmet[a]]
     return possible, enabled
 
@@ -159,18 +188,22 @@ def _restricted(task: Task, actions: list[Action], possible: Facts, kept: Kept) 
                 new[new_variable[v]] = new_values(v, allowed)
         return new
 
+    def can_hold(condition: Condition) -> bool:
+        return all(possible[v] & allowed for v, allowed in condition.items())
+
     new_actions = []
     for action in actions:
         effects = {new_variable[v]: new_value[v, x] for v, x in action.effects.items() if v in kept}
-        if effects:  # otherwise it changes nothing, and no shortest plan has it
-            new_actions.append(Action(action.name, new_condition(action.pre), effects, action.cost))
+        conditional = []
+        for when, v, x in action.conditional:
+            if v in kept and can_hold(when):
+                effect = ConditionalEffect(new_condition(when), new_variable[v], new_value[v, x])
+                conditional.append(effect)
+        if effects or conditional:  # otherwise it changes nothing, and no shortest plan has it
+            pre = new_condition(action.pre)
+            new_actions.append(Action(action.name, pre, effects, action.cost, tuple(conditional)))
 
-    forbidden = []
-    for condition in task.forbidden:
-        can_hold = all(possible[v] & allowed for v, allowed in condition.items())
-        if can_hold:
-            forbidden.append(new_condition(condition))
-
+    forbidden = [new_condition(condition) for condition in task.forbidden if can_hold(condition)]
     start = tuple(new_value[v, task.start[v]] for v in kept)
     goal = new_condition(task.goal)
     return Task(tuple(variables), tuple(new_actions), start, goal, tuple(forbidden))
