@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ortools.sat.python.cp_model import Domain, IntVar
 
 from saitan.models.task import Action
+from saitan.solvers.bounded.formulations import names
+from saitan.solvers.bounded.formulations.conditional import ConditionalEffects
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal, Value
 
 
@@ -15,26 +17,33 @@ class Table(NamedTuple):
     role_of: list[int]
     """For each action, idling included."""
     rows: list[tuple[int, int, int]]
-    """Each role, with a value that it allows before the step and the value after."""
+    """Each role, with a value that it allows before the step and a value after."""
 
 
 class Integer(Formulation):
     """`state[t][v]` is the value of variable v in state t, and `step[t]` the action of step t."""
 
+    handles_conditional_effects = True
+
     def encode(self) -> None:
         self.made: dict[tuple[int, int], Literal] = {}
-        self.state = [self.one_integer_per_variable() for _ in range(self.horizon + 1)]
-        self.step = [self.model.new_int_var(0, self.idle, "") for _ in range(self.horizon)]
+        self.state = [self.one_integer_per_variable(t) for t in range(self.horizon + 1)]
+        self.step = [
+            self.model.new_int_var(0, self.idle, f"action@{t}") for t in range(self.horizon)
+        ]
         self.start_and_goal()
         for t in range(self.horizon):
             self.transitions(t)
+            self.conditional_effects(t)
             self.no_move_into_a_forbidden_state(t)
             if t > 0:
                 self.idle_after_idle(t)
 
-    def one_integer_per_variable(self) -> list[IntVar]:
-        sizes = [len(variable.values) for variable in self.task.variables]
-        return [self.model.new_int_var(0, size - 1, "") for size in sizes]
+    def one_integer_per_variable(self, t: int) -> list[IntVar]:
+        state = []
+        for name, values in self.task.variables:
+            state.append(self.model.new_int_var(0, len(values) - 1, f"{name}@{t}"))
+        return state
 
     def start_and_goal(self) -> None:
         for v, x in enumerate(self.task.start):
@@ -48,24 +57,34 @@ class Integer(Formulation):
         return [self.table(v) for v in range(len(self.task.variables))]
 
     def table(self, v: int) -> Table:
-        roles: dict[tuple[frozenset[int], int | None], int] = {}
+        roles: dict[tuple[frozenset[int], int | None, frozenset[int]], int] = {}
         role_of = []
         for action in (*self.task.actions, Action("idle", {}, {})):
-            treatment = self.task.before(action, v), action.effects.get(v)
+            perhaps = frozenset(x for _, variable, x in action.conditional if variable == v)
+            treatment = self.task.before(action, v), action.effects.get(v), perhaps
             role_of.append(roles.setdefault(treatment, len(roles)))
         rows = []
-        for (allowed, effect), role in roles.items():
+        for (allowed, effect, perhaps), role in roles.items():
             for before in sorted(allowed):
                 after = before if effect is None else effect
-                rows.append((role, before, after))
+                rows += [(role, before, x) for x in sorted({after, *perhaps})]
         return Table(role_of, rows)
 
     def transitions(self, t: int) -> None:
         """Preconditions, effects and the frame, all in one table for each variable."""
         for v, (role_of, rows) in enumerate(self.tables):
-            role = self.model.new_int_var(0, max(role_of), "")
+            name = self.task.variables[v].name
+            role = self.model.new_int_var(0, max(role_of), f"role of {name}@{t}")
             self.model.add_element(self.step[t], role_of, role)
             self.model.add_allowed_assignments([role, self.state[t][v], self.state[t + 1][v]], rows)
+
+    def conditional_effects(self, t: int) -> None:
+        """The tables allow each value that such an effect may give. Clauses say which it is."""
+        causes = []
+        for a, action in enumerate(self.task.actions):
+            if action.conditional:
+                causes.append((action, self.takes(t, a)))
+        ConditionalEffects(self.model, self.task, self.holds, t).encode(causes)
 
     def no_move_into_a_forbidden_state(self, t: int) -> None:
         """Unless step t idles, some part of each forbidden condition fails after it."""
@@ -79,21 +98,21 @@ class Integer(Formulation):
     def idle_after_idle(self, t: int) -> None:
         self.model.add_implication(self.takes(t - 1, self.idle), self.takes(t, self.idle))
 
-    def equals(self, variable: IntVar, x: int) -> Literal:
+    def equals(self, variable: IntVar, x: int, name: str) -> Literal:
         """A literal for `variable == x`, made when it is first asked for."""
         key = variable.index, x
         if key not in self.made:
-            literal = self.model.new_bool_var("")
+            literal = self.model.new_bool_var(name)
             self.model.add(variable == x).only_enforce_if(literal)
             self.model.add(variable != x).only_enforce_if(~literal)
             self.made[key] = literal
         return self.made[key]
 
     def takes(self, t: int, a: int) -> Literal:
-        return self.equals(self.step[t], a)
+        return self.equals(self.step[t], a, f"{names.action(self.task, a)}@{t}")
 
     def holds(self, t: int, v: int, x: int) -> Literal:
-        return self.equals(self.state[t][v], x)
+        return self.equals(self.state[t][v], x, f"{names.fact(self.task, v, x)}@{t}")
 
     def action(self, t: int, value: Value) -> int:
         return value(self.step[t])

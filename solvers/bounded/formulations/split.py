@@ -8,8 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 
 from saitan.models.task import Action
+from saitan.solvers.bounded.formulations import names
+from saitan.solvers.bounded.formulations.conditional import Cause
 from saitan.solvers.bounded.formulations.formulation import Literal, Value
-from saitan.solvers.bounded.formulations.states import BooleanStates, Cause
+from saitan.solvers.bounded.formulations.states import BooleanStates
+from saitan.solvers.bounded.lookups import may_set
 
 Parts = tuple[int, ...]  # the numbers of an action's three parts, or of its first one or two
 Step = list[list[Literal]]  # for each of the three kinds, a literal for each part
@@ -18,11 +21,14 @@ Step = list[list[Literal]]  # for each of the three kinds, a literal for each pa
 class Split(BooleanStates):
     """`steps[t][kind][part]` is true when the action of step t has that part."""
 
+    handles_conditional_effects = True
+
     def encode(self) -> None:
         self.states()
         self.factor()
+        self.labels = self.label_parts()
         self.may_follow = self.what_may_follow()
-        self.steps = [self.one_part_of_each_kind() for _ in range(self.horizon)]
+        self.steps = [self.one_part_of_each_kind(t) for t in range(self.horizon)]
         self.made: dict[tuple[int, int], Literal] = {}
         for t, step in enumerate(self.steps):
             causes: list[Cause] = []
@@ -53,6 +59,13 @@ class Split(BooleanStates):
             self.parts_of.append(numbers)
         self.parts = [firsts.parts, seconds.parts, thirds.parts]
 
+    def label_parts(self) -> list[list[str]]:
+        labels = []
+        for kind, parts in zip(("first", "second", "third"), self.parts, strict=True):
+            labels.append([f"{kind}: {names.part(self.task, part)}" for part in parts])
+        labels[0][self.parts_of[self.idle][0]] = names.IDLE
+        return labels
+
     def what_may_follow(self) -> dict[Parts, set[int]]:
         """For the first one or two parts of an action, the parts that can come next."""
         may_follow: defaultdict[Parts, set[int]] = defaultdict(set)
@@ -61,10 +74,10 @@ class Split(BooleanStates):
             may_follow[(first, second)].add(third)
         return may_follow
 
-    def one_part_of_each_kind(self) -> Step:
+    def one_part_of_each_kind(self, t: int) -> Step:
         step = []
-        for parts in self.parts:
-            literals: list[Literal] = [self.model.new_bool_var("") for _ in parts]
+        for labels in self.labels:
+            literals: list[Literal] = [self.model.new_bool_var(f"{label}@{t}") for label in labels]
             self.model.add_exactly_one(literals)
             step.append(literals)
         return step
@@ -82,7 +95,7 @@ class Split(BooleanStates):
         if a == self.idle:
             return parts[0]
         if (t, a) not in self.made:  # only pruning rules and cubes ask for a whole action
-            whole = self.model.new_bool_var("")
+            whole = self.model.new_bool_var(f"{names.action(self.task, a)}@{t}")
             self.model.add_bool_and(parts).only_enforce_if(whole)
             self.model.add_bool_or([whole, *(~part for part in parts)])
             self.made[t, a] = whole
@@ -112,8 +125,8 @@ class _Catalogue:
 
 
 def _three_parts(action: Action) -> tuple[Action, Action, Action]:
-    changed = list(action.effects)
-    only_read = [v for v in action.pre if v not in action.effects]
+    changed = may_set(action)
+    only_read = [v for v in action.pre if v not in changed]
     return _part(action, changed[:1]), _part(action, changed[1:]), _part(action, only_read)
 
 
@@ -121,8 +134,10 @@ def _part(action: Action, variables: list[int]) -> Action:
     """What an action asks of some variables, and does to them."""
     pre = {v: action.pre[v] for v in variables if v in action.pre}
     effects = {v: action.effects[v] for v in variables if v in action.effects}
-    return Action("", pre, effects)
+    conditional = tuple(effect for effect in action.conditional if effect.variable in variables)
+    return Action("", pre, effects, conditional=conditional)
 
 
 def _content(part: Action) -> Hashable:
-    return tuple(part.pre.items()), tuple(part.effects.items())
+    conditional = tuple((tuple(when.items()), v, x) for when, v, x in part.conditional)
+    return tuple(part.pre.items()), tuple(part.effects.items()), conditional

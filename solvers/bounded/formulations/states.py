@@ -1,14 +1,19 @@
 """States as Booleans, one for each fact at each time. `basic` and `split` both build on this."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ortools.sat.python.cp_model import IntVar
 
-from saitan.models.task import Action, Condition
+from saitan.models.task import Condition
+from saitan.solvers.bounded.formulations import names
+from saitan.solvers.bounded.formulations.conditional import (
+    Cause,
+    ConditionalEffects,
+    may_add,
+    may_remove,
+)
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
-
-Cause = tuple[Action, Literal]  # an action or a part of one, and the literal that chooses it
 
 
 class BooleanStates(Formulation):
@@ -16,15 +21,16 @@ class BooleanStates(Formulation):
 
     def states(self) -> None:
         """Each variable has exactly one value; the first state is the start, the last a goal."""
-        self.facts = [self.one_value_per_variable() for _ in range(self.horizon + 1)]
+        self.fact_names = names.facts(self.task)
+        self.facts = [self.one_value_per_variable(t) for t in range(self.horizon + 1)]
         self.model.add_bool_and([self.holds(0, v, x) for v, x in enumerate(self.task.start)])
         self.model.add_bool_and(self.literals(self.horizon, self.task.goal))
 
-    def one_value_per_variable(self) -> list[list[IntVar]]:
-        """The Booleans of one state."""
+    def one_value_per_variable(self, t: int) -> list[list[IntVar]]:
+        """The Booleans of state t."""
         state = []
-        for variable in self.task.variables:
-            values = [self.model.new_bool_var("") for _ in variable.values]
+        for facts in self.fact_names:
+            values = [self.model.new_bool_var(f"{fact}@{t}") for fact in facts]
             self.model.add_exactly_one(values)
             state.append(values)
         return state
@@ -43,11 +49,13 @@ class BooleanStates(Formulation):
                 found += [~fact for x, fact in enumerate(values) if x not in allowed]
         return found
 
-    def preconditions_and_effects(self, t: int, causes: Iterable[Cause]) -> None:
+    def preconditions_and_effects(self, t: int, causes: Sequence[Cause]) -> None:
         """What is chosen at step t has its precondition before it, and its effects after it."""
         for action, chosen in causes:
             effects = [self.facts[t + 1][v][x] for v, x in action.effects.items()]
             self.model.add_bool_and(self.literals(t, action.pre) + effects).only_enforce_if(chosen)
+        if self.task.has_conditional_effects:
+            ConditionalEffects(self.model, self.task, self.holds, t).encode(causes)
 
     def frame(self, t: int, causes: Iterable[Cause]) -> None:
         """A fact comes or goes only by an action that can make it do so."""
@@ -56,8 +64,14 @@ class BooleanStates(Formulation):
         for action, chosen in causes:
             for v, x in action.effects.items():
                 adders[v, x].append(chosen)
-                for old in self.task.before(action, v) - {x}:
-                    removers[v, old].append(chosen)
+                for old in self.task.before(action, v):
+                    if old != x:
+                        removers[v, old].append(chosen)
+            if action.conditional:
+                for fact in may_add(action):
+                    adders[fact].append(chosen)
+                for fact in may_remove(self.task, action):
+                    removers[fact].append(chosen)
         for v, values in enumerate(self.facts[t]):
             for x, before in enumerate(values):
                 after = self.facts[t + 1][v][x]

@@ -23,11 +23,18 @@ class Facts:
         self.allowed = self.matrix([action.pre for action in task.actions])
         """For each action, the facts that its precondition does not rule out."""
         self.written = np.zeros_like(self.allowed)
-        """For each action, every fact of the variables that it sets."""
+        """For each action, every fact of the variables that it always sets."""
         self.added = np.zeros_like(self.allowed)
+        """For each action, the facts that it may add."""
         for a, action in enumerate(task.actions):
             for v, x in action.effects.items():
                 self.written[a, self.of(v)] = True
+                self.added[a, self.first[v] + x] = True
+        self.touched = self.written.copy()
+        """For each action, every fact of the variables that it may set."""
+        for a, action in enumerate(task.actions):
+            for _, v, x in action.conditional:
+                self.touched[a, self.of(v)] = True
                 self.added[a, self.first[v] + x] = True
         self.after = (self.allowed & ~self.written) | self.added
         """For each action, the facts that may hold just after it."""

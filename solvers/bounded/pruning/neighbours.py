@@ -9,6 +9,8 @@ import numpy as np
 
 from saitan.models.task import Action, Condition, Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
+from saitan.solvers.bounded.lookups import may_set
+from saitan.solvers.bounded.pruning import composing
 from saitan.solvers.bounded.pruning.facts import Facts, Matrix, meets
 from saitan.solvers.bounded.pruning.rule import Rule
 
@@ -70,6 +72,7 @@ class Order(Neighbours):
     """Two neighbours that commute must come in the order `self.order`."""
 
     handles_costs = True  # exchanging two actions changes neither the length nor the cost
+    handles_conditional_effects = True
 
     def __init__(self, task: Task) -> None:
         self.order = list(range(len(task.actions)))
@@ -79,18 +82,25 @@ class Order(Neighbours):
         self.order = _sweep(self.task)
         rank = np.argsort(self.order)
         out_of_order = rank[None, :] < rank[:, None]
-        set_one_variable = meets(facts.written, facts.written)
-        return out_of_order & ~set_one_variable & _commuting(self.task, facts)
+        if self.task.has_conditional_effects:
+            same_either_way = composing.same_either_way(self.task)
+        else:
+            same_either_way = ~meets(facts.written, facts.written)  # they set different variables
+        return out_of_order & same_either_way & _exchangeable(self.task, facts)
 
 
 class Shortcut(Neighbours):
     """Two neighbours may not do what one action, or none, would do at no greater cost."""
 
     handles_costs = True
+    handles_conditional_effects = True
 
     def needless_pairs(self, facts: Facts) -> Matrix:
-        set_one_variable = meets(facts.written, facts.written)
-        return _replaceable(self.task, set_one_variable & ~self.banned)
+        set_one_variable = meets(facts.touched, facts.touched)
+        candidates = set_one_variable & ~self.banned
+        if self.task.has_conditional_effects:
+            return composing.replaceable(self.task, candidates)
+        return _replaceable(self.task, candidates)
 
 
 def _impossible(task: Task, facts: Facts) -> Matrix:
@@ -102,24 +112,29 @@ def _impossible(task: Task, facts: Facts) -> Matrix:
     return found
 
 
-def _commuting(task: Task, facts: Facts) -> Matrix:
-    """Pairs i, j that may be exchanged, given that they set different variables.
+def _exchangeable(task: Task, facts: Facts) -> Matrix:
+    """Pairs i, j that may be exchanged, given that both orders would end in the same state.
 
     Sound because if j is earlier in the order, exchanging them gives a plan as short and earlier
-    in the dictionary. It is legal: j accepts what i overwrote, and i accepts what j sets. The state
-    between them is not forbidden: a forbidden condition that only j touches would hold after both,
-    and one that j does not touch would have held before both.
+    in the dictionary. It is legal: j accepts what i may have overwritten, and i accepts what j may
+    set. The state between them is not forbidden: a forbidden condition that only j touches would
+    hold after both, and one that j does not touch would have held before both.
     """
+    changed = map(may_set, task.actions)
     touches = np.array(
-        [[not c.keys().isdisjoint(a.effects) for c in task.forbidden] for a in task.actions], bool
+        [[not c.keys().isdisjoint(variables) for c in task.forbidden] for variables in changed],
+        bool,
     )
     rejected = ~facts.allowed
-    clash = meets(facts.allowed & facts.written, rejected) | meets(rejected, facts.added)
+    clash = meets(facts.allowed & facts.touched, rejected) | meets(rejected, facts.added)
     return ~(clash | meets(touches, touches))
 
 
 def _replaceable(task: Task, candidates: Matrix) -> Matrix:
-    """Sound because one action, or none, gives the same state in a shorter plan, no dearer."""
+    """Sound because one action, or none, gives the same state in a shorter plan, no dearer.
+
+    It knows only plain effects, and is several times as fast on them as `composing.replaceable`.
+    """
 
     def changes(before: Condition, effects: Mapping[int, int]) -> frozenset[tuple[int, int]]:
         return frozenset((v, x) for v, x in effects.items() if before.get(v) != frozenset([x]))
@@ -136,7 +151,7 @@ def _replaceable(task: Task, candidates: Matrix) -> Matrix:
         for one in doing.get(changes(before, {**first.effects, **second.effects}), ()):
             if one.cost > first.cost + second.cost:
                 continue
-            if all(v in before and before[v] <= allowed for v, allowed in one.pre.items()):
+            if composing.implies(before, one.pre):
                 found[i, j] = True
     return found
 
@@ -149,7 +164,7 @@ def _sweep(task: Task) -> list[int]:
     """
     sets = np.zeros((len(task.actions), len(task.variables)))
     for a, action in enumerate(task.actions):
-        sets[a, list(action.effects)] = 1
+        sets[a, may_set(action)] = 1
     together = sets.T @ sets
     if len(together) < 3 or len(together) > 500 or sets.sum(axis=1).max() < 2:
         return list(range(len(task.actions)))

@@ -4,6 +4,9 @@ Starting from the pairs of facts in the start, find all pairs that could hold af
 moves, testing an action's precondition only pair by pair. Do the same backwards from the goal.
 Sound because every pair of a state t moves along a real plan is among the pairs found in t rounds;
 the rule removes no plan at all. A pair that is never found is a mutex.
+
+A conditional effect is taken both to apply and not to, whatever its condition. That only finds
+more pairs, and sooner.
 """
 
 import numpy as np
@@ -27,6 +30,7 @@ class Windows(Rule):
     """For pairs of facts: `since` the start and `until` the goal. For actions: `first`, `last`."""
 
     handles_costs = True  # it counts moves, and removes no plan
+    handles_conditional_effects = True
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -41,7 +45,7 @@ class Windows(Rule):
         self.since, self.first = _spread(facts, start, facts.allowed, facts.added, possible)
         # Backwards an action restores any value that it may have overwritten. States of a real
         # plan are reachable, so the mutexes found on the way out hold on the way back.
-        restored = facts.allowed & facts.written
+        restored = facts.allowed & facts.touched
         self.until, self.last = _spread(facts, goal, facts.after, restored, self.since < NEVER)
         farthest_pair = int(self.until[np.ix_(start, start)].max(initial=0))
         if farthest_pair < NEVER:
