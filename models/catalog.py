@@ -1,7 +1,7 @@
 """Find a puzzle: by its built-in name, in a file, or in the keys that a file holds."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES, READING, resolve
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.reading import fields, pddl
+from saitan.models.reading.members import Member, chosen_level, doubts_about_numbering
 from saitan.models.reading.text import if_misread, is_file, read_text, tidy
 from saitan.models.reading.toml import looks_like_toml, read_toml
 
@@ -20,8 +21,8 @@ __all__ = ["READING", "entries", "from_keys", "from_typed_keys", "load"]
 FORMAT = 1
 LONGEST_PLACE = 300  # a longer argument is cut short in a message
 NO_PUZZLE = (
-    "this is not a .toml, .sas or .pddl puzzle, nor a board of Rush Hour or tiles; "
-    "a shogi or chess position needs --goal"
+    "this is not a .toml, .sas or .pddl puzzle, nor a board of Rush Hour or tiles, "
+    "nor a collection of levels; a shogi or chess position needs --goal"
 )
 
 
@@ -31,13 +32,29 @@ def load(
     goal: str | Path | None = None,
     domain: str | Path | None = None,
     unit_cost: bool = False,
+    level: int | None = None,
+    metric: str | None = None,
 ) -> Puzzle[Any]:
-    """A built-in puzzle, a `.toml`, `.sas` or `.pddl` file, or a bare board of Rush Hour or tiles.
+    """A built-in puzzle, a `.toml`, `.sas` or `.pddl` file, a bare board, or a collection's level.
 
     With `goal`, both arguments are positions, as text or in files. `domain` is a PDDL problem's
     domain; the two may come in either order. `unit_cost` ignores action costs in SAS and PDDL.
+    `level` counts from 1. `metric` replaces the puzzle's own key of that name.
     """
     name = str(name_or_path)
+    found = _find(name, goal, domain, unit_cost)
+    with at(_place(name)):
+        if not isinstance(found, Puzzle):
+            found = _from_collection(name, found, chosen_level(found, level))
+        elif level is not None:
+            raise InputError("--level picks from a collection of levels, and this is one puzzle")
+        return found if metric is None else _with_metric(found, metric)
+
+
+def _find(
+    name: str, goal: str | Path | None, domain: str | Path | None, unit_cost: bool
+) -> Puzzle[Any] | list[Member]:
+    """The puzzle that the arguments give, or the members of the collection that they name."""
     if goal is not None:
         return _from_two_positions(name, str(goal))
     found = builtin.find(name)
@@ -53,7 +70,28 @@ def load(
         loaded = _from_argument(name, its_domain, unit_cost)
     if loaded is None:
         raise unknown("puzzle", name.partition(":")[0], builtin.names())
-    return _named(loaded, name)
+    return _named(loaded, name) if isinstance(loaded, Puzzle) else loaded
+
+
+def _from_collection(name: str, members: Sequence[Member], level: int) -> Puzzle[Any]:
+    member = members[level - 1]
+    with at(f"level {level}, at line {member.line}"):
+        if member.fault:
+            raise InputError(member.fault)
+        puzzle = from_typed_keys(member.keys, None)
+    puzzle.notes += (*member.notes, *doubts_about_numbering(members, level))
+    return _named(puzzle, f"{name}, level {level}" if len(members) > 1 else name)
+
+
+def _with_metric(puzzle: Puzzle[Any], metric: str) -> Puzzle[Any]:
+    kinds = [kind for kind, family in FAMILIES.items() if family.has_metric]
+    if puzzle.source.get("kind") not in kinds:
+        raise InputError(
+            f"this puzzle has only one way to count moves; --metric is for {', '.join(kinds)}"
+        )
+    changed = from_keys({**puzzle.source, "title": puzzle.title, "metric": metric}, None)
+    changed.notes = puzzle.notes
+    return _named(changed, puzzle.name)
 
 
 def from_keys(data: Mapping[str, Any], folder: Path | None) -> Puzzle[Any]:
@@ -118,8 +156,10 @@ def _text_of(argument: str) -> str:
     return read_text(Path(argument)) if os.path.isfile(argument) else tidy(argument)
 
 
-def _from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any] | None:
-    """The puzzle that `name` spells out or names the file of. None if it is like neither."""
+def _from_argument(
+    name: str, domain: Path | None, unit_cost: bool
+) -> Puzzle[Any] | list[Member] | None:
+    """What `name` spells out or names the file of. None if it is like neither."""
     path = Path(name)
     ending = path.suffix.lower()
     if ending in (".sas", ".pddl"):
@@ -129,9 +169,15 @@ def _from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[An
         return from_typed_keys(read_toml(text), path.parent)
     if is_file(name) and pddl.looks_like_pddl(text):
         return _planning_task(path, domain, unit_cost)
+    for family in FAMILIES.values():
+        if family.collection and ending in family.endings and is_file(name):
+            return list(resolve(family.collection)(text, is_certain=True))
     keys = _recognised(text, None)
     if keys:
         return from_typed_keys(keys, None)
+    members = _recognised_collection(text)
+    if members:
+        return members
     _refuse(name, text)
     return None
 
@@ -151,6 +197,16 @@ def _recognised(text: str, goal: str | None) -> Keys | None:
         if keys:
             return keys
     return None
+
+
+def _recognised_collection(text: str) -> list[Member]:
+    """The members of a collection whose ending tells nothing, from the first family to know it."""
+    for family in FAMILIES.values():
+        if family.collection:
+            members: list[Member] = resolve(family.collection)(text, is_certain=False)
+            if members:
+                return members
+    return []
 
 
 def _refuse(name: str, text: str) -> None:

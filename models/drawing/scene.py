@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
-Paint = Literal["board", "dark", "wall", "target", "label", "pale", "piece"]
+Paint = Literal["board", "dark", "wall", "brick", "floor", "target", "label", "pale", "piece"]
 
 
 class Shape(NamedTuple):
@@ -19,6 +19,8 @@ class Shape(NamedTuple):
     upside_down: bool = False
     serif: bool = False
     """Whether the text is one large character in a serif face."""
+    details: tuple["Shape", ...] = ()
+    """Shapes that are drawn over it, and move with it."""
 
 
 class Placed(NamedTuple):

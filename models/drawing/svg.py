@@ -15,6 +15,8 @@ PAINTS = {  # fill, stroke
     "board": ("#ebc987", "#8a6a35"),
     "dark": ("#b98b4e", "#8a6a35"),
     "wall": ("#4a4238", "#4a4238"),
+    "brick": ("#a8604a", "#6f3d2f"),
+    "floor": ("#f3ead6", "#e2d6bb"),
     "target": ("#f0a78c", "#8a6a35"),
     "pale": ("#fdf0cf", "#6e5023"),
 }
@@ -45,7 +47,8 @@ def shape(drawn: Shape) -> str:
         size = min(12, 240 / max(cell_len(drawn.text), 1))
         return text(drawn.text, x, y, size, 'fill="currentColor" opacity=".75"')
     turn = f' transform="rotate(180 {UNIT / 2:g} {UNIT / 2:g})"' if drawn.upside_down else ""
-    return f"<g{turn}>{_polygon(drawn)}{_lettering(drawn)}</g>"
+    details = "".join(map(shape, drawn.details))
+    return f"<g{turn}>{_polygon(drawn)}{details}{_lettering(drawn)}</g>"
 
 
 def _middle(drawn: Shape) -> Point:

@@ -12,6 +12,15 @@ class Family(NamedTuple):
     """The Puzzle class, which is made from a file's keys and the file's folder."""
     sized: str | None = None
     """A dict of `Sized` built-ins by name, if the family has any."""
+    has_metric: bool = False
+    """Whether its puzzles have the key `metric`, which `--metric` then sets."""
+    collection: str | None = None
+    """A function from a file's text, and whether its ending is one of `endings`, to its `Member`s.
+
+    With another ending, it gives none unless the text is unmistakably of this family.
+    """
+    endings: tuple[str, ...] = ()
+    """Of the files that are always its collections."""
 
 
 class Sized(NamedTuple):
@@ -33,12 +42,15 @@ READING = "the rule is this project's reading"
 """The note on a built-in whose source only names it."""
 
 FAMILIES = {
-    "shogi": Family("board:Board"),
-    "chess": Family("board:Board"),
+    "shogi": Family("board:Board", has_metric=True),
+    "chess": Family("board:Board", has_metric=True),
     "hanoi": Family("hanoi:Hanoi", sized="hanoi.variants:VARIANTS"),
-    "sliding": Family("sliding:Sliding"),
-    "rush-hour": Family("sliding:Sliding"),
+    "sliding": Family("sliding:Sliding", has_metric=True),
+    "rush-hour": Family("sliding:Sliding", has_metric=True),
     "tiles": Family("sliding:Sliding"),
+    "sokoban": Family(
+        "sokoban:Sokoban", has_metric=True, collection="sokoban:levels", endings=(".xsb", ".sok")
+    ),
     "task": Family("declared.puzzle:Declared"),
 }
 """For each `kind` of puzzle file, its family."""

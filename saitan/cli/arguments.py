@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from saitan.models.errors import InputError
 from saitan.version import __version__
 
-PUZZLE = "a built-in name (see `saitan list`), or a .toml, .sas or .pddl file"
+PUZZLE = "a built-in name (see `saitan list`), a .toml, .sas or .pddl file, or a file of levels"
 FORMULATION = "a name or FILE.py:Class, with any +RULE after it"
 EPILOG = """\
 examples:
@@ -72,7 +72,7 @@ def parser() -> ArgumentParser:
 
     compare = _command(commands, "commands.compare", "race formulations and engines")
     compare.add_argument("puzzles", nargs="+", metavar="PUZZLE", help=PUZZLE)
-    _planning(compare)
+    _reading(compare)
     _methods(compare)
     about = f"{FORMULATION}; repeat for more (default: every built-in one)"
     compare.add_argument("--formulation", action="append", metavar="NAME", help=about)
@@ -132,10 +132,14 @@ def _puzzle(command: ArgumentParser) -> None:
     command.add_argument("second", nargs="?", metavar="PROBLEM", help=about)
     about = "with this, PUZZLE is a shogi position too: startpos, SFEN text or a file"
     command.add_argument("--goal", metavar="POSITION", help=about)
-    _planning(command)
+    _reading(command)
 
 
-def _planning(command: ArgumentParser) -> None:
+def _reading(command: ArgumentParser) -> None:
+    """The flags that say how to read a puzzle."""
+    command.add_argument("--level", type=int, metavar="N", help="which of a collection, from 1")
+    about = "what counts as a move, such as moves or pushes in Sokoban (default: the puzzle's own)"
+    command.add_argument("--metric", metavar="NAME", help=about)
     command.add_argument(
         "--domain", metavar="FILE", help="for PDDL (default: the one beside the problem)"
     )

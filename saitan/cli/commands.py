@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from saitan.running.preparing import Source
 
 LIMITS = ("time_limit", "memory_limit")
+READING = ("unit_cost", "level", "metric")
 
 
 def given(args: Namespace, *names: str) -> dict[str, Any]:
@@ -36,7 +37,7 @@ def load(args: Namespace) -> Puzzle[Any]:
                 "and only a PDDL domain and its problem go together"
             )
         domain = args.second
-    return catalog.load(args.puzzle, goal=args.goal, domain=domain, unit_cost=args.unit_cost)
+    return catalog.load(args.puzzle, goal=args.goal, domain=domain, **given(args, *READING))
 
 
 def refuse_clashes(args: Namespace, outputs: Iterable[str | None]) -> None:
@@ -136,7 +137,7 @@ def compare(args: Namespace) -> int:
     from saitan.running.preparing import Source
 
     files.distinct(args.output, (*args.puzzles, args.domain))
-    read = partial(catalog.load, domain=args.domain, unit_cost=args.unit_cost)
+    read = partial(catalog.load, domain=args.domain, **given(args, *READING))
     puzzles = [Source(name, partial(read, name)) for name in args.puzzles]
     options = given(args, "seeds", "schedule", "scheduler", "output", *LIMITS)
     options |= {"formulations": args.formulation, "engines": args.engine, "params": params(args)}

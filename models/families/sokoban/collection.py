@@ -1,0 +1,116 @@
+"""Cut a file into its levels. A damaged level keeps its place, so the others keep their numbers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from saitan.models.errors import InputError, quoted
+from saitan.models.families.sokoban.level import MAX_SIDE, read_level
+from saitan.models.families.sokoban.rows import bare, is_row, is_wall_less_row, usual_rows
+
+
+class Board:
+    """The lines of a file that are meant for one level, from `first` up to `end`."""
+
+    def __init__(self, lines: Sequence[str], first: int, end: int, cut: int | None = None) -> None:
+        self.first = first
+        self.end = end
+        self.lines = lines[first:end]
+        self.cut = cut
+        """A line among them that is no row."""
+
+    @cached_property
+    def signs(self) -> str:
+        return "".join(bare(line) for line in self.lines if is_row(line))
+
+    @cached_property
+    def has_player(self) -> bool:
+        return bool(re.search("[@+pP]", self.signs))
+
+    @property
+    def is_only_walls(self) -> bool:
+        return not re.search("[@+$*.pPbB]", self.signs)
+
+    @cached_property
+    def fault(self) -> str:
+        """Why it is no level, or nothing if it is one."""
+        if self.cut is not None:
+            line = self.lines[self.cut - self.first].strip()
+            what = f"is no row: {quoted(line)}" if line else "is blank"
+            return f"line {self.cut + 1}, in the middle of the level, {what}"
+        try:
+            read_level(usual_rows(self.lines))
+        except InputError as error:
+            return str(error)
+        return ""
+
+
+def boards_in(lines: Sequence[str]) -> list[Board]:
+    """The levels in order. Walls with nothing among them are a rule or a banner, and no level."""
+    boards: list[Board] = []
+    pieces: list[Board] = []
+    for run in _runs_of_rows(lines):
+        if pieces and not _continues(lines, pieces, run):
+            boards.append(_joined(lines, pieces))
+            pieces = []
+        pieces.append(run)
+    if pieces:
+        boards.append(_joined(lines, pieces))
+    return [board for board in boards if not board.is_only_walls]
+
+
+def _runs_of_rows(lines: Sequence[str]) -> Iterator[Board]:
+    """Each unbroken run of rows. A line that holds a whole level is a run of its own."""
+    remarks = _comment_blocks(lines)
+    first = None
+    for n, line in enumerate([*lines, ""]):
+        counts = n not in remarks and is_row(line)
+        is_whole = counts and line.count("|") > 1 and not Board(lines, n, n + 1).fault
+        if first is not None and (is_whole or not counts):
+            yield Board(lines, first, n)
+            first = None
+        if is_whole:
+            yield Board(lines, n, n + 1)
+        elif counts and first is None:
+            first = n
+
+
+def _comment_blocks(lines: Sequence[str]) -> set[int]:
+    """The lines between `Comment:` and `Comment-End:`, where a diagram is only an illustration."""
+    inside: set[int] = set()
+    opened = None
+    for n, line in enumerate(lines):
+        word = line.strip().lower()
+        if word.startswith("comment:"):
+            opened = n
+        elif opened is not None and re.match("comment[-_ ]?end", word):
+            inside.update(range(opened, n))
+            opened = None
+    return inside
+
+
+def _continues(lines: Sequence[str], pieces: Sequence[Board], run: Board) -> bool:
+    """Whether a run of rows is more of the level that `pieces` begin."""
+    last = pieces[-1]
+    if len(pieces) > MAX_SIDE or (run.has_player and any(piece.has_player for piece in pieces)):
+        return False
+    between = lines[last.end : run.first]
+    if between and all(map(is_wall_less_row, between)):
+        return not (last.is_only_walls or run.is_only_walls) or bool(last.fault and run.fault)
+    is_near = len(between) == 1 or not "".join(between).strip()
+    return is_near and bool(last.fault and run.fault) and not _is_walled_off(last, run)
+
+
+def _is_walled_off(upper: Board, lower: Board) -> bool:
+    """Whether one ends with a wall and the other begins with one, as two whole levels do."""
+    facing = upper.lines[-1], lower.lines[0]
+    return all(re.fullmatch(r"[-_\s]*#+[-_]*", bare(row)) for row in facing)
+
+
+def _joined(lines: Sequence[str], pieces: Sequence[Board]) -> Board:
+    if len(pieces) == 1:
+        return pieces[0]
+    first = pieces[0].first
+    end = pieces[-1].end
+    cuts = (n for n in range(first, end) if not is_row(lines[n]) and not is_wall_less_row(lines[n]))
+    return Board(lines, first, end, next(cuts, None))

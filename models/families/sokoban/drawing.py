@@ -1,0 +1,83 @@
+"""A level as text in the usual signs, and as shapes."""
+
+from math import cos, sin, tau
+
+from saitan.models.drawing.scene import Placed, Point, Scene, Shape, box
+from saitan.models.families.sokoban.level import Level, Position, Square
+
+MARGIN = 0.1
+AMBER = 33
+GREEN = 135
+BLUE = 212
+
+
+def diagram(level: Level, boxes: frozenset[Square], player: Square | None) -> str:
+    signs = dict.fromkeys(level.walls, "#") | dict.fromkeys(level.targets, ".")
+    for square in boxes:
+        signs[square] = "*" if square in level.targets else "$"
+    if player is not None:
+        signs[player] = "+" if player in level.targets else "@"
+    signs |= dict.fromkeys(level.ornaments, "*")
+    rows = []
+    for row in range(level.height):
+        rows.append("".join(signs.get((row, column), " ") for column in range(level.width)))
+    return "\n".join(row.rstrip() for row in rows)
+
+
+def ground(level: Level) -> tuple[Placed, ...]:
+    tiles = [_on(square, _TILE) for square in sorted(level.floor)]
+    spots = [_on(square, _SPOT) for square in sorted(level.targets)]
+    walls = [_on(square, _BRICKS) for square in sorted(level.walls)]
+    ornaments = [_on(square, _CRATE_AT_HOME) for square in sorted(level.ornaments)]
+    return (*tiles, *spots, *walls, *ornaments)
+
+
+def scene(level: Level, its_ground: tuple[Placed, ...], position: Position) -> Scene:
+    pieces = [_on(position.player, _KEEPER)]
+    for square in sorted(position.boxes):
+        pieces.append(_on(square, _CRATE_AT_HOME if square in level.targets else _CRATE))
+    return Scene(level.width + 2 * MARGIN, level.height + 2 * MARGIN, its_ground, tuple(pieces))
+
+
+def _on(square: Square, shape: Shape) -> Placed:
+    return Placed(shape, square[1] + MARGIN, square[0] + MARGIN)
+
+
+def _arc(x: float, y: float, radius: float, turns: float = 1) -> tuple[Point, ...]:
+    """Points of a circle, clockwise from its left."""
+    angles = [tau * n / 24 for n in range(round(24 * turns) + 1)]
+    return tuple((x - radius * cos(angle), y - radius * sin(angle)) for angle in angles)
+
+
+def _rectangle(left: float, top: float, right: float, bottom: float) -> tuple[Point, ...]:
+    return (left, top), (right, top), (right, bottom), (left, bottom)
+
+
+def _crate(hue: int) -> Shape:
+    """A frame round a panel, with two braces across it."""
+    falling = (0.2, 0.2), (0.29, 0.2), (0.8, 0.71), (0.8, 0.8), (0.71, 0.8), (0.2, 0.29)
+    rising = tuple((1 - x, y) for x, y in falling)
+    parts = [Shape("piece", outline, hue=hue) for outline in (box(1, 1, 0.2), falling, rising)]
+    return Shape("piece", box(1, 1, 0.08), hue=hue, details=tuple(parts))
+
+
+_TILE = Shape("floor", box(1, 1))
+_SPOT = Shape("target", _arc(0.5, 0.5, 0.2))
+_BRICKS = Shape(
+    "brick",
+    box(1, 1),
+    details=(Shape("brick", box(0.5, 0.5)), Shape("brick", _rectangle(0.5, 0, 1, 0.5))),
+)
+_CRATE = _crate(AMBER)
+_CRATE_AT_HOME = _crate(GREEN)
+_KEEPER = Shape(
+    "piece",
+    (*_arc(0.5, 0.84, 0.32, turns=0.5), (0.82, 0.92), (0.18, 0.92)),
+    hue=BLUE,
+    details=(
+        Shape("pale", _arc(0.5, 0.38, 0.2)),
+        Shape("piece", (*_arc(0.5, 0.3, 0.21, turns=0.5), (0.82, 0.33), (0.29, 0.33)), hue=BLUE),
+        Shape("wall", _arc(0.44, 0.42, 0.012)),
+        Shape("wall", _arc(0.58, 0.42, 0.012)),
+    ),
+)

@@ -1,0 +1,69 @@
+"""A level as a Task: a variable for the player's square, and one for each square's box.
+
+Nothing here knows of dead squares. The goal says that every square but the targets is clear, so a
+box on any other contradicts it, and the generic reduction finds those with no way back as a trap.
+"""
+
+from collections.abc import Iterator
+
+from saitan.models.families.sokoban.level import Level, Position, Square
+from saitan.models.task import Action, State, Task, Variable, bounded
+
+PLAYER = 0
+CLEAR = 0
+BOX = 1
+_IS_CLEAR = frozenset([CLEAR])
+_HAS_BOX = frozenset([BOX])
+_SHIFTS = {"left": (0, -1), "up": (-1, 0), "right": (0, 1), "down": (1, 0)}
+
+
+class Encoding:
+    """The player's value is a square's number, and that square's own variable is the next."""
+
+    def __init__(self, level: Level, walk_cost: int) -> None:
+        self.level = level
+        self.walk_cost = walk_cost
+        self.squares = sorted(level.floor)
+        self.number = {square: n for n, square in enumerate(self.squares)}
+        self.variable = {square: n + 1 for square, n in self.number.items()}
+
+    def square_of(self, variable: int) -> Square:
+        return self.squares[variable - 1]
+
+    def encode(self, position: Position) -> State:
+        state = [CLEAR] * (1 + len(self.squares))
+        state[PLAYER] = self.number[position.player]
+        for box in position.boxes:
+            state[self.variable[box]] = BOX
+        return tuple(state)
+
+    def compile(self) -> Task:
+        names = tuple(map(_name, self.squares))
+        variables = [Variable("player", names)]
+        variables += [Variable(name, ("clear", "box")) for name in names]
+        goal = dict.fromkeys(self.variable.values(), _IS_CLEAR)
+        for target in self.level.targets:
+            goal[self.variable[target]] = _HAS_BOX
+        start = self.encode(self.level.start)
+        return Task(tuple(variables), bounded(self._actions()), start, goal)
+
+    def _actions(self) -> Iterator[Action]:
+        for here in self.squares:
+            # No box is ever under the player. Saying so keeps a backward search to real positions.
+            stands = {PLAYER: frozenset([self.number[here]]), self.variable[here]: _IS_CLEAR}
+            for way, (down, right) in _SHIFTS.items():
+                near = here[0] + down, here[1] + right
+                far = here[0] + 2 * down, here[1] + 2 * right
+                if near not in self.number:
+                    continue
+                arrives = {PLAYER: self.number[near]}
+                pre = stands | {self.variable[near]: _IS_CLEAR}
+                yield Action(f"walk {_name(here)} {way}", pre, arrives, self.walk_cost)
+                if far in self.number:
+                    pre = stands | {self.variable[near]: _HAS_BOX, self.variable[far]: _IS_CLEAR}
+                    effects = arrives | {self.variable[near]: CLEAR, self.variable[far]: BOX}
+                    yield Action(f"push {_name(here)} {way}", pre, effects)
+
+
+def _name(square: Square) -> str:
+    return f"r{square[0] + 1}c{square[1] + 1}"

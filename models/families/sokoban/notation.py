@@ -1,0 +1,85 @@
+"""Written solutions: a LURD string alone, or saved under its level in a collection."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from saitan.models.errors import InputError, quoted
+from saitan.models.families.sokoban import lurd, rules
+from saitan.models.families.sokoban.collection import Board, boards_in
+from saitan.models.families.sokoban.level import Level, Position, read_level
+from saitan.models.families.sokoban.rows import usual_rows
+from saitan.models.reading.moves import Notation, plain_text
+
+LONGEST_WORD = 5
+_ABOUT = re.compile(r"(?i)(title|author|date|solver|optimizer|time|pushes|moves)[\w ]*:|level\b")
+
+
+class LurdNotation(Notation[Position]):
+    """A step's direction says all. Its case is not held against it, since many write only one."""
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+
+    def split(self, text: str) -> list[str]:
+        lines = text.split("\n")
+        boards = boards_in(lines)
+        if boards:
+            return _only_one(self._saved(lines, boards))
+        return _only_one(_sections(lines))
+
+    def read(self, position: Position, written: str, previous: str | None) -> str:
+        if written.lower() not in rules.WORDS:
+            raise InputError(f"{quoted(written)} is none of l, u, r and d")
+        name, _ = rules.step(self.level, position, written.lower())
+        return name
+
+    def _saved(self, lines: list[str], boards: Sequence[Board]) -> list[list[str]]:
+        """The solutions that a collection keeps under this level."""
+        ends = [*(board.first for board in boards[1:]), len(lines)]
+        found = []
+        for board, end in zip(boards, ends, strict=True):
+            if not board.fault and read_level(usual_rows(board.lines)) == self.level:
+                found += _among_notes(lines[board.end : end])
+        if not found:
+            raise InputError("it holds levels, but no solution that is saved under this one")
+        return found
+
+
+def _among_notes(lines: Sequence[str]) -> list[list[str]]:
+    """The paragraph under each heading. With no heading, each paragraph that is all moves."""
+    notes, *headed = _sections(lines)
+    if headed:
+        return [_paragraphs(section)[0] for section in headed if any(section)]
+    # A shorter word of these letters is more likely the next level's title, such as "Dull".
+    runs = [run for run in _paragraphs(notes) if all(map(lurd.is_moves, run))]
+    return [run for run in runs if len("".join(run)) > LONGEST_WORD]
+
+
+def _sections(lines: Sequence[str]) -> list[list[str]]:
+    """What precedes the first heading, and what follows each. Comments and facts are left blank."""
+    sections: list[list[str]] = [[]]
+    for line in map(str.strip, plain_text("\n".join(lines)).split("\n")):
+        heading = lurd.HEADING.match(line)
+        if heading:
+            sections.append([])
+            line = line[heading.end() :].strip()
+        if _ABOUT.match(line):
+            line = ""
+        sections[-1].append(line)
+    return sections
+
+
+def _paragraphs(lines: Sequence[str]) -> list[list[str]]:
+    text = "\n".join(lines).strip()
+    return [paragraph.split("\n") for paragraph in re.split(r"\n\n+", text)]
+
+
+def _only_one(solutions: Iterable[Sequence[str]]) -> list[str]:
+    found = ""
+    for lines in solutions:
+        steps = lurd.letters(lines)
+        if found and steps and steps != found:
+            starts = f"{quoted(found[:12])} and {quoted(steps[:12])}"
+            raise InputError(f"it holds more than one solution, beginning {starts}; give one")
+        found = found or steps
+    return list(found)
