@@ -1,4 +1,4 @@
-"""Work of the caller's own process, in a thread that can be abandoned at a limit.
+"""Work of the caller's own process, which can be cut short at a limit.
 
 Reading, compiling, reducing and replaying are plain Python, and some of it is the user's. None of
 it has to look at the clock: at a limit it is sent an exception, much as Ctrl-C would send one.
@@ -10,27 +10,76 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 from typing import Generic, TypeVar
 
 import psutil
 
 from saitan.running.limits import resident
+from saitan.running.stops import LimitReachedError
 
 T = TypeVar("T")
 UNWINDING = 0.3  # seconds that abandoned work gets to tidy up
 QUICK = 0.3  # seconds; sooner than this, it is not worth looking for programs that it runs
 
 
-class Phase(Generic[T]):
-    """It starts when it is made. `runs_programs` counts their memory as its own."""
+class Work:
+    """It is measured from when it is made. `runs_programs` counts their memory as its own."""
 
-    def __init__(self, name: str, work: Callable[[], T], runs_programs: bool) -> None:
+    def __init__(self, name: str, runs_programs: bool = False) -> None:
         self.name = name
         self.runs_programs = runs_programs
         self.began = time.monotonic()
         self.began_by_calendar = time.time()
         self.memory_before = resident(os.getpid())
         self.done = threading.Event()
+        self.thread = threading.current_thread()
+        self.outermost: FrameType | None = None
+        """Where the work begins, if its thread has other business too."""
+        self.sending = threading.Lock()
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.began
+
+    def memory(self) -> int:
+        """The bytes by which it has grown this process, with those of programs that it runs."""
+        total = resident(os.getpid()) - self.memory_before
+        if self.runs_programs and self.seconds > QUICK:
+            for child in psutil.Process().children():
+                with suppress(psutil.Error):
+                    is_new = child.create_time() > self.began_by_calendar - 1  # a coarse clock
+                    total += resident(child.pid) if is_new else 0
+        return total
+
+    def _interrupt(self, exception: type[BaseException]) -> None:
+        """Raise the exception in the work's thread, again and again until the work has ended."""
+        import ctypes  # slow to load, and seldom needed
+
+        while not self.done.is_set():
+            if self._is_importing():  # a library that is cut short may never load again
+                self.done.wait(0.01)
+                continue
+            thread = ctypes.c_ulong(self.thread.ident or 0)
+            with self.sending:
+                if not self.done.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(exception))
+            self.done.wait(UNWINDING)
+
+    def _is_importing(self) -> bool:
+        frame = sys._current_frames().get(self.thread.ident or 0)
+        while frame is not None and frame is not self.outermost:
+            if frame.f_code.co_name == "_find_and_load":
+                return True
+            frame = frame.f_back
+        return False
+
+
+class Phase(Work, Generic[T]):
+    """Work in a thread of its own, which starts at once."""
+
+    def __init__(self, name: str, work: Callable[[], T], runs_programs: bool) -> None:
+        super().__init__(name, runs_programs)
         self.error: BaseException | None = None
         self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self.thread.start()
@@ -48,40 +97,42 @@ class Phase(Generic[T]):
             raise self.error
         return self.value
 
-    @property
-    def seconds(self) -> float:
-        return time.monotonic() - self.began
-
-    def memory(self) -> int:
-        """The bytes by which it has grown this process, with those of programs that it runs."""
-        total = resident(os.getpid()) - self.memory_before
-        if self.runs_programs and self.seconds > QUICK:
-            for child in psutil.Process().children():
-                with suppress(psutil.Error):
-                    is_new = child.create_time() > self.began_by_calendar - 1  # a coarse clock
-                    total += resident(child.pid) if is_new else 0
-        return total
-
     def abandon(self) -> None:
         """End the work, and wait a moment for it to unwind."""
-        threading.Thread(target=self._interrupt, daemon=True).start()
+        threading.Thread(target=self._interrupt, args=(SystemExit,), daemon=True).start()
         self.done.wait(UNWINDING)
 
-    def _interrupt(self) -> None:
-        import ctypes  # slow to load, and seldom needed
+    def halt(self, signal: threading.Event) -> None:
+        """End work that may be inside a solver, and wait: Python cannot exit while that runs."""
+        signal.set()
+        if not self.done.wait(UNWINDING):
+            self.abandon()
+            self.thread.join()
 
-        while not self.done.is_set():
-            if self._is_importing():  # a library that is cut short may never load again
-                self.done.wait(0.01)
-                continue
-            thread = ctypes.c_ulong(self.thread.ident or 0)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
-            self.done.wait(UNWINDING)
 
-    def _is_importing(self) -> bool:
-        frame = sys._current_frames().get(self.thread.ident or 0)
-        while frame is not None:
-            if frame.f_code.co_name == "_find_and_load":
-                return True
-            frame = frame.f_back
-        return False
+class _CutShort(BaseException):
+    """Sent to the caller's thread. A user's `except Exception` does not catch it."""
+
+
+class CallersPhase(Work):
+    """Work in the caller's own thread, where a debugger can follow it."""
+
+    reached: LimitReachedError
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Raises LimitReachedError if it is cut short."""
+        self.outermost = sys._getframe()
+        try:
+            try:
+                return work()
+            finally:
+                with self.sending:  # so that nothing is sent to what the caller does next
+                    self.done.set()
+        except _CutShort:
+            self.done.set()
+            raise self.reached from None
+
+    def cut_short(self, reached: LimitReachedError) -> None:
+        """For another thread to call."""
+        self.reached = reached
+        self._interrupt(_CutShort)

@@ -1,17 +1,18 @@
 """Keep all the work of one request inside its limits: the engines, and this process's phases.
 
 The caller's thread does nothing but watch. So the limits hold, progress shows and Ctrl-C works
-whatever else is going on.
+whatever else is going on. Only `do_here` turns that around.
 """
 
 import math
 import queue
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self, TypeVar
 
 from saitan.running.limits import MB, Limits, Progress, silent
-from saitan.running.phases import Phase
+from saitan.running.phases import CallersPhase, Phase, Work
 from saitan.running.processes import Inbox, Process, Thread, packed
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.worker import Ended
@@ -59,10 +60,12 @@ class Supervisor:
         runs_programs: bool = False,
         to_the_end: bool = False,
         detail: Callable[[], str] | None = None,
+        halt: threading.Event | None = None,
     ) -> T:
         """Run `work`, watching the engines meanwhile. Raises LimitReachedError at a limit.
 
         `to_the_end` exempts it from the limits, and `detail` gives its line of progress.
+        Work that calls a solver must also end when `halt` is set.
         """
         phase = Phase(name, work, runs_programs)
         next_line = PROGRESS_EVERY
@@ -73,10 +76,32 @@ class Supervisor:
                     next_line = phase.seconds + PROGRESS_EVERY
                     self.progress(name, detail() if detail else f"{phase.seconds:.0f} s so far")
         except BaseException:
-            phase.abandon()
+            if halt is None:
+                phase.abandon()
+            else:
+                phase.halt(halt)
             raise
         self.memory_held = max(0, self.memory_held + phase.memory())
         return phase.result()
+
+    def do_here(self, name: str, work: Callable[[], T]) -> T:
+        """Like `do`, but in the caller's thread and with no progress, for a debugger's sake."""
+        phase = CallersPhase(name)
+
+        def watch() -> None:
+            try:
+                while not phase.done.wait(POLL):
+                    self._enforce(phase)
+            except LimitReachedError as error:
+                phase.cut_short(error)
+
+        def watched_work() -> T:
+            threading.Thread(target=watch, daemon=True).start()
+            return work()
+
+        value = phase.run(watched_work)
+        self.memory_held = max(0, self.memory_held + phase.memory())
+        return value
 
     # Engines.
 
@@ -130,7 +155,7 @@ class Supervisor:
 
     # Limits.
 
-    def _enforce(self, phase: Phase[Any] | None) -> None:
+    def _enforce(self, phase: Work | None) -> None:
         now = time.monotonic()
         self.next_poll = now + POLL
         if now >= self.limits.deadline:
@@ -141,7 +166,7 @@ class Supervisor:
             raise LimitReachedError(Stop(Cause.TIME_LIMIT, f" while {phase.name}"))
         self._enforce_memory(phase)
 
-    def _enforce_memory(self, phase: Phase[Any] | None) -> None:
+    def _enforce_memory(self, phase: Work | None) -> None:
         """Stop the largest piece of work, if all together are about to pass the limit."""
         sizes = {name: self.running[name].memory() for name in self.working}
         own = self.memory_held + (phase.memory() if phase else 0)
