@@ -25,6 +25,7 @@ from saitan.models.errors import InputError
 from saitan.running import worker
 from saitan.running.limits import resident
 from saitan.running.phases import Phase
+from saitan.running.programs import Programs
 from saitan.running.stops import Cause, Stop
 from saitan.running.worker import Ended
 
@@ -33,7 +34,7 @@ BACKLOG = 500  # unread messages; more would still be being read after a limit
 TO_NOTICE = 0.2  # seconds for a thread to see that it was stopped, before it is interrupted
 _BOOT = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]);"
-    "from saitan.running import worker; worker.main()"
+    "from saitan.running import worker; worker.main(*sys.argv[2:])"
 )
 Inbox = queue.SimpleQueue[tuple[str, Any]]
 """Each message, under the name of the engine that sent it."""
@@ -49,22 +50,32 @@ def packed(name: str, target: str, job: Any) -> bytes:
 
 
 class Process:
-    """A child process, with a thread that writes to it and one that reads from it."""
+    """A child process, with a thread that writes to it and one that reads from it.
 
-    def __init__(self, name: str, order: bytes, inbox: Inbox) -> None:
+    With `runs_programs`, what it starts counts as its own memory, and ends when it does.
+    """
+
+    def __init__(self, name: str, order: bytes, inbox: Inbox, runs_programs: bool = False) -> None:
         self.name = name
         self.inbox = inbox
         self.stopped = False
         self.seconds_worked = 0.0
         self.log = tempfile.TemporaryFile()  # noqa: SIM115 - closed in stop()
+        command = [sys.executable, "-P", "-c", _BOOT, json.dumps(list(map(str, sys.path)))]
+        environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+        folder = tempfile.mkdtemp(prefix="saitan-") if runs_programs else None
+        if folder is not None:
+            command.append(folder)
+            environment["TMPDIR"] = folder
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _BOOT, json.dumps(list(map(str, sys.path)))],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self.log,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            env=environment,
             start_new_session=True,  # Ctrl-C is the parent's to handle
         )
+        self.programs = None if folder is None else Programs(self.process.pid, folder)
         self.outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.outbox.put(order)
         self.threads = [threading.Thread(target=f, daemon=True) for f in (self._write, self._read)]
@@ -100,7 +111,9 @@ class Process:
         self.outbox.put(pickle.dumps(changes))
 
     def memory(self) -> int:
-        return 0 if self.stopped else resident(self.process.pid)
+        if self.stopped:
+            return 0
+        return resident(self.process.pid) + (self.programs.memory() if self.programs else 0)
 
     def worked(self) -> float:
         """Its seconds of processor time, which a busy machine does not inflate."""
@@ -111,10 +124,14 @@ class Process:
 
     def stop(self) -> None:
         self.stopped = True
+        if self.programs is not None:
+            self.programs.look()  # while they are still its children
         self.process.kill()
         self.outbox.put(b"")
         for thread in self.threads:
             thread.join()
+        if self.programs is not None:
+            self.programs.end()
         for file in (self.process.stdin, self.process.stdout, self.log):
             assert file
             with suppress(OSError):

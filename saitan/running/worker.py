@@ -46,17 +46,21 @@ def _described(error: Exception) -> str:
     return f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"
 
 
-def main() -> None:
+def main(folder: str | None = None) -> None:
+    """Run the parent's order. An engine that runs programs has a `folder` for their files."""
     inbox = os.fdopen(os.dup(0), "rb")
     outbox = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print in a user's formulation must not land among the messages
-    target, job = pickle.load(inbox)  # from the parent process, never from a file
-    threading.Thread(target=_listen, args=(inbox, job), daemon=True).start()
-    for message in messages(target, job):
-        if isinstance(message, Ended):
-            message = message._replace(cpu_seconds=_cpu_seconds())
-        pickle.dump(message, outbox, pickle.HIGHEST_PROTOCOL)
-        outbox.flush()
+    try:
+        target, job = pickle.load(inbox)  # from the parent process, never from a file
+        threading.Thread(target=_listen, args=(inbox, job, folder), daemon=True).start()
+        for message in messages(target, job):
+            if isinstance(message, Ended):
+                message = message._replace(cpu_seconds=_cpu_seconds())
+            pickle.dump(message, outbox, pickle.HIGHEST_PROTOCOL)
+            outbox.flush()
+    finally:
+        _end_programs(folder)
     os._exit(0)
 
 
@@ -66,9 +70,18 @@ def _cpu_seconds() -> float:
     return times.user + times.system + times.children_user + times.children_system
 
 
-def _listen(inbox: BinaryIO, job: Any) -> None:
+def _listen(inbox: BinaryIO, job: Any, folder: str | None) -> None:
     """Take the parent's changes to the job, and end when the parent does, however it does."""
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
             vars(job).update(pickle.load(inbox))
+    _end_programs(folder)
     os._exit(1)
+
+
+def _end_programs(folder: str | None) -> None:
+    """The parent does this too, but it may have been killed."""
+    if folder is not None:
+        from saitan.running.programs import Programs
+
+        Programs(os.getpid(), folder).end()

@@ -57,7 +57,8 @@ class Potential(Rule):
         wasteful = [a for a, waste in enumerate(self.waste) if waste]
         takes = [formulation.takes(t, a) for t in range(horizon) for a in wasteful]
         wastes = [self.waste[a] for a in wasteful] * horizon
-        formulation.model.add(LinearExpr.weighted_sum(takes, wastes) <= self.slack(horizon))
+        fits = formulation.model.add(LinearExpr.weighted_sum(takes, wastes) <= self.slack(horizon))
+        fits.with_name("the rule potential")
 
     def _highest(self, v: int, values: Collection[int]) -> int:
         return max((self.weights[v][x] for x in values), default=0)
