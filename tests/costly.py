@@ -5,6 +5,8 @@ import random
 from dataclasses import replace
 from itertools import product
 
+from support import make
+
 from saitan.models.task import Action, Task, Variable
 from saitan.testing import random_task
 
@@ -46,6 +48,34 @@ def costly_tasks(seed, count, prices=None):
         else:
             tasks.append(with_costs(counters(rng), rng, prices) if prices else counters(rng))
     return tasks
+
+
+def declared(task):
+    """A Task as a puzzle, so that it is reduced, replayed and priced like any other."""
+
+    def named(condition):
+        return {task.variables[v].name: sorted(allowed) for v, allowed in condition.items()}
+
+    def assigned(facts):
+        return {task.variables[v].name: x for v, x in facts}
+
+    def written(action):
+        keys = {"name": action.name, "when": named(action.pre)}
+        keys["then"] = assigned(action.effects.items())
+        for when, v, x in action.conditional:
+            effect = {"when": named(when), "then": assigned([(v, x)])}
+            keys.setdefault("conditional", []).append(effect)
+        return keys
+
+    return make(
+        "task",
+        variables={name: list(range(len(values))) for name, values in task.variables},
+        actions=list(map(written, task.actions)),
+        costs={action.name: action.cost for action in task.actions},
+        start=assigned(enumerate(task.start)),
+        goal=named(task.goal),
+        forbidden=[named(condition) for condition in task.forbidden],
+    )
 
 
 def costs_to_the_goal(task):

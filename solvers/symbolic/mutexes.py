@@ -5,15 +5,33 @@ sets both, or it sets one and the other can stand beside all its preconditions a
 overwritten. An action is usable if its preconditions can stand together. By induction on the number
 of moves, all the facts of a reachable state are companions. Forbidden conditions are ignored, which
 only makes more companions. A set of facts is an integer, with a bit for each fact.
+
+A conditional effect is taken like an action of its own, with its condition added to the
+precondition. Beside its fact may stand those of the other effects that may apply there too, and any
+old fact that no effect is sure to overwrite.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import NamedTuple
 
 from saitan.models.task import Action, Condition, Task
 
 MAX_FACTS = 2000  # the pairs are quadratic
 MAX_WORK = 3_000_000  # facts looked up, over all the rounds: about a second
+
+
+class _Effect(NamedTuple):
+    """A conditional effect, in sets of facts."""
+
+    asked: dict[int, int]
+    """For each variable of its condition, the facts that it allows."""
+    variable: int
+    fact: int
+
+    def may_apply(self, possible: int) -> bool:
+        return all(possible & facts for facts in self.asked.values())
 
 
 class Companions:
@@ -36,6 +54,10 @@ class Companions:
         work_of_a_round = 1
         for action in self.task.actions:
             work_of_a_round += sum(map(len, action.pre.values())) + len(action.effects)
+            asked = sum(
+                len(values) for when, _, _ in action.conditional for values in when.values()
+            )
+            work_of_a_round += asked + len(action.conditional) ** 2
         for _ in range(MAX_WORK // work_of_a_round):
             known = list(self.of)
             for action in self.task.actions:
@@ -62,18 +84,61 @@ class Companions:
         return possible
 
     def _take(self, action: Action) -> None:
-        after = self._beside(action.pre)
-        if not all(after & self.facts_of[v] for v in action.pre):
+        before = self._beside(action.pre)
+        if not all(before & self.facts_of[v] for v in action.pre):
             return
+        effects = [self._effect(*effect) for effect in action.conditional]
+        after = self._after(action, effects, before)
+        for v, x in action.effects.items():
+            self._set(v, x, after)
+        for effect, (when, v, x) in zip(effects, action.conditional, strict=True):
+            there = before & self._beside(when)
+            if effect.may_apply(there):
+                after = self._after(action, effects, there)
+                self._set(v, x, after & ~self.facts_of[v] | effect.fact)
+
+    def _effect(self, when: Condition, v: int, x: int) -> _Effect:
+        asked = {u: sum(self._bit(u, y) for y in allowed) for u, allowed in when.items()}
+        return _Effect(asked, v, self._bit(v, x))
+
+    def _after(self, action: Action, effects: list[_Effect], before: int) -> int:
+        """The facts that may be true after the action, if only these may be true before it."""
+        after = before
+        if effects:
+            applying = [effect for effect in effects if effect.may_apply(before)]
+            after &= ~self._overwritten(applying, before)
+            for effect in applying:
+                after |= effect.fact
         for v, x in action.effects.items():
             after &= ~self.facts_of[v]
             after |= self._bit(v, x)
-        self.reached |= after
-        for v, x in action.effects.items():
-            fact = self.first[v] + x
-            for other in _members(after & ~self.of[fact]):
-                self.of[other] |= 1 << fact
-            self.of[fact] |= after
+        return after
+
+    def _overwritten(self, effects: list[_Effect], before: int) -> int:
+        """Facts that some effect is sure to overwrite, as when a copy has a case for each value."""
+        cases: defaultdict[tuple[int, int], int] = defaultdict(int)  # by target and source
+        overwritten = 0
+        for asked, v, _ in effects:
+            in_doubt = [u for u, facts in asked.items() if before & self.facts_of[u] & ~facts]
+            if not in_doubt:
+                overwritten |= self.facts_of[v]
+            elif len(in_doubt) == 1:
+                (source,) = in_doubt
+                cases[v, source] |= asked[source]
+        for (v, source), covered in cases.items():
+            if source == v:
+                overwritten |= covered
+            elif not before & self.facts_of[source] & ~covered:
+                overwritten |= self.facts_of[v]
+        return overwritten
+
+    def _set(self, v: int, x: int, beside: int) -> None:
+        """Note that a move can leave `v` at `x`, together with any of these facts."""
+        self.reached |= beside
+        fact = self.first[v] + x
+        for other in _members(beside & ~self.of[fact]):
+            self.of[other] |= 1 << fact
+        self.of[fact] |= beside
 
 
 def implications(task: Task) -> Iterator[tuple[int, int, Condition]]:

@@ -8,6 +8,7 @@ links. This is a local search for the least sum of their squared lengths, as in 
 import random
 
 from saitan.models.task import Task
+from saitan.solvers.symbolic.effects import changed_by
 
 RESTARTS = 8
 MAX_SWAPS = 20_000  # tried in one restart
@@ -31,8 +32,11 @@ def _links(task: Task) -> list[set[int]]:
     """For each variable, those that it is linked to."""
     links: list[set[int]] = [set() for _ in task.variables]
     for action in task.actions:
-        for v in action.effects:
-            links[v].update(action.pre, action.effects)
+        changed = changed_by(action)
+        for v in changed:
+            links[v].update(action.pre, changed)
+        for when, v, _ in action.conditional:
+            links[v].update(when)
     for v, others in enumerate(links):
         others.discard(v)
         for w in others:

@@ -87,6 +87,13 @@ class Space:
             same &= self.manager.var(bit + BEFORE).equiv(self.manager.var(bit + AFTER))
         return same
 
+    def cube(self, variables: Iterable[int]) -> Diagram:
+        """The first copy of their bits, in the form in which the library quantifies over them."""
+        cube = self.everything
+        for bit in self.bits_of(variables):
+            cube &= self.manager.var(bit + BEFORE)
+        return cube
+
     def bottom_up(self, variables: Iterable[int]) -> list[int]:
         """The order in which a conjunction is cheapest to build."""
         return sorted(variables, key=self.place.__getitem__, reverse=True)

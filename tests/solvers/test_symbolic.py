@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from copying import conditional_tasks, lights_out, pancakes, shuffles
 from costly import costs_to_the_goal, reaches_the_goal, with_costs
 from hypothesis import given
 from support import brute_force, small_puzzles
@@ -18,8 +19,11 @@ from saitan import testing
 from saitan.models.task import MAX_COST, Action, Task, Variable, holds
 from saitan.running import audit
 from saitan.solvers.engine import Job
-from saitan.solvers.symbolic import moves, mutexes, search, space
+from saitan.solvers.symbolic import effects, moves, mutexes, search, space
 from saitan.solvers.symbolic.order import variable_order
+from saitan.testing.random_tasks import random_task_with_conditional_effects
+
+DRAWS_WITH_EFFECTS = [random_task_with_conditional_effects, shuffles]
 
 
 def variables(*sizes):
@@ -107,10 +111,11 @@ def with_a_far_goal(task):
     return replace(task, goal={v: among(x) for v, x in enumerate(farthest)})
 
 
-@pytest.mark.parametrize("draw", [testing.random_task, odd_task])
+@pytest.mark.parametrize("draw", [testing.random_task, odd_task, *DRAWS_WITH_EFFECTS])
 @pytest.mark.parametrize("split", [False, True])
 def test_it_agrees_with_plain_search_on_random_tasks(draw, split, monkeypatch):
     if split:  # as on a large Task: many relations, many filters, and garbage to collect
+        monkeypatch.setattr(effects, "MAX_FACTOR_NODES", 4)
         monkeypatch.setattr(moves, "MAX_RELATION_NODES", 12)
         monkeypatch.setattr(search, "MAX_FILTER_NODES", 3)
         monkeypatch.setattr(space, "FIRST_COLLECTION", 1)
@@ -312,7 +317,7 @@ def test_a_vast_count_is_left_out_of_the_note(monkeypatch):
     assert last.note == "all states that could reach the goal were tried"
 
 
-@pytest.mark.parametrize("draw", [testing.random_task, odd_task])
+@pytest.mark.parametrize("draw", [testing.random_task, odd_task, *DRAWS_WITH_EFFECTS])
 def test_no_reachable_state_has_a_mutex(draw):
     rng = random.Random(5)
     found = 0
@@ -332,6 +337,29 @@ def test_the_mutexes_know_that_a_token_is_in_one_place(monkeypatch):
     monkeypatch.setattr(mutexes, "MAX_WORK", 7)  # one round, which has not yet moved it to the end
     assert list(mutexes.implications(task)) == []
     assert checked_length(task) == 2
+
+
+def test_the_mutexes_know_that_copies_make_no_second_pancake():
+    others = among(0, 1, 3)
+    assert (0, 2, {1: others, 2: others, 3: others}) in mutexes.implications(pancakes(range(4)))
+
+
+@pytest.mark.parametrize("most_nodes", [4, 2000])
+def test_it_agrees_with_the_true_costs_of_conditional_effects(most_nodes, monkeypatch):
+    monkeypatch.setattr(effects, "MAX_FACTOR_NODES", most_nodes)
+    grow_at_random(monkeypatch, random.Random(most_nodes))
+    costs = {checked_cost(task) for task in conditional_tasks(most_nodes, 300)}
+    assert costs >= {0, 1, 2, 3, math.inf}
+
+
+def test_a_long_flip_needs_few_nodes():
+    stack = [*reversed(range(9)), *range(9, 14)][::-1]
+    *_, last = search.run(Job(pancakes(stack), memory_mb=32))
+    assert len(last.plan) == 2
+
+
+def test_lights_out():
+    assert checked_length(lights_out(3)) == 5
 
 
 def test_the_order_lays_a_shuffled_chain_out_straight():
