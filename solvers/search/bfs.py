@@ -10,13 +10,14 @@ from math import prod
 
 import numpy as np
 
-from saitan.models.task import Action, Task
+from saitan.models.task import Task
 from saitan.solvers.engine import Evidence, Job, Report
-from saitan.solvers.search.packed import Batch, Expander, Matcher, Packing
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.packed import Batch, Matcher, Packing
 from saitan.solvers.search.side import Side
+from saitan.solvers.search.undoing import undoings
 
 MAX_GOAL_STATES = 4096
-MAX_UNDO_FACTOR = 8
 FORWARD_FIRST = 100_000  # a checker tests forward evidence on the plain rules, so prefer that
 
 
@@ -140,22 +141,8 @@ def _backward_side(task: Task, packing: Packing) -> Side | None:
     goal_values = [sorted(task.goal.get(v, task.domain(v))) for v in range(len(task.variables))]
     if prod(len(values) for values in goal_values) > MAX_GOAL_STATES:
         return None
-    undoings = 0
-    for action in task.actions:
-        undoings += prod(len(task.before(action, v)) for v in action.effects)
-    if undoings > MAX_UNDO_FACTOR * len(task.actions):
+    backwards = undoings(task)
+    if backwards is None:
         return None
     goals = [state for state in product(*goal_values) if not task.is_forbidden(state)]
-    return Side(Expander(task, packing, list(_undoings(task))), packing.pack(goals))
-
-
-def _undoings(task: Task) -> Iterator[Action]:
-    """Each action backwards, once for each choice of the values that it overwrote."""
-    for action in task.actions:
-        afterwards = dict(action.pre)
-        for v, x in action.effects.items():
-            afterwards[v] = frozenset([x])
-        overwritten = [sorted(task.before(action, v)) for v in action.effects]
-        for old_values in product(*overwritten):
-            restoring = dict(zip(action.effects, old_values, strict=True))
-            yield Action(action.name, afterwards, restoring)
+    return Side(Expander(task, packing, backwards), packing.pack(goals))

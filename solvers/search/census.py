@@ -9,7 +9,8 @@ import numpy as np
 
 from saitan.models.task import Task
 from saitan.solvers.engine import Plan
-from saitan.solvers.search.packed import Expander, Matcher, Packing
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.packed import Matcher, Packing
 from saitan.solvers.search.side import Side
 from saitan.solvers.search.stateset import FIRST
 

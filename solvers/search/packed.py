@@ -1,4 +1,4 @@
-"""States packed into 64-bit words, and actions applied to many of them at once.
+"""States packed into 64-bit words, and conditions tested in many of them at once.
 
 A batch of n states is an array of shape (words, n). Which conditions hold in a state is a row of
 bits, the AND of one table row for each group of variables. So the work takes the same few NumPy
@@ -6,14 +6,14 @@ calls however many actions there are, and a set of values costs no more than one
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from saitan.models.task import Action, Condition, State, Task
+from saitan.models.task import Condition, State, Task
 
 Batch = NDArray[np.uint64]
 Indices = NDArray[np.intp]
@@ -21,8 +21,6 @@ BitRows = NDArray[np.uint64]  # each row has a bit for each condition
 
 WORD = 64  # bits
 TABLE_WORDS = 2**15  # a group's table should stay in the cache
-CHUNK_WORDS = 2**14
-MIN_CHUNK = 16  # states
 VALUES_IN_A_BYTE = 256
 
 
@@ -145,6 +143,12 @@ class Matcher:
         """For each state, whether some condition holds in it."""
         return np.asarray(self._holding(batch).any(axis=1))
 
+    def holds(self, batch: Batch, states: Indices, conditions: Indices) -> NDArray[np.bool_]:
+        """Whether each of these conditions holds in the batch's state that is named beside it."""
+        words = self._holding(batch).take(states * self.width + conditions // WORD)
+        bits = (words >> (conditions % WORD).astype(np.uint64)) & np.uint64(1)
+        return bits.astype(bool)
+
     def pairs(self, batch: Batch) -> tuple[Indices, Indices]:
         """Every state and condition that match, as two arrays of indices."""
         bits = _set_bits(self._holding(batch).ravel())
@@ -170,50 +174,8 @@ def _set_bits(words: NDArray[np.uint64]) -> Indices:
     return np.concatenate(found)
 
 
-class Expander:
-    """Applies actions to batches, and drops the results that are forbidden."""
-
-    def __init__(self, task: Task, packing: Packing, actions: Sequence[Action]) -> None:
-        self.applicable = Matcher(packing, [action.pre for action in actions])
-        self.forbidden = Matcher(packing, task.forbidden) if task.forbidden else None
-        self.costs = np.array([action.cost for action in actions], np.int64)
-        words_per_state = max(self.applicable.width, packing.words, 4)
-        self.chunk = max(MIN_CHUNK, CHUNK_WORDS // words_per_state)
-
-        # An action turns each word into (word AND keep) OR put.
-        keep = [[2**WORD - 1] * len(actions) for _ in range(packing.words)]
-        put = [[0] * len(actions) for _ in range(packing.words)]
-        for a, action in enumerate(actions):
-            for v, x in action.effects.items():
-                word, shift, bits = packing.fields[v]
-                keep[word][a] &= ~((2**bits - 1) << shift)
-                put[word][a] |= x << shift
-        self.keep = np.array(keep, np.uint64)
-        self.put = np.array(put, np.uint64)
-
-    def chunks(self, begin: int, end: int) -> Iterator[slice]:
-        """A range of states, in pieces that are small enough to expand inside the cache."""
-        for first in range(begin, end, self.chunk):
-            yield slice(first, min(first + self.chunk, end))
-
-    def expand(self, batch: Batch) -> tuple[Indices, Indices, Batch]:
-        """For each legal move: the state that it leaves, its action, and where it leads."""
-        origins, actions = self.applicable.pairs(batch)
-        after = batch.take(origins, axis=1)
-        after &= self.keep.take(actions, axis=1)
-        after |= self.put.take(actions, axis=1)
-        if self.forbidden is None:
-            return origins, actions, after
-        legal = np.flatnonzero(~self.forbidden.any(after))
-        return origins.take(legal), actions.take(legal), after.take(legal, axis=1)
-
-    def actions_along(self, path: Batch) -> list[int]:
-        """The cheapest action from each state of a path to the next."""
-        plan = np.full(path.shape[1] - 1, -1)
-        for chunk in self.chunks(0, len(plan)):
-            origins, actions, after = self.expand(path[:, chunk])
-            origins += chunk.start
-            ways = np.flatnonzero((after == path[:, origins + 1]).all(axis=0))
-            dearest_first = ways[np.argsort(-self.costs[actions[ways]], kind="stable")]
-            plan[origins[dearest_first]] = actions[dearest_first]  # the last one written stays
-        return [int(a) for a in plan]
+def spans(firsts: Indices, counts: Indices) -> Indices:
+    """For each first number, so many numbers from it on; all in one array."""
+    ends = np.cumsum(counts)
+    numbers: Indices = np.arange(ends[-1]) + np.repeat(firsts - (ends - counts), counts)
+    return numbers

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from saitan.solvers.search.packed import Batch, Expander
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.packed import Batch
 from saitan.solvers.search.stateset import FIRST, StateSet
 
 

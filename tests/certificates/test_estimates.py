@@ -9,7 +9,8 @@ from itertools import product
 
 import numpy as np
 import pytest
-from costly import costly_tasks, costs_to_the_goal
+from copying import conditional_tasks, pancakes
+from costly import costly_tasks, costs_to_the_goal, declared
 from support import DATA, make, shogi
 
 import saitan
@@ -385,24 +386,6 @@ def certify(path, puzzle):
     return claim, last.evidence
 
 
-def declared(task):
-    def named(condition):
-        return {task.variables[v].name: sorted(allowed) for v, allowed in condition.items()}
-
-    def assigned(facts):
-        return {task.variables[v].name: x for v, x in facts}
-
-    return make(
-        "task",
-        variables={name: list(range(len(values))) for name, values in task.variables},
-        actions=[move(a.name, named(a.pre), assigned(a.effects.items())) for a in task.actions],
-        costs={action.name: action.cost for action in task.actions},
-        start=assigned(enumerate(task.start)),
-        goal=named(task.goal),
-        forbidden=[named(condition) for condition in task.forbidden],
-    )
-
-
 class AnyTables(Builder):
     """It merges values at random and keeps every partition, useful or not."""
 
@@ -422,13 +405,14 @@ class AnyTables(Builder):
 
 
 @pytest.mark.parametrize("builder", [None, Builder, AnyTables], ids=["blind", "chosen", "any"])
-def test_certificates_of_random_tasks(tmp_path, request, monkeypatch, builder):
+@pytest.mark.parametrize("draw", [costly_tasks, conditional_tasks])
+def test_certificates_of_random_tasks(tmp_path, request, monkeypatch, builder, draw):
     if builder:
         request.getfixturevalue("with_tables")
         monkeypatch.setattr(engine, "Builder", builder)
     path = tmp_path / "proof.zip"
     tables = 0
-    for task in costly_tasks(11, 100):
+    for task in draw(11, 100):
         puzzle = declared(task)
         if not reduce(puzzle.task).task.variables:
             continue  # it starts solved and cannot change, so no engine is asked
@@ -460,8 +444,9 @@ WIDE = {
         saitan.load("shogi-mino"),
         shogi(CORNER.format("G..", "K.."), CORNER.format("G..", "..K")),
         make("task", **WIDE),
+        declared(pancakes([0, 2, 5, 1, 4, 3])),
     ],
-    ids=["hanoi", "castle", "guarded", "wide"],
+    ids=["hanoi", "castle", "guarded", "wide", "pancakes"],
 )
 def test_certificates_of_each_family(tmp_path, with_tables, puzzle):
     claim, _ = certify(tmp_path / "proof.zip", puzzle)

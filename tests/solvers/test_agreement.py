@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from costly import costly_tasks, costs_to_the_goal
+from copying import conditional_tasks
+from costly import costly_tasks, costs_to_the_goal, declared
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from rsshogi.core import Board, Move
@@ -51,26 +52,6 @@ def test_engines_rules_and_obstacles_agree(family, data):
         assert not puzzle.obstacle() and not reduce(puzzle.task).obstacle()
 
 
-def declared(task):
-    """A Task as a puzzle, so that it is reduced, replayed and priced like any other."""
-
-    def named(condition):
-        return {f"v{v}": sorted(allowed) for v, allowed in condition.items()}
-
-    return saitan.define(
-        "drawn",
-        variables={f"v{v}": task.domain(v) for v in range(len(task.variables))},
-        actions=[
-            saitan.Move(name, named(pre), {f"v{v}": x for v, x in effects.items()})
-            for name, pre, effects in task.actions
-        ],
-        start={f"v{v}": x for v, x in enumerate(task.start)},
-        goal=named(task.goal),
-        forbidden=[named(condition) for condition in task.forbidden],
-        costs={action.name: action.cost for action in task.actions},
-    )
-
-
 @pytest.mark.parametrize("prices", [None, (0, 0, 1, 3), (1, 2, 7)], ids=str)
 def test_engines_agree_on_costs(prices):
     longer_but_cheaper = 0
@@ -86,6 +67,25 @@ def test_engines_agree_on_costs(prices):
         if truth < math.inf:
             longer_but_cheaper += min(result.length for result in results) > brute_force(puzzle)
     assert longer_but_cheaper >= 3
+
+
+@pytest.mark.parametrize("prices", [(1,), (0, 0, 1, 3), (1, 2, 7)], ids=str)
+def test_engines_agree_on_conditional_effects(prices):
+    costs = set()
+    for task in conditional_tasks(12, 60, prices):
+        puzzle = declared(task)
+        truth = costs_to_the_goal(task)[task.start]
+        engines = ["astar", "symbolic", "reference"]
+        if not puzzle.has_costs:
+            engines.append("bfs")
+        if not puzzle.has_free_moves and truth < 40:
+            engines.append("cpsat")
+        for engine in engines:
+            result = alone(engine, puzzle)
+            assert result.status in ("optimal", "unsolvable")
+            assert result.cost == (None if truth == math.inf else truth)
+        costs.add(truth)
+    assert costs >= {0, 1, 2, 3, math.inf}
 
 
 @given(small_towers())

@@ -5,6 +5,7 @@ import random
 
 import numpy as np
 import pytest
+from copying import conditional_tasks, lights_out, pancakes
 from costly import costly_tasks, costs_to_the_goal, reaches_the_goal, with_costs
 from support import make, optimum, shogi
 
@@ -12,7 +13,7 @@ import saitan
 from saitan.models.reduction import reduce
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
-from saitan.solvers.search.astar import engine, heuristic, potential
+from saitan.solvers.search.astar import abstraction, engine, heuristic, potential
 from saitan.solvers.search.astar.abstraction import Abstractor
 from saitan.solvers.search.astar.building import Builder, Level
 from saitan.solvers.search.astar.graph import NO_WAY, Graph, costs_of
@@ -25,6 +26,8 @@ TILES = make("tiles", start=[[4, 5, 0], [1, 2, 3]]).task
 BOARD = reduce(shogi("GKS/3/2P", "2P/3/SKG").task).task
 CORNER = "/".join(["#r#######", "...######", "{}######", "{}######", *["#########"] * 5])
 GUARDED = reduce(shogi(CORNER.format("G..", "K.."), CORNER.format("G..", "..K")).task).task
+TOWER = saitan.load("hanoi-4peg:4").task
+PANCAKES = pancakes([0, 2, 4, 1, 3])
 
 
 def random_classes(task, rng):
@@ -68,18 +71,20 @@ def start_estimate(task, estimator):
 
 
 @pytest.mark.parametrize("most_direct", [2**20, 0], ids=["direct", "hashed"])
-def test_any_abstractions_add_up_to_a_consistent_underestimate(monkeypatch, most_direct):
+@pytest.mark.parametrize("draw", [costly_tasks, conditional_tasks])
+def test_any_abstractions_add_up_to_a_consistent_underestimate(monkeypatch, most_direct, draw):
+    monkeypatch.setattr(abstraction, "MAX_VERSIONS", math.inf)
     monkeypatch.setattr(heuristic, "MAX_DIRECT", most_direct)
     rng = random.Random(most_direct)
     informed = 0
-    for task in costly_tasks(most_direct, 200):
+    for task in draw(most_direct, 200):
         estimator = random_heuristic(task, rng)
         assert fault(task, estimator) is None
         informed += start_estimate(task, estimator) > 0
     assert informed > 100
 
 
-@pytest.mark.parametrize("task", [TILES, BOARD, GUARDED, saitan.load("hanoi-4peg:4").task])
+@pytest.mark.parametrize("task", [TILES, BOARD, GUARDED, TOWER, PANCAKES, lights_out(3)])
 @pytest.mark.parametrize("prices", [(1,), (0, 1, 3, 4)])
 def test_the_chosen_abstractions_do_too(task, prices):
     task = with_costs(task, random.Random(1), prices)
@@ -103,6 +108,34 @@ def test_weights_that_need_more_than_the_costs_are_not_used():
 def test_kinds_of_piece_are_found_from_the_actions_alone():
     assert [(len(kind.facts), kind.pieces) for kind in Kinds(TILES).kinds] == [(6, 1)] * 5
     assert not Kinds(saitan.load("hanoi:3").task).kinds
+    assert [(len(kind.facts), kind.pieces) for kind in Kinds(PANCAKES).kinds] == [(5, 1)] * 5
+    assert not Kinds(lights_out(3)).kinds
+
+
+def test_a_copy_has_one_version_if_its_source_is_merged_like_its_target():
+    abstractor = Abstractor(PANCAKES)
+    alike = abstractor.abstract(dict.fromkeys(range(5), (0, 1, 2, 2, 2)))
+    assert alike.versions.tolist() == [0, 1, 2, 3]
+    assert Graph(alike, 10**6).states.count == 5 * 4
+    with pytest.raises(abstraction.TooLargeError):
+        Abstractor(pancakes(range(9))).abstract(dict.fromkeys(range(3), tuple(range(9))))
+
+
+def test_weights_count_what_conditional_effects_can_do():
+    rng = random.Random(4)
+    used = 0
+    for task in conditional_tasks(4, 400, prices=(2, 3, 5)):
+        weights = [[potential.SCALE * rng.randrange(3) for _ in v.values] for v in task.variables]
+        found = potential.verified(task, costs_of(task), weights)
+        if found is not None:
+            used += 1
+            for state in costs_to_the_goal(task):
+                for a, after in task.successors(state):
+                    drop = sum(
+                        row[x] - row[y] for row, x, y in zip(weights, state, after, strict=True)
+                    )
+                    assert drop <= potential.SCALE * found.shares[a]
+    assert used > 20
 
 
 @pytest.mark.parametrize("blind", [20_000, 0], ids=["blind", "with tables"])

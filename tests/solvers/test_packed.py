@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from saitan.models.task import Action, Task, Variable, holds
-from saitan.solvers.search.packed import Expander, Matcher, Packing
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.packed import Matcher, Packing
 from saitan.solvers.search.side import Side
 
 # The sizes of the variables' domains, and the words that a state then takes.

@@ -15,6 +15,7 @@ from typing import Any
 
 from saitan.certificates.checker.claim import Claim
 from saitan.certificates.checker.justification import Justified
+from saitan.certificates.checker.predecessors import Predecessors
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.task import Action, State, Task, bounded
 
@@ -162,17 +163,24 @@ def _check_backward_side(
             require_listed(state, 0)
 
     # The step: each state one move before a listed state is labelled at most one higher.
-    backwards = Task(task.variables, bounded(_undoings(task)), task.start, {}, task.forbidden)
+    plain = [action for action in task.actions if not action.conditional]
+    undoings = bounded(_undoings(task, plain))
+    backwards = Task(task.variables, undoings, task.start, {}, task.forbidden)
+    conditional = [Predecessors(task, a, claim.tick) for a in task.actions if a.conditional]
     for count, (key, depth) in enumerate(labels.items()):
         claim.tick("states from the goal", count)
         if depth < moves:
-            for _, before in backwards.successors(row.unpack(key)):
+            state = row.unpack(key)
+            for _, before in backwards.successors(state):
                 require_listed(before, depth + 1)
+            for predecessors in conditional:
+                for before in predecessors.of(state):
+                    require_listed(before, depth + 1)
 
 
-def _undoings(task: Task) -> Iterator[Action]:
+def _undoings(task: Task, actions: list[Action]) -> Iterator[Action]:
     """Each action in reverse, once for each choice of the values that it may have overwritten."""
-    for action in task.actions:
+    for action in actions:
         afterwards = dict(action.pre)
         for v, x in action.effects.items():
             afterwards[v] = frozenset([x])

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from saitan.models.task import Task
-from saitan.solvers.search.astar.abstraction import UNSEEN, Abstractor, Classes
-from saitan.solvers.search.astar.graph import Graph, TooLargeError, costs_of
+from saitan.solvers.search.astar.abstraction import UNSEEN, Abstractor, Classes, TooLargeError
+from saitan.solvers.search.astar.graph import Graph, costs_of
 from saitan.solvers.search.astar.heuristic import Partition
 from saitan.solvers.search.astar.kinds import Kinds
 from saitan.solvers.search.astar.partitioning import Chooser, saturated
@@ -18,7 +18,7 @@ from saitan.solvers.search.packed import Batch, Packing
 
 # Work is counted in moves of a table.
 SETTING_UP = 30_000  # for a table, however small it is
-PER_ACTION = 30  # for each of the Task's actions that it sees
+PER_ACTION = 30  # for each of the Task's actions that it sees, and each of its conditional effects
 ORDERING = 4  # times a level's work, for trying orders of its tables
 KINDS_TABLES = 8  # each is found by hashing, so more would slow the search more than they help
 
@@ -108,9 +108,14 @@ class Builder:
             return self.graphs[key]
         if self.work_left < -level.work:
             return None
-        abstraction = self.abstractor.abstract(classes)
+        self.work_left -= SETTING_UP
+        try:
+            abstraction = self.abstractor.abstract(classes)
+        except TooLargeError:
+            return None
         seen_actions = np.count_nonzero(abstraction.images != UNSEEN)
-        self.work_left -= SETTING_UP + PER_ACTION * int(seen_actions)
+        effects = sum(len(action.conditional) for action in abstraction.task.actions)
+        self.work_left -= PER_ACTION * (int(seen_actions) + effects)
         most_moves = level.work // 2
         try:
             graph = self.graphs[key] = Graph(abstraction, most_moves)

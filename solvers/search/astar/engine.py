@@ -14,7 +14,8 @@ from saitan.solvers.search.astar.evidence import evidence
 from saitan.solvers.search.astar.graph import NO_WAY
 from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.astar.search import Search
-from saitan.solvers.search.packed import Expander, Packing
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.packed import Packing
 
 SAMPLES = 500
 REPORT_EVERY = 0.2  # seconds, while the bound does not rise

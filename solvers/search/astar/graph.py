@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saitan.models.task import Task
-from saitan.solvers.search.astar.abstraction import UNSEEN, Abstraction
-from saitan.solvers.search.packed import Expander, Indices, Matcher, Packing
+from saitan.solvers.search.astar.abstraction import UNSEEN, Abstraction, TooLargeError
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.packed import Matcher, Packing, spans
 from saitan.solvers.search.stateset import FIRST, StateSet
 
 Costs = NDArray[np.int64]
@@ -21,10 +22,6 @@ def costs_of(task: Task) -> Costs:
     return np.array([action.cost for action in task.actions], np.int64)
 
 
-class TooLargeError(Exception):
-    """The abstraction has more moves than were allowed for it, or states that are too wide."""
-
-
 class Graph:
     """All the states that the start's image reaches, numbered from 1, and the moves between."""
 
@@ -38,7 +35,8 @@ class Graph:
         # Sorted by target, so that the moves into a state lie together.
         order = np.sort(targets.astype(np.int64) << 32 | np.arange(len(targets))) & (2**32 - 1)
         self.origins = origins.take(order)
-        self.actions = actions.take(order)
+        self.actions = abstraction.versions.take(actions.take(order))
+        """Of each move, the image of its action."""
         self.moves_into = np.bincount(targets, minlength=self.states.end)
         self.first_into = np.cumsum(self.moves_into) - self.moves_into
         goal = Matcher(self.packing, [abstraction.task.goal])
@@ -81,8 +79,9 @@ class Graph:
         is_lowered = np.zeros(self.states.end, bool)
         lowered = self.goals
         while len(lowered):  # each round offers the new distances to the states one move back
-            moves = self._moves_into(lowered)
-            offers = np.repeat(distances.take(lowered), self.moves_into.take(lowered))
+            counts = self.moves_into.take(lowered)
+            moves = spans(self.first_into.take(lowered), counts)
+            offers = np.repeat(distances.take(lowered), counts)
             offers += cheapest.take(self.actions.take(moves))
             np.minimum(offers, FARTHEST, out=offers)
             origins = self.origins.take(moves)
@@ -93,13 +92,6 @@ class Graph:
             lowered = np.flatnonzero(is_lowered)
             is_lowered[lowered] = False
         return distances
-
-    def _moves_into(self, states: Indices) -> Indices:
-        counts = self.moves_into.take(states)
-        ends = np.cumsum(counts)
-        shifts = np.repeat(self.first_into.take(states) - (ends - counts), counts)
-        moves: Indices = np.arange(ends[-1]) + shifts
-        return moves
 
     def shares(self, distances: Costs) -> Costs:
         """For each of the Task's actions, the most by which it lowers these distances.

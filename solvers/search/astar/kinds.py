@@ -11,9 +11,10 @@ from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
-from saitan.models.task import Task
+from saitan.models.task import Action, Task
 from saitan.solvers.search.astar.abstraction import Classes
 from saitan.solvers.search.astar.graph import MAX_BITS
+from saitan.solvers.search.copies import changes_of
 
 Fact = tuple[int, int]
 FAR = 100  # the distance between cells that no moves join
@@ -40,26 +41,24 @@ class Kinds:
         self.steps = {home: self._steps_from(home) for home in homes}
 
     def _find(self) -> list[Kind]:
-        """An action that changes two cells takes what was in each to the other."""
+        """A kind is all the facts that actions turn into each other, in different cells."""
         task = self.task
         links: defaultdict[Fact, set[Fact]] = defaultdict(set)
         uses: Counter[Fact] = Counter()
-        exchanges = 0
-        for _, pre, effects in task.actions:
-            if len(effects) != 2 or any(len(pre.get(v, ())) != 1 for v in effects):
-                continue
-            exchanges += 1
-            u, v = effects
-            for here, there in ((u, v), (v, u)):
-                left, arrived = (here, min(pre[here])), (there, effects[there])
+        carriers = 0
+        for action in task.actions:
+            exchanged = _exchanged(action)
+            uses.update(left for left, _ in exchanged)
+            carried = exchanged + _copied(task, action)
+            carriers += bool(carried)
+            for left, arrived in carried:
                 links[left].add(arrived)
                 links[arrived].add(left)
-                uses[left] += 1
-                self.neighbours[here].add(there)
+                self.neighbours[left[0]].add(arrived[0])
         families = _components(links)
-        if 2 * exchanges < len(task.actions) or len(families) < 3:
+        if 2 * carriers < len(task.actions) or len(families) < 3:
             return []
-        blank = max(families, key=lambda facts: sum(uses[fact] for fact in facts))
+        blank = max(families, key=lambda facts: sum(uses[fact] for fact in facts)) if uses else None
         kinds = []
         for facts in families:
             pieces = sum(task.start[v] == x for v, x in facts)
@@ -120,6 +119,10 @@ class Kinds:
         for kind in group:
             places = min(len(kind.facts), len(values) - placed)
             states *= comb(max(places, kind.pieces), kind.pieces)
+            ways_round = len(kind.facts) // len(
+                {v for v, _ in kind.facts}
+            )  # as a cube's corner has
+            states *= ways_round**kind.pieces
             placed += kind.pieces
         bits = sum(count.bit_length() for count in values.values())
         return states <= most_states and bits <= MAX_BITS
@@ -134,6 +137,26 @@ class Kinds:
             numbers = {x: i for i, x in enumerate(values)}
             classes[v] = tuple(numbers.get(x, len(values)) for x in self.task.domain(v))
         return classes
+
+
+def _exchanged(action: Action) -> list[tuple[Fact, Fact]]:
+    """An action that changes two cells takes what was in each to the other."""
+    _, pre, effects = action
+    if len(effects) != 2 or any(len(pre.get(v, ())) != 1 for v in effects):
+        return []
+    u, v = effects
+    return [((u, min(pre[u])), (v, effects[v])), ((v, min(pre[v])), (u, effects[u]))]
+
+
+def _copied(task: Task, action: Action) -> list[tuple[Fact, Fact]]:
+    """A copy takes whatever is in its source to its target."""
+    if not action.conditional:
+        return []
+    carried = []
+    for v, (source, table) in changes_of(task, action).copies.items():
+        if source != v:
+            carried += [((source, old), (v, new)) for old, new in table.items()]
+    return carried
 
 
 def _components(links: dict[Fact, set[Fact]]) -> list[tuple[Fact, ...]]:

@@ -22,10 +22,13 @@ class Patterns:
         self.needs: list[Counter[int]] = [Counter() for _ in task.variables]
         """For each variable, the others that its actions read or set, and how often."""
         self.setters: Counter[int] = Counter()
-        for _, pre, effects in task.actions:
-            for v in effects:
+        for action in task.actions:
+            reads: dict[int, set[int]] = {v: set() for v in action.effects}
+            for when, v, _ in action.conditional:
+                reads.setdefault(v, set()).update(when)
+            for v, read in reads.items():
                 self.setters[v] += 1
-                self.needs[v].update((pre.keys() | effects.keys()) - {v})
+                self.needs[v].update((action.pre.keys() | reads.keys() | read) - {v})
         for condition in task.forbidden:
             for v in condition:
                 self.needs[v].update(condition.keys() - {v})

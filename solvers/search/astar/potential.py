@@ -48,6 +48,13 @@ def verified(task: Task, costs: Costs, weights: list[list[int]]) -> Potential | 
         drop = 0
         for v, x in action.effects.items():
             drop += highest(v, task.before(action, v)) - weights[v][x]
+        # A variable that is set conditionally falls by the most that an effect can do, or by 0.
+        falls: dict[int, int] = {}
+        for when, v, x in action.conditional:
+            before = task.before(action, v)
+            fall = highest(v, before & when.get(v, before)) - weights[v][x]
+            falls[v] = max(fall, falls.get(v, 0))
+        drop += sum(falls.values())
         shares.append(-(-drop // SCALE))
     variables = range(len(task.variables))
     goal_weight = sum(highest(v, task.goal.get(v, task.domain(v))) for v in variables)

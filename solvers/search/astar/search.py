@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from saitan.models.task import Task
 from saitan.solvers.search.astar.graph import NO_WAY, Costs
 from saitan.solvers.search.astar.heuristic import Heuristic
-from saitan.solvers.search.packed import Batch, Expander, Indices, Matcher
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.packed import Batch, Indices, Matcher
 from saitan.solvers.search.stateset import FIRST, StateSet
 
 Numbers = NDArray[np.int32]

@@ -12,7 +12,7 @@ import numpy as np
 from saitan.certificates.checker.archive import Tick
 from saitan.certificates.checker.estimates.members import LARGEST, Batch, Numbers
 from saitan.certificates.checker.rejection import require
-from saitan.models.task import Task
+from saitan.models.task import Action, Task
 
 
 class Potential:
@@ -31,6 +31,14 @@ class Potential:
             # With no value, there is no such goal or move, and any number will do.
             return max((exact[v][x] for x in values), default=0)
 
+        def largest_falls(action: Action) -> dict[int, int]:
+            """Of the variables that are set conditionally. If no effect applies, one falls by 0."""
+            falls = {effect.variable: 0 for effect in action.conditional}
+            for when, v, x in action.conditional:
+                old_values = task.before(action, v).intersection(when.get(v, task.domain(v)))
+                falls[v] = max(falls[v], heaviest(v, old_values) - exact[v][x])
+            return falls
+
         self.goal_weight = 0
         for v in range(len(task.variables)):
             self.goal_weight += heaviest(v, task.goal.get(v, task.domain(v)))
@@ -40,6 +48,7 @@ class Potential:
             drop = 0
             for v, x in action.effects.items():
                 drop += heaviest(v, task.before(action, v)) - exact[v][x]
+            drop += sum(largest_falls(action).values())
             is_enough = drop <= scale * shares.item(a)
             require(is_enough, f"{action.name} lowers a potential by over its share")
 

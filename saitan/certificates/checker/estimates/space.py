@@ -11,6 +11,7 @@ from saitan.certificates.checker.estimates.members import BATCH_SIZE, Batch, Num
 from saitan.models.task import Action, Condition, State, Task
 
 Flags = NDArray[np.bool_]
+Tester = Callable[[Condition], Flags]
 REMEMBERED_TESTS = 2**12
 
 
@@ -52,14 +53,14 @@ class Space(NamedTuple):
                 applicable[a] = origins
                 count += len(origins)
             if count >= BATCH_SIZE:
-                yield self._legal(self._applied(batch, applicable))
+                yield self._legal(self._applied(batch, applicable, holds))
                 applicable = {}
                 count = 0
         if applicable:
-            yield self._legal(self._applied(batch, applicable))
+            yield self._legal(self._applied(batch, applicable, holds))
 
-    def _applied(self, batch: Batch, applicable: dict[int, Numbers]) -> Moves:
-        """Take each action in the states given for it."""
+    def _applied(self, batch: Batch, applicable: dict[int, Numbers], holds: Tester) -> Moves:
+        """Take each action in the states given for it. `holds` tests the states before."""
         origins = np.concatenate(list(applicable.values()))
         actions = np.empty(len(origins), np.int64)
         after = batch.take(origins, axis=1)
@@ -69,6 +70,8 @@ class Space(NamedTuple):
             actions[begin:end] = a
             for v, x in self.actions[a].effects.items():
                 after[v, begin:end] = x
+            for when, v, x in self.actions[a].conditional:
+                after[v, begin:end][holds(when)[its_origins]] = x
             begin = end
         return Moves(origins, actions, after)
 
@@ -83,7 +86,7 @@ class Space(NamedTuple):
         (legal,) = (~is_forbidden).nonzero()
         return Moves(moves.origins[legal], moves.actions[legal], moves.after.take(legal, axis=1))
 
-    def _tester(self, batch: Batch) -> Callable[[Condition], Flags]:
+    def _tester(self, batch: Batch) -> Tester:
         """A function that says in which of these states a condition holds."""
 
         @lru_cache(REMEMBERED_TESTS)

@@ -72,7 +72,7 @@ class Table:
         require(is_enough.all(), f"{self.name} has a negative share of an action it does not see")
         least = np.full(len(self.abstraction.space.actions), LARGEST)
         np.minimum.at(least, action_images[is_seen], shares[is_seen])
-        return least
+        return least[self.abstraction.version_of]
 
     def _check_goals(self, begin: int, batch: Batch) -> None:
         """The batch is the part of the list that starts at `begin`."""

@@ -1,0 +1,74 @@
+"""Actions in reverse: the moves of a search that starts at the goal.
+
+An action forgets the values that it overwrites, so it is undone once for each choice of them.
+But a value that it copies to one place, by a table that loses nothing, is simply copied back. So an
+action that only permutes has one undoing. Any other value that a conditional effect reads is chosen
+too, which makes that effect's result a constant.
+
+Together, an action's undoings lead from a state to just those states that the action leads from.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+
+from saitan.models.task import Action, ConditionalEffect, Task
+from saitan.solvers.search.copies import changes_of
+
+MAX_UNDO_FACTOR = 8
+
+
+def undoings(task: Task) -> list[Action] | None:
+    """The undoings of every action, unless they are too many."""
+    reversals = [_Reversal(task, action) for action in task.actions]
+    if sum(reversal.count for reversal in reversals) > MAX_UNDO_FACTOR * len(task.actions):
+        return None
+    return [undoing for reversal in reversals for undoing in reversal.undoings()]
+
+
+class _Reversal:
+    def __init__(self, task: Task, action: Action) -> None:
+        self.action = action
+        self.copies, self.others = changes_of(task, action)
+        self.changed = {*action.effects, *self.copies, *self.others}
+        readers = Counter(copy.source for copy in self.copies.values())
+        for v, effects in self.others.items():
+            readers.update({v}.union(*(effect.when for effect in effects)))
+        self.copied_back = {}
+        """The copies that can be turned round, by their targets."""
+        for v, copy in self.copies.items():
+            loses_nothing = len(set(copy.table.values())) == len(copy.table)
+            if loses_nothing and copy.source in self.changed and readers[copy.source] == 1:
+                self.copied_back[v] = copy
+        recovered = {copy.source for copy in self.copied_back.values()}
+        chosen = (self.changed | readers.keys()) - recovered
+        self.choices = {v: sorted(task.before(action, v)) for v in chosen}
+        self.count = prod(map(len, self.choices.values()))
+
+    def undoings(self) -> Iterator[Action]:
+        images = {}
+        copying_back = []
+        for v, (source, table) in self.copied_back.items():
+            images[v] = frozenset(table.values())
+            for old, new in table.items():
+                copying_back.append(ConditionalEffect({v: frozenset([new])}, source, old))
+        for values in product(*self.choices.values()):
+            old_values = dict(zip(self.choices, values, strict=True))
+            known = old_values | self._results(old_values)
+            afterwards = {v: frozenset([x]) for v, x in known.items()}
+            restoring = {v: x for v, x in old_values.items() if v in self.changed}
+            pre = {**self.action.pre, **afterwards, **images}
+            yield Action(self.action.name, pre, restoring, conditional=tuple(copying_back))
+
+    def _results(self, old_values: dict[int, int]) -> dict[int, int]:
+        """What the action sets, as far as that follows from the chosen values."""
+        results = dict(self.action.effects)
+        for v, (source, table) in self.copies.items():
+            if v not in self.copied_back:
+                results[v] = table[old_values[source]]
+        for effects in self.others.values():
+            for when, v, x in effects:
+                if all(old_values[u] in allowed for u, allowed in when.items()):
+                    results[v] = x
+        return results

@@ -1,0 +1,179 @@
+"""Layers and estimates for puzzles with conditional effects."""
+
+import json
+import math
+import zipfile
+
+import numpy as np
+import pytest
+from copying import all_states, conditional_tasks, pancakes
+from costly import costs_to_the_goal, declared
+
+import saitan
+from saitan.certificates import writer
+from saitan.certificates.checker.predecessors import Predecessors
+from saitan.models.reduction import reduce
+from saitan.running import audit
+from saitan.solvers.engine import Job
+from saitan.solvers.search import bfs
+
+
+def test_predecessors_are_exactly_the_states_that_lead_here():
+    for task in conditional_tasks(1, 200):
+        allowed = [state for state in all_states(task) if not task.is_forbidden(state)]
+        for action in task.actions:
+            predecessors = Predecessors(task, action, lambda *_: None)
+            found = {(s, t) for t in all_states(task) for s in predecessors.of(t)}
+            moves = {(s, task.apply(action, s)) for s in allowed}
+            assert found == {(s, t) for s, t in moves if t is not None}
+
+
+def test_a_permutation_leaves_one_state_to_try():
+    task = pancakes(range(9))
+    tried = []
+    predecessors = Predecessors(task, task.actions[-1], lambda _, count: tried.append(count))
+    assert list(predecessors.of(task.start)) == [task.start[::-1]]
+    assert tried == [0]
+
+
+@pytest.fixture
+def layers(monkeypatch):
+    """The claim and the evidence that bfs gives, from both ends."""
+    monkeypatch.setattr(bfs, "FORWARD_FIRST", 0)
+
+    def layers(puzzle):
+        reduction = reduce(puzzle.task)
+        *_, verdict, last = bfs.run(Job(reduction.task, evidence=True))
+        plan = None if verdict.unsolvable else audit.follow(puzzle, reduction, verdict.plan)
+        return writer.Claim(puzzle, plan and len(plan), plan, reduction.traps), last.evidence
+
+    return layers
+
+
+def checked(path, claim, evidence):
+    with path.open("wb") as file:
+        writer.write(file, claim, evidence)
+    return saitan.check(path)
+
+
+def test_layers_of_random_tasks(tmp_path, layers):
+    from_both_ends = 0
+    for task in conditional_tasks(2, 150, prices=(1,)):
+        truth = costs_to_the_goal(task)[task.start]
+        if truth > 0:
+            claim, evidence = layers(declared(task))
+            found = checked(tmp_path / "proof.zip", claim, evidence)
+            assert (found.reason, found.length) == (None, None if truth == math.inf else truth)
+            from_both_ends += bool(evidence.keys["backward"])
+    assert from_both_ends > 15
+
+
+def test_no_state_before_a_copy_may_be_left_out(tmp_path, layers):
+    claim, evidence = layers(declared(pancakes([0, 2, 4, 1, 3])))
+    *nearer, last = evidence.members["backward.bin"]
+    *sizes, size = evidence.keys["backward"]
+    assert nearer and checked(tmp_path / "proof.zip", claim, evidence).accepted
+    for begin in range(0, len(last), 5):
+        forged = evidence._replace(
+            keys=evidence.keys | {"backward": [*sizes, size - 1]},
+            members=evidence.members | {"backward.bin": [*nearer, last[:begin], last[begin + 5 :]]},
+        )
+        assert "from the goal is left out" in checked(tmp_path / "proof.zip", claim, forged).reason
+
+
+# The cheapest way is to take the key and push the door, for 3. Breaking it costs 9.
+DOOR = {
+    "kind": "task",
+    "variables": {"door": ["shut", "open"], "key": ["lost", "held"]},
+    "actions": [
+        {"name": "take", "then": {"key": "held"}},
+        {
+            "name": "push",
+            "then": {},
+            "conditional": [{"when": {"key": "held"}, "then": {"door": "open"}}],
+        },
+        {"name": "break", "then": {"door": "open"}},
+    ],
+    "costs": {"take": 1, "push": 2, "break": 9},
+    "start": {"door": "shut", "key": "lost"},
+    "goal": {"door": "open"},
+}
+CHEAPEST = {"plan": ["take", "push"], "length": 2, "cost": 3}
+BREAKING = {"plan": ["break"], "length": 1, "cost": 9}
+ONLY_THE_START = {"states": [[0, 0]], "costs": [0]}
+
+
+def table(variables, classes, images, distances, shares):
+    return {
+        "partitions": [{"scale": None}],
+        "tables": [{"variables": variables, "images": len(images), "partitions": [0]}],
+        "classes": classes,
+        "images": images,
+        "distances": distances,
+        "shares": shares,
+    }
+
+
+def door_alone(distance, shares):
+    return table([0], [0, 1], [[0], [1]], [distance, 0], shares)
+
+
+def potential(weight, shares):
+    return {"partitions": [{"scale": 1}], "weights": [weight, 0, 0, 0], "shares": shares}
+
+
+@pytest.fixture
+def reason(tmp_path):
+    """Why these estimates are rejected for the door, if they are."""
+
+    def reason(parts, claim):
+        evidence = {name: parts.get(name, []) for name in ("partitions", "tables")}
+        evidence |= {"kind": "estimates", "states": len(parts.get("states", []))}
+        manifest = {"format": 2, "name": "door", "puzzle": DOOR, "traps": [], "evidence": evidence}
+        with zipfile.ZipFile(tmp_path / "proof.zip", "w") as archive:
+            archive.writestr("certificate.json", json.dumps(manifest | claim))
+            for name in ("weights", "classes", "distances", "shares", "costs", "images", "states"):
+                code = "u1" if name in ("images", "states") else ">i8"
+                archive.writestr(f"{name}.bin", np.array(parts.get(name, []), code).tobytes())
+        return saitan.check(tmp_path / "proof.zip").reason
+
+    return reason
+
+
+EVERY_STATE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"states": [[0, 0], [0, 1]], "costs": [0, 1]},
+        door_alone(2, [0, 2, 2]) | ONLY_THE_START,
+        potential(2, [0, 2, 2]) | ONLY_THE_START,
+        table([0, 1], [0, 1, 0, 1], EVERY_STATE, [3, 2, 0, 0], [1, 2, 3]),
+    ],
+)
+def test_true_estimates_prove_the_optimum_and_no_more(reason, parts):
+    assert reason(parts, CHEAPEST) is None
+    assert reason(parts, BREAKING) is not None
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        # Each of these would be accepted if pushing did nothing.
+        ({"states": [[0, 0], [0, 1]], "costs": [0, 1]}, "the state after push, at a cost of 3"),
+        (potential(9, [0, 0, 9]), "push lowers a potential by over its share"),
+        (door_alone(9, [0, 0, 9]), "lowers table 0 by over its share"),
+        (table([0, 1], [0, 1, 0, 1], EVERY_STATE, [9, 9, 0, 0], [0, 0, 9]), "by over its share"),
+        # The key's values are merged, so the image does not say that the effect fails.
+        (table([0, 1], [0, 1, 0, 0], [[0, 0], [1, 0]], [9, 0], [0, 0, 9]), "by over its share"),
+    ],
+)
+def test_estimates_that_overlook_an_effect(reason, parts, expected):
+    assert expected in reason(parts, BREAKING)
+
+
+def test_estimates_that_count_on_an_effect(reason):
+    """Pushing may also leave the door shut, so it cannot earn a negative share."""
+    rising = {"weights": [0, 5, 0, 0], "shares": [0, -5, 0]}
+    assert "push lowers a potential" in reason(potential(0, []) | rising, CHEAPEST)
