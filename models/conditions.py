@@ -1,7 +1,7 @@
-"""Find the conditions that may hold in a state, without looking at all of them."""
+"""Find the conditions that may hold in a state without looking at all of them, and cut one up."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 Allowed = Mapping[int, Set[Hashable]]  # the values that some variables may have
@@ -78,3 +78,20 @@ def _sure_facts(condition: Allowed) -> list[tuple[int, Hashable]]:
     """The facts that a condition leaves no choice about. Filing by these makes no copies."""
     variables = sorted(v for v, values in condition.items() if len(values) == 1)
     return [(v, next(iter(condition[v]))) for v in variables]
+
+
+def outside(
+    case: Mapping[int, frozenset[int]],
+    hole: Mapping[int, frozenset[int]],
+    domain: Callable[[int], Iterable[int]],
+) -> Iterator[Mapping[int, frozenset[int]]]:
+    """`case` without `hole`, cut up by the first variable at which it leaves the hole."""
+    if any(case[v].isdisjoint(allowed) for v, allowed in hole.items() if v in case):
+        yield case
+        return
+    inside = dict(case)
+    for v, allowed in hole.items():
+        values = inside[v] if v in inside else frozenset(domain(v))
+        if values - allowed:
+            yield inside | {v: values - allowed}
+        inside[v] = values & allowed

@@ -1,11 +1,15 @@
 """A Task written in Fast Downward's SAS format, version 3."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
 
+from saitan.models.clashes import may_hold_together
+from saitan.models.conditions import outside
 from saitan.models.errors import InputError
-from saitan.models.task import MAX_ACTIONS, Action, Condition, Task
+from saitan.models.task import MAX_ACTIONS, MAX_CONDITIONS, Action, Condition, Task
+
+Change = tuple[Mapping[int, int], int, int]  # the facts that it needs, a variable and its new value
 
 
 def write_sas(task: Task) -> str:
@@ -26,18 +30,39 @@ def write_sas(task: Task) -> str:
     lines += ["begin_goal", len(goal), *goal, "end_goal"]
     operators = []
     for action, pre in _cases(task):
-        for combination in product(*map(sorted, pre.values())):
-            operators.append(_operator(action, dict(zip(pre, combination, strict=True))))
+        for before in _assignments(pre):
+            changes = _changes(action, before)
+            if changes:  # Fast Downward refuses an operator with no effect
+                operators.append(_operator(action, before, changes))
     lines += [len(operators), *operators]
     lines.append(0)  # axioms
     return "".join(f"{line}\n" for line in lines)
 
 
-def _operator(action: Action, before: Mapping[int, int]) -> str:
-    """The action, where its precondition's variables have these values."""
-    changes = {v: x for v, x in action.effects.items() if before.get(v) != x}
-    prevail = [f"{v} {x}" for v, x in before.items() if v not in changes]
-    effects = [f"0 {v} {before.get(v, -1)} {x}" for v, x in changes.items()]
+def _assignments(condition: Condition) -> Iterator[dict[int, int]]:
+    """Each way to give the condition's variables one of the values that it allows."""
+    for combination in product(*map(sorted, condition.values())):
+        yield dict(zip(condition, combination, strict=True))
+
+
+def _changes(action: Action, before: Mapping[int, int]) -> list[Change]:
+    """What the action may change, where its precondition's variables have these values."""
+    changes: list[Change] = [({}, v, x) for v, x in action.effects.items() if before.get(v) != x]
+    for when, v, x in action.conditional:
+        may_happen = all(before[w] in allowed for w, allowed in when.items() if w in before)
+        if may_happen and before.get(v) != x:
+            undecided = {w: allowed for w, allowed in when.items() if w not in before}
+            changes += [(facts, v, x) for facts in _assignments(undecided)]
+    return changes
+
+
+def _operator(action: Action, before: Mapping[int, int], changes: list[Change]) -> str:
+    changed = {v for _, v, _ in changes}
+    prevail = [f"{v} {x}" for v, x in before.items() if v not in changed]
+    effects = []
+    for facts, v, x in changes:
+        conditions = [f"{w} {y}" for w, y in facts.items()]
+        effects.append(" ".join([str(len(facts)), *conditions, f"{v} {before.get(v, -1)} {x}"]))
     name = action.name
     if name.startswith("(") and name.endswith(")"):  # a planner puts the brackets back
         name = name[1:-1].strip() or name
@@ -49,13 +74,22 @@ def _cases(task: Task) -> list[tuple[Action, Condition]]:
     """Each action with each safe case of its precondition, unless they make too many operators."""
     cases = []
     operators = 0
+    conditional_effects = 0
     for action in task.actions:
         for pre in _safe_cases(task, action):
             cases.append((action, pre))
-            operators += prod(map(len, pre.values()))
+            copies = prod(map(len, pre.values()))
+            operators += copies
             if operators > MAX_ACTIONS:
                 cause = "value sets and forbidden states" if task.forbidden else "value sets"
                 raise _too_many(cause)
+            for when, _, _ in action.conditional:
+                undecided = [allowed for v, allowed in when.items() if v not in pre]
+                conditional_effects += copies * prod(map(len, undecided))
+            if conditional_effects > MAX_CONDITIONS:
+                raise InputError(
+                    f"written out for SAS, it has over {MAX_CONDITIONS:,} conditional effects"
+                )
     return cases
 
 
@@ -66,27 +100,44 @@ def _too_many(what: str) -> InputError:
 def _safe_cases(task: Task, action: Action) -> list[Condition]:
     """Split the precondition into cases that do not overlap and lead to no forbidden state."""
     cases = [action.pre]
+    may_set = {*action.effects, *(effect.variable for effect in action.conditional)}
     for forbidden in task.forbidden:
         if any(x not in forbidden[v] for v, x in action.effects.items() if v in forbidden):
             continue
         # Only the start can be forbidden already, so otherwise an action must bring it about.
-        if forbidden.keys().isdisjoint(action.effects) and not task.is_forbidden(task.start):
+        if may_set.isdisjoint(forbidden) and not task.is_forbidden(task.start):
             continue
-        rest = {v: allowed for v, allowed in forbidden.items() if v not in action.effects}
-        cases = [part for case in cases for part in _outside(task, case, rest)]
-        if len(cases) > MAX_ACTIONS:
-            raise _too_many("forbidden states")
+        cases = _without(task, cases, _leading_into(task, action, forbidden))
     return cases
 
 
-def _outside(task: Task, case: Condition, hole: Condition) -> Iterator[Condition]:
-    """`case` without `hole`, cut up by the first variable at which it leaves the hole."""
-    if any(case[v].isdisjoint(allowed) for v, allowed in hole.items() if v in case):
-        yield case
-        return
-    inside = dict(case)
-    for v, allowed in hole.items():
-        values = inside.get(v, frozenset(task.domain(v)))
-        if values - allowed:
-            yield inside | {v: values - allowed}
-        inside[v] = values & allowed
+def _leading_into(task: Task, action: Action, condition: Condition) -> list[Condition]:
+    """Where the action makes the condition hold, given that its sure effects suit it."""
+    leading: list[Condition] = [{}]
+    for v, allowed in condition.items():
+        if v in action.effects:
+            continue
+        effects = [effect for effect in action.conditional if effect.variable == v]
+        bringing = [when for when, _, x in effects if x in allowed]
+        spoiling = [when for when, _, x in effects if x not in allowed]
+        ways = bringing + _without(task, [{v: allowed}], spoiling)
+        _check_count(len(leading) * len(ways))
+        pairs = product(leading, ways)
+        leading = [_both(so_far, way) for so_far, way in pairs if may_hold_together(so_far, way)]
+    return leading
+
+
+def _both(first: Condition, second: Condition) -> Condition:
+    return {**first, **{v: allowed & first.get(v, allowed) for v, allowed in second.items()}}
+
+
+def _without(task: Task, cases: list[Condition], holes: Iterable[Condition]) -> list[Condition]:
+    for hole in holes:
+        cases = [part for case in cases for part in outside(case, hole, task.domain)]
+        _check_count(len(cases))
+    return cases
+
+
+def _check_count(cases: int) -> None:
+    if cases > MAX_ACTIONS:
+        raise _too_many("forbidden states")

@@ -1,6 +1,5 @@
 """Name what a PDDL file really uses, where the translator or its output would mislead."""
 
-from saitan.models.reading import sas
 from saitan.models.reading.pddl import Expression, sections, within
 
 _UNTRANSLATED = {
@@ -39,20 +38,6 @@ def has_costs_without_a_metric(domain: Expression, problem: Expression) -> bool:
     return "increase" in _heads(sections(domain, ":action")) and not sections(problem, ":metric")
 
 
-def cause(error: sas.UnsupportedError, domain: Expression, problem: Expression) -> str:
-    """Why the translator's output has a feature that a Task lacks."""
-    if error.feature == sas.AXIOMS:
-        return _cause_of_axioms(domain, problem)
-    name = error.operator.split()[0]
-    action = [parts for parts in sections(domain, ":action") if parts[0] == name]
-    if "when" in _heads(action):
-        return f"conditional effects are not supported (the action {name} uses `when`)"
-    return (
-        f"the action {name} deletes an atom that its precondition does not require. The "
-        "translator makes a conditional effect of that, and those are not supported"
-    )
-
-
 def has_empty_goal(problem: Expression) -> bool:
     goals = sections(problem, ":goal")
     return bool(goals) and all(map(_asks_nothing, goals[0]))
@@ -62,7 +47,8 @@ def _asks_nothing(condition: Expression) -> bool:
     return not condition or (condition[0] == "and" and all(map(_asks_nothing, condition[1:])))
 
 
-def _cause_of_axioms(domain: Expression, problem: Expression) -> str:
+def cause_of_axioms(domain: Expression, problem: Expression) -> str:
+    """Why the translator's output has axioms."""
     if sections(domain, ":derived"):
         return "derived predicates (axioms) are not supported, and the domain uses `:derived`"
     goal = sections(problem, ":goal")

@@ -1,30 +1,21 @@
 """Fast Downward's SAS format, version 3, read as the keys of a puzzle file."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
-from saitan.models.errors import InputError, quoted
+from saitan.models.errors import InputError, at, quoted
+from saitan.models.reading.sas_effects import Effects, Fact
+from saitan.models.task import Condition, ConditionalEffect, Variable
 
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
 _LINE = re.compile(r"(?m)^.*$")
 ANY_VALUE = -1  # of a variable before an effect
 NOT_DERIVED = -1  # as a variable's axiom layer
-AXIOMS = "axioms"
-CONDITIONAL_EFFECTS = "conditional effects"
 
 
-class UnsupportedError(InputError):
-    """The file uses a feature of SAS that a Task lacks."""
-
-    def __init__(self, message: str, feature: str, operator: str) -> None:
-        super().__init__(message)
-        self.feature = feature
-        self.operator = operator
-
-
-class Fact(NamedTuple):
-    variable: str
-    value: str
+class AxiomsError(InputError):
+    """The file has axioms, which a Task lacks."""
 
 
 def read_sas(text: str, unit_cost: bool) -> dict[str, Any]:
@@ -42,10 +33,8 @@ class _Lines:
     def error(self, cause: str) -> InputError:
         return InputError(f"line {self.number}: {cause}")
 
-    def unsupported(self, feature: str, operator: str = "") -> UnsupportedError:
-        example = f" ({quoted(operator)})" if operator else ""
-        message = f"line {self.number}: {feature} are not supported{example}"
-        return UnsupportedError(message, feature, operator)
+    def axioms(self) -> AxiomsError:
+        return AxiomsError(f"line {self.number}: axioms are not supported")
 
     def text(self) -> str:
         for number, found in self._lines:
@@ -79,8 +68,8 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         self.lines = _Lines(text)
-        self.variables: dict[str, list[str]] = {}
-        self.names: list[str] = []
+        self.variables: list[Variable] = []
+        self.names: set[str] = set()
         self.costs: dict[str, int] = {}
 
     def task(self, unit_cost: bool) -> dict[str, Any]:
@@ -88,26 +77,28 @@ class _Reader:
         has_costs = self._heading()
         for _ in range(lines.count()):
             self._variable()
-        for _ in range(lines.count()):  # mutex groups are hints: nothing here relies on them
+        mutexes = []
+        for _ in range(lines.count()):
             lines.expect("begin_mutex_group")
-            self._facts()
+            mutexes.append(self._facts())
             lines.expect("end_mutex_group")
         lines.expect("begin_state")
-        start = dict(self._fact(v, lines.count()) for v in range(len(self.names)))
+        start = [self._fact(v, lines.count()) for v in range(len(self.variables))]
         lines.expect("end_state")
         lines.expect("begin_goal")
         goal = _conjunction(self._facts())
         lines.expect("end_goal")
         costs_matter = has_costs and not unit_cost
-        actions = [self._operator(costs_matter) for _ in range(lines.count())]
+        effects = Effects(self.variables, mutexes)
+        actions = [self._operator(effects, costs_matter) for _ in range(lines.count())]
         if lines.count() > 0:
-            raise lines.unsupported(AXIOMS)
+            raise lines.axioms()
         keys = {
             "kind": "task",
-            "variables": self.variables,
+            "variables": {name: list(values) for name, values in self.variables},
             "actions": actions,
-            "start": start,
-            "goal": goal,
+            "start": self._assignment(start),
+            "goal": self._pattern(goal),
         }
         costs = {name: cost for name, cost in self.costs.items() if cost != 1}
         return keys | {"costs": costs} if costs else keys
@@ -128,62 +119,82 @@ class _Reader:
         lines = self.lines
         lines.expect("begin_variable")
         name = lines.text()
-        if name in self.variables:
+        if name in self.names:
             raise lines.error(f"variable {quoted(name)} is repeated")
         if lines.numbers(1) != [NOT_DERIVED]:
-            raise lines.unsupported(AXIOMS)
+            raise lines.axioms()
         values = [lines.text().removeprefix("Atom ") for _ in range(lines.count())]
         if len(set(values)) < len(values):
             values = [f"{x}: {value}" for x, value in enumerate(values)]
         lines.expect("end_variable")
-        self.variables[name] = values
-        self.names.append(name)
+        self.variables.append(Variable(name, tuple(values)))
+        self.names.add(name)
 
     def _fact(self, v: int, x: int) -> Fact:
-        if 0 <= v < len(self.names):
-            values = self.variables[self.names[v]]
-            if 0 <= x < len(values):
-                return Fact(self.names[v], values[x])
+        if 0 <= v < len(self.variables) and 0 <= x < len(self.variables[v].values):
+            return v, x
         raise self.lines.error(f"variable {v} has no value {x}")
 
     def _facts(self) -> list[Fact]:
         return [self._fact(*self.lines.numbers(2)) for _ in range(self.lines.count())]
 
-    def _operator(self, costs_matter: bool) -> dict[str, Any]:
+    def _operator(self, effects: Effects, costs_matter: bool) -> dict[str, Any]:
         lines = self.lines
         lines.expect("begin_operator")
         name = lines.text()
-        when = self._facts()
-        then: dict[str, str] = {}
+        needs = self._facts()
+        written = []
         for _ in range(lines.count()):
-            v, before, after = self._effect(name)
-            variable, value = self._fact(v, after)
-            if then.setdefault(variable, value) != value:
-                raise lines.error(f"{quoted(name)} gives {variable} two values")
-            if before != ANY_VALUE:
-                when.append(self._fact(v, before))
+            effect, before = self._effect()
+            written.append(effect)
+            if before != ANY_VALUE:  # the operator needs it, whether the effect happens or not
+                needs.append(self._fact(effect.variable, before))
+        pre = _conjunction(needs)
+        with at(f"line {lines.number}: {quoted(name)}"):
+            always, conditional = effects.sorted_out(pre, written)
         cost = lines.count()
         if costs_matter and self.costs.setdefault(f"({name})", cost) != cost:
             raise lines.error(f"two operators named {quoted(name)} have different costs")
         lines.expect("end_operator")
-        return {"name": f"({name})", "when": _conjunction(when), "then": then}
+        action: dict[str, Any] = {
+            "name": f"({name})",
+            "when": self._pattern(pre),
+            "then": self._assignment(always.items()),
+        }
+        if conditional:
+            action["conditional"] = [
+                {"when": self._pattern(when), "then": self._assignment([(v, x)])}
+                for when, v, x in conditional
+            ]
+        return action
 
-    def _effect(self, operator: str) -> list[int]:
-        """A variable, its value before and its value after."""
-        conditions, *effect = self.lines.numbers()
-        if conditions > 0:
-            raise self.lines.unsupported(CONDITIONAL_EFFECTS, operator)
-        if len(effect) != 3:
-            raise self.lines.error("an effect is four numbers: 0, variable, before, after")
-        return effect
+    def _effect(self) -> tuple[ConditionalEffect, int]:
+        """An effect, and the value that its variable must have before."""
+        count, *numbers = self.lines.numbers()
+        if count < 0 or len(numbers) != 2 * count + 3:
+            raise self.lines.error(
+                "an effect is the number of its conditions, a variable and a value for each, "
+                "and then: variable, before, after"
+            )
+        *conditions, v, before, after = numbers
+        when = _conjunction(map(self._fact, conditions[::2], conditions[1::2]))
+        return ConditionalEffect(when, *self._fact(v, after)), before
+
+    def _assignment(self, facts: Iterable[Fact]) -> dict[str, str]:
+        return {self.variables[v].name: self.variables[v].values[x] for v, x in facts}
+
+    def _pattern(self, condition: Condition) -> dict[str, list[str]]:
+        pattern = {}
+        for v, allowed in condition.items():
+            name, values = self.variables[v]
+            pattern[name] = [values[x] for x in sorted(allowed)]
+        return pattern
 
 
-def _conjunction(facts: list[Fact]) -> dict[str, list[str]]:
+def _conjunction(facts: Iterable[Fact]) -> Condition:
     """The values that each variable may have. Two values asked of one variable leave it none."""
-    allowed: dict[str, list[str]] = {}
-    for name, value in facts:
-        if name not in allowed:
-            allowed[name] = [value]
-        elif allowed[name] != [value]:
-            allowed[name] = []
+    allowed: dict[int, frozenset[int]] = {}
+    for v, x in facts:
+        only = frozenset([x])
+        allowed[v] = allowed[v] & only if v in allowed else only
     return allowed

@@ -56,9 +56,9 @@ class PddlPlayer(Player):
         return self._holds(self.goal, {})
 
     def diagram(self) -> str:
-        """The true atoms of the predicates that some effect mentions."""
+        """The true atoms of the predicates that some effect sets."""
         effects = [action.get(":effect", []) for action in self.actions.values()]
-        changing = {head for head, *_ in within(effects)}
+        changing = {name for effect in effects for name in _predicates_set(effect)}
         return "\n".join(
             f"({' '.join(atom)})" for atom in sorted(self.state) if atom[0] in changing
         )
@@ -137,6 +137,16 @@ class PddlPlayer(Player):
                 yield _ground(atom, binding), False
             case _:
                 yield _ground(effect, binding), True
+
+
+def _predicates_set(effect: Expression) -> Iterator[str]:
+    """The predicates that an effect adds or deletes, without those that a `when` only reads."""
+    match effect:
+        case ["and" | "not", *parts] | ["forall" | "when", _, *parts]:
+            for part in parts:
+                yield from _predicates_set(part)
+        case [predicate, *_]:
+            yield predicate
 
 
 def _ground(atom: list[str], binding: Binding) -> Atom:

@@ -41,9 +41,8 @@ def test_sas_keeps_exactly_the_moves_of_random_tasks():
         if task.goal and all(len(values) == 1 for values in task.goal.values()):
             again = make(**sas.read_sas(write_sas(task), False)).task
             for state in testing._reachable(task):
-                assert {s for _, s in again.successors(state)} == {
-                    s for _, s in task.successors(state)
-                }
+                moved = {s for _, s in task.successors(state)} - {state}
+                assert {s for _, s in again.successors(state)} - {state} == moved
 
 
 @pytest.mark.skipif(not DOWNWARD, reason="`make benchmark` installs Fast Downward")
@@ -147,7 +146,7 @@ def write_problem_and_domain(folder, old, new):
     [
         (SMALL.replace("var0\n-1", "var0\n0"), "axioms"),
         (SMALL[:-2] + "1\n", "axioms"),
-        (SMALL.replace("0 0 0 1", "1 0 0 0 0 1"), "conditional effects"),
+        (SMALL.replace("0 0 0 1", "1 0 0 0 1"), "an effect is the number of its conditions"),
         (SMALL.replace("0 0 0 1", "0 0 0 9"), "variable 0 has no value 9"),
         (SMALL[:200], "line"),
     ],

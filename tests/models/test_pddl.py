@@ -81,7 +81,6 @@ def test_an_empty_goal_takes_no_move_and_any_legal_plan(cli):
     [
         (WALK, (TYPED / "exists-goal.pddl").read_text(), "`exists` in a goal"),
         (WALK, TRIP.replace("(at c)", "(or (at c) (lit))"), "`or` in a goal"),
-        (DEPOT, DELIVERY.replace("(at c y)", "(seen c)"), "look uses `when`"),
         (
             WALK.replace(":precondition ()", ":precondition (forall (?x) (not (at ?x)))"),
             TRIP.replace("(at c)", "(lit)").replace("(:objects b c)", "(:objects b c d)"),
@@ -89,13 +88,8 @@ def test_an_empty_goal_takes_no_move_and_any_legal_plan(cli):
         ),
         (WALK.replace(":action light", ":durative-action light"), TRIP, "durative actions"),
         (WALK.replace(":effect (lit)", ":effect (decrease (fuel) 1)"), TRIP, "numeric fluents"),
-        (
-            (TYPED / "burn-domain.pddl").read_text(),
-            (TYPED / "burn.pddl").read_text(),
-            "burn deletes an atom that its precondition does not require",
-        ),
     ],
-    ids=["exists", "or", "when", "forall", "durative", "numeric", "delete"],
+    ids=["exists", "or", "forall", "durative", "numeric"],
 )
 def test_a_refusal_names_what_the_file_uses(tmp_path, domain, problem, message):
     with pytest.raises(InputError, match=message):

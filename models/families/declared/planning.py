@@ -74,10 +74,10 @@ def _translated(texts: pddl.Texts, unit_cost: bool) -> Keys:
         raise InputError(feature or str(error)) from None
     try:
         return sas.read_sas(output, unit_cost)
-    except sas.UnsupportedError as error:
+    except sas.AxiomsError:
         domain, problem = map(pddl.parse, texts)
         if pddl_refusals.has_empty_goal(problem):  # the translator makes an axiom even of that
             return NOTHING_TO_DO
-        raise InputError(pddl_refusals.cause(error, domain, problem)) from None
+        raise InputError(pddl_refusals.cause_of_axioms(domain, problem)) from None
     except InputError as error:  # a line of the translator's output means nothing to the user
         raise InputError(re.sub(r"^line \d+: ", "", str(error))) from None
