@@ -51,9 +51,8 @@ def write(file: IO[bytes], claim: Claim, evidence: Evidence) -> None:
 
 
 def _manifest(claim: Claim, evidence: Evidence) -> dict[str, Any]:
-    has_costs = claim.puzzle.has_costs
     manifest = {
-        "format": kinds.first_format(kinds.named(evidence.kind), has_costs),
+        "format": kinds.first_format(kinds.named(evidence.kind), claim.puzzle),
         "written_by": f"saitan {__version__}",
         "name": claim.puzzle.name,
         "puzzle": claim.puzzle.source,
@@ -62,7 +61,7 @@ def _manifest(claim: Claim, evidence: Evidence) -> dict[str, Any]:
         "traps": [_by_name(claim.puzzle, trap) for trap in claim.traps],
         "evidence": {"kind": evidence.kind, **evidence.keys},
     }
-    if has_costs:
+    if claim.puzzle.has_costs:
         manifest["cost"] = claim.cost
     return manifest
 

@@ -2,8 +2,8 @@
 every clause and on their order, so those are frozen; formulations are tuned elsewhere.
 
 A refutation is a lower bound because a plan would satisfy the formula. Take the shortest plan that
-`pruning` argues is never pruned, and pad it with idle steps at its end. Make `holds` and `takes`
-say what it does. Each method below says something that is true of that plan.
+`pruning` argues is never pruned, and pad it with idle steps at its end. Make `holds`, `takes`
+and `fires` say what it does. Each method below says something that is true of that plan.
 """
 
 from collections import defaultdict
@@ -22,7 +22,8 @@ class Formula:
 
     `pruned[a]` lists the actions that may not directly follow a. Idling is one more action, the
     last. Each time has a block of Boolean variables: the facts, and then the actions. They have the
-    odd numbers, and the even number after each is its helper in `_exactly_one`.
+    odd numbers, and the even number after each is its helper in `_exactly_one`. After all the
+    blocks comes a variable for each step and conditional effect.
     """
 
     def __init__(self, task: Task, horizon: int, pruned: Sequence[Sequence[int]]) -> None:
@@ -33,7 +34,11 @@ class Formula:
         self.facts = self.offsets[-1]
         self.idle = len(task.actions)
         self.block = 2 * (self.facts + self.idle + 1)
-        self.variables = self.block * (horizon + 1)
+        self.conditional = [
+            (a, effect) for a, action in enumerate(task.actions) for effect in action.conditional
+        ]
+        self.blocks = self.block * (horizon + 1)
+        self.variables = self.blocks + horizon * len(self.conditional)
 
     def holds(self, t: int, v: int, x: int) -> int:
         """The literal for "after t steps, variable v has value x"."""
@@ -43,6 +48,10 @@ class Formula:
         """The literal for "action a leads from time t to time t + 1"."""
         return t * self.block + 2 * (self.facts + a) + 1
 
+    def fires(self, t: int, e: int) -> int:
+        """The literal for "conditional effect e happens between time t and time t + 1"."""
+        return self.blocks + t * len(self.conditional) + e + 1
+
     def clauses(self) -> Iterator[Clause]:
         """The whole formula, in its frozen order."""
         yield from self._one_value_each()
@@ -50,6 +59,7 @@ class Formula:
         for t in range(self.horizon):
             yield from self._one_action(t)
             yield from self._preconditions_and_effects(t)
+            yield from self._conditional_effects(t)
             yield from self._frame(t)
             yield from self._nothing_forbidden(t)
             if t + 1 < self.horizon:
@@ -77,8 +87,18 @@ class Formula:
             for v, x in sorted(action.effects.items()):
                 yield [-taken, self.holds(t + 1, v, x)]
 
+    def _conditional_effects(self, t: int) -> Iterator[Clause]:
+        """One fires just when its action is taken and its condition holds, and sets its value."""
+        for e, (a, (when, v, x)) in enumerate(self.conditional):
+            fires = self.fires(t, e)
+            needs = [self.takes(t, a), *self._literals(t, when)]
+            for literal in needs:
+                yield [-fires, literal]
+            yield [fires, *(-literal for literal in needs)]
+            yield [-fires, self.holds(t + 1, v, x)]
+
     def _frame(self, t: int) -> Iterator[Clause]:
-        """A fact comes only by an action that adds it, and goes only by one that may remove it."""
+        """A fact comes only by an effect that adds it, and goes only where one may remove it."""
         task = self.task
         adders = defaultdict(list)
         removers = defaultdict(list)
@@ -88,6 +108,11 @@ class Formula:
                 adders[v, x].append(taken)
                 for old in task.before(action, v) - {x}:
                     removers[v, old].append(taken)
+            for v in sorted({effect.variable for effect in action.conditional}):
+                for old in task.before(action, v):
+                    removers[v, old].append(taken)
+        for e, (_, (_, v, x)) in enumerate(self.conditional):
+            adders[v, x].append(self.fires(t, e))
         for v in range(len(task.variables)):
             for x in task.domain(v):
                 before = self.holds(t, v, x)

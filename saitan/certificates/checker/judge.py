@@ -69,9 +69,8 @@ def confirm(claim: Claim) -> None:
 def _check_numbers(claim: Claim, kind: kinds.Kind) -> None:
     """The format, the length and the cost must suit the puzzle and each other."""
     manifest = claim.manifest
-    speaks_of_costs = claim.puzzle.has_costs or "cost" in manifest
-    needed = kinds.first_format(kind, speaks_of_costs)
-    require(manifest["format"] >= needed, f"its costs or its evidence need format {needed}")
+    needed = kinds.first_format(kind, claim.puzzle)
+    require(manifest["format"] >= needed, f"its puzzle or its evidence need format {needed}")
     if claim.puzzle.has_costs:
         require("cost" in manifest, "the puzzle has costs, and no cost is claimed")
     else:

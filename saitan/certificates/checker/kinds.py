@@ -1,13 +1,12 @@
 """The one table of the kinds of evidence."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from saitan.certificates.checker import invariant, layers, reasons, refutation
 from saitan.certificates.checker.claim import Claim
 from saitan.certificates.checker.rejection import Rejected
-
-FIRST_FORMAT_WITH_COSTS = 2
+from saitan.models.puzzle import Puzzle
 
 
 class Kind(NamedTuple):
@@ -62,9 +61,10 @@ def named(name: object) -> Kind:
     return Kind("nothing", _unknown, knows_costs=True)
 
 
-def first_format(kind: Kind, has_costs: bool) -> int:
-    """The earliest format that can hold such evidence, for a puzzle with or without costs."""
-    return max(kind.first_format, FIRST_FORMAT_WITH_COSTS if has_costs else 1)
+def first_format(kind: Kind, puzzle: Puzzle[Any]) -> int:
+    """The earliest format that can hold such evidence, for this puzzle."""
+    fits_format_1 = not (puzzle.has_costs or puzzle.has_conditional_effects)
+    return max(kind.first_format, 1 if fits_format_1 else 2)
 
 
 def _unknown(claim: Claim) -> float:

@@ -8,6 +8,8 @@ neighbours that is
 - out of order and exchangeable, since exchanging the two would give an earlier plan.
 
 So forbidding such pairs leaves that plan, however many of them are forbidden together.
+The tests below take an action's effects to be the same in every state, so a Task with conditional
+effects may prune nothing.
 """
 
 from collections import defaultdict
@@ -25,6 +27,8 @@ def check_pruning(task: Task, order: Sequence[int], pruned: Sequence[Sequence[in
     rank = {a: place for place, a in enumerate(order)}
     require(sorted(order) == list(range(len(actions))), "the order must name each action once")
     require(len(pruned) <= len(actions), "pruning names an action that does not exist")
+    if task.has_conditional_effects:
+        require(not any(pruned), "nothing justifies pruning where effects are conditional")
     by_changes: defaultdict[Changes, list[Action]] = defaultdict(list)
     for action in actions:
         by_changes[_changes(action.pre, action.effects)].append(action)
