@@ -62,7 +62,11 @@ def _crate(hue: int) -> Shape:
 
 
 _TILE = Shape("floor", box(1, 1))
-_SPOT = Shape("target", _arc(0.5, 0.5, 0.2))
+_SPOT = Shape(  # wide enough to show round the player
+    "target",
+    _arc(0.5, 0.5, 0.4),
+    details=(Shape("floor", _arc(0.5, 0.5, 0.3)), Shape("target", _arc(0.5, 0.5, 0.14))),
+)
 _BRICKS = Shape(
     "brick",
     box(1, 1),
@@ -72,9 +76,8 @@ _CRATE = _crate(AMBER)
 _CRATE_AT_HOME = _crate(GREEN)
 _KEEPER = Shape(
     "piece",
-    (*_arc(0.5, 0.84, 0.32, turns=0.5), (0.82, 0.92), (0.18, 0.92)),
-    hue=BLUE,
     details=(
+        Shape("piece", (*_arc(0.5, 0.84, 0.32, turns=0.5), (0.82, 0.92), (0.18, 0.92)), hue=BLUE),
         Shape("pale", _arc(0.5, 0.38, 0.2)),
         Shape("piece", (*_arc(0.5, 0.3, 0.21, turns=0.5), (0.82, 0.33), (0.29, 0.33)), hue=BLUE),
         Shape("wall", _arc(0.44, 0.42, 0.012)),
