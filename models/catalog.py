@@ -76,8 +76,9 @@ def _find(
 def _from_collection(name: str, members: Sequence[Member], level: int) -> Puzzle[Any]:
     member = members[level - 1]
     with at(f"level {level}, at line {member.line}"):
-        if member.fault:
-            raise InputError(member.fault)
+        fault = member.fault()
+        if fault:
+            raise InputError(fault)
         puzzle = from_typed_keys(member.keys, None)
     puzzle.notes += (*member.notes, *doubts_about_numbering(members, level))
     return _named(puzzle, f"{name}, level {level}" if len(members) > 1 else name)

@@ -1,6 +1,6 @@
 """Collections: files that hold many puzzles, which are called levels and counted from 1."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, quoted
@@ -13,8 +13,8 @@ class Member(NamedTuple):
     """Where it begins in the file, counted from 1."""
     keys: dict[str, Any]
     """Those of a puzzle file, as typed."""
-    fault: str = ""
-    """Why it cannot be read, if it cannot."""
+    fault: Callable[[], str]
+    """Says why it cannot be read, or nothing if it can. Most members are never asked."""
     notes: tuple[str, ...] = ()
 
 
@@ -33,11 +33,11 @@ def chosen_level(members: Sequence[Member], level: int | None) -> int:
 
 def doubts_about_numbering(members: Sequence[Member], level: int) -> list[str]:
     """A note if a level before this one is damaged, since it may be two levels or a part of one."""
-    damaged = [n for n, member in enumerate(members[: level - 1], 1) if member.fault]
+    damaged = [n for n, member in enumerate(members[: level - 1], 1) if member.fault()]
     if not damaged:
         return []
     first = members[damaged[0] - 1]
-    note = f"level {damaged[0]}, at line {first.line}, is damaged ({first.fault})"
+    note = f"level {damaged[0]}, at line {first.line}, is damaged ({first.fault()})"
     if len(damaged) > 1:
         note += f", and so are {len(damaged) - 1} more before this one"
     here = members[level - 1].line

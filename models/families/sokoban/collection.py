@@ -8,6 +8,8 @@ from saitan.models.errors import InputError, quoted
 from saitan.models.families.sokoban.level import MAX_SIDE, read_level
 from saitan.models.families.sokoban.rows import bare, is_row, is_wall_less_row, usual_rows
 
+MAX_LEVELS = 20_000
+
 
 class Board:
     """The lines of a file that are meant for one level, from `first` up to `end`."""
@@ -31,7 +33,6 @@ class Board:
     def is_only_walls(self) -> bool:
         return not re.search("[@+$*.pPbB]", self.signs)
 
-    @cached_property
     def fault(self) -> str:
         """Why it is no level, or nothing if it is one."""
         if self.cut is not None:
@@ -49,7 +50,9 @@ def boards_in(lines: Sequence[str]) -> list[Board]:
     """The levels in order. Walls with nothing among them are a rule or a banner, and no level."""
     boards: list[Board] = []
     pieces: list[Board] = []
-    for run in _runs_of_rows(lines):
+    for count, run in enumerate(_runs_of_rows(lines), 1):
+        if count > MAX_LEVELS:
+            raise InputError(f"it has more than {MAX_LEVELS:,} groups of rows, the limit")
         if pieces and not _continues(lines, pieces, run):
             boards.append(_joined(lines, pieces))
             pieces = []
@@ -60,12 +63,12 @@ def boards_in(lines: Sequence[str]) -> list[Board]:
 
 
 def _runs_of_rows(lines: Sequence[str]) -> Iterator[Board]:
-    """Each unbroken run of rows. A line that holds a whole level is a run of its own."""
+    """Each unbroken run of rows. A line that may hold a whole level is a run of its own."""
     remarks = _comment_blocks(lines)
     first = None
     for n, line in enumerate([*lines, ""]):
         counts = n not in remarks and is_row(line)
-        is_whole = counts and line.count("|") > 1 and not Board(lines, n, n + 1).fault
+        is_whole = counts and line.count("|") > 1 and Board(lines, n, n + 1).has_player
         if first is not None and (is_whole or not counts):
             yield Board(lines, first, n)
             first = None
@@ -95,10 +98,12 @@ def _continues(lines: Sequence[str], pieces: Sequence[Board], run: Board) -> boo
     if len(pieces) > MAX_SIDE or (run.has_player and any(piece.has_player for piece in pieces)):
         return False
     between = lines[last.end : run.first]
-    if between and all(map(is_wall_less_row, between)):
-        return not (last.is_only_walls or run.is_only_walls) or bool(last.fault and run.fault)
     is_near = len(between) == 1 or not "".join(between).strip()
-    return is_near and bool(last.fault and run.fault) and not _is_walled_off(last, run)
+    if not is_near or _is_walled_off(last, run):
+        return False
+    are_parts = bool(last.fault() and run.fault())
+    is_an_empty_row = bool(between) and is_wall_less_row(between[0])
+    return are_parts or (is_an_empty_row and not last.is_only_walls and not run.is_only_walls)
 
 
 def _is_walled_off(upper: Board, lower: Board) -> bool:

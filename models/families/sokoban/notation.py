@@ -38,7 +38,7 @@ class LurdNotation(Notation[Position]):
         ends = [*(board.first for board in boards[1:]), len(lines)]
         found = []
         for board, end in zip(boards, ends, strict=True):
-            if not board.fault and read_level(usual_rows(board.lines)) == self.level:
+            if not board.fault() and read_level(usual_rows(board.lines)) == self.level:
                 found += _among_notes(lines[board.end : end])
         if not found:
             raise InputError("it holds levels, but no solution that is saved under this one")

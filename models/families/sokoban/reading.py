@@ -59,4 +59,4 @@ def levels(text: str, is_certain: bool) -> list[Member]:
 
 def _is_unmistakable(board: Board) -> bool:
     has_own_signs = "#" in board.signs and ("$" in board.signs or "@" in board.signs)
-    return has_own_signs or not board.fault
+    return has_own_signs or not board.fault()
