@@ -159,5 +159,24 @@ def small_trays(draw):
     return make("sliding", start=start, goal=goal, metric=metric)
 
 
+@st.composite
+def small_levels(draw, metric="moves"):
+    """Sokoban. The targets are where a walk leaves the boxes, or else anywhere."""
+    things = "@" + "$" * draw(st.integers(1, 2)) + "#" * draw(st.integers(0, 3))
+    squares = draw(st.permutations(things.ljust(12)))
+
+    def level(targets):
+        on_target = {"@": "+", "$": "*", " ": "."}
+        signs = [on_target[s] if divmod(i, 4) in targets else s for i, s in enumerate(squares)]
+        start = ["######", *(f"#{row}#" for row in rows(signs, 4)), "######"]
+        return make("sokoban", start=start, metric=metric)
+
+    floor = [divmod(i, 4) for i, sign in enumerate(squares) if sign != "#"]
+    anywhere = level(draw(st.permutations(floor))[: things.count("$")])
+    if draw(st.booleans()):
+        return anywhere
+    return level([(r - 1, c - 1) for r, c in walk(draw, anywhere, 25).boxes])
+
+
 def small_puzzles():
-    return small_boards() | guarded_corners() | small_towers() | small_trays()
+    return small_levels() | small_boards() | guarded_corners() | small_towers() | small_trays()

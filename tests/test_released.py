@@ -16,7 +16,7 @@ LIMITS = "time_limit memory_limit progress"
 
 # For each function: the parameters that may be given by position, in order, and the others.
 FUNCTIONS = {
-    "load": ("name_or_path", "goal domain unit_cost"),
+    "load": ("name_or_path", "goal domain unit_cost level metric"),
     "define": ("name", "variables actions start goal forbidden rules draw"),
     "from_rules": ("name", "start moves solved costs draw"),
     "prove": (
@@ -75,7 +75,8 @@ HORIZON = "horizon status seconds build_seconds variables constraints conflicts"
 RUN = "puzzle engine formulation seed status length lower_bound seconds timed_out stopped horizons"
 VERSIONS = "saitan python ortools numpy python-constraint2"
 
-PUZZLE_FLAGS = "--goal --domain --unit-cost"
+READING_FLAGS = "--domain --unit-cost --level --metric"
+PUZZLE_FLAGS = f"--goal {READING_FLAGS}"
 METHOD_FLAGS = "--engine --formulation --schedule --param --scheduler"
 LIMIT_FLAGS = "--time-limit --memory-limit"
 COMMANDS = {
@@ -85,7 +86,7 @@ COMMANDS = {
     "verify": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --moves",
     "check": "--json --memory-limit",
     "explore": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --all -o --output",
-    "compare": f"--json --domain --unit-cost {METHOD_FLAGS} {LIMIT_FLAGS} --seeds -o --output",
+    "compare": f"--json {READING_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seeds -o --output",
     "export": f"{PUZZLE_FLAGS} --horizon --formulation -o --output",
     "list": "--json",
     "hanoi theorem": "--json",

@@ -56,6 +56,7 @@ WRITTEN = {
     "groups": "2-2(2#)|3#2-3#|#@-$-*.#|#2(2(-))3#|3(##)",
     "comments": f"; a $ and a # @\n# my level\n{RAGGED} ; the end\n:: # @ $ . #",
     "banner": f"##########\n# Level 1 #\n##########\n\n{RAGGED}\n\n##########",
+    "dated": f"# ...\n\n#*#*#*#\n\n# 1.4.2000\n{RAGGED}",
     "rules": f"------\n{RAGGED}\n------",
     "fenced": f"```\n{RAGGED}\n```",
     "illustrated": f"{RAGGED}\nComment:\n{ONE}\nComment-End:",

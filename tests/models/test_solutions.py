@@ -77,7 +77,10 @@ def test_whatever_is_written_reads_back(puzzles, data, seed):
         if legal:
             move, position = rng.choice(legal)
             moves.append(move)
-    for content in (plan_file(moves), json.dumps({"moves": moves}).encode()):
+    written = [plan_file(moves), json.dumps({"moves": moves}).encode()]
+    if moves:
+        written += [write(moves) for end, write in puzzle.writers().items() if end != ".kif"]
+    for content in written:
         found = judge_text(puzzle, decode(content))
         assert (found.length, found.first_illegal) == (len(moves), None)
         assert found.reason is None or not puzzle.solved(position)

@@ -33,6 +33,12 @@ class Board:
     def is_only_walls(self) -> bool:
         return not re.search("[@+$*.pPbB]", self.signs)
 
+    @property
+    def is_decoration(self) -> bool:
+        """Whether it is a rule or a banner: only walls, or too low for its dots to be targets."""
+        is_low = sum(map(is_row, self.lines)) < 3 and not re.search("[@+$|]", self.signs)
+        return self.is_only_walls or is_low
+
     def fault(self) -> str:
         """Why it is no level, or nothing if it is one."""
         if self.cut is not None:
@@ -47,7 +53,7 @@ class Board:
 
 
 def boards_in(lines: Sequence[str]) -> list[Board]:
-    """The levels in order. Walls with nothing among them are a rule or a banner, and no level."""
+    """The levels in order, sound or damaged."""
     boards: list[Board] = []
     pieces: list[Board] = []
     for count, run in enumerate(_runs_of_rows(lines), 1):
@@ -59,7 +65,7 @@ def boards_in(lines: Sequence[str]) -> list[Board]:
         pieces.append(run)
     if pieces:
         boards.append(_joined(lines, pieces))
-    return [board for board in boards if not board.is_only_walls]
+    return [board for board in boards if not board.is_decoration]
 
 
 def _runs_of_rows(lines: Sequence[str]) -> Iterator[Board]:

@@ -12,7 +12,7 @@ from saitan.models.families.sokoban.run_length import expanded
 _REMARK = re.compile(r"\s*(;|::|//|')")
 _USUAL = str.maketrans("-_pPbB", "  @+$*")
 _ONLY_SIGNS = re.compile(r"[-_#@+$*.pPbB0-9()|\s]+")
-_NUMBERED_TITLE = re.compile(r"#+\s*[0-9]+\.?")
+_NUMBERED_TITLE = re.compile(r"#+\s*[0-9][-0-9.() ]*")  # or a date
 _WORD = re.compile(r"[^\W\d_pPbB]{2}|[^\W\d_]{3}")
 _WALLED_WITH_X = re.compile(r"X[X @+$*.&]+X")
 
