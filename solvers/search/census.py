@@ -10,9 +10,10 @@ import numpy as np
 from saitan.models.task import Task
 from saitan.solvers.engine import Plan
 from saitan.solvers.search.expander import Expander
-from saitan.solvers.search.packed import Matcher, Packing
+from saitan.solvers.search.packed import Indices, Matcher, Packing
 from saitan.solvers.search.side import Side
 from saitan.solvers.search.stateset import FIRST
+from saitan.solvers.search.undoing import undoings
 
 Place = TypeVar("Place")
 Move = TypeVar("Move")
@@ -53,7 +54,7 @@ def run(job: tuple[Task, int]) -> Iterator[Layer | Shortest | Farthest]:
         if not nearest_goals:
             nearest_goals = _goals_in_last_layer(side, goal)
             if nearest_goals:
-                count, steps = _count(side, nearest_goals)
+                count, steps = _count(side, _backwards(task, packing, side), nearest_goals)
                 yield Shortest(side.depth, count, list(islice(plans_along(steps, START), wanted)))
         for _ in side.grow():
             pass
@@ -76,7 +77,28 @@ def _farthest(side: Side) -> Farthest:
     return Farthest(paths)
 
 
-def _count(side: Side, goals: list[int]) -> tuple[int, Steps]:
+def _backwards(task: Task, packing: Packing, side: Side) -> Expander | None:
+    """The moves in reverse, if they can be had and there are enough states for them to pay."""
+    actions = undoings(task) if side.seen.count > side.expander.chunk else None
+    return None if actions is None else Expander(task, packing, actions)
+
+
+def _candidates(side: Side, backwards: Expander | None, depth: int, targets: list[int]) -> Indices:
+    """The numbers of a layer's states, perhaps less some that lead to none of the targets."""
+    layer = side.layer(depth)
+    # This covers the start, which may be forbidden, and which no undoing would then lead to.
+    is_small = layer.stop - layer.start <= side.expander.chunk
+    if backwards is None or is_small:
+        return np.arange(layer.start, layer.stop)
+    found = []
+    for chunk in backwards.chunks(0, len(targets)):
+        _, _, before = backwards.expand(side.seen.states.take(targets[chunk], axis=1))
+        numbers = side.seen.find(before)
+        found.append(numbers[(layer.start <= numbers) & (numbers < layer.stop)])
+    return np.unique(np.concatenate(found, dtype=np.intp))
+
+
+def _count(side: Side, backwards: Expander | None, goals: list[int]) -> tuple[int, Steps]:
     """Count the shortest plans, working back from the goals a layer at a time.
 
     Two actions between the same states are one step.
@@ -86,14 +108,15 @@ def _count(side: Side, goals: list[int]) -> tuple[int, Steps]:
     on_a_plan = np.zeros(side.seen.end, bool)
     for depth in reversed(range(side.depth)):
         on_a_plan[list(ways)] = True
-        layer = side.layer(depth)
+        candidates = _candidates(side, backwards, depth, list(ways))
         useful: set[int] = set()
-        for chunk in side.expander.chunks(layer.start, layer.stop):
-            origins, actions, after = side.expander.expand(side.states(chunk))
+        for chunk in side.expander.chunks(0, len(candidates)):
+            numbers = candidates[chunk]
+            origins, actions, after = side.expander.expand(side.seen.states.take(numbers, axis=1))
             targets = side.seen.find(after)
             leads_on = on_a_plan[targets]
             for origin, target, action in zip(
-                (origins[leads_on] + chunk.start).tolist(),
+                numbers[origins[leads_on]].tolist(),
                 targets[leads_on].tolist(),
                 actions[leads_on].tolist(),
                 strict=True,

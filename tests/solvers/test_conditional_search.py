@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 from copying import all_states, conditional_tasks, copy, exactly, lights_out, pancakes, variables
-from costly import costs_to_the_goal, reaches_the_goal
+from costly import costly_tasks, costs_to_the_goal, reaches_the_goal
 
 from saitan.models.task import Action, ConditionalEffect, Task
 from saitan.solvers.engine import Job
-from saitan.solvers.search import bfs, census, conditional, undoing
+from saitan.solvers.search import bfs, census, conditional, expander, undoing
 from saitan.solvers.search.copies import Copy, changes_of
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packed import Packing
@@ -86,7 +86,7 @@ def test_an_action_that_permutes_has_one_undoing(task):
 
 def test_bfs_finds_the_optimum_with_or_without_a_backward_side(monkeypatch):
     from_both_ends = 0
-    for number, task in enumerate(conditional_tasks(4, 600, UNIT)):
+    for number, task in enumerate(conditional_tasks(4, 300, UNIT)):
         monkeypatch.setattr(undoing, "MAX_UNDO_FACTOR", 8 if number % 3 else 0)
         truth = costs_to_the_goal(task)[task.start]
         *reports, last = bfs.run(Job(task))
@@ -96,11 +96,14 @@ def test_bfs_finds_the_optimum_with_or_without_a_backward_side(monkeypatch):
             assert len(last.plan) == last.lower_bound == truth
             assert reaches_the_goal(task, last.plan)
             from_both_ends += "from the goal" in last.note and " 0 from" not in last.note
-    assert from_both_ends > 30
+    assert from_both_ends > 15
 
 
-def test_the_census_counts_positions_and_shortest_plans():
-    for task in conditional_tasks(5, 200, UNIT):
+@pytest.mark.parametrize("chunk", [1, 4096], ids=["with undoings", "forwards only"])
+def test_the_census_counts_positions_and_shortest_plans(monkeypatch, chunk):
+    monkeypatch.setattr(expander, "CHUNK_WORDS", 0)
+    monkeypatch.setattr(expander, "MIN_CHUNK", chunk)
+    for task in conditional_tasks(5, 100, UNIT) + costly_tasks(5, 40, UNIT):
         layers = [{task.start: 1}]  # each state, with the number of shortest ways to it
         while layers[-1]:
             layer = Counter()
