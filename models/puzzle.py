@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from saitan.models.drawing.scene import Scene
 from saitan.models.errors import at, listing
+from saitan.models.outline import Outline
 from saitan.models.reading.moves import Notation
 from saitan.models.reading.named_moves import NamedMoves
 from saitan.models.task import State, Task, Unreachable
@@ -100,6 +101,10 @@ class Puzzle(ABC, Generic[P]):
         """The compiled puzzle, made on first use."""
         with at(self.name):
             return self.compile()
+
+    def outline(self) -> Outline | None:
+        """Its pieces and places, if the family has such things."""
+        return None
 
     # Showing positions and moves.
 

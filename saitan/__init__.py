@@ -22,9 +22,12 @@ if TYPE_CHECKING:
     from saitan.models.families.declared.python import Copy, Move, define
     from saitan.models.puzzle import Puzzle
     from saitan.models.task import Task
+    from saitan.solvers.bounded.formulations.basic import Basic
     from saitan.solvers.bounded.formulations.formulation import Formulation
+    from saitan.solvers.bounded.pruning.rule import Rule
 
 __all__ = [
+    "Basic",
     "Check",
     "Comparison",
     "Copy",
@@ -36,6 +39,7 @@ __all__ = [
     "Move",
     "Puzzle",
     "Result",
+    "Rule",
     "Task",
     "Verification",
     "check",
@@ -49,6 +53,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Basic": "saitan.solvers.bounded.formulations.basic",
     "Check": "saitan.api.check",
     "Comparison": "saitan.api.results",
     "Copy": "saitan.models.families.declared.python",
@@ -60,6 +65,7 @@ _HOMES = {
     "Move": "saitan.models.families.declared.python",
     "Puzzle": "saitan.models.puzzle",
     "Result": "saitan.api.results",
+    "Rule": "saitan.solvers.bounded.pruning.rule",
     "Task": "saitan.models.task",
     "Verification": "saitan.api.verify",
     "check": "saitan.api.check",

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
-from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE
+from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, ScheduleSpec
 from saitan.solvers.hanoi.scope import classic_discs
 
 if TYPE_CHECKING:
@@ -70,6 +70,8 @@ class Report(NamedTuple):
     horizon: Horizon | None = None
     evidence: Evidence | None = None
     """For a certificate. It comes in a Report of its own, after the verdict."""
+    warnings: Sequence[str] = ()
+    """What the user asked for and did not get. Each becomes one note of the result."""
 
 
 HEARTBEAT = Report()
@@ -81,7 +83,7 @@ class Options:
     """How to put the question to a solver. Search engines have no use for them."""
 
     recipe: Recipe = field(default_factory=lambda: resolve(DEFAULT))
-    schedule: str = DEFAULT_SCHEDULE
+    schedule: ScheduleSpec = DEFAULT_SCHEDULE
     seed: int = 0
     params: Mapping[str, str] = field(default_factory=dict)
 
@@ -169,6 +171,7 @@ ENGINES = {
         "bounded planning in OR-Tools CP-SAT",
         method="clause learning",
         handles=NO_FREE_MOVES,
+        handles_conditional_effects=True,
         takes=(Takes.OPTIONS, Takes.EXECUTOR, Takes.CORES, Takes.EXPECTED),
         gives="lrat",
         bounded=True,

@@ -21,7 +21,7 @@ FUNCTIONS = {
     "from_rules": ("name", "start moves solved costs draw"),
     "prove": (
         "puzzle",
-        "engines formulation schedule params seed cross_check_time certificate scheduler "
+        "engines formulation rules schedule params seed cross_check_time certificate scheduler "
         f"executor {LIMITS}",
     ),
     "verify": ("puzzle moves", LIMITS),
@@ -48,6 +48,9 @@ FUNCTIONS = {
     "Formulation.prune": ("self", ""),
     "Formulation.holds": ("self t v x", ""),
     "Formulation.action": ("self t value", ""),
+    "Basic": ("model task horizon", ""),
+    "Rule": ("task", ""),
+    "Rule.apply": ("self formulation", ""),
     "Interrupted": ("result", ""),
     "Result.save": ("self path", ""),
     "Result._repr_html_": ("self", ""),
@@ -57,7 +60,8 @@ FUNCTIONS = {
 }
 NAMES = (
     "Check Comparison Copy Exploration Formulation InputError InternalError Interrupted Move "
-    "Puzzle Result Task Verification check compare define explore load prove verify"
+    "Puzzle Result Task Verification check compare define explore load prove verify "
+    "Basic Rule"
 )
 
 # The fields of each result, in order. They are its JSON keys too.

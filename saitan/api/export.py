@@ -44,7 +44,7 @@ def export(
         from saitan.solvers.bounded.cpsat.solving import Encoder
 
         try:
-            model = Encoder(task, recipe).encode(horizon).model
+            model = Encoder(task, recipe.for_puzzle(puzzle)).encode(horizon).model
         except Exception as error:
             if recipe.is_built_in:  # so this is a bug
                 raise

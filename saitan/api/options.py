@@ -1,16 +1,26 @@
 """Checks on the arguments that `prove` and `compare` share."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
 
-from saitan.models.errors import InputError, unknown
+from saitan.models.errors import InputError, quoted, unknown
+from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.cpsat.parameters import checked_parameters
 from saitan.solvers.bounded.formulations import DEFAULT, resolve
-from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, SCHEDULES
+from saitan.solvers.bounded.loop import MAX_HORIZON
+from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, SCHEDULES, ScheduleSpec
+from saitan.solvers.bounded.user_code import UserPart
 from saitan.solvers.engine import ENGINES, Options
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
+    from saitan.solvers.bounded.pruning.rule import Rule
+
+ScheduleLike = str | Iterable[int] | Callable[[int, int | None], int | None]
 
 MAX_SEED = 2**31 - 1
 
@@ -27,16 +37,68 @@ def engine_names(engines: Iterable[str] | None) -> tuple[str, ...]:
 
 def checked_options(
     formulation: "str | type[Formulation] | None",
-    schedule: str | None,
+    schedule: ScheduleLike | None,
     seed: int | None,
     params: Mapping[str, object] | None,
+    rules: "Iterable[str | type[Rule]] | None" = None,
 ) -> Options:
     """The solver's options, with the default for each that is None."""
-    if schedule is None:
-        schedule = DEFAULT_SCHEDULE
-    if schedule not in SCHEDULES:
-        raise unknown("schedule", schedule, SCHEDULES)
+    horizons = _checked_schedule(DEFAULT_SCHEDULE if schedule is None else schedule)
     if seed is not None and not 0 <= seed <= MAX_SEED:
         raise InputError(f"the seed must be from 0 to {MAX_SEED}, not {seed}")
-    recipe = resolve(DEFAULT if formulation is None else formulation)
-    return Options(recipe, schedule, seed or 0, checked_parameters(params or {}))
+    recipe = resolve(DEFAULT if formulation is None else formulation, one_or_many(rules))
+    return Options(recipe, horizons, seed or 0, checked_parameters(params or {}))
+
+
+def one_or_many(given: object) -> list[Any]:
+    """An argument that takes several things may be given just one, or None."""
+    if given is None:
+        return []
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
+        return list(given)
+    return [given]
+
+
+def _checked_schedule(schedule: object) -> ScheduleSpec:
+    if isinstance(schedule, str):
+        return _schedule_from_text(schedule)
+    if callable(schedule):
+        return _checked_function(user_code.from_object(schedule))
+    if isinstance(schedule, Iterable) and not isinstance(schedule, bytes | Mapping):
+        return _checked_horizons(schedule)
+    raise InputError(
+        f"the schedule must be a name, a list of horizons or a function, not {quoted(schedule)}"
+    )
+
+
+def _schedule_from_text(text: str) -> ScheduleSpec:
+    if text in SCHEDULES:
+        return text
+    if ".py:" in text:
+        return _checked_function(user_code.from_files([text])[text])
+    words = text.strip("[] ").replace(",", " ").split()
+    if words and all(re.fullmatch(r"-?\d{1,9}", word) for word in words):
+        return _checked_horizons(map(int, words))
+    raise unknown("schedule", text, [*SCHEDULES, "a list such as 12,21,22", "FILE.py:function"])
+
+
+def _checked_horizons(horizons: Iterable[object]) -> tuple[int, ...]:
+    """An endless list is cut at the number of horizons that there are."""
+    checked = []
+    for horizon in islice(horizons, MAX_HORIZON + 1):
+        if isinstance(horizon, bool) or not isinstance(horizon, Integral) or int(horizon) < 0:
+            raise InputError(
+                f"a schedule's horizons are whole numbers from 0, not {quoted(horizon)}"
+            )
+        checked.append(int(horizon))
+    return tuple(checked)
+
+
+def _checked_function(function: UserPart) -> UserPart:
+    try:
+        inspect.signature(function.code).bind(0, None)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"the schedule {function.name} must be a function of two arguments, lower and upper"
+        ) from None
+    return function

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.options import checked_options, engine_names
+from saitan.api.options import ScheduleLike, checked_options, engine_names
 from saitan.api.results import Interrupted, Result
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from saitan.solvers.bounded.formulations.formulation import Formulation
+    from saitan.solvers.bounded.pruning.rule import Rule
 
 
 def prove(
@@ -33,7 +34,8 @@ def prove(
     *,
     engines: Iterable[str] | None = None,
     formulation: "str | type[Formulation] | None" = None,
-    schedule: str | None = None,
+    rules: "Iterable[str | type[Rule]] | None" = None,
+    schedule: ScheduleLike | None = None,
     params: Mapping[str, object] | None = None,
     seed: int | None = None,
     time_limit: float | None = None,
@@ -53,7 +55,15 @@ def prove(
     if cross_check_time is not None and not cross_check_time >= 0:
         raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
     ledger = Ledger(preparing.read(supervisor, puzzle))
-    solver_options = (formulation, schedule, seed, params or None, scheduler, executor)
+    solver_options = (
+        formulation,
+        rules or None,
+        schedule,
+        seed,
+        params or None,
+        scheduler,
+        executor,
+    )
     gave_options = any(option is not None for option in solver_options)
     wishes = Wishes(engine_names(engines), gave_options, cross_check_time)
     race = Race(ledger, supervisor, wishes)
@@ -65,7 +75,7 @@ def prove(
 
     with supervisor:
         try:
-            check_options = partial(checked_options, formulation, schedule, seed, params)
+            check_options = partial(checked_options, formulation, schedule, seed, params, rules)
             _run(race, check_options, scheduler, executor)
             _certify(race.archive, certificate, interrupted=False)
         except KeyboardInterrupt:

@@ -60,6 +60,9 @@ class Ledger:
         if report.evidence is not None:
             self.evidence.append(report.evidence)
             return
+        for warning in report.warnings:
+            if f"{name}: {warning}" not in self.notes:
+                self.notes.append(f"{name}: {warning}")
         old = self.engines[name]
         moves_cost = None if moves is None else sum(map(self.puzzle.cost, moves))
         cost, length = old.cost, old.length

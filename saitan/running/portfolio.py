@@ -75,8 +75,8 @@ def refusal(name: str, puzzle: Puzzle[Any], options: Options) -> str | None:
         return f"the {name} engine is only for {row.handles.about}"
     if puzzle.has_conditional_effects and not row.handles_conditional_effects:
         return f"the {name} engine does not handle conditional effects"
-    if Takes.OPTIONS in row.takes and puzzle.has_costs and not options.recipe.handles_costs:
-        return "the formulation does not say that it handles costs"
+    if Takes.OPTIONS in row.takes:
+        return options.recipe.refusal(puzzle)
     return None
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -42,7 +43,7 @@ class Race:
             if task is not None:
                 job = Job(
                     task,
-                    options,
+                    replace(options, recipe=options.recipe.for_puzzle(self.ledger.puzzle)),
                     evidence=self.archive is not None,
                     executor=executor,
                     memory_mb=self.supervisor.limits.memory_mb,

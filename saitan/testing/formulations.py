@@ -5,6 +5,7 @@ import random
 
 from saitan.models.errors import InputError
 from saitan.models.task import Task
+from saitan.solvers.bounded.claims import Claim
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.counterexamples import shrunk, task_text
@@ -34,7 +35,7 @@ def check_formulation(
 
     rng = random.Random(seed)
     draws = [random_task] * tasks
-    if recipe.handles_costs:
+    if recipe.lacking(Claim.COSTS) is None:
         draws += [random_task_with_costs] * math.ceil(tasks / 2)
     for draw in draws:
         task = draw(rng)

@@ -93,7 +93,7 @@ class _Loop:
             self._drop_what_is_not_needed()
             if self._start_a_horizon():
                 horizons = " and ".join(map(str, sorted(self.running)))
-                yield Report(f"trying horizon {horizons}")
+                yield Report(f"trying horizon {horizons}", warnings=tuple(known.warnings))
             try:
                 question, outcome = self.outcomes.get(timeout=POLL)
             except queue.Empty:

@@ -1,8 +1,12 @@
 """Which horizons to try. A horizon means "at most", so any may be skipped but the one below L."""
 
 import math
+import operator
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+
+from saitan.models.errors import InputError, quoted
+from saitan.solvers.bounded.user_code import UserPart
 
 EFFORT_GROWTH = 16  # how many times harder than the last a horizon may be expected to be
 BASE_EFFORT = 100  # conflicts; below this the count says nothing
@@ -29,6 +33,8 @@ class Knowledge:
     """The length that another engine found. If it is wrong, it only wastes time."""
     moves: int | None = None
     """The length of the best plan found. With costs it may be far below `best`."""
+    warnings: list[str] = field(default_factory=list)
+    """For the user, where their own schedule was not followed."""
 
     @property
     def lower_bound(self) -> int:
@@ -113,3 +119,75 @@ SCHEDULES: dict[str, Schedule] = {
     "gallop": gallop,
     "linear": linear,
 }
+
+ScheduleSpec = str | tuple[int, ...] | UserPart
+"""A schedule's name, a list of horizons, or the user's function."""
+
+
+def schedule_for(spec: ScheduleSpec) -> Schedule:
+    """A schedule for one run of the loop."""
+    if isinstance(spec, str):
+        return SCHEDULES[spec]
+    return _Asked(spec) if isinstance(spec, UserPart) else _Listed(spec)
+
+
+def schedule_text(spec: ScheduleSpec) -> str:
+    """As a table would show it: `gallop`, `12,21,22` or the function's name."""
+    if isinstance(spec, str):
+        return spec
+    return spec.name if isinstance(spec, UserPart) else ",".join(map(str, spec))
+
+
+# A user's schedule only picks among the open horizons, one at a time. So every answer narrows the
+# gap, and bounds come from the answers alone. Where it picks none, `gallop` does.
+
+
+class _Listed:
+    """The first of the user's horizons that is still open."""
+
+    def __init__(self, horizons: tuple[int, ...]) -> None:
+        self.horizons = horizons
+
+    def __call__(self, known: Knowledge, running: Collection[int]) -> int | None:
+        wanted = next(filter(known.is_open, self.horizons), None)
+        if wanted is not None:
+            return None if running else wanted
+        _warn(known, f"the schedule's list ran out before a proof, so {DEFAULT_SCHEDULE} went on")
+        return gallop(known, running)
+
+
+class _Asked:
+    """The user's `function(lower, upper)`, called once each time that the bounds change."""
+
+    def __init__(self, function: UserPart) -> None:
+        self.function = function
+        self.picked: dict[tuple[int, int | None], int | None] = {}
+
+    def __call__(self, known: Knowledge, running: Collection[int]) -> int | None:
+        bounds = known.lower_bound, known.best
+        if bounds not in self.picked:
+            self.picked[bounds] = self._pick(known)
+        wanted = self.picked[bounds]
+        if wanted is None:
+            return gallop(known, running)
+        return None if running else wanted
+
+    def _pick(self, known: Knowledge) -> int | None:
+        name = self.function.name
+        answer = self.function.code(known.lower_bound, known.best)
+        if answer is None:
+            return None
+        try:
+            horizon = operator.index(answer)
+        except TypeError:
+            problem = f"the schedule {name} returned {quoted(answer)}"
+            raise InputError(f"{problem}; it must return a whole number or None") from None
+        if known.is_open(horizon):
+            return horizon
+        _warn(known, f"where {name} chose a settled horizon, {DEFAULT_SCHEDULE} chose another")
+        return None
+
+
+def _warn(known: Knowledge, warning: str) -> None:
+    if warning not in known.warnings:
+        known.warnings.append(warning)

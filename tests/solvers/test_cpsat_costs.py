@@ -269,4 +269,4 @@ def test_a_rule_without_its_own_claim_is_switched_off_and_named(monkeypatch):
     task = road(3, leap=9)
     reports = list(engine.run(job(task, "basic+potential+heir")))
     assert_proves(task, reports)
-    assert "left out heir" in reports[0].note
+    assert "left out heir" in reports[0].warnings[0]

@@ -12,8 +12,10 @@ from saitan.models.drawing.scene import Scene
 from saitan.models.families.hanoi.drawing import diagram, goal_diagram, scene
 from saitan.models.families.hanoi.encoding import ByDisc, ByPlace
 from saitan.models.families.hanoi.notation import HanoiNotation
+from saitan.models.families.hanoi.outline import outline
 from saitan.models.families.hanoi.reading import read_rules
 from saitan.models.families.hanoi.rules import Rules, Stacks
+from saitan.models.outline import Outline
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
 
@@ -52,6 +54,9 @@ class Hanoi(Puzzle[Stacks]):
 
     def encode(self, position: Stacks) -> State:
         return self.encoding.encode(position)
+
+    def outline(self) -> Outline:
+        return outline(self.plain, self.encoding, self.task)
 
     def diagram(self, position: Stacks) -> str:
         return diagram(self.plain, position)

@@ -28,7 +28,7 @@ class Encoders:
         self.justify = justify
         self.smaller: list[Encoder] = []
         self.potential = None
-        if recipe.is_built_in:  # a user's formulation may rely on the Task's own numbering
+        if recipe.is_built_in:  # a user's formulation or rule may rely on the Task's own numbering
             rules = self.whole.pruning.rules
             self.potential = next((rule for rule in rules if isinstance(rule, Potential)), None)
 

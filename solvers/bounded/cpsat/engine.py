@@ -14,8 +14,7 @@ from saitan.solvers.bounded.cpsat.parameters import for_horizon, has_a_limit
 from saitan.solvers.bounded.cpsat.solving import Encoder
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
-from saitan.solvers.bounded.pruning import RULES
-from saitan.solvers.bounded.schedules import SCHEDULES, Knowledge
+from saitan.solvers.bounded.schedules import Knowledge, schedule_for
 from saitan.solvers.engine import Horizon, Job, Report
 
 FEW_ACTIONS = 300  # with no more, the deferred rules cost about as little as an attempt would
@@ -27,24 +26,14 @@ MAX_CHEAP_EFFORT = 2.0
 
 
 def run(job: Job) -> Iterator[Report]:
-    if job.task.has_costs and not job.options.recipe.handles_costs:
-        yield Report(note="the formulation does not say that it handles costs")
+    refusal = job.options.recipe.refusal(job.task)
+    if refusal is not None:
+        yield Report(note=refusal)
         return
     backend = CpSat(job)
-    schedule = SCHEDULES[job.options.schedule]
-    reports = try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate()))
-    left_out = backend.rules_left_out()
-    if left_out:
-        names = " and ".join(left_out)
-        reports = _noting(f"it left out {names}, for want of a claim to handle costs", reports)
-    yield from reports
-
-
-def _noting(note: str, reports: Iterator[Report]) -> Iterator[Report]:
-    """An engine has one note, so a later one must repeat this."""
-    yield Report(note=note)
-    for report in reports:
-        yield report._replace(note=f"{report.note}; {note}") if report.note else report
+    schedule = schedule_for(job.options.schedule)
+    yield Report(warnings=tuple(backend.encoders.whole.notes))
+    yield from try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate()))
 
 
 @dataclass
@@ -70,12 +59,6 @@ class CpSat:
         if self._may_defer(whole):
             return whole.pruning.estimate
         return max(whole.pruning.estimate, whole.deferred_pruning.estimate)
-
-    def rules_left_out(self) -> list[str]:
-        """The names of the rules that were asked for, and that the Task's costs switch off."""
-        asked = self.job.options.recipe.rules
-        used = self.encoders.whole.recipe.rules
-        return [name for name, row in RULES.items() if row in asked and row not in used]
 
     def decide(self, question: Question) -> Outcome:
         began = time.monotonic()

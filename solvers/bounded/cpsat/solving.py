@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from ortools.sat.python import cp_model
@@ -15,6 +15,7 @@ from saitan.solvers.bounded.cpsat.parameters import parameters
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 from saitan.solvers.bounded.pruning.rule import Pruning
+from saitan.solvers.bounded.user_code import neighbours_in
 
 POLL = 0.02  # seconds
 LEAST_PATIENCE = 0.05  # seconds to wait for a better plan,
@@ -32,12 +33,25 @@ class Encoder:
     """Builds the models of one Task. Each rule analyses the Task once, when it is first needed."""
 
     def __init__(self, task: Task, recipe: Recipe) -> None:
-        if task.has_costs:
-            recipe = recipe.with_rules_for_costs()
+        refusal = recipe.refusal(task)
+        if refusal is not None:
+            raise InputError(refusal)
         self.task = task
-        self.recipe = recipe
+        self.notes = [
+            f"it left out {name}, which does not say that it handles {claim}"
+            for name, claim in recipe.switched_off(task).items()
+        ]
+        """What was asked for and is not in the models."""
+        self.recipe = recipe = recipe.with_rules_for(task)
         self.kind = recipe.build()
-        self.pruning = Pruning(task, [row for row in recipe.rules if row not in recipe.deferred])
+        self.folders = [part.folder for part in recipe.users_parts.values() if part.folder]
+        self.find_outline = None
+        if recipe.outline is not None:
+            self.find_outline = cache(partial(recipe.outline.with_moves_of, task))
+        with neighbours_in(self.folders):
+            users = [rule.code._made(self.find_outline, task) for rule in recipe.users_rules]
+        at_once = [row for row in recipe.rules if row not in recipe.deferred]
+        self.pruning = Pruning(task, at_once, users)
 
     @cached_property
     def deferred_pruning(self) -> Pruning:
@@ -51,10 +65,18 @@ class Encoder:
 
     def encode_cheaply(self, horizon: int) -> Formulation:
         """The model without the deferred rules. They can be added to it later."""
-        formulation = self.kind(cp_model.CpModel(), self.task, horizon)
-        formulation.encode()
-        formulation.prune()
-        self.pruning.apply(formulation)
+        with neighbours_in(self.folders):
+            formulation = self.encode_unpruned(horizon)
+            formulation.prune()
+            self.pruning.apply(formulation)
+        return formulation
+
+    def encode_unpruned(self, horizon: int) -> Formulation:
+        """The model of every plan: with no rule, and without the formulation's own `prune`."""
+        with neighbours_in(self.folders):
+            model = cp_model.CpModel()
+            formulation = self.kind._made(self.find_outline, model, self.task, horizon)
+            formulation.encode()
         return formulation
 
 

@@ -1,54 +1,24 @@
 """The formulations by name. Importing this file imports no solver."""
 
-import importlib.util
-import sys
-import traceback
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from saitan.models.errors import InputError, unknown
+from saitan.models.errors import InputError, quoted, unknown
 from saitan.models.reading.text import is_file
+from saitan.solvers.bounded import user_code
+from saitan.solvers.bounded.formulations.recipe import Recipe as Recipe
 from saitan.solvers.bounded.pruning import RULES, RuleRow
+from saitan.solvers.bounded.user_code import UserPart
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
+    from saitan.solvers.bounded.pruning.rule import Rule
 
-
-class Recipe(NamedTuple):
-    """A formulation, and the pruning rules that go with it."""
-
-    formulation: "str | type[Formulation]"
-    """A built-in's `module:Class`, or the user's class."""
-    rules: tuple[RuleRow, ...] = ()
-    about: str = ""
-    deferred: tuple[RuleRow, ...] = ()
-    """Those of the rules that wait until a cheap attempt without them has given up."""
-
-    @property
-    def is_built_in(self) -> bool:
-        return isinstance(self.formulation, str)
-
-    @property
-    def handles_costs(self) -> bool:
-        return self.is_built_in or _claims_costs(self.build())
-
-    def with_rules_for_costs(self) -> "Recipe":
-        """Without the rules that do not say that they handle costs."""
-        rules = tuple(row for row in self.rules if _claims_costs(resolve_name(row.rule)))
-        deferred = tuple(row for row in self.deferred if row in rules)
-        return self._replace(rules=rules, deferred=deferred)
-
-    def build(self) -> "type[Formulation]":
-        if not isinstance(self.formulation, str):
-            return self.formulation
-        found: type[Formulation] = resolve_name(f"{__name__}.{self.formulation}")
-        return found
-
-
-def _claims_costs(kind: type) -> bool:
-    """Only the class's own body counts: a subclass may add what is unsound with costs."""
-    return vars(kind).get("handles_costs") is True
+_BASES = {
+    "Formulation": "saitan.solvers.bounded.formulations.formulation:Formulation",
+    "Rule": "saitan.solvers.bounded.pruning.rule:Rule",
+}
 
 
 def _rules(*names: str) -> tuple[RuleRow, ...]:
@@ -73,53 +43,76 @@ FORMULATIONS = {
 }
 
 
-def resolve(spec: "str | type[Formulation]") -> Recipe:
-    """A class, a name or `file.py:Class`. The last two may be followed by `+rule`s."""
+def resolve(
+    formulation: "str | type[Formulation]", rules: "Iterable[str | type[Rule]]" = ()
+) -> Recipe:
+    """Each part is a class, a name or `file.py:Class`. In text, `+` puts rules after a part."""
+    named = [part for spec in (formulation, *rules) for part in _parts(spec)]
+    in_files = user_code.from_files([part for part in named if _names_a_file(part)])
+    first, *added = (in_files[part] if _names_a_file(part) else part for part in named)
+
+    recipe = _formulation(first)
+    wanted = recipe.rules + _rules(*(_name(rule) for rule in added if isinstance(rule, str)))
+    users = [_users_class(rule, "Rule") for rule in added if not isinstance(rule, str)]
+    return recipe._replace(
+        rules=tuple(row for row in RULES.values() if row in wanted),
+        users_rules=tuple({rule.code: rule for rule in users}.values()),
+    )
+
+
+def _parts(spec: object) -> list[Any]:
+    """Text is cut at each `+` that is not in the path of a file."""
     if not isinstance(spec, str):
-        return _from_class(spec)
-    path, colon, rest = spec.rpartition(":")
-    name, *added = rest.split("+")
-    recipe = _from_file(path, name) if colon else _built_in(name)
-    wanted = recipe.rules + _rules(*added)
-    in_table_order = tuple(row for row in RULES.values() if row in wanted)
-    return recipe._replace(rules=in_table_order)
+        return [spec]
+    pieces = spec.split("+")
+    parts = []
+    while pieces:
+        count = _pieces_in_a_path(pieces)
+        parts.append("+".join(pieces[:count]).strip())
+        del pieces[:count]
+    return parts
 
 
-def _built_in(name: str) -> Recipe:
-    if name.endswith(".py"):
-        raise InputError(f"{name}: name the class too, as in {name}:MyEncoding")
-    if name not in FORMULATIONS:
-        raise unknown("formulation", name, FORMULATIONS)
-    return FORMULATIONS[name]
+def _pieces_in_a_path(pieces: Sequence[str]) -> int:
+    for count in range(1, len(pieces) + 1):
+        if is_file("+".join(pieces[:count]).rpartition(":")[0]):
+            return count
+    return 1
 
 
-def _from_class(found: object) -> Recipe:
-    from saitan.solvers.bounded.formulations.formulation import Formulation
-
-    if not (isinstance(found, type) and issubclass(found, Formulation)):
-        raise InputError(f"{found!r} is not a subclass of saitan.Formulation")
-    if found.__abstractmethods__:
-        missing = " and ".join(sorted(found.__abstractmethods__))
-        raise InputError(f"{found.__name__} must define {missing}")
-    return Recipe(found)
+def _names_a_file(part: object) -> bool:
+    return isinstance(part, str) and ":" in part
 
 
-def _from_file(path: str, name: str) -> Recipe:
-    """Run the user's own code, which they named for that purpose."""
-    spec = importlib.util.spec_from_file_location("_saitan_user_formulation", path)
-    if not is_file(path) or spec is None or spec.loader is None:
-        raise InputError(f"{path}: there is no such Python file")
-    # It is registered only while it runs, so that its classes travel to an engine by value.
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    try:
-        spec.loader.exec_module(module)
-    except Exception as error:  # noqa: BLE001 - whatever the file raises is bad input
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {f.lineno}" for f in frames if Path(f.filename).name == Path(path).name]
-        raise InputError(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from None
-    finally:
-        sys.modules.pop(spec.name, None)
-    if not hasattr(module, name):
-        classes = (key for key, value in vars(module).items() if isinstance(value, type))
-        raise InputError(f"{path}: {unknown('class', name, classes)}")
-    return _from_class(getattr(module, name))
+def _name(text: str) -> str:
+    if text.endswith(".py"):
+        raise InputError(f"{text}: name the class too, as in {text}:MyClass")
+    return text
+
+
+def _formulation(part: object) -> Recipe:
+    if not isinstance(part, str):
+        found = _users_class(part, "Formulation")
+        basic = FORMULATIONS["basic"]
+        return basic if found.code is basic.build() else Recipe(found)
+    if _name(part) not in FORMULATIONS:
+        raise unknown("formulation", part, FORMULATIONS)
+    return FORMULATIONS[part]
+
+
+def _users_class(part: object, base: str) -> UserPart:
+    """The part, once it is known to be a complete subclass of `base`."""
+    found: Any = part.code if isinstance(part, UserPart) else part
+    wanted = resolve_name(_BASES[base])
+    if isinstance(found, wanted):
+        raise InputError(f"give the class {type(found).__name__} itself, not an instance of it")
+    if not (isinstance(found, type) and issubclass(found, wanted)):
+        name = getattr(found, "__name__", None) or quoted(found)
+        problem = f"{name} is not a subclass of saitan.{base}"
+        if isinstance(found, type) and issubclass(found, resolve_name(_BASES["Rule"])):
+            problem += f"; a rule comes after a formulation, as in {DEFAULT}+FILE.py:{name}"
+        raise InputError(problem)
+    missing = sorted(getattr(found, "__abstractmethods__", ()))
+    if missing:
+        raise InputError(f"{found.__name__} must define {' and '.join(missing)}")
+    return part if isinstance(part, UserPart) else user_code.from_object(found)

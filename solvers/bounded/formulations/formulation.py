@@ -7,21 +7,16 @@ from ortools.sat.python.cp_model import CpModel
 from ortools.sat.python.cp_model_helper import Literal as Literal
 
 from saitan.models.task import Task
+from saitan.solvers.bounded.part import Part
 
 Value = Callable[[Literal], int]
 
 
-class Formulation(ABC):
+class Formulation(Part, ABC):
     """Constraints whose solutions are the plans of at most `horizon` moves.
 
     Step t leads from state t to state t + 1. It takes one action, or it idles, which is action
     number `self.idle`. A shorter plan is padded with idle steps at its end.
-    """
-
-    handles_costs = False
-    """Set it to True in your class's own body, if `prune` keeps a cheapest plan.
-
-    A subclass does not inherit the claim. The engine itself adds the budget, through `takes`.
     """
 
     def __init__(self, model: CpModel, task: Task, horizon: int) -> None:
@@ -36,7 +31,7 @@ class Formulation(ABC):
     def takes(self, t: int, a: int) -> Literal:
         """A literal that is true exactly when step t takes action a, `self.idle` included."""
 
-    def prune(self) -> None:  # noqa: B027 - optional
+    def prune(self) -> None:
         """Add constraints that lose plans but keep a shortest one, or with costs a cheapest one.
 
         Counting plans skips this.

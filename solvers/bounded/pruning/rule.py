@@ -6,16 +6,15 @@ from pkgutil import resolve_name
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
+from saitan.solvers.bounded.part import Part
 from saitan.solvers.bounded.pruning import RuleRow
 
 
-class Rule(ABC):
+class Rule(Part, ABC):
     """It analyses the Task once, when it is made, and is then applied at each horizon."""
 
     estimate = 0
     """A horizon worth trying first. It is never reported as a bound."""
-    handles_costs = False
-    """Unless the class's own body sets this to True, costs switch the rule off."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -32,13 +31,14 @@ class Rule(ABC):
 class Pruning:
     """Some rules, each made once for a Task."""
 
-    def __init__(self, task: Task, rows: Iterable[RuleRow]) -> None:
+    def __init__(self, task: Task, rows: Iterable[RuleRow], users: Iterable[Rule] = ()) -> None:
         self.rules: list[Rule] = []
         for row in rows:
             rule = resolve_name(row.rule)(task)
             if not any(earlier.absorb(rule) for earlier in self.rules):
                 self.rules.append(rule)
-        self.estimate = max((rule.estimate for rule in self.rules), default=0)
+        self.rules += users
+        self.estimate = max([0, *(int(rule.estimate) for rule in self.rules)])
 
     def apply(self, formulation: Formulation) -> None:
         for rule in self.rules:

@@ -1,0 +1,110 @@
+"""A formulation together with its pruning rules, and the puzzles that it may be trusted with."""
+
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from saitan.models.outline import Outline
+from saitan.models.puzzle import Puzzle
+from saitan.models.task import Task
+from saitan.solvers.bounded.claims import Claim, claims_needed
+from saitan.solvers.bounded.pruning import RULES, RuleRow
+from saitan.solvers.bounded.user_code import UserPart
+
+if TYPE_CHECKING:
+    from saitan.solvers.bounded.formulations.formulation import Formulation
+
+
+class Recipe(NamedTuple):
+    """A formulation, and the pruning rules that go with it."""
+
+    formulation: str | UserPart
+    """A built-in's `module:Class`, or the user's class."""
+    rules: tuple[RuleRow, ...] = ()
+    """The built-in ones."""
+    about: str = ""
+    deferred: tuple[RuleRow, ...] = ()
+    """Those of the rules that wait until a cheap attempt without them has given up."""
+    users_rules: tuple[UserPart, ...] = ()
+    outline: Outline | None = None
+    """The puzzle's pieces and places, for the user's parts. `for_puzzle` sets it."""
+
+    @property
+    def users_parts(self) -> dict[str, UserPart]:
+        """Each under the words for it, such as "the rule Mine"."""
+        parts = {}
+        if isinstance(self.formulation, UserPart):
+            parts[f"the formulation {self.formulation.name}"] = self.formulation
+        for rule in self.users_rules:
+            words = f"the rule {rule.name}"
+            while words in parts:  # two classes may have one name
+                words += "'"
+            parts[words] = rule
+        return parts
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether the user wrote none of it."""
+        return not self.users_parts
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """The user's files that it depends on, with those that they import."""
+        files = (file for part in self.users_parts.values() for file in part.sources)
+        return tuple(dict.fromkeys(files))
+
+    def build(self) -> "type[Formulation]":
+        if isinstance(self.formulation, UserPart):
+            found: type[Formulation] = self.formulation.code
+            return found
+        built_in: type[Formulation] = resolve_name(f"{__package__}.{self.formulation}")
+        return built_in
+
+    def lacking(self, claim: Claim) -> str | None:
+        """The formulation or the user's rule that does not make the claim, if there is any."""
+        for words, part in self.users_parts.items():
+            if not claim.is_made_by(part.code):
+                return words
+        # Every built-in formulation handles costs, so that question need not load a solver.
+        if claim is Claim.COSTS or claim.is_made_by(self.build()):
+            return None
+        return "the formulation"
+
+    def refusal(self, subject: Puzzle[Any] | Task) -> str | None:
+        """Why it may not be used on this puzzle or Task, if it may not."""
+        for claim in claims_needed(subject):
+            who = self.lacking(claim)
+            if who is not None:
+                return f"{who} does not say that it handles {claim}"
+        if isinstance(subject, Puzzle):
+            for words, part in self.users_parts.items():
+                kinds = kinds_served(part.code)
+                if kinds and subject.source.get("kind") not in kinds:
+                    return f"{words} is only for puzzles of kind {' or '.join(kinds)}"
+        return None
+
+    def for_puzzle(self, puzzle: Puzzle[Any]) -> "Recipe":
+        """With the puzzle's outline, if there is a part of the user's that could ask for it."""
+        return self if self.is_built_in else self._replace(outline=puzzle.outline())
+
+    def switched_off(self, task: Task) -> dict[str, Claim]:
+        """Its built-in rules that lack a claim which the Task needs, by name."""
+        return {
+            name: claim
+            for claim in claims_needed(task)
+            for name, row in RULES.items()
+            if row in self.rules and not claim.is_made_by(resolve_name(row.rule))
+        }
+
+    def with_rules_for(self, task: Task) -> "Recipe":
+        """Without the rules that are switched off."""
+        off = [RULES[name] for name in self.switched_off(task)]
+        rules = tuple(row for row in self.rules if row not in off)
+        deferred = tuple(row for row in self.deferred if row not in off)
+        return self._replace(rules=rules, deferred=deferred)
+
+
+def kinds_served(kind: type) -> tuple[str, ...]:
+    """The `only_for` of a formulation or a rule. It is empty if any puzzle will do."""
+    only_for = getattr(kind, "only_for", ())
+    return (only_for,) if isinstance(only_for, str) else tuple(only_for)
