@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from saitan.solvers.bounded.cpsat import cubes, solving, spending
+from saitan.solvers.bounded.cpsat import cubes, solving
 from saitan.solvers.bounded.cpsat.choosing import Encoders
 from saitan.solvers.bounded.cpsat.parameters import for_horizon, has_a_limit
 from saitan.solvers.bounded.cpsat.solving import Encoder
@@ -65,10 +65,8 @@ class CpSat:
         chosen = self.encoders.choose(question.horizon)
         encoder = chosen.encoder
         formulation = encoder.encode_cheaply(question.horizon)
-        if self.job.task.has_costs:  # even if every action of a smaller Task costs 1
-            spending.spend_little(formulation, question.budget)
-        else:
-            solving.prefer_short(formulation)
+        # The whole Task's costs count, even if every action of a smaller one costs 1.
+        solving.aim(formulation, self.job.task.has_costs, question.budget)
         effort = _Effort()
 
         answer = solving.Answer("unknown")

@@ -3,7 +3,7 @@
 import math
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from ortools.sat.python import cp_model
 
 from saitan.models.errors import InputError
 from saitan.models.task import Task
+from saitan.solvers.bounded.cpsat import spending
 from saitan.solvers.bounded.cpsat.parameters import parameters
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
@@ -20,6 +21,8 @@ from saitan.solvers.bounded.user_code import neighbours_in
 POLL = 0.02  # seconds
 LEAST_PATIENCE = 0.05  # seconds to wait for a better plan,
 PATIENCE_SHARE = 1 / 8  # and this share of the time spent so far
+
+Log = Callable[[str], object]
 
 
 class Answer(NamedTuple):
@@ -80,6 +83,14 @@ class Encoder:
         return formulation
 
 
+def aim(formulation: Formulation, has_costs: bool, budget: int | None) -> None:
+    """Steer the solver to a cheap plan, or at unit cost to a short one."""
+    if has_costs:
+        spending.spend_little(formulation, budget)
+    else:
+        prefer_short(formulation)
+
+
 def prefer_short(formulation: Formulation) -> None:
     """Let the solver shorten the plan that it finds, while it still has what it learned."""
     idles = [formulation.takes(t, formulation.idle) for t in range(formulation.horizon)]
@@ -117,11 +128,26 @@ def new_solver(params: Mapping[str, str], seed: int = 0) -> cp_model.CpSolver:
     return solver
 
 
+def _line_by_line(log: Log, text: str) -> None:
+    for line in text.removesuffix("\n").split("\n"):
+        log(line)
+
+
 def solve(
-    model: cp_model.CpModel, params: Mapping[str, str], seed: int, stop: threading.Event
+    model: cp_model.CpModel,
+    params: Mapping[str, str],
+    seed: int,
+    stop: threading.Event,
+    log: Log | None = None,
 ) -> Answer:
-    """Solve until there is an answer, a limit in `params` is reached, or `stop` is set."""
+    """Solve until there is an answer, a limit in `params` is reached, or `stop` is set.
+
+    `log` is called with each line of the solver's log.
+    """
     solver = new_solver(params, seed)
+    if log is not None:
+        solver.parameters.log_search_progress = True
+        solver.log_callback = partial(_line_by_line, log)
     patience = _Patience()
     done = threading.Event()
 
