@@ -45,6 +45,12 @@ class ByDisc:
         pegs = " or ".join(self.rules.pegs[peg] for peg in facts.wanted)
         return f"disc {disc} cannot reach peg {pegs}"
 
+    def wish(self, variable: int, wanted: frozenset[int]) -> str:
+        """A part of the goal, in terms of discs and pegs."""
+        disc = list(self.index)[variable]
+        pegs = " or ".join(self.rules.pegs[peg] for peg in sorted(wanted))
+        return f"disc {disc} is on peg {pegs}" if wanted else f"disc {disc} is on no peg"
+
     def _actions(self) -> Iterator[Action]:
         """A disc can move when no lighter one is on either peg."""
         pegs = frozenset(range(len(self.rules.pegs)))
@@ -88,6 +94,14 @@ class ByPlace:
         if level >= len(wanted):
             return f"peg {name} cannot be cleared as the goal asks"
         return f"disc {wanted[level]} cannot reach place {level + 1} from the bottom of peg {name}"
+
+    def wish(self, variable: int, wanted: frozenset[int]) -> str:
+        """A part of the goal, in terms of discs and pegs."""
+        peg, level = divmod(variable, self.height)
+        place = f"place {level + 1} from the bottom of peg {self.rules.pegs[peg]}"
+        if wanted == EMPTY:
+            return f"{place} is empty"
+        return f"disc {self.rules.goal[peg][level]} is at {place}"
 
     def _actions(self) -> Iterator[Action]:
         sign = -1 if self.rules.reverse else 1

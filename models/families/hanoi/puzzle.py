@@ -67,6 +67,9 @@ class Hanoi(Puzzle[Stacks]):
     def scene(self, position: Stacks) -> Scene:
         return scene(self.plain, position)
 
+    def describe_goal(self, variable: int) -> str:
+        return self.encoding.wish(variable, self.task.goal[variable])
+
     def describe_unreachable(self, facts: Unreachable) -> str:
         return f"{self.encoding.failure(facts)} {WITHOUT_LOSING}"
 

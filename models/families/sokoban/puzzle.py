@@ -96,6 +96,12 @@ class Sokoban(Puzzle[Position]):
             parts.append("1 box that stays put" if stuck == 1 else f"{stuck} boxes that stay put")
         return ", and ".join(parts)
 
+    def describe_goal(self, variable: int) -> str:
+        square = self.encoding.square_of(variable)
+        if square in self.level.targets:
+            return f"a box is on the target at {place(square)}"
+        return f"no box is at {place(square)}"
+
     def describe_unreachable(self, facts: Unreachable) -> str:
         square = self.encoding.square_of(facts.variable)
         if square in self.level.targets:
