@@ -64,12 +64,18 @@ class Puzzle(ABC, Generic[P]):
     """Whether any move may cost other than 1. If so, the best solution is the cheapest."""
     has_free_moves = False
     """Whether any move may cost 0."""
+    without_costs = "leave them out, or for SAS and PDDL give --unit-cost"
+    """What to advise someone who asks for a command that only counts moves."""
     has_conditional_effects = False
     """Whether its Task may have any."""
 
     def cost(self, move: str) -> int:
         """What a legal move costs, by its name."""
         return 1
+
+    def tidied(self, moves: list[str]) -> list[str]:
+        """A legal plan of the same cost, with fewer needless free moves. It is replayed after."""
+        return moves
 
     def positions(self, moves: Iterable[str]) -> Iterator[P]:
         """The start, and the position after each of some legal moves."""
@@ -121,6 +127,14 @@ class Puzzle(ABC, Generic[P]):
     def spell(self, position: P, move: str) -> str:
         """A move as its players would write it."""
         return move
+
+    def in_one_line(self, moves: Sequence[str]) -> str | None:
+        """A whole plan as one string, if that is how its players pass solutions round."""
+        return None
+
+    def describe_cost(self, cost: int) -> str:
+        """A cost, with its unit if it has one."""
+        return str(cost)
 
     def describe_frozen(self, variables: Sequence[int]) -> str:
         """Which of the Task's variables the reduction froze, in the family's words."""

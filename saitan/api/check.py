@@ -1,5 +1,6 @@
 """`saitan.check`: run the checker on a certificate, within limits and with progress."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -35,6 +36,7 @@ class Check:
     cost: int | None = None
     """The proved optimum. Where every move costs 1, it equals `length`."""
     _has_costs: bool = field(default=False, repr=False, compare=False)
+    _describe_cost: Callable[[int], str] = field(default=str, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -88,6 +90,7 @@ class _Reading:
             length=claim.length,
             cost=claim.cost,
             _has_costs=puzzle.has_costs,
+            _describe_cost=puzzle.describe_cost,
             status=status,
             evidence=kind,
         )

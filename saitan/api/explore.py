@@ -134,8 +134,8 @@ class _Explorer:
         puzzle = self.puzzle
         if puzzle.has_costs:
             raise InputError(
-                f"{puzzle.name}: explore counts moves, and this puzzle has costs; leave them out, "
-                "or for SAS and PDDL give --unit-cost"
+                f"{puzzle.name}: explore counts moves, and this puzzle has costs; "
+                f"{puzzle.without_costs}"
             )
         plans = max(self.wanted, 1)  # one is replayed in any case
         if not puzzle.has_task:

@@ -29,7 +29,7 @@ def export(
     if puzzle.has_costs:
         raise InputError(
             f"{path}: a formula counts moves, and this puzzle has costs; export it as .sas, "
-            "or for SAS and PDDL give --unit-cost"
+            f"or {puzzle.without_costs}"
         )
     if horizon is None or horizon < 0:
         raise InputError(f"{path}: a formula needs --horizon T, with T from 0 up")

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -45,6 +45,7 @@ class Verification:
     stopped: str = ""
     """Why the list was not judged at all, if it was not."""
     _has_costs: bool = field(default=False, repr=False, compare=False)
+    _describe_cost: Callable[[int], str] = field(default=str, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -107,6 +108,7 @@ def _verification(puzzle: Puzzle[Any], judgement: Judgement) -> Verification:
         position=judgement.position,
         cost=judgement.cost if has_costs else judgement.length,
         _has_costs=has_costs,
+        _describe_cost=puzzle.describe_cost,
     )
 
 

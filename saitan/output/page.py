@@ -55,6 +55,7 @@ def page(result: Verdict) -> str:
 <div id="controls">{buttons}<output id="counter" aria-live="polite"></output></div>
 <input id="scrub" type="range" min="0" max="{len(steps)}" value="0" aria-label="Move">
 </section><section><ol id="moves" lang="ja">{moves}</ol>{cut}</section></main>
+{_in_one_line(result)}
 <section><h2>The proof</h2><p>{escape(words.assurance(result))}</p><dl>{terms}</dl></section>
 <footer>Made by Saitan. Keys: ← → step, space plays, Home and End jump.</footer>
 <script id="data" type="application/json">{script_data}</script>
@@ -68,6 +69,14 @@ def _move_item(result: Verdict, step: _Step) -> str:
     if aside:
         label += f" <small>{escape(aside)}</small>"
     return f"<li><button>{label}</button></li>"
+
+
+def _in_one_line(result: Verdict) -> str:
+    """The solution as a string to copy, in a family that has such strings."""
+    line = result._subject.in_one_line(result.moves or ())
+    if not line:
+        return ""
+    return f'<section><h2>The solution</h2><p id="line">{escape(line)}</p></section>'
 
 
 def _button(name: str, label: str, icon: str) -> str:

@@ -28,9 +28,10 @@ def verdict(result: Verdict) -> str:
 
 
 def _verdict_on_costs(result: Verdict) -> str:
-    if result.length is None:
-        return f"Undecided: any solution costs at least {result.lower_bound}."
-    size = f"costs {result.cost}, in {count(result.length)}"
+    describe = result._subject.describe_cost
+    if result.length is None or result.cost is None:
+        return f"Undecided: any solution costs at least {describe(result.lower_bound)}."
+    size = f"costs {describe(result.cost)}, in {count(result.length)}"
     if result.status == "optimal":
         return f"Proved: the cheapest solution {size}."
     bound = f", and any costs at least {result.lower_bound}" if result.lower_bound else ""

@@ -49,9 +49,12 @@ class Ledger:
             moves = audit.as_moves(self.puzzle, self.reduction, plan)
             if moves != self.moves:
                 audit.replay(self.puzzle, moves)
+            tidied = self.puzzle.tidied(moves)
+            if tidied != moves:
+                audit.replay(self.puzzle, tidied)
         except InternalError as error:
             raise InternalError(f"{name}: {error}") from None
-        return moves
+        return tidied
 
     def record(
         self, name: str, report: Report, moves: Sequence[str] | None, seconds: float

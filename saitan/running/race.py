@@ -152,8 +152,8 @@ class Race:
         if self.on_answer is not None:
             self.on_answer(ledger.verdict())
         verdict = "unsolvable" if ledger.length is None else f"{ledger.length} moves"
-        if ledger.cost != ledger.length:
-            verdict += f" at a cost of {ledger.cost}"
+        if ledger.cost is not None and ledger.cost != ledger.length:
+            verdict += f" at a cost of {ledger.puzzle.describe_cost(ledger.cost)}"
         provers = " and ".join(ledger.provers or ledger.engines)
         checkers = " and ".join(portfolio.trying)
         waiting = f"{checkers} may take up to {portfolio.wait():g} s to cross-check it"

@@ -24,6 +24,8 @@ METRICS = {
 
 
 class Sokoban(Puzzle[Position]):
+    without_costs = "give --metric moves"
+
     def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
         fields.keys(data, ("kind", "start"), ("metric",))
         with at("start"):
@@ -39,8 +41,6 @@ class Sokoban(Puzzle[Position]):
         if metric == "pushes":
             self.has_costs = True
             self.has_free_moves = True
-            self.cost_unit = ("push", "pushes")
-            self.without_costs = "give --metric moves"
         self.encoding = Encoding(self.level, walk_cost=0 if metric == "pushes" else 1)
 
     @classmethod
@@ -84,6 +84,9 @@ class Sokoban(Puzzle[Position]):
 
     def in_one_line(self, moves: Sequence[str]) -> str:
         return "".join(moves)
+
+    def describe_cost(self, cost: int) -> str:
+        return "1 push" if cost == 1 else f"{cost} pushes"
 
     def describe_frozen(self, variables: Sequence[int]) -> str:
         squares = {self.encoding.square_of(v) for v in variables if v != PLAYER}
