@@ -19,6 +19,7 @@ def saved_runs(journal: Path) -> dict[str, Run]:
             key = entry.pop("key")
             horizons = tuple(Horizon(**horizon) for horizon in entry.pop("horizons"))
             entry.setdefault("cost", entry["length"])  # format 1 has only unit costs
+            entry.setdefault("method", entry["formulation"] or entry["engine"])
             runs[key] = Run(**entry, horizons=horizons)
     return runs
 

@@ -11,7 +11,7 @@ HORIZON_HEADINGS = {"status": "horizon_status", "seconds": "solve_seconds"}
 
 def runs_csv(runs: Sequence[Run], time_limit: float, versions: Mapping[str, str]) -> str:
     """A row for each horizon, and one for each run that has none. New columns come last."""
-    of_run = [name for name in public_fields(Run) if name not in ("horizons", "cost")]
+    of_run = public_fields(Run)[: public_fields(Run).index("horizons")]
     of_horizon = [name for name in public_fields(Horizon) if name != "budget"]
     headings = [HORIZON_HEADINGS.get(name, name) for name in of_horizon]
     rows: list[list[object]] = [[*of_run, *headings, "time_limit", *versions, "cost", "budget"]]

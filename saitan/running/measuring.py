@@ -55,6 +55,7 @@ def measure(cell: Cell, progress: Progress = silent) -> tuple[str, Run]:
         stopped=own.stopped,
         horizons=own.horizons,
         cost=ledger.cost,
+        method=cell.formulation or cell.engine,
         _cause=own._cause,
     )
 

@@ -65,7 +65,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Run:
-    """One engine alone on one puzzle: a row of a comparison."""
+    """One method alone on one puzzle, with one seed: a row of a comparison."""
 
     puzzle: str
     engine: str
@@ -80,11 +80,25 @@ class Run:
     stopped: str
     horizons: "tuple[Horizon, ...]"
     cost: int | None = None
+    method: str = ""
+    """The label of the engine and its settings."""
+    rules: tuple[str, ...] = ()
+    """The pruning rules, with those that the formulation's name stands for."""
+    schedule: str | None = None
+    params: Mapping[str, str] = field(default_factory=dict, hash=False)
+    sat_solver: str | None = None
+    cpu_seconds: float | None = None
+    deterministic_seconds: float | None = None
+    total_conflicts: int | None = None
+    """These two are CP-SAT's, over all the horizons of a proof."""
+    checked_by: str | None = None
+    """The engine of another method that confirmed the answer, or else the bound."""
+    notes: tuple[str, ...] = ()
     _cause: Cause | None = field(default=None, repr=False, compare=False)
 
     @property
-    def method(self) -> str:
-        return self.formulation or self.engine
+    def is_decided(self) -> bool:
+        return self.status in DECIDED
 
 
 def status_of(lower_bound: int, cost: int | None, unsolvable: bool) -> Status:
