@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import PLAIN, SAITAN, hardware, in_turn, once
+from measure import PLAIN, ROOT, SAITAN, hardware, in_turn, once
 
 
 def swap(folder: Path) -> None:
@@ -38,8 +38,24 @@ def certificates(folder: Path) -> None:
         print(f"{engine}: {path.stat().st_size / 2**20:.1f} MB, made {made}, checked {checked}")
 
 
+def csp(_: Path) -> None:
+    """The first three must each be proved within a minute."""
+    examples = ROOT / "examples"
+    puzzles = {
+        "hanoi:5": (["hanoi:5"], 31),
+        "the README's board": ([examples / "start.txt", "--goal", examples / "goal.txt"], 6),
+        "shogi-mino": (["shogi-mino"], 6),
+        "guarini": (["guarini"], 16),
+    }
+    for name, (words, length) in puzzles.items():
+        command = [*SAITAN, "prove", *words, "--engine", "csp", "--json"]
+        run = in_turn({name: command}, 60, 3)[name]
+        assert (run.json.get("status"), run.json.get("length")) == ("optimal", length), run
+        print(f"csp on {name}: {run}")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (swap, growth, certificates)}
+    parts = {part.__name__: part for part in (swap, growth, certificates, csp)}
     print(hardware())
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

@@ -86,6 +86,8 @@ class Options:
     schedule: ScheduleSpec = DEFAULT_SCHEDULE
     seed: int = 0
     params: Mapping[str, str] = field(default_factory=dict)
+    sat_solver: tuple[str, ...] = ()
+    """The words of its command, the first being the program's full path."""
 
 
 @dataclass
@@ -142,6 +144,7 @@ class Takes(Enum):
     """A part of the Job that only some engines use."""
 
     OPTIONS = auto()
+    SAT_SOLVER = auto()
     EXECUTOR = auto()
     CORES = auto()
     EXPECTED = auto()
@@ -203,10 +206,19 @@ ENGINES = {
         handles=EVERY_PUZZLE,
         handles_conditional_effects=True,
     ),
+    "sat": Engine(
+        "saitan.solvers.bounded.sat.engine:run",
+        "bounded planning in the SAT solver that --sat-solver names",
+        method="clause learning",
+        handles_conditional_effects=True,
+        takes=(Takes.OPTIONS, Takes.SAT_SOLVER, Takes.CORES, Takes.EXPECTED),
+        bounded=True,
+    ),
     "csp": Engine(
-        "saitan.solvers.bounded.csp:run",
-        "bounded planning in python-constraint, for tiny puzzles",
+        "saitan.solvers.bounded.csp.engine:run",
+        "bounded planning in python-constraint, for small puzzles",
         method="backtracking",
+        handles_conditional_effects=True,
         bounded=True,
     ),
     "theorem": Engine(

@@ -12,6 +12,8 @@ from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.cpsat.parameters import checked_parameters
 from saitan.solvers.bounded.formulations import DEFAULT, resolve
 from saitan.solvers.bounded.loop import MAX_HORIZON
+from saitan.solvers.bounded.sat import ALL_CLAUSES
+from saitan.solvers.bounded.sat.command import CommandLike, checked_command
 from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, SCHEDULES, ScheduleSpec
 from saitan.solvers.bounded.user_code import UserPart
 from saitan.solvers.engine import ENGINES, Options
@@ -41,13 +43,17 @@ def checked_options(
     seed: int | None,
     params: Mapping[str, object] | None,
     rules: "Iterable[str | type[Rule]] | None" = None,
+    sat_solver: CommandLike | None = None,
 ) -> Options:
     """The solver's options, with the default for each that is None."""
     horizons = _checked_schedule(DEFAULT_SCHEDULE if schedule is None else schedule)
     if seed is not None and not 0 <= seed <= MAX_SEED:
         raise InputError(f"the seed must be from 0 to {MAX_SEED}, not {seed}")
-    recipe = resolve(DEFAULT if formulation is None else formulation, one_or_many(rules))
-    return Options(recipe, horizons, seed or 0, checked_parameters(params or {}))
+    command = () if sat_solver is None else checked_command(sat_solver)
+    if formulation is None:
+        formulation = ALL_CLAUSES if command else DEFAULT
+    recipe = resolve(formulation, one_or_many(rules))
+    return Options(recipe, horizons, seed or 0, checked_parameters(params or {}), command)
 
 
 def one_or_many(given: object) -> list[Any]:

@@ -20,7 +20,8 @@ from saitan.running.preparing import PuzzleLike
 from saitan.running.race import Race
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
-from saitan.solvers.engine import ENGINES, Options
+from saitan.solvers.bounded.sat.command import CommandLike
+from saitan.solvers.engine import ENGINES, Options, Takes
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -38,6 +39,7 @@ def prove(
     schedule: ScheduleLike | None = None,
     params: Mapping[str, object] | None = None,
     seed: int | None = None,
+    sat_solver: CommandLike | None = None,
     time_limit: float | None = None,
     cross_check_time: float | None = None,
     memory_limit: float | None = None,
@@ -66,6 +68,10 @@ def prove(
     )
     gave_options = any(option is not None for option in solver_options)
     wishes = Wishes(engine_names(engines), gave_options, cross_check_time)
+    runs_a_sat_solver = any(Takes.SAT_SOLVER in ENGINES[name].takes for name in wishes.engines)
+    if sat_solver is not None and not runs_a_sat_solver:
+        ledger.notes.append("the SAT solver is not used: it needs --engine sat")
+        sat_solver = None
     race = Race(ledger, supervisor, wishes)
     # The command line's Progress can also show the first answer in full.
     race.on_answer = getattr(progress, "first_answer", None)
@@ -75,7 +81,9 @@ def prove(
 
     with supervisor:
         try:
-            check_options = partial(checked_options, formulation, schedule, seed, params, rules)
+            check_options = partial(
+                checked_options, formulation, schedule, seed, params, rules, sat_solver
+            )
             _run(race, check_options, scheduler, executor)
             _certify(race.archive, certificate, interrupted=False)
         except KeyboardInterrupt:

@@ -42,6 +42,8 @@ def parser() -> ArgumentParser:
     _methods(prove)
     prove.add_argument("--formulation", metavar="NAME", help=f"{FORMULATION} (default: tuned)")
     prove.add_argument("--seed", type=int, metavar="N", help="CP-SAT's random seed")
+    about = "for --engine sat: a DIMACS solver, such as cadical, with any flags"
+    prove.add_argument("--sat-solver", metavar="COMMAND", help=about)
     prove.add_argument("--steps", action="store_true", help="draw the position after each move")
     prove.add_argument("--certificate", metavar="FILE", help="write a proof for `saitan check`")
     _output(prove, ".html, .svg, .kif, .plan or .json")

@@ -17,7 +17,16 @@ from saitan.running.limits import Progress
 from saitan.running.preparing import Source
 from saitan.running.verdict import Verdict
 
-FLAGS = ("formulation", "schedule", "seed", "cross_check_time", "certificate", "scheduler", *LIMITS)
+FLAGS = (
+    "formulation",
+    "schedule",
+    "seed",
+    "sat_solver",
+    "cross_check_time",
+    "certificate",
+    "scheduler",
+    *LIMITS,
+)
 
 
 class _Display:

@@ -75,6 +75,8 @@ def refusal(name: str, puzzle: Puzzle[Any], options: Options) -> str | None:
         return f"the {name} engine is only for {row.handles.about}"
     if puzzle.has_conditional_effects and not row.handles_conditional_effects:
         return f"the {name} engine does not handle conditional effects"
+    if Takes.SAT_SOLVER in row.takes and not options.sat_solver:
+        return f"the {name} engine needs a solver, as in --sat-solver cadical"
     if Takes.OPTIONS in row.takes:
         return options.recipe.refusal(puzzle)
     return None
@@ -168,7 +170,8 @@ class Portfolio:
         self.told[name] = {"cores": job.cores}
         self.ledger.enter(name)
         here = job.executor is not None or not puzzle.has_task
-        self.supervisor.start(name, row.run, job, here=here)
+        runs_programs = Takes.SAT_SOLVER in row.takes
+        self.supervisor.start(name, row.run, job, here=here, runs_programs=runs_programs)
 
     def _stop_all(self, stop: Stop) -> None:
         for name in self.trying:

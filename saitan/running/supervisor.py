@@ -105,13 +105,15 @@ class Supervisor:
 
     # Engines.
 
-    def start(self, name: str, target: str, job: Any, *, here: bool = False) -> None:
+    def start(
+        self, name: str, target: str, job: Any, *, here: bool = False, runs_programs: bool = False
+    ) -> None:
         """Run the generator `module:function` on `job`; `here` keeps it in this process."""
         if here:
             self.running[name] = Thread(name, target, job, self.inbox)
             return
         order = self.do("starting", lambda: packed(name, target, job))
-        self.running[name] = Process(name, order, self.inbox)
+        self.running[name] = Process(name, order, self.inbox, runs_programs)
 
     @property
     def working(self) -> list[str]:

@@ -44,6 +44,8 @@ class Outcome(NamedTuple):
     tried: Horizon
     plan: list[int] | None
     """The Task's actions, if the horizon is feasible."""
+    why: str = ""
+    """What the solver did, if it did not decide."""
 
 
 Backend = Callable[[Question], Outcome]
@@ -109,7 +111,8 @@ class _Loop:
                 del self.running[question.horizon]
             yield self._learn(question, outcome)
             if outcome.tried.status == "unknown":
-                yield Report(note=f"the solver did not decide horizon {question.horizon}")
+                undecided = f"the solver did not decide horizon {question.horizon}"
+                yield Report(note=f"{undecided}: {outcome.why}" if outcome.why else undecided)
                 return
 
     def _budget(self) -> int | None:
@@ -131,7 +134,7 @@ class _Loop:
         return self.prices.covering_horizon(cost - 1) > MAX_HORIZON
 
     def _learn(self, question: Question, outcome: Outcome) -> Report:
-        tried, plan = outcome
+        tried, plan, _ = outcome
         found = tried.status
         if tried.status == "infeasible":
             self.known.refuted[question.horizon] = tried.conflicts

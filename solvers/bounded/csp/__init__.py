@@ -1,0 +1,1 @@
+"""Bounded planning in python-constraint. It shares no encoding or pruning code with `cpsat`."""

@@ -1,0 +1,74 @@
+"""The pruning rules of `csp`. Each says whether a legal action is needless as the next step.
+
+Rules that are each sound can together lose every optimum. So all keep one plan: of the shortest
+plans, the first in dictionary order of the actions' numbers. A rule calls an action needless only
+if every plan within the horizon that goes on with it has a shorter one or an earlier one to match.
+
+They compare whole states, as `Task.apply` gives them. So conditional effects and forbidden states
+need no argument of their own.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from saitan.models.task import Task
+from saitan.solvers.bounded.csp.measures import measures
+from saitan.solvers.bounded.csp.path import Path
+
+Needless = Callable[[Path, int], bool]
+
+
+def all_rules(task: Task) -> dict[str, Needless]:
+    """By name, in the order in which they are tried."""
+    return {"too far": TooFar(task), "twin": twin, "detour": detour, "out of order": out_of_order}
+
+
+class TooFar:
+    """The action leads to a state that some measure puts too far from the goal for the steps left.
+
+    Sound because no plan within the horizon has such a state: see `Measure`.
+    """
+
+    def __init__(self, task: Task) -> None:
+        self.measures = measures(task)
+
+    def __call__(self, path: Path, a: int) -> bool:
+        after = path.here.moves[a]
+        steps_left = path.steps_left - 1
+        return any(measure.rules_out(after, steps_left) for measure in self.measures)
+
+
+def twin(path: Path, a: int) -> bool:
+    """An action with a lower number leads from here to the same state.
+
+    Sound because taking that one gives a plan as short, and earlier in the dictionary.
+    """
+    return path.here.neighbours[path.here.moves[a]] < a
+
+
+def detour(path: Path, a: int) -> bool:
+    """The action leads back to the start, or to a state one move from an earlier position.
+
+    Sound because going there directly gives a shorter plan.
+    """
+    after = path.here.moves[a]
+    if after == path.task.start:
+        return True
+    return any(after in earlier.neighbours for earlier in path.positions[:-1])
+
+
+def out_of_order(path: Path, a: int) -> bool:
+    """The action can be moved back, one exchange at a time, past one with a higher number.
+
+    Each exchange is played out: both moves must be legal in the other order, and end in the same
+    state. Sound because the plan is then as short, and earlier in the dictionary.
+    """
+    for later, earlier in pairwise(reversed(path.positions)):
+        if a not in earlier.moves:
+            return False
+        passed = path.task.actions[later.arrived_by]
+        if path.task.apply(passed, earlier.moves[a]) != later.moves[a]:
+            return False
+        if a < later.arrived_by:
+            return True
+    return False

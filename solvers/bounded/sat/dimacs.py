@@ -1,0 +1,61 @@
+"""The DIMACS text formats: a formula, and what a solver says about it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+SATISFIABLE = "SATISFIABLE"
+UNSATISFIABLE = "UNSATISFIABLE"
+
+_STATUS = re.compile(r"s (.*)|((?:UN)?SATISFIABLE|INDETERMINATE)")  # MiniSat leaves out the "s"
+_CONFLICTS = re.compile(r"(?:c )?conflicts ?: ?(\d{1,18})\b")
+_LITERAL = re.compile(r"-?\d{1,18}", re.ASCII)
+
+
+def formula_lines(variables: int, clauses: Sequence[Sequence[int]]) -> Iterator[bytes]:
+    yield b"p cnf %d %d\n" % (variables, len(clauses))
+    for clause in clauses:
+        yield " ".join(map(str, [*clause, 0])).encode() + b"\n"
+
+
+class Printed(NamedTuple):
+    """What a solver's output holds, before it is judged."""
+
+    statuses: set[str]
+    """What its status lines say."""
+    values: list[str]
+    """The words of its `v` lines."""
+    conflicts: int
+    """From its statistics, or 0."""
+    is_minisats: bool
+    """Whether it has a status in MiniSat's form."""
+
+
+def read_output(lines: Iterable[str]) -> Printed:
+    statuses = set()
+    values = []
+    conflicts = 0
+    is_minisats = False
+    for line in lines:
+        words = line.split()
+        tidy = " ".join(words)
+        status = _STATUS.fullmatch(tidy)
+        count = _CONFLICTS.match(tidy)
+        if words[:1] == ["v"]:
+            values += words[1:]
+        elif status:
+            statuses.add(status[1] or status[2])
+            is_minisats = status[2] is not None
+        elif count:
+            conflicts = int(count[1])
+    return Printed(statuses, values, conflicts, is_minisats)
+
+
+def read_model(words: Sequence[str]) -> set[int] | None:
+    """The true literals. None unless the words are literals that end with their only 0."""
+    if not words or not all(map(_LITERAL.fullmatch, words)):
+        return None
+    *literals, end = map(int, words)
+    if end != 0 or 0 in literals:
+        return None
+    return set(literals)

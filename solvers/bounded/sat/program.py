@@ -1,0 +1,126 @@
+"""The user's SAT solver, as a program that is run on a file. No shell is involved."""
+
+import subprocess
+import tempfile
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from saitan.models.errors import InputError, quoted
+from saitan.solvers.bounded.sat import dimacs
+from saitan.solvers.bounded.sat.dimacs import SATISFIABLE, UNSATISFIABLE
+
+POLL = 0.02  # seconds
+MAX_OUTPUT_MB = 256
+EXIT_CODES = {SATISFIABLE: (10, 0), UNSATISFIABLE: (20, 0)}  # some solvers always exit with 0
+
+
+class UndecidedError(Exception):
+    """The solver gave no clear answer. The message says what it did."""
+
+
+class Claim(NamedTuple):
+    """A clear answer, which may yet be false."""
+
+    true: set[int] | None
+    """The literals of its model. None stands for UNSATISFIABLE."""
+    conflicts: int
+
+
+class Program:
+    """The formula's file is its last argument, and its standard input too."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        self.command = command
+        self.is_minisat = False
+        """Whether it has answered as MiniSat does, which writes a model only to a second file."""
+
+    def ask(self, variables: int, clauses: Sequence[Sequence[int]], stop: threading.Event) -> Claim:
+        """Raises UndecidedError without a clear answer, as when `stop` is set."""
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            with (folder / "formula.cnf").open("wb") as file:
+                file.writelines(dimacs.formula_lines(variables, clauses))
+            return self._claim(folder, stop)
+
+    def _claim(self, folder: Path, stop: threading.Event) -> Claim:
+        model_file = folder / "model.txt"
+        more_arguments = [model_file] if self.is_minisat else []
+        code = self._run(folder, more_arguments, stop)
+        with (folder / "stdout.txt").open(errors="replace") as file:
+            printed = dimacs.read_output(file)
+        status = _clear_status(printed, code, folder / "stderr.txt")
+        if status == UNSATISFIABLE:
+            return Claim(None, printed.conflicts)
+        values = printed.values
+        if printed.is_minisats and not values and not more_arguments:
+            self.is_minisat = True
+            return self._claim(folder, stop)
+        if model_file.exists() and not values:
+            values = model_file.read_text(errors="replace").removeprefix("SAT").split()
+        true = dimacs.read_model(values)
+        if true is None:
+            raise UndecidedError("said SATISFIABLE, and gave no whole model in `v` lines")
+        return Claim(true, printed.conflicts)
+
+    def _run(self, folder: Path, more_arguments: Sequence[Path], stop: threading.Event) -> int:
+        """Its exit code. Its output is left in the folder."""
+        formula = folder / "formula.cnf"
+        with (
+            formula.open("rb") as stdin,
+            (folder / "stdout.txt").open("wb") as stdout,
+            (folder / "stderr.txt").open("wb") as stderr,
+        ):
+            words = [*self.command, str(formula), *map(str, more_arguments)]
+            try:
+                process = subprocess.Popen(words, stdin=stdin, stdout=stdout, stderr=stderr)
+            except OSError as error:
+                raise InputError(f"{self.command[0]} cannot be run: {error.strerror}") from None
+            try:
+                while not stop.is_set():
+                    if stdout.tell() + stderr.tell() > MAX_OUTPUT_MB * 2**20:
+                        raise UndecidedError(f"printed more than {MAX_OUTPUT_MB} MB")
+                    with suppress(subprocess.TimeoutExpired):
+                        return process.wait(POLL)
+                raise UndecidedError("was stopped")
+            finally:
+                _end(process)
+
+
+def _clear_status(printed: dimacs.Printed, code: int, stderr: Path) -> str:
+    """The one status on which its lines and its exit code agree."""
+    if code < 0:
+        raise UndecidedError(f"was killed by signal {-code}{_last_line(stderr)}")
+    if not printed.statuses:
+        raise UndecidedError(f"ended with exit code {code} and no answer{_last_line(stderr)}")
+    if len(printed.statuses) > 1:
+        raise UndecidedError("gave answers that contradict each other")
+    (status,) = printed.statuses
+    if status not in EXIT_CODES:
+        raise UndecidedError(f"said {quoted(status)}")
+    if code not in EXIT_CODES[status]:
+        raise UndecidedError(f"said {status}, but ended with exit code {code}{_last_line(stderr)}")
+    if status == UNSATISFIABLE and printed.values:
+        raise UndecidedError(f"said {status}, but gave a model")
+    return status
+
+
+def _last_line(file: Path) -> str:
+    line = file.read_bytes().strip().rpartition(b"\n")[2].decode(errors="replace")
+    return f": {line[:200]!r}" if line else ""
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    """Kill it if it still runs, with what it has started, since a solver is often in a script."""
+    if process.poll() is not None:
+        return
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    process.wait()
+    for child in children:
+        with suppress(psutil.Error):
+            child.kill()
