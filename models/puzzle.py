@@ -141,6 +141,12 @@ class Puzzle(ABC, Generic[P]):
         names = listing([self.task.variables[v].name for v in variables], 12)
         return f"{len(variables)} of {len(self.task.variables)} variables ({names})"
 
+    def describe_goal(self, variable: int) -> str:
+        """What the Task's goal asks of one variable, in the family's words."""
+        name, values = self.task.variables[variable]
+        wanted = [values[x] for x in sorted(self.task.goal[variable])]
+        return f"{name} = {' or '.join(wanted) or 'no value at all'}"
+
     def describe_unreachable(self, facts: Unreachable) -> str:
         """Why the reduction finds no solution, in the family's words."""
         return facts.in_words(self.task.variables)

@@ -11,9 +11,7 @@ from saitan.models.task import Task
 from saitan.output import files
 from saitan.running import audit
 from saitan.solvers.bounded.formulations import DEFAULT, resolve
-
-MAX_STEP_ACTIONS = 5_000_000  # the horizon times the actions
-STEP_OVERHEAD = 100  # a step costs as much as this many actions, even if it has none
+from saitan.solvers.bounded.sizes import expect_buildable
 
 
 def export(
@@ -33,9 +31,7 @@ def export(
         )
     if horizon is None or horizon < 0:
         raise InputError(f"{path}: a formula needs --horizon T, with T from 0 up")
-    longest = MAX_STEP_ACTIONS // (len(task.actions) + STEP_OVERHEAD)
-    if horizon > longest:
-        raise InputError(f"--horizon: the limit for this puzzle is {longest:,}")
+    expect_buildable(task, horizon)
     if ending == ".cnf":
         formula, _ = frozen_formula(task, horizon)
         with files.replacing(path) as file:

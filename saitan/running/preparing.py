@@ -13,6 +13,8 @@ from saitan.running import audit
 from saitan.running.stops import LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
 
+USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
+
 
 class Source(NamedTuple):
     """A puzzle that is yet to be read, so that reading it counts against the limits."""
@@ -78,3 +80,16 @@ def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
     reduction = supervisor.do("reducing", partial(reduce, task))
     supervisor.do("justifying", partial(audit.check_reduction, puzzle, reduction))
     return reduction
+
+
+def survey(supervisor: Supervisor, puzzle: Puzzle[Any]) -> list[str]:
+    """Compare the Task with the plain rules. Returns a note if a user's were compared in part."""
+    if not (puzzle.written_by_user and puzzle.has_plain_rules):
+        supervisor.do("justifying", partial(audit.survey, puzzle))
+        return []
+    if supervisor.do("justifying", partial(audit.survey, puzzle, USERS_POSITIONS)):
+        return []
+    return [
+        "the actions were compared with the plain rules only near the start and along "
+        "the plan; an engine that searches the plain rules would try them all"
+    ]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from saitan.models.task import Task
-from saitan.running import audit, preparing
+from saitan.running import preparing
 from saitan.running.evidence import Archive
 from saitan.running.ledger import Ledger
 from saitan.running.portfolio import Portfolio, Wishes, first_engines, portfolio_for
@@ -21,7 +21,6 @@ from saitan.solvers.engine import ENGINES, Job, Options, Report, Takes
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
 NO_TASK = Task((), (), (), {})  # fills the Job of a puzzle that has only plain rules
 
 
@@ -88,14 +87,7 @@ class Race:
 
     def _survey(self) -> None:
         """Compare the Task with the plain rules. No verdict is entered before this has ended."""
-        puzzle = self.ledger.puzzle
-        if not (puzzle.written_by_user and puzzle.has_plain_rules):
-            self.supervisor.do("justifying", partial(audit.survey, puzzle))
-        elif not self.supervisor.do("justifying", partial(audit.survey, puzzle, USERS_POSITIONS)):
-            self.ledger.notes.append(
-                "the actions were compared with the plain rules only near the start and along "
-                "the plan; an engine that searches the plain rules would try them all"
-            )
+        self.ledger.notes += preparing.survey(self.supervisor, self.ledger.puzzle)
 
     def _run_engines(self, job: Job) -> None:
         portfolio = portfolio_for(self.ledger, self.supervisor, job, self.wishes)

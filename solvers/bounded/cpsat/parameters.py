@@ -71,6 +71,7 @@ def _ask_the_solver(params: Mapping[str, str]) -> None:
     model.add_bool_or([])
     solver = cp_model.CpSolver()
     solver.parameters.copy_from(parameters(params))
+    solver.parameters.log_to_stdout = False  # this is the caller's process, and its stdout
     if solver.solve(model) == cp_model.MODEL_INVALID:
         raise InputError(f"CP-SAT refuses the parameters: {solver.solution_info()}")
 
