@@ -183,6 +183,7 @@ ENGINES = {
         "saitan.solvers.search.bfs:run",
         "vectorised breadth-first search, from both ends",
         method="search on packed states",
+        handles_conditional_effects=True,
         gives="layers",
     ),
     "astar": Engine(
@@ -190,6 +191,7 @@ ENGINES = {
         "A* with tables of distances that it finds by itself",
         method="search on packed states",
         handles=EVERY_PUZZLE,
+        handles_conditional_effects=True,
         gives="estimates",
     ),
     "symbolic": Engine(
@@ -197,6 +199,7 @@ ENGINES = {
         "search on binary decision diagrams, from both ends",
         method="search on decision diagrams",
         handles=EVERY_PUZZLE,
+        handles_conditional_effects=True,
     ),
     "reference": Engine(
         "saitan.solvers.reference:run",
