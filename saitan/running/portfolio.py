@@ -38,7 +38,7 @@ PATIENCE = 1  # times the first proof's time, for a cross-check that is not on c
 
 # Seconds of an engine's own work.
 HEAD_START = 12.0  # for the solver on a plan known to be short, before a reserve races it
-EARLY_HEAD_START = 3.0  # while the plan may yet be short
+EARLY_HEAD_START = 3.0  # while the plan may yet be short, or if moves copy, which it finds hard
 WARM_UP = 1.2  # before an engine's pace means anything
 SOON = 3.0  # once there is an answer, an engine that needs no more than this gets no rival
 HOPELESS = 20.0  # one that needs more than this gives up its core, if another wants it
@@ -281,7 +281,8 @@ class Adaptive(Portfolio):
             if self.ledger.status == "unsolvable":
                 return math.inf
             # It goes straight to the last horizon, so on a short plan it shows no pace.
-            head_start = HEAD_START if self.ledger.is_decided else EARLY_HEAD_START
+            is_promising = self.ledger.is_decided and not self.job.task.has_conditional_effects
+            head_start = HEAD_START if is_promising else EARLY_HEAD_START
             if target <= SHORT * self.least_cost and pace.worked < head_start:
                 return 0.0
             if self.ledger.is_decided:
