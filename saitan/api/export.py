@@ -1,5 +1,6 @@
 """A puzzle in the field's formats: SAS, DIMACS, and CP-SAT's own text."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,20 +11,33 @@ from saitan.models.sas_writer import write_sas
 from saitan.models.task import Task
 from saitan.output import files
 from saitan.running import audit
-from saitan.solvers.bounded.formulations import DEFAULT, resolve
+from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
 from saitan.solvers.bounded.sizes import expect_buildable
+from saitan.solvers.bounded.user_code import users_fault
 
 
 def export(
-    puzzle: Puzzle[Any], path: str | Path, horizon: int | None, formulation: str = DEFAULT
-) -> None:
-    """Write the reduced Task, or the question "is there a plan of at most `horizon` moves?"."""
+    puzzle: Puzzle[Any],
+    path: str | Path,
+    horizon: int | None,
+    formulation: str | None = None,
+    clauses_of: str | None = None,
+) -> list[str]:
+    """Write the reduced Task, or the question "is there a plan of at most `horizon` moves?".
+
+    Returns a note on each thing that was asked for and is not in the file.
+    """
     ending = files.writable(path, (".sas", ".cnf", ".pbtxt")).suffix.lower()
-    recipe = resolve(formulation)
+    if clauses_of is not None and ending != ".cnf":
+        raise InputError(f"{path}: --clauses-of writes DIMACS, so the ending must be .cnf")
+    recipe = resolve(DEFAULT if formulation is None else formulation)
+    if clauses_of is not None:
+        recipe = resolve(clauses_of)
+    notes = list(_unused(ending, horizon, formulation, clauses_of))
     task = audit.checked_reduction(puzzle).task
     if ending == ".sas":
         files.write(path, _sas(puzzle, task))
-        return
+        return notes
     if puzzle.has_costs:
         raise InputError(
             f"{path}: a formula counts moves, and this puzzle has costs; export it as .sas, "
@@ -32,20 +46,60 @@ def export(
     if horizon is None or horizon < 0:
         raise InputError(f"{path}: a formula needs --horizon T, with T from 0 up")
     expect_buildable(task, horizon)
-    if ending == ".cnf":
+    if ending == ".cnf" and clauses_of is None:
         formula, _ = frozen_formula(task, horizon)
         with files.replacing(path) as file:
             file.writelines(dimacs(formula))
-    else:
-        from saitan.solvers.bounded.cpsat.solving import Encoder
+        return notes
+    refusal = recipe.refusal(puzzle)
+    if refusal is not None:
+        raise InputError(refusal)
+    try:
+        return notes + _write_model(path, task, recipe.for_puzzle(puzzle), horizon, clauses_of)
+    except InputError:
+        raise
+    except Exception as error:
+        if recipe.is_built_in:  # so this is a bug
+            raise
+        named = f"{clauses_of or formulation}: {type(error).__name__}: {error}"
+        raise InputError(users_fault(error) or named) from None
 
-        try:
-            model = Encoder(task, recipe.for_puzzle(puzzle)).encode(horizon).model
-        except Exception as error:
-            if recipe.is_built_in:  # so this is a bug
-                raise
-            raise InputError(f"{formulation}: {type(error).__name__}: {error}") from None
-        files.write(path, str(model.proto))
+
+def _unused(
+    ending: str, horizon: int | None, formulation: str | None, clauses_of: str | None
+) -> Iterator[str]:
+    if ending == ".sas" and horizon is not None:
+        yield "--horizon is ignored: a .sas file holds the puzzle, not a formula"
+    if formulation is None or ending == ".pbtxt":
+        return
+    if ending == ".sas":
+        yield "--formulation is ignored: a .sas file holds the puzzle, not a formula"
+    elif clauses_of is not None:
+        yield "--formulation is ignored: --clauses-of names the formulation"
+    else:
+        yield (
+            "--formulation is ignored: this is the certificates' frozen formula; "
+            f"for that formulation's own clauses, give --clauses-of {formulation}"
+        )
+
+
+def _write_model(
+    path: str | Path, task: Task, recipe: Recipe, horizon: int, clauses_of: str | None
+) -> list[str]:
+    """Write a formulation's model, as clauses or as CP-SAT's text. Returns the Encoder's notes."""
+    from saitan.solvers.bounded.cpsat.solving import Encoder
+    from saitan.solvers.bounded.sat.legend import mapped_dimacs
+
+    encoder = Encoder(task, recipe)
+    formulation = encoder.encode(horizon)
+    if clauses_of is None:
+        files.write(path, str(formulation.model.proto))
+    else:
+        with at(clauses_of):
+            lines = mapped_dimacs(formulation)
+        with files.replacing(path) as file:
+            file.writelines(lines)
+    return encoder.notes
 
 
 def _sas(puzzle: Puzzle[Any], reduced: Task) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from saitan.certificates.checker.formula import VERSION, Formula
 from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat import lrat
+from saitan.solvers.bounded.sat.dimacs import formula_lines
 from saitan.solvers.engine import Evidence
 
 PIECE = 2**20  # bytes
@@ -34,10 +35,8 @@ def frozen_formula(task: Task, horizon: int) -> Ordered:
 
 
 def dimacs(formula: Formula) -> Iterator[bytes]:
-    clauses = sum(1 for _ in formula.clauses())
-    yield b"p cnf %d %d\n" % (formula.variables, clauses)
-    for clause in formula.clauses():
-        yield " ".join(map(str, [*clause, 0])).encode() + b"\n"
+    count = sum(1 for _ in formula.clauses())
+    yield from formula_lines(formula.variables, count, formula.clauses())
 
 
 def refute(job: tuple[Task, int]) -> Iterator[Ordered]:

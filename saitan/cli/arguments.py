@@ -90,6 +90,8 @@ def parser() -> ArgumentParser:
         "--horizon", type=int, metavar="T", help="for .cnf and .pbtxt: at most T moves"
     )
     export.add_argument("--formulation", metavar="NAME", help=f"for .pbtxt: {FORMULATION}")
+    about = "for .cnf: this formulation's own clauses, with a variable map"
+    export.add_argument("--clauses-of", metavar="FORMULATION", help=about)
     export.add_argument(
         "-o", "--output", required=True, metavar="FILE", help=".sas, .cnf or .pbtxt"
     )

@@ -152,5 +152,7 @@ def export(args: Namespace) -> int:
     from saitan.api.export import export
 
     refuse_clashes(args, [args.output])
-    export(_noted(args).read(), args.output, args.horizon, **given(args, "formulation"))
+    puzzle = _noted(args).read()
+    for note in export(puzzle, args.output, args.horizon, args.formulation, args.clauses_of):
+        terminal.note(note)
     return YES

@@ -12,8 +12,9 @@ _CONFLICTS = re.compile(r"(?:c )?conflicts ?: ?(\d{1,18})\b")
 _LITERAL = re.compile(r"-?\d{1,18}", re.ASCII)
 
 
-def formula_lines(variables: int, clauses: Sequence[Sequence[int]]) -> Iterator[bytes]:
-    yield b"p cnf %d %d\n" % (variables, len(clauses))
+def formula_lines(variables: int, count: int, clauses: Iterable[Sequence[int]]) -> Iterator[bytes]:
+    """A header for `count` clauses, and then those."""
+    yield b"p cnf %d %d\n" % (variables, count)
     for clause in clauses:
         yield " ".join(map(str, [*clause, 0])).encode() + b"\n"
 

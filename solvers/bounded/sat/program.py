@@ -44,7 +44,7 @@ class Program:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             with (folder / "formula.cnf").open("wb") as file:
-                file.writelines(dimacs.formula_lines(variables, clauses))
+                file.writelines(dimacs.formula_lines(variables, len(clauses), clauses))
             return self._claim(folder, stop)
 
     def _claim(self, folder: Path, stop: threading.Event) -> Claim:
