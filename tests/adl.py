@@ -47,6 +47,9 @@ class RandomProblem:
             is_true, predicate, term = self.literal(terms)
             is_true &= predicate != "at" or rng.random() < 0.1
             effects.append((is_for_all, conditions, [(is_true, predicate, term)]))
+        if rng.random() < 0.25:  # which may outweigh a deletion
+            again = (True, "at", rng.choice(["?x", "?y"]))
+            effects.append((False, [again], [again]))
         return pre, effects
 
     def moves(self, state):

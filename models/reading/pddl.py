@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +18,10 @@ _ITS_DOMAIN = r"(?i)\(\s*:domain\s+([^\s()]+)"
 _TOKEN = r"[()]|\??[^\s()?]+"
 
 Expression = list[Any]  # of words and expressions
+Atom = tuple[str, ...]
+Binding = dict[str, str]  # from ?variables to objects
+Typed = list[tuple[str, list[str]]]  # names, each with the types of which it has one
+ROOT_TYPE = "object"
 
 
 class Texts(NamedTuple):
@@ -141,3 +146,45 @@ def within(expression: object) -> Iterator[Expression]:
             yield expression
         for part in expression:
             yield from within(part)
+
+
+def ground(atom: Sequence[str], binding: Binding) -> Atom:
+    return tuple(binding.get(word, word) for word in atom)
+
+
+def conjuncts(condition: Expression) -> list[Expression]:
+    return condition[1:] if condition[:1] == ["and"] else [condition]
+
+
+def typed(words: Expression) -> Typed:
+    """Read a list such as `a b - truck c - (either van car) d`."""
+    names: Typed = []
+    waiting = []
+    rest = iter(words)
+    for word in rest:
+        if word != "-":
+            waiting.append(word)
+            continue
+        kind = next(rest)
+        types = kind[1:] if isinstance(kind, list) else [kind]
+        names += [(name, types) for name in waiting]
+        waiting = []
+    return names + [(name, [ROOT_TYPE]) for name in waiting]
+
+
+def objects_by_type(domain: Expression, problem: Expression) -> defaultdict[str, set[str]]:
+    """The objects of each type, those of its subtypes included."""
+    parents: defaultdict[str, list[str]] = defaultdict(list)
+    for section in sections(domain, ":types"):
+        for name, types in typed(section):
+            parents[name] += types
+    objects: defaultdict[str, set[str]] = defaultdict(set)
+    for section in sections(domain, ":constants") + sections(problem, ":objects"):
+        for name, types in typed(section):
+            pending = [ROOT_TYPE, *types]
+            while pending:
+                kind = pending.pop()
+                if name not in objects[kind]:
+                    objects[kind].add(name)
+                    pending += parents[kind]
+    return objects

@@ -4,18 +4,24 @@ Only files that the translator has accepted come here, so their form is not chec
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
 from saitan.models.errors import InputError, MoveError, quoted, unknown
-from saitan.models.reading.pddl import Expression, sections, within
+from saitan.models.reading.pddl import (
+    ROOT_TYPE,
+    Atom,
+    Binding,
+    Expression,
+    Typed,
+    conjuncts,
+    ground,
+    objects_by_type,
+    sections,
+    typed,
+    within,
+)
 from saitan.models.replay.players import Player
-
-Atom = tuple[str, ...]
-Binding = dict[str, str]  # from ?variables to objects
-Typed = list[tuple[str, list[str]]]  # names, each with the types of which it has one
-ROOT_TYPE = "object"
 
 
 def can_play(domain: Expression) -> bool:
@@ -30,7 +36,7 @@ class PddlPlayer(Player):
             name: dict(zip(parts[::2], parts[1::2], strict=True))
             for name, *parts in sections(domain, ":action")
         }
-        self.objects = _objects_by_type(domain, problem)
+        self.objects = objects_by_type(domain, problem)
         self.goal = ["and", *sections(problem, ":goal")[0]]
         facts = [fact for section in sections(problem, ":init") for fact in section]
         self.state: set[Atom] = {tuple(fact) for fact in facts if fact[0] not in ("=", "not")}
@@ -42,8 +48,8 @@ class PddlPlayer(Player):
         if name not in self.actions:
             raise unknown("action", name, self.actions)
         action = self.actions[name]
-        binding = self._bind(name, _typed(action.get(":parameters", [])), arguments)
-        for condition in _conjuncts(action.get(":precondition", [])):
+        binding = self._bind(name, typed(action.get(":parameters", [])), arguments)
+        for condition in conjuncts(action.get(":precondition", [])):
             if not self._holds(condition, binding):
                 raise MoveError(f"it needs {_text(condition, binding)}, which does not hold")
         self.cost += self._cost(action.get(":effect", []), binding) if self.counts_costs else 1
@@ -71,9 +77,9 @@ class PddlPlayer(Player):
                 continue
             amount = parts[1]
             if isinstance(amount, list):
-                if _ground(amount, binding) not in self.numbers:
+                if ground(amount, binding) not in self.numbers:
                     raise MoveError(f"its cost, {_text(amount, binding)}, has no value")
-                amount = self.numbers[_ground(amount, binding)]
+                amount = self.numbers[ground(amount, binding)]
             total += int(amount)
         return total
 
@@ -92,9 +98,9 @@ class PddlPlayer(Player):
 
     def _bindings(self, variables: Expression, outer: Binding) -> Iterator[Binding]:
         """`outer`, extended in every way over a quantifier's variables."""
-        typed = _typed(variables)
-        names = [name for name, _ in typed]
-        choices = [set().union(*(self.objects[kind] for kind in types)) for _, types in typed]
+        declared = typed(variables)
+        names = [name for name, _ in declared]
+        choices = [set().union(*(self.objects[kind] for kind in types)) for _, types in declared]
         for objects in product(*choices):
             yield outer | dict(zip(names, objects, strict=True))
 
@@ -117,7 +123,7 @@ class PddlPlayer(Player):
             case ["=", left, right]:
                 return binding.get(left, left) == binding.get(right, right)
             case _:
-                return _ground(condition, binding) in self.state
+                return ground(condition, binding) in self.state
 
     def _changes(self, effect: Expression, binding: Binding) -> Iterator[tuple[Atom, bool]]:
         """Each atom that an effect sets, and whether it is added."""
@@ -134,9 +140,9 @@ class PddlPlayer(Player):
                 if self._holds(condition, binding):
                     yield from self._changes(part, binding)
             case ["not", atom]:
-                yield _ground(atom, binding), False
+                yield ground(atom, binding), False
             case _:
-                yield _ground(effect, binding), True
+                yield ground(effect, binding), True
 
 
 def _predicates_set(effect: Expression) -> Iterator[str]:
@@ -149,49 +155,7 @@ def _predicates_set(effect: Expression) -> Iterator[str]:
             yield predicate
 
 
-def _ground(atom: list[str], binding: Binding) -> Atom:
-    return tuple(binding.get(word, word) for word in atom)
-
-
-def _conjuncts(condition: Expression) -> list[Expression]:
-    return condition[1:] if condition[:1] == ["and"] else [condition]
-
-
 def _text(expression: Expression | str, binding: Binding) -> str:
     if isinstance(expression, str):
         return binding.get(expression, expression)
     return f"({' '.join(_text(part, binding) for part in expression)})"
-
-
-def _typed(words: Expression) -> Typed:
-    """Read a list such as `a b - truck c - (either van car) d`."""
-    typed: Typed = []
-    waiting = []
-    rest = iter(words)
-    for word in rest:
-        if word != "-":
-            waiting.append(word)
-            continue
-        kind = next(rest)
-        types = kind[1:] if isinstance(kind, list) else [kind]
-        typed += [(name, types) for name in waiting]
-        waiting = []
-    return typed + [(name, [ROOT_TYPE]) for name in waiting]
-
-
-def _objects_by_type(domain: Expression, problem: Expression) -> defaultdict[str, set[str]]:
-    """The objects of each type, those of its subtypes included."""
-    parents: defaultdict[str, list[str]] = defaultdict(list)
-    for section in sections(domain, ":types"):
-        for name, types in _typed(section):
-            parents[name] += types
-    objects: defaultdict[str, set[str]] = defaultdict(set)
-    for section in sections(domain, ":constants") + sections(problem, ":objects"):
-        for name, types in _typed(section):
-            pending = [ROOT_TYPE, *types]
-            while pending:
-                kind = pending.pop()
-                if name not in objects[kind]:
-                    objects[kind].add(name)
-                    pending += parents[kind]
-    return objects

@@ -11,6 +11,8 @@ from support import DATA, ROOT, alone, brute_force, make
 
 import saitan
 from saitan.models.errors import InputError
+from saitan.models.reading.pddl import parse
+from saitan.models.reading.pddl_invariants import are_doubtful
 from saitan.models.reading.sas import read_sas
 from saitan.models.replay.judge import judge_list
 from saitan.models.sas_writer import write_sas
@@ -72,6 +74,34 @@ def test_an_addition_outweighs_a_deletion(tmp_path):
     *_, last = puzzle.positions(["(set-a)", "(set-b)", "(go)"])
     assert puzzle.solved(last)
     assert judge_list(puzzle, ["(set-a)", "(set-b)", "(go)"]).reason is None
+
+
+# Where ?x is ?z, the atom that is deleted is added back, and `at` becomes true of two objects.
+SPREAD = """(define (domain spread) (:requirements :adl) (:predicates (at ?x) (apart ?x ?y))
+ (:action go :parameters (?x ?y ?z) :precondition (and (at ?x) NEEDS)
+  :effect (and (not (at ?x)) (at ?y) ADDS)))"""
+TWO_PLACES = """(define (problem two) (:domain spread) (:objects a b)
+ (:init (at a) (apart a b) (apart b a)) (:goal (and (at a) (at b))))"""
+
+
+@pytest.mark.parametrize(
+    ("needs", "adds"),
+    [
+        ("(at ?z)", "(at ?z)"),
+        ("(exists (?w) (and (at ?w) (= ?w ?z)))", "(at ?z)"),
+        ("", "(when (at ?z) (at ?z))"),
+        ("", "(forall (?x) (when (at ?x) (at ?x)))"),
+    ],
+)
+def test_an_atom_that_is_added_back_breaks_no_invariant(tmp_path, needs, adds):
+    domain = SPREAD.replace("NEEDS", needs).replace("ADDS", adds)
+    assert brute_force(load(tmp_path, domain, TWO_PLACES)) == 1
+
+
+@pytest.mark.parametrize("needs", ["(not (= ?x ?z))", "(apart ?x ?z)"])
+def test_invariants_are_kept_where_no_atom_can_be_added_back(needs):
+    domain = SPREAD.replace("NEEDS", f"(at ?z) {needs}").replace("ADDS", "(at ?z)")
+    assert not are_doubtful(parse(domain), parse(TWO_PLACES))
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -7,7 +7,7 @@ from pathlib import Path
 from saitan.models.errors import InputError, listing
 from saitan.models.families.declared.puzzle import Declared
 from saitan.models.puzzle import Keys
-from saitan.models.reading import pddl, pddl_refusals, sas, translator
+from saitan.models.reading import pddl, pddl_invariants, pddl_refusals, sas, translator
 from saitan.models.reading.text import MAX_TASK_FILE, read_text
 from saitan.models.task import WITHOUT_LOSING, Unreachable
 
@@ -56,7 +56,7 @@ def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTa
     fault = pddl_refusals.unreadable_cost(parsed_domain) if costs_count else None
     if fault:
         raise InputError(fault)
-    puzzle = PlanningTask(_translated(texts, unit_cost), None)
+    puzzle = PlanningTask(_translated(texts, parsed_domain, parsed_problem, unit_cost), None)
     puzzle.texts = texts
     puzzle.unit_cost = unit_cost
     if domain is None and used.name != pddl.USUAL_DOMAIN:
@@ -66,16 +66,19 @@ def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTa
     return puzzle
 
 
-def _translated(texts: pddl.Texts, unit_cost: bool) -> Keys:
+def _translated(
+    texts: pddl.Texts, domain: pddl.Expression, problem: pddl.Expression, unit_cost: bool
+) -> Keys:
     try:
-        output = translator.translate(texts)
+        output = translator.translate(texts)  # which also checks the files' form
+        if pddl_invariants.are_doubtful(domain, problem):
+            output = translator.translate(texts, with_invariants=False)
     except translator.RefusedError as error:
-        feature = pddl_refusals.untranslatable(*map(pddl.parse, texts))
+        feature = pddl_refusals.untranslatable(domain, problem)
         raise InputError(feature or str(error)) from None
     try:
         return sas.read_sas(output, unit_cost)
     except sas.AxiomsError:
-        domain, problem = map(pddl.parse, texts)
         if pddl_refusals.has_empty_goal(problem):  # the translator makes an axiom even of that
             return NOTHING_TO_DO
         raise InputError(pddl_refusals.cause_of_axioms(domain, problem)) from None
