@@ -41,6 +41,8 @@ class Horizon:
     conflicts: int = 0
     budget: int | None = None
     """The most that the plan may cost, if the question had such a limit."""
+    deterministic_seconds: float | None = None
+    """CP-SAT's count of the work that it did, which does not depend on the machine."""
 
 
 class Evidence(NamedTuple):

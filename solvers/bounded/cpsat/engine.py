@@ -42,6 +42,7 @@ class _Effort:
 
     seconds: float = 0.0
     conflicts: int = 0
+    deterministic_seconds: float = 0.0
 
 
 class CpSat:
@@ -88,6 +89,7 @@ class CpSat:
             constraints=len(formulation.model.proto.constraints),
             conflicts=effort.conflicts,
             budget=question.budget,
+            deterministic_seconds=None if self.job.executor else effort.deterministic_seconds,
         )
         if answer.status != "feasible":
             return Outcome(tried, None)
@@ -122,6 +124,7 @@ class CpSat:
             answer = solving.solve(formulation.model, params, options.seed, question.stop)
         effort.seconds += time.monotonic() - began
         effort.conflicts += answer.conflicts
+        effort.deterministic_seconds += answer.deterministic_seconds
         return answer
 
 

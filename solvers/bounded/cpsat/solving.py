@@ -30,6 +30,7 @@ class Answer(NamedTuple):
     """`infeasible`, `feasible` or `unknown`."""
     solution: Sequence[int] = ()
     conflicts: int = 0
+    deterministic_seconds: float = 0.0
 
 
 class Encoder:
@@ -164,9 +165,10 @@ def solve(
     if status == cp_model.MODEL_INVALID:
         cause = model.validate() or solver.solution_info()
         raise InputError(f"CP-SAT refuses the model: {cause[:300]}")
+    effort = solver.num_conflicts, solver.deterministic_time
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        return Answer("feasible", list(solver.response_proto.solution), solver.num_conflicts)
+        return Answer("feasible", list(solver.response_proto.solution), *effort)
     # Only INFEASIBLE is a refutation. Anything else means that the solver did not finish.
     if status == cp_model.INFEASIBLE:
-        return Answer("infeasible", (), solver.num_conflicts)
-    return Answer("unknown", (), solver.num_conflicts)
+        return Answer("infeasible", (), *effort)
+    return Answer("unknown", (), *effort)
