@@ -42,8 +42,6 @@ def parser() -> ArgumentParser:
     _methods(prove)
     prove.add_argument("--formulation", metavar="NAME", help=f"{FORMULATION} (default: tuned)")
     prove.add_argument("--seed", type=int, metavar="N", help="CP-SAT's random seed")
-    about = "for --engine sat: a DIMACS solver, such as cadical, with any flags"
-    prove.add_argument("--sat-solver", metavar="COMMAND", help=about)
     prove.add_argument("--steps", action="store_true", help="draw the position after each move")
     prove.add_argument("--certificate", metavar="FILE", help="write a proof for `saitan check`")
     _output(prove, ".html, .svg, .kif, .plan or .json")
@@ -78,10 +76,12 @@ def parser() -> ArgumentParser:
     _methods(compare)
     about = f"{FORMULATION}; repeat for more (default: every built-in one)"
     compare.add_argument("--formulation", action="append", metavar="NAME", help=about)
+    about = "a table for each label, with its engine, formulation, rules, schedule and params"
+    compare.add_argument("--methods", action="append", metavar="FILE.toml", help=about)
     compare.add_argument(
-        "--seeds", type=int, metavar="N", help="runs of each formulation (default: 1)"
+        "--seeds", type=int, metavar="N", help="runs of each method with a solver (default: 1)"
     )
-    _output(compare, ".csv, .json, .png or .svg; a run that has one resumes")
+    _output(compare, ".csv, .json, .md, .tex, .png or .svg; a run that has one resumes")
     _limits(compare, "60 for each run")
 
     export = _command(commands, "commands.export", "write a puzzle for other solvers", json=False)
@@ -157,6 +157,8 @@ def _methods(command: ArgumentParser) -> None:
     add("--engine", action="append", metavar="NAME", help="see `saitan list`; repeat for more")
     add("--schedule", metavar="NAME", help="which horizons to try: gallop (default) or linear")
     add("--param", action="append", default=[], metavar="NAME=VALUE", help="a CP-SAT parameter")
+    about = "for --engine sat: a DIMACS solver, such as cadical, with any flags"
+    add("--sat-solver", metavar="COMMAND", help=about)
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 

@@ -136,10 +136,12 @@ def explore(args: Namespace) -> int:
 def compare(args: Namespace) -> int:
     from saitan.running.preparing import Source
 
-    files.distinct(args.output, (*args.puzzles, args.domain))
+    files.distinct(args.output, (*args.puzzles, args.domain, *(args.methods or ())))
     read = partial(catalog.load, domain=args.domain, **given(args, *READING))
     puzzles = [Source(name, partial(read, name)) for name in args.puzzles]
-    options = given(args, "seeds", "schedule", "scheduler", "output", *LIMITS)
+    options = given(
+        args, "methods", "seeds", "schedule", "sat_solver", "scheduler", "output", *LIMITS
+    )
     options |= {"formulations": args.formulation, "engines": args.engine, "params": params(args)}
     found, interrupted = _reported(args, saitan.compare, reports.comparison, puzzles, **options)
     if interrupted:

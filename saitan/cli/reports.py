@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from saitan.cli.terminal import labelled, side_by_side, table
 from saitan.output import words
 from saitan.output.words import count
-from saitan.running.verdict import DECIDED, Run, Verdict
+from saitan.running.verdict import Verdict
 
 if TYPE_CHECKING:
     from saitan import Check, Comparison, Exploration, Verification
@@ -170,40 +170,9 @@ def _shortest(found: "Exploration") -> str:
 
 
 def comparison(found: "Comparison") -> Iterator[str]:
-    groups: dict[tuple[str, str], list[Run]] = {}
-    for run in found.runs:
-        groups.setdefault((run.puzzle, run.method), []).append(run)
-    head = "puzzle method answer seconds proved variables constraints conflicts"
-    rows = [head.split(), *(_row(runs) for runs in groups.values())]
-    yield from table(rows, right=range(2, 8))
-    yield f"\nSeconds are medians, on one core, with a limit of {found.time_limit:g} s."
-    yield "Sizes and conflicts are those of the highest horizon refuted."
-    failed = [run for run in found.runs if run.stopped and not run.timed_out]
-    yield from dict.fromkeys(f"{run.method} on {run.puzzle}: {run.stopped}" for run in failed)
-    yield ", ".join(f"{name} {version}" for name, version in found.versions.items())
+    from saitan.output.summary import FIGURES
 
-
-def _row(runs: Sequence[Run]) -> list[str]:
-    """One method on one puzzle, over all its seeds."""
-    from statistics import median  # slow to load, and only a comparison needs it
-
-    proved = [run for run in runs if run.status in DECIDED]
-    if proved:
-        best = proved[0]
-        answer = best.status if best.cost is None else str(best.cost)
-    else:
-        best = max(runs, key=lambda run: run.lower_bound)
-        answer = f">= {best.lower_bound}"
-    if 2 * len(proved) > len(runs):
-        seconds = f"{median(run.seconds for run in runs):.2f}"
-    else:
-        seconds = "time-out" if any(run.timed_out for run in runs) else "stopped"
-    return [best.puzzle, best.method, answer, seconds, f"{len(proved)}/{len(runs)}", *_sizes(best)]
-
-
-def _sizes(run: Run) -> list[str]:
-    refuted = [tried for tried in run.horizons if tried.status == "infeasible"]
-    highest = max(refuted, key=lambda tried: tried.horizon, default=None)
-    if highest is None or not highest.variables:
-        return ["", "", ""]
-    return [f"{n:,}" for n in (highest.variables, highest.constraints, highest.conflicts)]
+    summary = found._summary()
+    yield from table([summary.headings, *summary.rows], right=FIGURES)
+    yield ""
+    yield from summary.notes

@@ -1,33 +1,39 @@
-"""The runs that `compare` has saved: a line of JSON for each, so that it can resume."""
+"""Finished pieces of work, saved as they arrive so that a long command can resume.
+
+A journal has a line of JSON for each piece. Its `key` stands for all that the piece depends on.
+"""
 
 import json
-from contextlib import suppress
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from saitan.models.errors import InputError
-from saitan.running.verdict import Run
-from saitan.solvers.engine import Horizon
+
+Entry = dict[str, Any]
 
 
-def saved_runs(journal: Path) -> dict[str, Run]:
-    runs = {}
-    lines = journal.read_bytes().splitlines() if journal.is_file() else []
-    for line in lines:
-        with suppress(ValueError, TypeError, KeyError, AttributeError):  # a line cut by a crash
-            entry = json.loads(line)
-            key = entry.pop("key")
-            horizons = tuple(Horizon(**horizon) for horizon in entry.pop("horizons"))
-            entry.setdefault("cost", entry["length"])  # format 1 has only unit costs
-            entry.setdefault("method", entry["formulation"] or entry["engine"])
-            runs[key] = Run(**entry, horizons=horizons)
-    return runs
+def beside(output: Path) -> Path:
+    return output.with_suffix(".runs.jsonl")
 
 
-def save_run(journal: Path, key: str, run: Run) -> None:
-    public = {name: value for name, value in asdict(run).items() if not name.startswith("_")}
+def entries(journal: Path) -> Iterator[tuple[str, Entry]]:
+    """Each key with its entry, oldest first."""
+    if not journal.is_file():
+        return
+    with journal.open("rb") as lines:
+        for line in lines:
+            try:
+                entry = json.loads(line)
+            except (ValueError, RecursionError):  # a line cut by a crash
+                continue
+            if isinstance(entry, dict) and isinstance(entry.get("key"), str):
+                yield entry.pop("key"), entry
+
+
+def append(journal: Path, key: str, entry: Mapping[str, Any]) -> None:
     try:
         with journal.open("a", encoding="utf-8") as file:
-            file.write("\n" + json.dumps({"key": key, **public}))  # a cut line must end first
+            file.write("\n" + json.dumps({"key": key, **entry}))  # a cut line must end first
     except OSError as error:
         raise InputError(f"{journal}: cannot write it: {error.strerror}") from None

@@ -1,29 +1,40 @@
 """Plots, drawn by matplotlib, which is an extra."""
 
+import base64
 import importlib.util
+import io
+import textwrap
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from saitan.models.errors import InputError
 from saitan.output import files
-from saitan.running.verdict import DECIDED, Run
+from saitan.output.summary import UNCHECKED, method_in_words
+from saitan.running.verdict import Run
 
 ENDINGS = (".png", ".svg")
 FLOOR = 1e-3  # seconds, so that nothing falls off a logarithmic axis
 COLOURS = 10  # matplotlib's C0 to C9
 MARKERS = "osD^vP"
 HORIZONS_KEY = "lines: refuted horizons;  ☆ a plan;  × a time-out, at its bound"
+NO_MATPLOTLIB = 'plots need an extra: run pip install ".[plot]" in the project\'s folder'
+LETTERS_PER_INCH = 13  # in the legend
+INCHES_PER_LINE = 0.19
 
 Style = dict[str, Any]
 
 
+def _has_matplotlib() -> bool:
+    return importlib.util.find_spec("matplotlib") is not None
+
+
 def _require_matplotlib() -> None:
-    if importlib.util.find_spec("matplotlib") is None:
-        raise InputError('plots need an extra: run pip install ".[plot]" in the project\'s folder')
+    if not _has_matplotlib():
+        raise InputError(NO_MATPLOTLIB)
 
 
 def check_request(name: str | Path, endings: Collection[str]) -> Path:
@@ -35,7 +46,7 @@ def check_request(name: str | Path, endings: Collection[str]) -> Path:
 
 
 @contextmanager
-def _figure(path: str | Path, width: float, height: float) -> Iterator[Any]:
+def _figure(file: BinaryIO, ending: str, width: float, height: float) -> Iterator[Any]:
     """A figure to draw on, which is saved when the block ends."""
     _require_matplotlib()
     import matplotlib as mpl
@@ -46,8 +57,7 @@ def _figure(path: str | Path, width: float, height: float) -> Iterator[Any]:
         warnings.filterwarnings("ignore", "Glyph")
         figure = Figure((width, height), layout="constrained")
         yield figure
-        with files.replacing(path) as file:
-            figure.savefig(file, format=Path(path).suffix[1:].lower(), dpi=110)
+        figure.savefig(file, format=ending[1:].lower(), dpi=110)
 
 
 def _tidy(axes: Any, title: str, x: str, y: str) -> None:
@@ -70,7 +80,7 @@ def _log_seconds(axes: Any) -> None:
 
 def histogram(title: str, counts: Sequence[int], goal: int | None, path: str | Path) -> None:
     """How many positions lie at each distance from the start."""
-    with _figure(path, 8, 4.2) as figure:
+    with files.replacing(path) as file, _figure(file, Path(path).suffix, 8, 4.2) as figure:
         axes = figure.subplots()
         edges = [distance - 0.5 for distance in range(len(counts) + 1)]
         axes.stairs(counts, edges, fill=True, color="#5b8db8")
@@ -81,20 +91,33 @@ def histogram(title: str, counts: Sequence[int], goal: int | None, path: str | P
         axes.yaxis.set_major_formatter("{x:,.0f}")
 
 
-def comparison(all_runs: Sequence[Run], time_limit: float, path: str | Path) -> None:
+def comparison_html(runs: Sequence[Run], time_limit: float) -> str:
+    """The plot for a notebook, or a line on how to get one."""
+    if not _has_matplotlib():
+        return f"<p>No plot is drawn, since {NO_MATPLOTLIB}.</p>"
+    picture = base64.b64encode(comparison(runs, time_limit, ".png")).decode()
+    return f'<img alt="a cactus plot, and times by horizon" src="data:image/png;base64,{picture}">'
+
+
+def comparison(all_runs: Sequence[Run], time_limit: float, ending: str) -> bytes:
     """A cactus plot of all the runs, and for each puzzle a panel of seconds by horizon."""
-    methods = dict.fromkeys(run.method for run in all_runs)
+    by_method: dict[str, list[Run]] = {}
+    for run in all_runs:
+        by_method.setdefault(run.method, []).append(run)
     puzzles = list(dict.fromkeys(run.puzzle for run in all_runs if run.horizons))
     plots = 1 + len(puzzles)
     across = 2 if plots == 4 else min(plots, 3)
     down = ceil(plots / across)
-    with _figure(path, max(4.4 * across, 7), 3.4 * down + 0.8) as figure:
+    width = max(4.4 * across, 7)
+    legends = [_legend(runs, width) for runs in by_method.values()]
+    lines = 3 + sum(len(legend.splitlines()) for legend in legends)
+    file = io.BytesIO()
+    with _figure(file, ending, width, 3.4 * down + INCHES_PER_LINE * lines) as figure:
         cactus, *others = [figure.add_subplot(down, across, i + 1) for i in range(plots)]
         panels = dict(zip(puzzles, others, strict=True))
-        for i, method in enumerate(methods):
-            runs = [run for run in all_runs if run.method == method]
+        for i, runs in enumerate(by_method.values()):
             style = _style(i)
-            _cactus(cactus, runs, style)
+            _cactus(cactus, runs, style | {"label": legends[i]})
             for run in runs:
                 if run.puzzle in panels:
                     _by_horizon(panels[run.puzzle], run, style)
@@ -105,7 +128,23 @@ def comparison(all_runs: Sequence[Run], time_limit: float, path: str | Path) -> 
             _tidy(axes, puzzle, "horizon", "seconds to solve")
             _log_seconds(axes)
         key = HORIZONS_KEY if panels else ""
-        figure.legend(loc="outside lower center", ncols=2 * across, frameon=False, title=key)
+        figure.legend(loc="outside lower center", frameon=False, fontsize="small", title=key)
+    return file.getvalue()
+
+
+def _legend(runs: Sequence[Run], inches: float) -> str:
+    """One method's label, how many of its runs have a proof, and its settings."""
+    label = runs[0].method
+    proofs = [run for run in runs if run.is_decided]
+    tally = f"{len(proofs)} of {len(runs)} runs"
+    unchecked = sum(run.checked_by is None for run in proofs)
+    if unchecked:
+        tally += f", {unchecked} {UNCHECKED}"
+    # The space keeps a name that begins with "_" in the legend.
+    text = f" {label} ({tally})"
+    if method_in_words(runs[0]) != label:
+        text += f": {method_in_words(runs[0])}"
+    return textwrap.fill(text, int(inches * LETTERS_PER_INCH), subsequent_indent="     ")
 
 
 def _style(method: int) -> Style:
@@ -115,12 +154,10 @@ def _style(method: int) -> Style:
 
 def _cactus(axes: Any, runs: list[Run], style: Style) -> None:
     """One method's line: its proofs, from the quickest to the slowest."""
-    times = sorted(max(run.seconds, FLOOR) for run in runs if run.status in DECIDED)
+    times = sorted(max(run.seconds, FLOOR) for run in runs if run.is_decided)
     seeds = len({run.seed for run in runs})
     proved = [(i + 1) / seeds for i in range(len(times))]
-    # The space keeps a name that begins with "_" in the legend.
-    label = f" {runs[0].method} ({len(times)} of {len(runs)} runs)"
-    axes.plot(proved, times, label=label, **style)
+    axes.plot(proved, times, **style)
 
 
 def _by_horizon(axes: Any, run: Run, style: Style) -> None:

@@ -1,10 +1,8 @@
-"""One engine alone on one puzzle, on one core: a run of a comparison."""
+"""One method alone on one puzzle, on one core: a run of a comparison."""
 
-from collections.abc import Generator, Sequence
-from concurrent.futures import Executor, as_completed
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
-
-import cloudpickle
 
 from saitan.models.puzzle import Puzzle
 from saitan.running.ledger import Ledger
@@ -14,39 +12,57 @@ from saitan.running.race import Race
 from saitan.running.stops import Cause, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.running.verdict import EngineResult, Run
-from saitan.solvers.engine import Options
+from saitan.solvers.engine import Horizon, Options
+
+
+class Method(NamedTuple):
+    """One way to solve each puzzle."""
+
+    label: str
+    engine: str
+    options: Options = Options()
+    settings: Mapping[str, Any] = {"formulation": None}
+    """The options in words, as fields of a Run."""
+    has_own_label: bool = False
 
 
 class Cell(NamedTuple):
     """A run that is yet to be made."""
 
-    key: str
-    """A digest of everything that the measurement depends on."""
     puzzle: Puzzle[Any]
-    engine: str
-    formulation: str | None
-    options: Options
+    method: Method
+    seed: int
     time_limit: float
     memory_limit: float | None
 
+    @property
+    def place(self) -> tuple[str, str, int]:
+        """What tells it from the other cells of its comparison."""
+        return self.puzzle.name, self.method.label, self.seed
 
-def measure(cell: Cell, progress: Progress = silent) -> tuple[str, Run]:
+    def description(self) -> dict[str, Any]:
+        """The fields of its Run that say what was run."""
+        method = self.method
+        names = {"puzzle": self.puzzle.name, "method": method.label, "engine": method.engine}
+        return {**names, **method.settings, "seed": self.seed}
+
+
+def measure(cell: Cell, progress: Progress = silent) -> Run:
+    engine = cell.method.engine
+    options = replace(cell.method.options, seed=cell.seed)
     limits = Limits(cell.time_limit, cell.memory_limit)
     limits.cores = 1  # one horizon at a time, so that each one's time is its own
     ledger = Ledger(cell.puzzle)
-    why_not = refusal(cell.engine, cell.puzzle, cell.options)
+    why_not = refusal(engine, cell.puzzle, options)
     with Supervisor(limits, progress) as supervisor:
-        race = Race(ledger, supervisor, Wishes((cell.engine,)))
+        race = Race(ledger, supervisor, Wishes((engine,)))
         if why_not:
             race.end(Stop(Cause.UNSUITED, why_not))
         else:
-            race.run(cell.options)
-    own = ledger.engines.get(cell.engine, EngineResult())
-    return cell.key, Run(
-        puzzle=cell.puzzle.name,
-        engine=cell.engine,
-        formulation=cell.formulation,
-        seed=cell.options.seed,
+            race.run(options)
+    own = ledger.engines.get(engine, EngineResult())
+    return Run(
+        **cell.description(),
         status=ledger.status,
         length=ledger.length,
         lower_bound=ledger.lower_bound,
@@ -55,28 +71,27 @@ def measure(cell: Cell, progress: Progress = silent) -> tuple[str, Run]:
         stopped=own.stopped,
         horizons=own.horizons,
         cost=ledger.cost,
-        method=cell.formulation or cell.engine,
+        cpu_seconds=supervisor.cpu_seconds.get(engine),
+        notes=_notes(ledger, own),
         _cause=own._cause,
+        **(_effort(own.horizons) if own.is_decided else {}),
     )
 
 
-def measured(
-    cells: Sequence[Cell], executor: Executor | None, progress: Progress
-) -> Generator[tuple[str, Run], None, None]:
-    """Each cell's key with its Run, as they arrive."""
-    if executor is None:
-        for cell in cells:
-            yield measure(cell, progress)
-        return
-    # A user's own classes and functions must travel by value, whatever the executor would do.
-    futures = [executor.submit(_measure_pickled, cloudpickle.dumps(cell)) for cell in cells]
-    try:
-        for future in as_completed(futures):
-            yield future.result()
-    finally:
-        for future in futures:
-            future.cancel()
+def _notes(ledger: Ledger, own: EngineResult) -> tuple[str, ...]:
+    """What the engine left out, or why it could not finish."""
+    if ledger.obstacle is not None:
+        return (f"no engine ran, since {ledger.obstacle}",)
+    notes = [note for note in ledger.verdict().notes if note not in ledger.puzzle.notes]
+    if own.note and not own.is_decided:
+        notes.append(own.note)
+    return tuple(notes)
 
 
-def _measure_pickled(cell: bytes) -> tuple[str, Run]:
-    return measure(cloudpickle.loads(cell))
+def _effort(horizons: Sequence[Horizon]) -> dict[str, Any]:
+    """CP-SAT's totals. They are only for a proof: a horizon that is cut short reports nothing."""
+    times = [h.deterministic_seconds for h in horizons if h.deterministic_seconds is not None]
+    if not times:
+        return {}
+    conflicts = sum(tried.conflicts for tried in horizons)
+    return {"deterministic_seconds": sum(times), "total_conflicts": conflicts}

@@ -82,6 +82,19 @@ def refusal(name: str, puzzle: Puzzle[Any], options: Options) -> str | None:
     return None
 
 
+def checkers(name: str, puzzle: Puzzle[Any]) -> tuple[str, ...]:
+    """The engines that can check this one's answer in a comparison, the likeliest first."""
+    is_beyond_search = (classic_discs(puzzle) or 0) > SEARCH_DISCS
+    candidates = (THEOREM,) if is_beyond_search else (SEARCH, *RESERVES)
+    able = [
+        other
+        for other in candidates
+        if ENGINES[other].method != ENGINES[name].method and not refusal(other, puzzle, Options())
+    ]
+    # The plain rules are slow, so they are searched only where nothing else can be.
+    return tuple([other for other in able if other != PLAIN_SEARCH] or able)
+
+
 class Portfolio:
     """The engines that the user named: all start at once, and none is replaced."""
 

@@ -17,7 +17,7 @@ def test_compare_writes_every_form_and_resumes(cli, tmp_path, monkeypatch):
     measure, measured = measuring.measure, []
 
     def interrupted_once(cell, progress):
-        measured.append(cell.key)
+        measured.append(cell.place)
         if len(measured) == 3:
             raise KeyboardInterrupt
         return measure(cell)

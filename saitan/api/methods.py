@@ -1,0 +1,253 @@
+"""The methods of a comparison: those that have labels, and those that its arguments name."""
+
+import re
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from saitan.api.options import checked_options, engine_names, one_or_many
+from saitan.models.errors import InputError, at, quoted
+from saitan.models.reading import fields
+from saitan.models.reading.text import read_text
+from saitan.models.reading.toml import read_toml
+from saitan.running.measuring import Method
+from saitan.running.portfolio import SOLVER
+from saitan.solvers.bounded.formulations import DEFAULT, FORMULATIONS
+from saitan.solvers.bounded.pruning import RULES
+from saitan.solvers.bounded.sat import ALL_CLAUSES
+from saitan.solvers.bounded.schedules import schedule_text
+from saitan.solvers.engine import ENGINES, Takes
+
+Table = Mapping[str, Any]
+"""A method's keys, or the options that all methods share."""
+MethodsLike = Mapping[str, Table] | str | Path | Iterable[str | Path]
+
+OPTIONS = ("formulation", "rules", "schedule", "params", "sat_solver")
+KEYS = ("engine", *OPTIONS)
+EXAMPLE = 'a label in brackets, such as [plain], with keys under it, such as formulation = "basic"'
+
+
+def chosen_methods(
+    labelled: MethodsLike | None, formulations: object, engines: Iterable[str] | None, shared: Table
+) -> tuple[list[Method], list[str]]:
+    """The methods, and a note on each part of the request that has no effect on them."""
+    shared = {key: value for key, value in shared.items() if value is not None}
+    with at("params"):
+        _checked_params(shared.get("params", {}))
+    tables = {} if labelled is None else _tables(labelled)
+    methods = []
+    for label, (table, file) in tables.items():
+        with at(f"{file}: [{label}]" if file else f"method {label!r}"):
+            methods.append(_labelled(label, table, shared, file))
+
+    specs = one_or_many(formulations)
+    names = one_or_many(engines)
+    notes = [*_repeats(map(_name, specs)), *_repeats(names)]
+    if specs or names or not methods:
+        methods += _named(specs, engine_names(names), shared)
+    namesakes = _repeated(method.label for method in methods)
+    if namesakes:
+        raise InputError(f"two different entries are both named {namesakes[0]}")
+    notes += _unused(shared, methods, {label: table for label, (table, _) in tables.items()})
+    return methods, notes
+
+
+def options_taken(engine: str) -> tuple[str, ...]:
+    """The keys that a method of this engine may have."""
+    takes = ENGINES[engine].takes
+    if Takes.OPTIONS not in takes:
+        return ()
+    solvers_own = "sat_solver" if Takes.SAT_SOLVER in takes else "params"
+    return "formulation", "rules", "schedule", solvers_own
+
+
+def takes_a_seed(method: Method) -> bool:
+    """The seed is one of CP-SAT's parameters."""
+    return "params" in options_taken(method.engine)
+
+
+# Methods with labels.
+
+
+def _tables(given: MethodsLike) -> dict[str, tuple[Table, Path | None]]:
+    """Each label's keys, with the file that they are from."""
+    if isinstance(given, Mapping):
+        with at("methods"):
+            return {label: (table, None) for label, table in _checked_tables(given).items()}
+    found: dict[str, tuple[Table, Path | None]] = {}
+    for name in one_or_many(given) or [given]:
+        if not isinstance(name, str | Path):
+            raise InputError(
+                f"methods: expected a dict from labels to dicts, or a file, not {quoted(name)}"
+            )
+        with at(name):
+            for label, table in _checked_tables(read_toml(read_text(Path(name)))).items():
+                if label in found:
+                    raise InputError(f"the label {label} is in {found[label][1]} too")
+                found[label] = table, Path(name)
+    return found
+
+
+def _checked_tables(given: Table) -> dict[str, Table]:
+    if not given:
+        raise InputError(f"there is no method; a method is {EXAMPLE}")
+    tables: dict[str, Table] = {}
+    for written, table in given.items():
+        with at("a label"):
+            label = fields.printable(written)
+        if label in tables:
+            raise InputError(f"the label {label} is repeated")
+        if not isinstance(table, Mapping):
+            raise InputError(f"{label} is not a method; a method is {EXAMPLE}")
+        with at(f"[{label}]"):
+            tables[label] = _checked_keys(label, table)
+    return tables
+
+
+def _checked_keys(label: str, table: Mapping[Any, Any]) -> Table:
+    keys = {str(key).strip().lower().replace("-", "_"): value for key, value in table.items()}
+    if len(keys) < len(table):
+        raise InputError("a key is repeated, in another spelling")
+    for key, value in keys.items():
+        if key not in KEYS and isinstance(value, Mapping) and set(value) <= set(KEYS):
+            raise InputError(
+                f'a dot nests tables: write [{key}], or ["{label}.{key}"] for a label with a dot'
+            )
+    fields.keys(keys, (), KEYS)
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _labelled(label: str, table: Table, shared: Table, file: Path | None) -> Method:
+    with at("engine"):
+        engine = fields.choice(table.get("engine", _implied_engine(table)), "engine", ENGINES)
+    for key in table:
+        if key != "engine" and key not in options_taken(engine):
+            raise InputError(f"the {engine} engine takes no {key}")
+    if not isinstance(table.get("formulation"), type):
+        with at("formulation"):
+            fields.typed(table.get("formulation", DEFAULT), str)
+    with at("params"):
+        params = {**shared.get("params", {}), **_checked_params(table.get("params", {}))}
+    keys = {**shared, **table, "params": params}
+    located = {key: _beside(file, key, value) for key, value in table.items()} if file else {}
+    method = _method(label, engine, keys, keys | located | {"params": params})
+    return method._replace(has_own_label=True)
+
+
+def _implied_engine(table: Table) -> str:
+    """The first that takes all of the method's keys."""
+    able = (name for name in (SOLVER, *ENGINES) if set(table) <= set(options_taken(name)))
+    return next(able, SOLVER)
+
+
+def _checked_params(params: object) -> Table:
+    if not isinstance(params, Mapping):
+        raise InputError(f"expected a table such as {{ symmetry_level = 2 }}, not {quoted(params)}")
+    return params
+
+
+def _beside(file: Path, key: str, value: Any) -> Any:
+    """A methods file names other files from its own folder."""
+    if key == "rules" and isinstance(value, list):
+        return [_beside(file, key, item) for item in value]
+    if not isinstance(value, str):
+        return value
+    if key == "sat_solver":
+        begins_with_a_relative_path = re.match(r"[\w.]\S*/", value)
+        return f"{shlex.quote(str(file.parent))}/{value}" if begins_with_a_relative_path else value
+    return re.sub(r"[^+]+\.py:", lambda name: str(file.parent / name[0].strip()), value)
+
+
+# Methods that the arguments name.
+
+
+def _named(specs: Sequence[Any], engines: Sequence[str], shared: Table) -> Iterator[Method]:
+    """Each solver with each formulation, and each other engine."""
+    has_solver = any(map(options_taken, engines))
+    if not engines or (specs and not has_solver):
+        engines = (SOLVER, *engines)
+    for engine in engines:
+        if not options_taken(engine):
+            yield Method(engine, engine)
+            continue
+        for spec in _each_once(specs) or _default_formulations(engine):
+            label = _name(spec) if engine == SOLVER else f"{engine} {_name(spec)}"
+            keys = {**shared, "formulation": spec}
+            yield _method(label, engine, keys, keys)
+
+
+def _default_formulations(engine: str) -> list[str]:
+    return [ALL_CLAUSES] if "sat_solver" in options_taken(engine) else list(FORMULATIONS)
+
+
+def _method(label: str, engine: str, as_written: Table, located: Table) -> Method:
+    """Its settings are recorded as they were written. In `located`, paths start from here."""
+    taken = options_taken(engine)
+    if not taken:
+        return Method(label, engine)
+    if "sat_solver" in taken and "sat_solver" not in located:
+        raise InputError(f"the {engine} engine needs a SAT solver, such as cadical")
+    given = {key: located.get(key) if key in taken else None for key in OPTIONS}
+    options = checked_options(seed=0, **given)
+    recipe = options.recipe
+    built_in_rules = [name for name, row in RULES.items() if row in recipe.rules]
+    default = ALL_CLAUSES if options.sat_solver else DEFAULT
+    settings = {
+        "formulation": _name(as_written.get("formulation", default)),
+        "rules": (*built_in_rules, *(rule.name for rule in recipe.users_rules)),
+        "schedule": schedule_text(options.schedule),
+        "params": options.params,
+        "sat_solver": _command_text(as_written["sat_solver"]) if options.sat_solver else None,
+    }
+    return Method(label, engine, options, settings)
+
+
+def _command_text(command: object) -> str:
+    return command if isinstance(command, str) else shlex.join(map(str, one_or_many(command)))
+
+
+def _each_once(specs: Sequence[Any]) -> list[Any]:
+    return [spec for index, spec in enumerate(specs) if spec not in specs[:index]]
+
+
+def _name(spec: object) -> str:
+    return spec if isinstance(spec, str) else getattr(spec, "__name__", quoted(spec))
+
+
+# What has no effect.
+
+
+def _repeated(names: Iterable[str]) -> list[str]:
+    listed = list(names)
+    return [name for name in _each_once(listed) if listed.count(name) > 1]
+
+
+def _repeats(names: Iterable[str]) -> list[str]:
+    return [f"{name} is given more than once, and is run once" for name in _repeated(names)]
+
+
+def _unused(shared: Table, methods: Sequence[Method], tables: Mapping[str, Table]) -> Iterator[str]:
+    """Notes on the shared options that no method takes, or that each sets for itself."""
+    for key, value in shared.items():
+        takers = [method.label for method in methods if key in options_taken(method.engine)]
+        own = [tables.get(label, {}).get(key) for label in takers]
+        why = "each method has its own" if takers else "no method's engine takes it"
+        if key == "params":
+            for name in value:
+                if all(name in (params or {}) for params in own):
+                    yield f"the parameter {name} is not used, since {why}"
+        elif None not in own:
+            yield f"the {key} is not used, since {why}"
+
+
+def notes_on_seeds(methods: Sequence[Method], seeds: int) -> Iterator[str]:
+    """Where a method's runs are not what the seeds and the one core would lead one to expect."""
+    for method in methods:
+        params = method.options.params
+        if seeds > 1 and not takes_a_seed(method):
+            yield f"{method.label} takes no seed, so it is run once"
+        if seeds > 1 and "random_seed" in params:
+            yield f"{method.label} sets random_seed, so all of its runs have that one seed"
+        if any(params.get(name, "1") != "1" for name in ("num_workers", "num_search_workers")):
+            yield f"{method.label} may use several cores, so compare its CPU time"

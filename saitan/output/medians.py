@@ -1,0 +1,77 @@
+"""A comparison's runs, summed up over the seeds.
+
+A seed without a proof counts as infinitely slow and costly, however soon it stopped, and so does
+one that has not been run. So a median exists only if more than half of the seeds have a proof, and
+is never below what the method would have needed had it been given longer.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from saitan.running.verdict import Run, Status
+
+
+@dataclass(frozen=True)
+class Medians:
+    """One method on one puzzle: a row of the table."""
+
+    puzzle: str
+    method: str
+    status: Status
+    cost: int | None
+    lower_bound: int
+    """These three are of the run that got furthest."""
+    checked_by: str | None
+    seeds: int
+    proved: int
+    timed_out: int
+    seconds: float | None
+    cpu_seconds: float | None
+    deterministic_seconds: float | None
+    total_conflicts: float | None
+    variables: int | None
+    constraints: int | None
+    """The model's size at that run's highest refuted horizon."""
+
+
+def medians(runs: Sequence[Run], seeds: int) -> tuple[Medians, ...]:
+    groups: dict[tuple[str, str], list[Run]] = {}
+    for run in runs:
+        groups.setdefault((run.puzzle, run.method), []).append(run)
+    return tuple(_row(group, seeds) for group in groups.values())
+
+
+def _row(runs: Sequence[Run], seeds: int) -> Medians:
+    best = max(runs, key=lambda run: (run.is_decided, run.lower_bound))
+    is_seeded = best.formulation is not None and best.sat_solver is None
+    count = max(len(runs), seeds if is_seeded else 1)
+    proofs = [run for run in runs if run.is_decided]
+    refuted = [h for h in best.horizons if h.status == "infeasible" and h.variables]
+    highest = max(refuted, key=lambda tried: tried.horizon, default=None)
+    return Medians(
+        puzzle=best.puzzle,
+        method=best.method,
+        status=best.status,
+        cost=best.cost,
+        lower_bound=best.lower_bound,
+        checked_by=best.checked_by,
+        seeds=count,
+        proved=len(proofs),
+        timed_out=sum(run.timed_out for run in runs),
+        seconds=_median([run.seconds for run in proofs], count),
+        cpu_seconds=_median([run.cpu_seconds for run in proofs], count),
+        deterministic_seconds=_median([run.deterministic_seconds for run in proofs], count),
+        total_conflicts=_median([run.total_conflicts for run in proofs], count),
+        variables=highest.variables if highest else None,
+        constraints=highest.constraints if highest else None,
+    )
+
+
+def _median(figures: Sequence[float | None], seeds: int) -> float | None:
+    """Each seed that has no figure counts as infinite. None if the median then is."""
+    from statistics import median  # slow to load, and only a comparison needs it
+
+    known = [figure for figure in figures if figure is not None]
+    middle = median(known + [math.inf] * (seeds - len(known)))
+    return middle if middle < math.inf else None

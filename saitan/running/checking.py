@@ -1,0 +1,82 @@
+"""Check the runs of a comparison on one puzzle: against each other, and against a search.
+
+A run's plan was replayed, so what is in doubt is its lower bound. One puzzle's searches serve all
+of its runs. They are made between the runs, and count towards no run's time.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from saitan.models.errors import InputError
+from saitan.models.puzzle import Puzzle
+from saitan.running.ledger import Ledger, cross_check
+from saitan.running.limits import Limits, Progress
+from saitan.running.portfolio import Wishes, checkers
+from saitan.running.race import Race
+from saitan.running.supervisor import Supervisor
+from saitan.running.verdict import EngineResult, Run
+from saitan.solvers.engine import ENGINES, Options
+
+GLANCE = 3.0  # seconds for the likeliest search alone, which is enough for most puzzles
+
+
+class Checker:
+    """Holds what the runs and the searches have claimed of one puzzle."""
+
+    def __init__(
+        self, puzzle: Puzzle[Any], time_limit: float, memory_limit: float | None, progress: Progress
+    ) -> None:
+        self.puzzle = puzzle
+        self.time_limit = time_limit
+        self.memory_limit = memory_limit
+        self.progress = progress
+        self.claims: dict[EngineResult, str] = {}
+        """Each different claim, with the first to make it."""
+        self.searched: list[tuple[str, EngineResult]] = []
+        self.attempts: set[tuple[tuple[str, ...], float]] = set()
+
+    def checked(self, run: Run) -> Run:
+        """The run, with the search that bears it out if any does.
+
+        Raises InternalError if it disagrees with a search or with an earlier run.
+        """
+        self._enter(f"{run.method} (seed {run.seed}) on {run.puzzle}", run)
+        if not run.is_decided and run.lower_bound == 0:
+            return run
+        engines = checkers(run.engine, self.puzzle)
+        if len(engines) > 1 and self.time_limit > GLANCE and not self._witness(run):
+            self._search(engines[:1], GLANCE)
+        if engines and not self._witness(run):
+            self._search(engines, self.time_limit)
+        return replace(run, checked_by=self._witness(run))
+
+    def _witness(self, run: Run) -> str | None:
+        """A search of another method that established as much as the run."""
+        for name, found in self.searched:
+            if ENGINES[name].method == ENGINES[run.engine].method:
+                continue
+            reached_the_bound = not run.is_decided and found.lower_bound >= run.lower_bound
+            if found.is_decided or reached_the_bound:
+                return name
+        return None
+
+    def _search(self, engines: tuple[str, ...], seconds: float) -> None:
+        """Run these side by side until one has the answer, unless that has been tried."""
+        if (engines, seconds) in self.attempts:
+            return
+        self.attempts.add((engines, seconds))
+        self.progress("compare", f"checking {self.puzzle.name} with {' and '.join(engines)}")
+        ledger = Ledger(self.puzzle)
+        try:
+            with Supervisor(Limits(seconds, self.memory_limit)) as supervisor:
+                Race(ledger, supervisor, Wishes(engines, cross_check_time=0)).run(Options())
+        except InputError as error:  # too large to search, which says nothing about the run
+            self.progress("note", f"checking {self.puzzle.name}: {error}")
+        for name, found in ledger.engines.items():
+            self.searched.append((name, found))
+            self._enter(f"the check by {name}", found)
+
+    def _enter(self, who: str, found: Run | EngineResult) -> None:
+        claim = EngineResult(found.status, found.lower_bound, found.length, cost=found.cost)
+        self.claims.setdefault(claim, who)
+        cross_check({first: claim for claim, first in self.claims.items()})
