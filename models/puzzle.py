@@ -69,6 +69,11 @@ class Puzzle(ABC, Generic[P]):
     has_conditional_effects = False
     """Whether its Task may have any."""
 
+    @property
+    def moves_in_steps(self) -> bool:
+        """Whether a move is a run of the Task's actions. Asking may compile the puzzle."""
+        return False
+
     def cost(self, move: str) -> int:
         """What a legal move costs, by its name."""
         return 1

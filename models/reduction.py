@@ -203,5 +203,6 @@ def _project(
         start=tuple(number[v][task.start[v]] for v in kept),
         goal=narrow(task.goal),
         forbidden=tuple(narrow(condition) for condition in task.forbidden if may_hold(condition)),
+        at_rest=narrow(task.at_rest),
     )
     return Reduction(task, reduced, traps, kept)

@@ -4,11 +4,12 @@ Glossary. A *state* gives each variable a value. A *fact* is one variable having
 A *condition* gives some variables a set of values each, and *holds* in a state whose values all
 lie in those sets. A *plan* is a list of actions that leads from the start to a state in which the
 goal holds, and its *cost* is the sum of theirs.
+A *move* is one action, unless the Task has `at_rest`.
 Variables, values and actions are all referred to by their index.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -21,6 +22,10 @@ MAX_CONDITIONS = 2_000_000  # preconditions and conditions of effects, summed ov
 MAX_FACTS = 100_000
 MAX_COST = 100_000_000  # of one action; even 2^31 of them add up inside 60 bits
 WITHOUT_LOSING = "without a move that puts the goal out of reach for good"
+NO_HORIZON_FOR_STEPS = (
+    "a horizon cannot count this board's moves, since each path is compiled as a run of steps; "
+    "the search engines, such as bfs, can"
+)
 
 State = tuple[int, ...]
 Condition = Mapping[int, frozenset[int]]
@@ -117,11 +122,16 @@ class Task:
     start: State
     goal: Condition
     forbidden: tuple[Condition, ...] = ()
+    at_rest: Condition = field(default_factory=dict)
+    """If given, *moves are in steps*: a move is a run of actions from one state that meets this to
+    the next. Its first action costs 1 and the others are free, so a plan's cost is its moves."""
 
     def __post_init__(self) -> None:
         self._check_variables()
         self._check_facts()
         self._check_clashes()
+        if self.at_rest:
+            self._check_steps()
 
     def _check_variables(self) -> None:
         if sum(len(variable.values) for variable in self.variables) > MAX_FACTS:
@@ -168,6 +178,29 @@ class Task:
                 if v is not None:
                     raise InputError(f"two of its effects can set {self.variables[v].name} at once")
 
+    def _check_steps(self) -> None:
+        """A plan's cost must be its number of moves, since engines count either."""
+
+        def only_at_rest(condition: Condition) -> bool:
+            return all(v in condition and condition[v] <= xs for v, xs in self.at_rest.items())
+
+        def never_at_rest(condition: Condition) -> bool:
+            return any(v in condition and not condition[v] & xs for v, xs in self.at_rest.items())
+
+        if self.has_conditional_effects:
+            raise InputError("moves in steps cannot have conditional effects")
+        if not self.is_at_rest(self.start) or not only_at_rest(self.goal):
+            raise InputError("the start and the goal must be at rest")
+        for action in self.actions:
+            begins = action.cost == 1 and only_at_rest(action.pre)
+            goes_on = action.cost == 0 and never_at_rest(action.pre)
+            if not (begins or goes_on):
+                raise InputError(f"{action.name}: a first step costs 1, and a later one is free")
+
+    @property
+    def moves_in_steps(self) -> bool:
+        return bool(self.at_rest)
+
     @cached_property
     def has_conditional_effects(self) -> bool:
         return any(action.conditional for action in self.actions)
@@ -190,6 +223,9 @@ class Task:
 
     def is_goal(self, state: State) -> bool:
         return holds(self.goal, state)
+
+    def is_at_rest(self, state: State) -> bool:
+        return holds(self.at_rest, state)
 
     def is_forbidden(self, state: State) -> bool:
         return any(holds(self.forbidden[i], state) for i in self._forbidden.candidates(state))
@@ -215,6 +251,23 @@ class Task:
             after = self.apply(self.actions[a], state)
             if after is not None:
                 yield a, after
+
+    def moves(self, state: State) -> Iterator[tuple[int, State]]:
+        """Each move's first action, which has its cost, and the state in which the move ends."""
+        return self.runs(state, until=self.at_rest)
+
+    def runs(self, state: State, until: Condition) -> Iterator[tuple[int, State]]:
+        """The first action and the end of each run of actions that stops once `until` holds."""
+        queue = list(self.successors(state))
+        seen = {reached for _, reached in queue}
+        for first, reached in queue:  # it grows as it is read
+            if holds(until, reached):
+                yield first, reached
+                continue
+            for _, after in self.successors(reached):
+                if after not in seen:
+                    seen.add(after)
+                    queue.append((first, after))
 
     @cached_property
     def _all_values(self) -> list[frozenset[int]]:

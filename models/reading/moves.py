@@ -36,6 +36,10 @@ class Notation(ABC, Generic[P]):
         """The same for a solution's last move, which some players write in a way of its own."""
         return self.read(position, written, previous)
 
+    def continues(self, previous: str, move: str) -> bool:
+        """Whether the move so named only goes on with the one before, and is counted with it."""
+        return False
+
     def is_name(self, line: str) -> bool:
         """Whether a line is just a move's own name, which may look like a comment or a list."""
         return False

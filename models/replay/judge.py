@@ -10,7 +10,7 @@ from saitan.models.reading.moves import COMMENT
 from saitan.models.reading.named_moves import folded, undecorated
 from saitan.models.reading.solutions import moves_in_json
 from saitan.models.replay.pddl_player import PddlPlayer, can_play
-from saitan.models.replay.players import NotationPlayer, OperatorPlayer, Player
+from saitan.models.replay.players import NotationPlayer, OperatorPlayer, Player, StepPlayer
 
 LONGEST_SHOWN = 60  # characters of a move, in a reason
 
@@ -21,6 +21,7 @@ class NothingReadError(InputError):
 
 class Judgement(NamedTuple):
     length: int
+    """If a move is illegal, this and `first_illegal` count each step that was written apart."""
     first_illegal: int | None
     """Counted from 1."""
     reason: str | None
@@ -58,7 +59,8 @@ def _judge(puzzle: Puzzle[Any], lines: list[str], moves: list[str]) -> Judgement
             return _play(PddlPlayer(domain, problem, puzzle.unit_cost), moves)
     steps = _planner_steps(puzzle, lines)
     if steps:
-        return _play(OperatorPlayer(puzzle), steps)
+        player = StepPlayer(puzzle) if puzzle.moves_in_steps else OperatorPlayer(puzzle)
+        return _play(player, steps)
     return _play(NotationPlayer(puzzle), moves)
 
 
@@ -96,7 +98,8 @@ def _play(player: Player, moves: list[str]) -> Judgement:
             shown = start if start.isprintable() else repr(start)
             reason = f"move {number}, {shown}: {error}"
             return Judgement(len(moves), number, reason, player.diagram(), None)
+    length = len(moves) - player.joined
     if player.solved():
-        return Judgement(len(moves), None, None, player.diagram(), player.cost)
+        return Judgement(length, None, None, player.diagram(), player.cost)
     reason = "its moves are legal, but do not reach the goal" if moves else "it has no moves"
-    return Judgement(len(moves), None, reason, player.diagram(), player.cost)
+    return Judgement(length, None, reason, player.diagram(), player.cost)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading.named_moves import folded, not_legal
 
@@ -14,6 +14,8 @@ MAX_READINGS = 1000
 class Player(ABC):
     cost = 0
     """Of the moves played so far."""
+    joined = 0
+    """How many of them only went on with the one before, and so do not count."""
 
     @abstractmethod
     def play(self, written: str, is_last: bool) -> None:
@@ -37,9 +39,13 @@ class NotationPlayer(Player):
     def play(self, written: str, is_last: bool) -> None:
         notation = self.puzzle.notation
         read = notation.read_last if is_last else notation.read
-        self.previous = read(self.position, written, self.previous)
-        self.position = dict(self.puzzle.moves(self.position))[self.previous]
-        self.cost += self.puzzle.cost(self.previous)
+        move = read(self.position, written, self.previous)
+        self.position = dict(self.puzzle.moves(self.position))[move]
+        if self.previous is not None and notation.continues(self.previous, move):
+            self.joined += 1
+        else:
+            self.cost += self.puzzle.cost(move)
+        self.previous = move
 
     def solved(self) -> bool:
         return self.puzzle.solved(self.position)
@@ -97,3 +103,41 @@ class OperatorPlayer(Player):
 
     def diagram(self) -> str:
         return self.puzzle.diagram(self._best())
+
+
+class StepPlayer(Player):
+    """Plays a planner's steps where a move is a run of them. The plain rules judge each move."""
+
+    def __init__(self, puzzle: Puzzle[Any]) -> None:
+        self.puzzle = puzzle
+        self.task = puzzle.task
+        self.position = puzzle.start
+        """Where the last whole move ended."""
+        self.state = self.task.start
+
+    def play(self, written: str, is_last: bool) -> None:
+        actions = self.task.actions
+        legal = {folded(actions[a].name): after for a, after in self.task.successors(self.state)}
+        if folded(written) not in legal:
+            raise not_legal(list(legal))
+        if self.task.is_at_rest(self.state):
+            self.cost += 1
+        else:
+            self.joined += 1
+        self.state = legal[folded(written)]
+        if self.task.is_at_rest(self.state):
+            self._end_the_move()
+
+    def _end_the_move(self) -> None:
+        # A piece may have come back to where it began.
+        ends = [self.position, *(after for _, after in self.puzzle.moves(self.position))]
+        position_of = {self.puzzle.encode(end): end for end in ends}
+        if self.state not in position_of:
+            raise InternalError("the Task allows a path that the plain rules do not")
+        self.position = position_of[self.state]
+
+    def solved(self) -> bool:
+        return self.task.is_at_rest(self.state) and self.puzzle.solved(self.position)
+
+    def diagram(self) -> str:
+        return self.puzzle.diagram(self.position)

@@ -1,6 +1,6 @@
 """The checks that stand between an engine's word and an answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, cast
 
 from saitan.certificates.checker.justification import justify
@@ -8,7 +8,7 @@ from saitan.certificates.checker.rejection import Rejected
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
-from saitan.models.task import State
+from saitan.models.task import Action, State, Task
 from saitan.solvers.engine import Plan
 
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
@@ -43,22 +43,15 @@ def as_moves(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> li
 
 def follow(puzzle: Puzzle[Any], reduction: Reduction, plan: Sequence[int]) -> list[str]:
     """The plain rules' names for a path of the reduced Task's actions."""
-    task = reduction.task
-    state = task.start
     position = puzzle.start
     moves = []
-    for number, a in enumerate(plan, 1):
-        is_an_action = 0 <= a < len(task.actions)
-        after = task.apply(task.actions[a], state) if is_an_action else None
-        if after is None:
-            raise InternalError(f"step {number} of a plan is not legal in the Task")
-        state = after
-        name = task.actions[a].name
+    for number, (action, state) in enumerate(_moves_of(reduction.task, plan), 1):
+        name = action.name
         wanted = reduction.lift(state)
         matches = {
             move: to
             for move, to in puzzle.moves(position)
-            if puzzle.cost(move) == task.actions[a].cost and puzzle.encode(to) == wanted
+            if puzzle.cost(move) == action.cost and puzzle.encode(to) == wanted
         }
         if not matches:
             raise InternalError(f"step {number} of a plan, {name}, breaks the plain rules")
@@ -66,6 +59,25 @@ def follow(puzzle: Puzzle[Any], reduction: Reduction, plan: Sequence[int]) -> li
         moves.append(move)
         position = matches[move]
     return moves
+
+
+def _moves_of(task: Task, plan: Sequence[int]) -> Iterator[tuple[Action, State]]:
+    """Each move of a plan: its first action, and the state in which it ends."""
+    state = task.start
+    first = None
+    for number, a in enumerate(plan, 1):
+        is_an_action = 0 <= a < len(task.actions)
+        after = task.apply(task.actions[a], state) if is_an_action else None
+        if after is None:
+            raise InternalError(f"step {number} of a plan is not legal in the Task")
+        state = after
+        if first is None:
+            first = task.actions[a]
+        if task.is_at_rest(state):
+            yield first, state
+            first = None
+    if first is not None:
+        raise InternalError(f"a plan ends while {first.name} is still under way")
 
 
 def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
@@ -94,11 +106,15 @@ def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
     """
     queue = [puzzle.start]
     seen = {puzzle.start}
+    moves = 0
     for compared, position in enumerate(queue):
-        if compared >= positions or len(seen) > WIDE * positions:
+        # A move in steps is as much work as a position, since the Task passes a state for it.
+        found = moves if puzzle.moves_in_steps else len(seen)
+        if compared >= positions or found > WIDE * positions:
             return False
         compare_moves(puzzle, position)
         for _, after in puzzle.moves(position):
+            moves += 1
             if after not in seen:
                 seen.add(after)
                 queue.append(after)
@@ -116,7 +132,7 @@ def _difference(puzzle: Puzzle[Any], position: Any) -> str | None:
     task = puzzle.task
     state = puzzle.encode(position)
     plain = {puzzle.encode(after): name for name, after in puzzle.moves(position)}
-    compiled = {after: task.actions[a].name for a, after in task.successors(state)}
+    compiled = {after: task.actions[a].name for a, after in task.moves(state)}
     # A move that changes nothing is in no shortest plan, so either side may lack it.
     missing = plain.keys() - compiled.keys() - {state}
     extra = compiled.keys() - plain.keys() - {state}
@@ -124,7 +140,8 @@ def _difference(puzzle: Puzzle[Any], position: Any) -> str | None:
         return f"the plain rules allow {plain[min(missing)]} and the Task does not"
     if extra:
         return f"the Task allows {compiled[min(extra)]} and the plain rules do not"
-    if (puzzle.has_costs or task.has_costs) and not _costs_agree(puzzle, position):
+    prices_moves = puzzle.has_costs or (task.has_costs and not task.moves_in_steps)
+    if prices_moves and not _costs_agree(puzzle, position):
         return "the Task and the plain rules differ on the cost of a move"
     if task.is_goal(state) != puzzle.solved(position):
         return "the Task and the plain rules differ on whether this is the goal"
@@ -142,5 +159,5 @@ def _costs_agree(puzzle: Puzzle[Any], position: Any) -> bool:
         return {after: cost for cost, after in sorted(moves, reverse=True) if after != state}
 
     plain = ((puzzle.cost(name), puzzle.encode(after)) for name, after in puzzle.moves(position))
-    compiled = ((task.actions[a].cost, after) for a, after in task.successors(state))
+    compiled = ((task.actions[a].cost, after) for a, after in task.moves(state))
     return cheapest(plain) == cheapest(compiled)

@@ -12,10 +12,10 @@ import numpy as np
 
 from saitan.models.task import Task
 from saitan.solvers.engine import Evidence, Job, Report
-from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packed import Batch, Matcher, Packing
 from saitan.solvers.search.side import Side
 from saitan.solvers.search.undoing import undoings
+from saitan.solvers.search.whole_moves import move_expander
 
 MAX_GOAL_STATES = 4096
 FORWARD_FIRST = 100_000  # a checker tests forward evidence on the plain rules, so prefer that
@@ -50,7 +50,7 @@ class _Search:
         self.packing = Packing(task)
         self.goal = Matcher(self.packing, [task.goal])
         start = self.packing.pack([task.start])
-        self.forward = Side(Expander(task, self.packing, task.actions), start)
+        self.forward = Side(move_expander(task, self.packing, task.actions), start)
         self.backward = _backward_side(task, self.packing)
         self.sides = [self.forward]
         if self.backward is not None:
@@ -145,4 +145,4 @@ def _backward_side(task: Task, packing: Packing) -> Side | None:
     if backwards is None:
         return None
     goals = [state for state in product(*goal_values) if not task.is_forbidden(state)]
-    return Side(Expander(task, packing, backwards), packing.pack(goals))
+    return Side(move_expander(task, packing, backwards), packing.pack(goals))

@@ -9,17 +9,18 @@ import numpy as np
 
 from saitan.models.task import Task
 from saitan.solvers.engine import Plan
-from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packed import Indices, Matcher, Packing
 from saitan.solvers.search.side import Side
 from saitan.solvers.search.stateset import FIRST
 from saitan.solvers.search.undoing import undoings
+from saitan.solvers.search.whole_moves import MoveExpander, move_expander
 
 Place = TypeVar("Place")
 Move = TypeVar("Move")
 FARTHEST_SHOWN = 6
 START = FIRST  # the start's number
-Steps = dict[int, dict[int, int]]  # state -> next state on a shortest plan -> an action between
+Steps = dict[int, dict[int, int]]
+"""For each state, the next ones on shortest plans. A move is known by the state that it gives."""
 
 
 class Layer(NamedTuple):
@@ -46,7 +47,7 @@ def run(job: tuple[Task, int]) -> Iterator[Layer | Shortest | Farthest]:
     """The job is a Task, and how many of its shortest plans to list."""
     task, wanted = job
     packing = Packing(task)
-    side = Side(Expander(task, packing, task.actions), packing.pack([task.start]))
+    side = Side(move_expander(task, packing, task.actions), packing.pack([task.start]))
     goal = Matcher(packing, [task.goal])
     nearest_goals: list[int] = []
     while side.frontier:
@@ -55,7 +56,7 @@ def run(job: tuple[Task, int]) -> Iterator[Layer | Shortest | Farthest]:
             nearest_goals = _goals_in_last_layer(side, goal)
             if nearest_goals:
                 count, steps = _count(side, _backwards(task, packing, side), nearest_goals)
-                yield Shortest(side.depth, count, list(islice(plans_along(steps, START), wanted)))
+                yield Shortest(side.depth, count, _first_plans(side, steps, wanted))
         for _ in side.grow():
             pass
     yield _farthest(side)
@@ -65,6 +66,14 @@ def _goals_in_last_layer(side: Side, goal: Matcher) -> list[int]:
     layer = side.layer(side.depth)
     is_goal = goal.any(side.states(layer))
     return [layer.start + int(i) for i in np.flatnonzero(is_goal)]
+
+
+def _first_plans(side: Side, steps: Steps, wanted: int) -> list[list[int]]:
+    plans = []
+    for numbers in islice(plans_along(steps, START), wanted):
+        path = side.seen.states.take([START, *numbers], axis=1)
+        plans.append(side.expander.actions_along(path))
+    return plans
 
 
 def _farthest(side: Side) -> Farthest:
@@ -77,13 +86,15 @@ def _farthest(side: Side) -> Farthest:
     return Farthest(paths)
 
 
-def _backwards(task: Task, packing: Packing, side: Side) -> Expander | None:
+def _backwards(task: Task, packing: Packing, side: Side) -> MoveExpander | None:
     """The moves in reverse, if they can be had and there are enough states for them to pay."""
     actions = undoings(task) if side.seen.count > side.expander.chunk else None
-    return None if actions is None else Expander(task, packing, actions)
+    return None if actions is None else move_expander(task, packing, actions)
 
 
-def _candidates(side: Side, backwards: Expander | None, depth: int, targets: list[int]) -> Indices:
+def _candidates(
+    side: Side, backwards: MoveExpander | None, depth: int, targets: list[int]
+) -> Indices:
     """The numbers of a layer's states, perhaps less some that lead to none of the targets."""
     layer = side.layer(depth)
     # This covers the start, which may be forbidden, and which no undoing would then lead to.
@@ -98,7 +109,7 @@ def _candidates(side: Side, backwards: Expander | None, depth: int, targets: lis
     return np.unique(np.concatenate(found, dtype=np.intp))
 
 
-def _count(side: Side, backwards: Expander | None, goals: list[int]) -> tuple[int, Steps]:
+def _count(side: Side, backwards: MoveExpander | None, goals: list[int]) -> tuple[int, Steps]:
     """Count the shortest plans, working back from the goals a layer at a time.
 
     Two actions between the same states are one step.
@@ -112,17 +123,16 @@ def _count(side: Side, backwards: Expander | None, goals: list[int]) -> tuple[in
         useful: set[int] = set()
         for chunk in side.expander.chunks(0, len(candidates)):
             numbers = candidates[chunk]
-            origins, actions, after = side.expander.expand(side.seen.states.take(numbers, axis=1))
+            origins, _, after = side.expander.expand(side.seen.states.take(numbers, axis=1))
             targets = side.seen.find(after)
             leads_on = on_a_plan[targets]
-            for origin, target, action in zip(
+            for origin, target in zip(
                 numbers[origins[leads_on]].tolist(),
                 targets[leads_on].tolist(),
-                actions[leads_on].tolist(),
                 strict=True,
             ):
                 useful.add(origin)
-                steps[origin].setdefault(target, action)
+                steps[origin][target] = target
         ways = {origin: sum(ways[target] for target in steps[origin]) for origin in useful}
     return ways[START], dict(steps)
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packed import Batch
 from saitan.solvers.search.stateset import FIRST, StateSet
+from saitan.solvers.search.whole_moves import MoveExpander
 
 
 class Side:
     """The states found from some seeds. Layer d holds those that are d moves from the nearest."""
 
-    def __init__(self, expander: Expander, seeds: Batch) -> None:
+    def __init__(self, expander: MoveExpander, seeds: Batch) -> None:
         self.expander = expander
         self.seen = StateSet(words=len(seeds))
         no_parents = np.zeros(seeds.shape[1], np.intp)

@@ -206,4 +206,5 @@ def _restricted(task: Task, actions: list[Action], possible: Facts, kept: Kept) 
     forbidden = [new_condition(condition) for condition in task.forbidden if can_hold(condition)]
     start = tuple(new_value[v, task.start[v]] for v in kept)
     goal = new_condition(task.goal)
-    return Task(tuple(variables), tuple(new_actions), start, goal, tuple(forbidden))
+    at_rest = new_condition(task.at_rest)
+    return Task(tuple(variables), tuple(new_actions), start, goal, tuple(forbidden), at_rest)

@@ -171,7 +171,7 @@ def _check_backward_side(
         claim.tick("states from the goal", count)
         if depth < moves:
             state = row.unpack(key)
-            for _, before in backwards.successors(state):
+            for _, before in backwards.runs(state, until=task.at_rest):
                 require_listed(before, depth + 1)
             for predecessors in conditional:
                 for before in predecessors.of(state):

@@ -19,6 +19,7 @@ Clauses = dict[int, tuple[int, ...]]  # by their numbers, from 1
 def lower_bound(claim: Claim) -> float:
     """One more than the horizon refuted, or infinity if that horizon covers every plan."""
     task = claim.checked_reduction().task
+    require(not task.moves_in_steps, "the formula counts steps, and a move here is a run of them")
     evidence = claim.evidence
     horizon: int = evidence["horizon"]
     require(evidence["encoding"] == formula.VERSION, "the formula's encoding is unknown")

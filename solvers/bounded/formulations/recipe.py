@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from saitan.models.outline import Outline
 from saitan.models.puzzle import Puzzle
-from saitan.models.task import Task
+from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
 from saitan.solvers.bounded.claims import Claim, claims_needed
 from saitan.solvers.bounded.pruning import RULES, RuleRow
 from saitan.solvers.bounded.user_code import UserPart
@@ -72,6 +72,8 @@ class Recipe(NamedTuple):
 
     def refusal(self, subject: Puzzle[Any] | Task) -> str | None:
         """Why it may not be used on this puzzle or Task, if it may not."""
+        if subject.moves_in_steps:
+            return NO_HORIZON_FOR_STEPS
         for claim in claims_needed(subject):
             who = self.lacking(claim)
             if who is not None:

@@ -46,7 +46,7 @@ def _compare(claim: Claim, position: Any) -> None:
     agree_on_goal = task.is_goal(state) == puzzle.solved(position)
     require(agree_on_goal, "the Task and the plain rules differ on the goal")
     plain = ((puzzle.encode(to), puzzle.cost(move)) for move, to in claim.moves(position))
-    compiled = ((to, task.actions[a].cost) for a, to in task.successors(state))
+    compiled = ((to, task.actions[a].cost) for a, to in task.moves(state))
     by_the_rules = _cheapest(state, plain)
     by_the_task = _cheapest(state, compiled)
     if by_the_rules.keys() != by_the_task.keys():
