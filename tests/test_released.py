@@ -138,7 +138,7 @@ LISTED = {
     "puzzles": "eight-puzzle guarini klotski rush-hour shogi-edo shogi-mino shogi-swap "
     "shogi-yagura hanoi:N hanoi-reverse:N hanoi-split:N hanoi-merge:N hanoi-uneven:N "
     "hanoi-hourglass:N hanoi-three-hills:N hanoi-zigzag:N hanoi-swap:N hanoi-tricolor:N "
-    "hanoi-4peg:N hanoi-cyclic:N hanoi-linear:N",
+    "hanoi-4peg:N hanoi-cyclic:N hanoi-linear:N bishops four-frogs",
 }
 CSV_COLUMNS = (
     "puzzle,engine,formulation,seed,status,length,lower_bound,seconds,timed_out,stopped,horizon,"

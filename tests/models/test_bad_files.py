@@ -84,6 +84,6 @@ def test_bad_files_name_the_place_and_the_cause(cli, tmp_path, text, message):
 
 
 def test_routes_on_an_open_board_are_refused_past_the_limit():
-    start = ["A" + "." * 9, *["." * 10] * 9]
-    with pytest.raises(InputError, match="routes"):
-        saitan.prove(make("sliding", start=start, goal=start[::-1], metric="path"))
+    start = ["ABCDEFGH" + "." * 24, *["." * 32] * 31]
+    with pytest.raises(InputError, match="the limit"):
+        saitan.prove(make("sliding", start=start, goal=start[::-1], metric="slide"))

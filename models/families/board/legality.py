@@ -1,15 +1,16 @@
 """Judge a move that was read. The plain rules decide; this module finds the words for a "no"."""
 
 from saitan.models.errors import MoveError
-from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Move
+from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Move, colour, moved
 from saitan.models.families.board.rules import Rules
 from saitan.models.families.board.spelling import spell
+from saitan.models.families.board.words import describe_attack
 
 
 def legal_name(rules: Rules, board: str, move: Move) -> str:
     """The move's name, if the plain rules allow it."""
     name = rules.game.move_name(move)
-    if any(legal == name for legal, _ in rules.moves(board)):
+    if any(legal == name for legal, _ in rules.steps(board)):
         return name
     raise MoveError(_why_illegal(rules, board, move))
 
@@ -55,6 +56,9 @@ def _why_illegal(rules: Rules, board: str, move: Move) -> str:
     name = game.piece(symbol).name
     if symbol not in rules.movers:
         return f"the {name} on {here} is White's, and White never moves"
+    if game.takes_turns and symbol not in rules.movers_in_turn[board[-1]]:
+        whose = "White's" if symbol.islower() else "Black's"
+        return f"it is {whose} turn, and the {name} on {here} is {colour(symbol)}"
     if not any(target in line for line in rules.lines(symbol, origin)):
         return f"a {name} does not move from {here} to {there}"
     if board[target] != EMPTY:
@@ -66,4 +70,8 @@ def _why_illegal(rules: Rules, board: str, move: Move) -> str:
         return f"the {name} cannot promote on this move"
     if not promotes and symbol not in forms:
         return f"a {name} must promote on {there}"
+    after = moved(board, move)
+    attack = rules.attack(after) if game.forbids_attacks else None
+    if attack:
+        return f"it leaves {describe_attack(game, after, attack)}"
     return "it leaves Black's king attacked"

@@ -1,12 +1,13 @@
 """Read a written move: USI, CSA and Japanese notation for shogi, and algebraic for chess."""
 
 import re
+from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese
 from saitan.models.families.board.legality import legal_name, only_legal_name
 from saitan.models.families.board.lists import ListCutter
-from saitan.models.families.board.pieces import PROMOTED, Move
+from saitan.models.families.board.pieces import PROMOTED, Move, moved
 from saitan.models.families.board.records import csa
 from saitan.models.families.board.rules import Rules
 from saitan.models.reading.moves import Notation
@@ -20,6 +21,12 @@ ALGEBRAIC = re.compile(
     r"(?P<piece>[^\W\d]??)(?P<from_file>[a-z])??(?P<from_rank>\d{1,2})?(?P<link>[-x:]?)"
     r"(?P<file>[a-z])(?P<rank>\d{1,2})[+#]?[!?]{0,2}"
 )
+USI_PATH = re.compile(r"[▲☗]?\d{1,2}[a-z](?:-?\d{1,2}[a-z][+=]?){2,}")
+ALGEBRAIC_PATH = re.compile(
+    r"(?P<piece>[^\W\d]?)(?P<squares>[a-z]\d{1,2}(?:-?[a-z]\d{1,2}){2,})[+#]?[!?]{0,2}"
+)
+LINK = r"[ \t]{0,9}(?:→|->|>|-|\u2013)[ \t]{0,9}"
+LINKED_SQUARES = re.compile(rf"(?<![\w-])[^\W\d]?[a-z]\d{{1,2}}(?:{LINK}[a-z]\d{{1,2}}\b)+")
 CASTLING = re.compile(r"[O0]-[O0](-[O0])?[+#]?")
 FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN")
 
@@ -33,9 +40,40 @@ class BoardNotation(Notation[str]):
         self.cutter = ListCutter(self.game, start, self._has_the_shape_of_a_move)
 
     def split(self, text: str) -> list[str]:
+        if self.game.counts_paths and not self.game.shogi:
+            # In a1 → b3 → c1 the arrows join a path's squares; elsewhere they part moves.
+            text = LINKED_SQUARES.sub(lambda path: re.sub(LINK, "-", path[0]), text)
         return self.cutter.split(text)
 
     def read(self, position: str, written: str, previous: str | None) -> str:
+        if self.game.counts_paths:
+            return self._read_path(position, _steps_in(written), previous)
+        return self._read_step(position, written, previous)
+
+    def continues(self, previous: str, move: str) -> bool:
+        if not self.game.counts_paths:
+            return False
+        return self.game.named_steps(previous)[-1].target == self.game.named_steps(move)[0].origin
+
+    def _read_path(self, start: str, steps: list[str], previous: str | None) -> str:
+        """Judge each step. The move's name is the plain rules' own for a path to the same end."""
+        board = start
+        for number, written in enumerate(steps, 1):
+            try:
+                name = self._read_step(board, written, previous)
+                if number > 1 and previous and not self.continues(previous, name):
+                    raise MoveError("another piece makes it, and a path is one piece's")
+            except MoveError as error:
+                place = f"at its step {number}, " if len(steps) > 1 else ""
+                raise MoveError(f"{place}{error}") from None
+            (step,) = self.game.named_steps(name)
+            board = moved(board, step)
+            previous = name
+        if board == start:
+            raise MoveError("the piece ends where it began, so that is no move")
+        return next(name for name, after in self.rules.moves(start) if after == board)
+
+    def _read_step(self, position: str, written: str, previous: str | None) -> str:
         in_usi = USI.fullmatch(written.lower())
         if in_usi:
             return self._read_usi(position, in_usi)
@@ -44,6 +82,8 @@ class BoardNotation(Notation[str]):
         return self._read_chess(position, written)
 
     def _has_the_shape_of_a_move(self, word: str) -> bool:
+        if self.game.counts_paths:
+            word = _steps_in(word)[0]
         if USI.fullmatch(word.lower()):
             return True
         if not self.game.shogi:
@@ -104,7 +144,7 @@ class BoardNotation(Notation[str]):
             raise InputError(f"{quoted(written[0])} names an unknown piece, {written['sign']}")
         name = game.piece(symbol).name
 
-        last = game.named_move(previous).target if previous else None
+        last = game.named_steps(previous)[-1].target if previous else None
         origin, target = japanese.squares(game, written, last)
         if origin is None:
             reaching = self.rules.origins(board, symbol, target)
@@ -121,7 +161,7 @@ class BoardNotation(Notation[str]):
         target = self.game.chess_square(written["file"], int(written["rank"]))
 
         moves = []
-        for origin, symbol in enumerate(board):
+        for origin, symbol in enumerate(self.game.board(board)):
             name = self.game.square_name(origin)
             is_the_piece = symbol in self.rules.movers and letter in ("", symbol.lower())
             is_the_square = file in (None, name[0]) and rank in (None, name[1:])
@@ -145,6 +185,19 @@ class BoardNotation(Notation[str]):
                 raise InputError(f"{quoted(written[0])} does not say which piece moves")
             raise MoveError("nothing is ever captured")
         return letter, file, rank
+
+
+def _steps_in(word: str) -> list[str]:
+    """The steps of a path that is written as one word. Any other word is one step."""
+    plain = word.translate(FIGURINES).lower()
+    if USI_PATH.fullmatch(plain):
+        stops = re.findall(r"(\d+[a-z])([+=]?)", plain)
+        return [origin + target + end for (origin, _), (target, end) in pairwise(stops)]
+    in_algebraic = ALGEBRAIC_PATH.fullmatch(plain)
+    if in_algebraic:
+        squares = re.findall(r"[a-z]\d+", in_algebraic["squares"])
+        return [f"{in_algebraic['piece']}{origin}-{target}" for origin, target in pairwise(squares)]
+    return word.split("→")
 
 
 def _algebraic(word: str) -> re.Match[str] | None:

@@ -2,6 +2,7 @@
 
 Take the other moving pieces off the board and every piece can do at least what it could before.
 So if even then the pieces cannot each be given a square of the goal, there is no solution.
+Turns and a ban on attacks only take moves away, and a path is a run of moves, so that still holds.
 """
 
 from collections import Counter
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterable
 
 from saitan.models.families.board.pieces import ANY, Piece, unpromoted
 from saitan.models.families.board.rules import Rules
+from saitan.models.families.board.words import describe_attack
 
 
 def obstacle(rules: Rules, start: str, goal: str) -> str | None:
@@ -17,6 +19,7 @@ def obstacle(rules: Rules, start: str, goal: str) -> str | None:
     return (
         ends.differing_pieces()
         or ends.king_in_check()
+        or ends.attack_in_goal()
         or ends.place_without_piece()
         or ends.piece_without_place()
     )
@@ -33,6 +36,9 @@ class _Ends:
         self.pieces = [square for square, symbol in enumerate(start) if symbol in rules.movers]
         self.places = [square for square, symbol in enumerate(goal) if symbol in rules.movers]
         self.free = [square for square, symbol in enumerate(goal) if symbol == ANY]
+        self.start_is_goal = all(
+            wanted in (ANY, was) for was, wanted in zip(start, goal, strict=True)
+        )
         self._bare = rules.without_movers(start)
         self._ranges: dict[int, set[tuple[int, str]]] = {}
 
@@ -58,15 +64,23 @@ class _Ends:
 
         A `?` between the two counts as a piece that shields the king, since it might be one.
         """
-        pairs = zip(self.start, self.goal, strict=True)
-        start_is_goal = all(wanted in (ANY, symbol) for symbol, wanted in pairs)
         attacker = self.rules.attacker(self.goal)
-        if attacker is None or start_is_goal:
+        if attacker is None or self.start_is_goal:
             return None
         name = self.game.piece(self.start[attacker]).name
         return (
             f"the goal has Black's king in check, from White's {name} on "
             f"{self.game.square_name(attacker)}, and no move may leave it so"
+        )
+
+    def attack_in_goal(self) -> str | None:
+        """The same argument as for check, where attacks are forbidden."""
+        attack = self.rules.attack(self.goal) if self.game.forbids_attacks else None
+        if attack is None or self.start_is_goal:
+            return None
+        return (
+            f"the goal has {describe_attack(self.game, self.goal, attack)}, "
+            "and no move may leave it so"
         )
 
     def place_without_piece(self) -> str | None:

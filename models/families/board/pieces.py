@@ -2,11 +2,13 @@
 
 A board is a string with one character a square, row by row from the top left. The first player's
 pieces are capitals and the other's are small letters. A promoted piece is its letter in a circle.
+Where the colours take turns, a position is a board and then a mark of whose turn it is.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -15,6 +17,8 @@ from saitan.models.errors import MoveError
 EMPTY = "."
 HOLE = "#"
 ANY = "?"  # in a goal, a square that may hold anything
+CAPITALS_TURN = ">"
+SMALL_TURN = "<"
 MAX_SIDE = 26  # ranks are named by one letter
 FULL_SIDE = 9  # of the board on which shogi is played
 
@@ -71,17 +75,21 @@ PROMOTED = dict(zip("PLNSBRplnsbr", "ⓅⓁⓃⓈⒷⓇⓟⓛⓝⓢⓑⓡ", stri
 UNPROMOTED = {promoted: letter for letter, promoted in PROMOTED.items()}
 OTHER_SIGNS = {"王": "玉", "竜": "龍", "成香": "杏", "成桂": "圭", "成銀": "全", "个": "と"}
 OPENING = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL"
-USI_SQUARE = re.compile(r"\d+[a-z]")
+USI_STOP = re.compile(r"(\d+[a-z])(\+?)")  # a square, and whether the piece promotes on reaching it
 
 
 @dataclass(frozen=True)
 class Game:
-    """A board's size and the pieces that it knows."""
+    """A board's size, the pieces that it knows, and the puzzle's options."""
 
     width: int
     height: int
     pieces: Mapping[str, Piece]
     shogi: bool
+    takes_turns: bool = False
+    forbids_attacks: bool = False
+    counts_paths: bool = False
+    """Whether moves of one piece in a row are one move. Each is then a *step* of that path."""
 
     @property
     def full_rules(self) -> bool:
@@ -117,13 +125,23 @@ class Game:
 
     def move_name(self, move: Move) -> str:
         """A move's name in USI, such as 7g7f or 8h2b+."""
-        plus = "+" if move.promotes else ""
-        return self.usi(move.origin) + self.usi(move.target) + plus
+        return self.path_name([move])
 
-    def named_move(self, name: str) -> Move:
-        """The inverse of `move_name`."""
-        origin, target = USI_SQUARE.findall(name)
-        return Move(self.usi_square(origin), self.usi_square(target), name.endswith("+"))
+    def path_name(self, steps: Sequence[Move]) -> str:
+        """The same for one step or more, with each square written once: 2h2c+5c."""
+        stops = (self.usi(target) + ("+" if promotes else "") for _, target, promotes in steps)
+        return self.usi(steps[0].origin) + "".join(stops)
+
+    def named_steps(self, name: str) -> list[Move]:
+        """The inverse of `path_name`, and so of `move_name` too."""
+        return [
+            Move(self.usi_square(origin), self.usi_square(target), plus == "+")
+            for (origin, _), (target, plus) in pairwise(USI_STOP.findall(name))
+        ]
+
+    def board(self, position: str) -> str:
+        """A position without the mark of whose turn it is."""
+        return position[: self.width * self.height]
 
     def numbered_square(self, digits: str) -> int:
         """The square that KIF and CSA write as two digits, such as 77."""
@@ -158,6 +176,18 @@ def are_shogi_pieces(pieces: Mapping[str, Piece]) -> bool:
 def put(board: str, square: int, symbol: str) -> str:
     """The board with one square changed."""
     return board[:square] + symbol + board[square + 1 :]
+
+
+def moved(board: str, move: Move) -> str:
+    """The board after a move, legal or not."""
+    symbol = board[move.origin]
+    landed = PROMOTED[symbol] if move.promotes else symbol
+    return put(put(board, move.origin, EMPTY), move.target, landed)
+
+
+def colour(symbol: str) -> str:
+    """A chess piece's colour."""
+    return "black" if symbol.islower() else "white"
 
 
 def unpromoted(symbol: str) -> str:

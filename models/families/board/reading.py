@@ -21,6 +21,13 @@ from saitan.models.families.board.pieces import (
 from saitan.models.families.board.positions.position import Position
 from saitan.models.reading import fields
 
+OPTIONS = {
+    "turns": ("any", "alternate"),
+    "attacks": ("allowed", "forbidden"),
+    "metric": ("moves", "path"),
+}
+"""For each optional key, its default and its other value."""
+
 
 class Boards(NamedTuple):
     """A puzzle's two ends, with notes on how they were read."""
@@ -32,8 +39,12 @@ class Boards(NamedTuple):
 
 
 def read_boards(data: Mapping[str, Any], folder: Path | None) -> Boards:
-    fields.keys(data, ("kind", "start", "goal"), ("pieces",))
+    fields.keys(data, ("kind", "start", "goal"), ("pieces", *OPTIONS))
     shogi = data["kind"] == "shogi"
+    takes_turns = _is_chosen(data, "turns")
+    forbids_attacks = _is_chosen(data, "attacks")
+    counts_paths = _is_chosen(data, "metric")
+    _check_options(shogi, takes_turns, forbids_attacks, counts_paths)
     with at("pieces"):
         tables = fields.typed(data.get("pieces", {}), dict)
         pieces = with_own_pieces(SHOGI if shogi else CHESS, tables)
@@ -47,9 +58,37 @@ def read_boards(data: Mapping[str, Any], folder: Path | None) -> Boards:
     start = _completed("start", written_start, written_goal, notes)
     goal = _completed("goal", written_goal, written_start, notes)
     _check_sizes_and_hands(start, goal)
-    game = Game(start.width, start.height, pieces, shogi)
+    if takes_turns and start.black_to_move:
+        raise InputError(
+            'start: the FEN has Black to move, but with turns = "alternate" the capitals move '
+            "first; write w, or exchange capitals and small letters at both ends"
+        )
+    game = Game(
+        start.width, start.height, pieces, shogi, takes_turns, forbids_attacks, counts_paths
+    )
     _check_fixtures(game, start.board, goal.board)
     return Boards(game, start.board, goal.board, tuple(notes))
+
+
+def _is_chosen(data: Mapping[str, Any], key: str) -> bool:
+    """Whether an option has the value that is not its default."""
+    default, other = OPTIONS[key]
+    with at(key):
+        return fields.choice(data.get(key, default), "value", OPTIONS[key]) == other
+
+
+def _check_options(
+    shogi: bool, takes_turns: bool, forbids_attacks: bool, counts_paths: bool
+) -> None:
+    if shogi and takes_turns:
+        raise InputError('turns: "alternate" is for kind = "chess"; in shogi White never moves')
+    if shogi and forbids_attacks:
+        raise InputError('attacks: "forbidden" is for kind = "chess"; shogi has only its check')
+    if takes_turns and counts_paths:
+        raise InputError(
+            'metric = "path" joins moves of one piece in a row, and with turns = "alternate" '
+            "no piece moves twice in a row; leave one of them out"
+        )
 
 
 def read_position(value: object, pieces: Mapping[str, Piece], folder: Path | None) -> Position:

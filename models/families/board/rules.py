@@ -1,11 +1,21 @@
 """The plain rules of shogi and chess boards: look at the position and walk each piece."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, PROMOTED, Game, Offset, put
+from saitan.models.families.board.pieces import (
+    CAPITALS_TURN,
+    EMPTY,
+    FULL_SIDE,
+    PROMOTED,
+    SMALL_TURN,
+    Game,
+    Offset,
+    put,
+)
 
 ZONE_END = 3 * FULL_SIDE  # the squares before this one are Black's promotion zone
 LAST_ROWS = {"P": 1, "L": 1, "N": 2}  # where the piece could never move again
+NEXT_TURN = {CAPITALS_TURN: SMALL_TURN, SMALL_TURN: CAPITALS_TURN}
 
 
 class Rules:
@@ -15,23 +25,63 @@ class Rules:
         self.game = game
         symbols = [*game.pieces, *map(str.lower, game.pieces)]
         self.movers = set(filter(game.may_move, symbols))
+        small = set(filter(str.islower, self.movers))
+        self.movers_in_turn = {CAPITALS_TURN: self.movers - small, SMALL_TURN: small}
         self._names = [game.usi(square) for square in range(len(start))]
         self._lines: dict[tuple[str, int], list[list[int]]] = {}
         self._threats = self._find_threats(start) if game.full_rules else {}
 
-    def moves(self, board: str) -> Iterator[tuple[str, str]]:
-        """Each legal move in USI, with the board after it."""
+    def moves(self, position: str) -> Iterator[tuple[str, str]]:
+        """Each legal move in USI, with the position after it."""
+        return self._paths(position) if self.game.counts_paths else self.steps(position)
+
+    def steps(self, position: str) -> Iterator[tuple[str, str]]:
+        """The same, for moves that take one piece one way."""
+        movers = self.movers
+        board = position
+        if self.game.takes_turns:
+            turn = position[-1]
+            movers = self.movers_in_turn[turn]
+            board = position[:-1] + NEXT_TURN[turn]
+        fault = self._fault_finder()
         for origin, symbol in enumerate(board):
-            if symbol not in self.movers:
+            if symbol not in movers:
                 continue
             # The checker runs this on every position, so `put` is written out.
             lifted = board[:origin] + EMPTY + board[origin + 1 :]
             for target in self.targets(board, symbol, origin):
                 for landed in self.forms(symbol, origin, target):
                     after = lifted[:target] + landed + lifted[target + 1 :]
-                    if self.attacker(after) is None:
+                    if fault(after) is None:
                         plus = "" if landed == symbol else "+"
                         yield self._names[origin] + self._names[target] + plus, after
+
+    def _paths(self, board: str) -> Iterator[tuple[str, str]]:
+        for origin, symbol in enumerate(board):
+            if symbol in self.movers:
+                yield from self._paths_from(board, origin)
+
+    def _paths_from(self, board: str, origin: int) -> Iterator[tuple[str, str]]:
+        """Each other board that legal steps of one piece lead to, by a path with the fewest."""
+        fault = self._fault_finder()
+        lifted = put(board, origin, EMPTY)
+        seen = {(origin, board[origin])}
+        queue = [(origin, board[origin], self._names[origin])]
+        for square, symbol, name in queue:  # it grows as it is read
+            for target in self.targets(lifted, symbol, square):
+                for landed in self.forms(symbol, square, target):
+                    if (target, landed) in seen:
+                        continue
+                    seen.add((target, landed))
+                    after = put(lifted, target, landed)
+                    if fault(after) is None:
+                        longer = name + self._names[target] + ("" if landed == symbol else "+")
+                        queue.append((target, landed, longer))
+                        yield longer, after
+
+    def _fault_finder(self) -> Callable[[str], object]:
+        """What finds the reason why no step may lead to a board. No game has both reasons."""
+        return self.attack if self.game.forbids_attacks else self.attacker
 
     def targets(self, board: str, symbol: str, origin: int) -> list[int]:
         """The empty squares that a piece reaches."""
@@ -66,6 +116,20 @@ class Rules:
                 if king in self.targets(put(board, king, EMPTY), symbol, square):
                     return square
             king = board.find("K", king + 1)
+        return None
+
+    def attack(self, board: str) -> tuple[int, int] | None:
+        """The squares of a chess piece, and of one of the other colour that it could capture."""
+        for origin, symbol in enumerate(board):
+            if symbol not in self.movers:
+                continue
+            for line in self.lines(symbol, origin):
+                for square in line:
+                    met = board[square]
+                    if met in self.movers and met.islower() != symbol.islower():
+                        return origin, square
+                    if met != EMPTY:
+                        break
         return None
 
     def without_movers(self, board: str) -> str:

@@ -1,7 +1,9 @@
 """Write a move as its players would: in Japanese notation for shogi, and algebraic for chess."""
 
+from collections.abc import Sequence
+
 from saitan.models.families.board import japanese
-from saitan.models.families.board.pieces import Move
+from saitan.models.families.board.pieces import Move, moved
 from saitan.models.families.board.rules import Rules
 
 WORDS = ("", "上", "引", "寄", "直", "左", "右", "左上", "左引", "左寄", "右上", "右引", "右寄")
@@ -14,6 +16,19 @@ def spell(rules: Rules, board: str, move: Move) -> str:
     if game.shogi:
         return _in_japanese(rules, board, move)
     return f"{board[move.origin]}{game.square_name(move.origin)}-{game.square_name(move.target)}"
+
+
+def spell_path(rules: Rules, board: str, steps: Sequence[Move]) -> str:
+    """One step or more of one piece: Na1-b3-c1, or ７六歩→７五歩."""
+    game = rules.game
+    if not game.shogi:
+        further = [game.square_name(step.target) for step in steps[1:]]
+        return "-".join([spell(rules, board, steps[0]), *further])
+    spellings = []
+    for step in steps:
+        spellings.append(spell(rules, board, step))
+        board = moved(board, step)
+    return "→".join(spellings)
 
 
 def _in_japanese(rules: Rules, board: str, move: Move) -> str:

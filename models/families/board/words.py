@@ -3,13 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Offset
+from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Offset, colour
 from saitan.models.task import WITHOUT_LOSING
 
 
 def describe_rules(game: Game, own_pieces: Iterable[str]) -> str:
     mover = "Black alone moves" if game.shogi else "Either colour moves, in any order"
+    if game.takes_turns:
+        mover = "The colours take turns, White (capitals) first, and neither may pass"
     sentences = [f"{mover}; one move takes one piece to an empty square."]
+    if game.counts_paths:
+        sentences.append(
+            'The metric is "path": moves of one piece in a row, each legal, count as one.'
+        )
+    if game.forbids_attacks:
+        sentences.append("No move may leave a piece attacking one of the other colour.")
     if game.full_rules:
         sentences.append(
             "No captures, no drops. Promotion is optional in the zone, and forced where the piece "
@@ -57,9 +65,17 @@ def describe_unreachable(game: Game, square: int, was: str, wanted: str) -> str:
     return f"no {_piece_name(game, wanted)} can reach {name} {WITHOUT_LOSING}"
 
 
+def describe_attack(game: Game, board: str, attack: tuple[int, int]) -> str:
+    """Such as "the white bishop on a1 attacking the black bishop on c3"."""
+    attacker, victim = (
+        f"the {_piece_name(game, board[square])} on {game.square_name(square)}" for square in attack
+    )
+    return f"{attacker} attacking {victim}"
+
+
 def _piece_name(game: Game, symbol: str) -> str:
     """In chess both colours move, so the name has the colour too."""
     name = game.piece(symbol).name
     if game.shogi:
         return name
-    return f"black {name}" if symbol.islower() else f"white {name}"
+    return f"{colour(symbol)} {name}"

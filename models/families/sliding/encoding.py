@@ -1,14 +1,19 @@
 """A sliding puzzle as a Task: a variable for each cell, saying which part of what is on it."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
+from dataclasses import replace
+from functools import cache
 
 from saitan.models.errors import InputError
-from saitan.models.families.sliding.rules import Block, Cell, Layout, Rules
-from saitan.models.task import Action, State, Task, Variable, bounded
+from saitan.models.families.paths import RouteFinder, Step, in_steps
+from saitan.models.families.sliding.rules import Block, Cell, Layout, Rules, cell_name
+from saitan.models.task import MAX_ACTIONS, Action, State, Task, Variable, bounded
 
-MAX_ROUTES = 200_000
+MAX_ROUTES = 200_000  # this picks the encoding of paths, so stored certificates rely on it
 _SHIFTS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
+
+Place = tuple[Cell, str]
+"""Where a block has come to, and the directions in which its move may go on."""
 
 
 class Encoding:
@@ -26,7 +31,6 @@ class Encoding:
                 self.first[block.kind] = len(self.values)
                 self.values += [f"{block.name}.{part}" for part in range(len(block.shape))]
         self.gaps = len(rules.floor) - sum(len(block.shape) for block in rules.blocks)
-        self.routes_tried = 0
 
     def _facts(self, block: Block, anchor: Cell) -> dict[int, int]:
         """What is true when a block is at `anchor`; nothing if it does not fit there."""
@@ -42,57 +46,55 @@ class Encoding:
                 state[v] = x
         return tuple(state)
 
-    def _sweeps(
-        self, block: Block, origin: Cell, places: dict[Cell, dict[int, int]]
-    ) -> Iterator[tuple[Cell, frozenset[int]]]:
-        """Each place that one move reaches, with each least set of cells that must be empty.
-
-        A route that sweeps more cells than are empty is never legal. One that sweeps all the cells
-        of another to the same place adds no move, and nor do its continuations.
-        """
-        own = places[origin].keys()
-        known: defaultdict[Cell, list[frozenset[int]]] = defaultdict(list, {origin: [frozenset()]})
-        queue: list[tuple[Cell, frozenset[int], str]] = [(origin, frozenset(), block.ways)]
-        for (row, column), swept, ways in queue:
-            for way in ways:
-                there = row + _SHIFTS[way][0], column + _SHIFTS[way][1]
-                if there not in places:
-                    continue
-                cells = swept | (places[there].keys() - own)
-                if len(cells) > self.gaps or any(other <= cells for other in known[there]):
-                    continue
-                self._count_route(compared_with=len(known[there]))
-                known[there].append(cells)
-                onward = {"step": "", "slide": way, "path": block.ways}[self.rules.metric]
-                queue.append((there, cells, onward))
-                yield there, cells
-
-    def _count_route(self, compared_with: int) -> None:
-        """Stop at the limit. A route that was compared with many others counts for more."""
-        self.routes_tried += 1 + compared_with // 20
-        if self.routes_tried > MAX_ROUTES:
-            problem = f"the blocks have more than {MAX_ROUTES:,} routes, the limit"
-            if self.rules.metric == "path":
-                problem += '; on a board this open, use metric = "slide"'
-            raise InputError(problem)
-
     def _places(self, block: Block) -> dict[Cell, dict[int, int]]:
         """Each anchor at which a block fits, with what is then true."""
         facts = {cell: self._facts(block, cell) for cell in self.index}
         return {cell: facts[cell] for cell in facts if facts[cell]}
 
-    def _actions(self) -> Iterator[Action]:
-        only = [frozenset([x]) for x in range(len(self.values))]  # shared, to save memory
+    def _moves(self, metric: str, most_routes: int) -> Iterator[Step]:
+        """An action for each route that is one move under a metric."""
+        finder = RouteFinder(self.gaps, most_routes)
         for block in self.kinds.values():
-            places = self._places(block)
-            for origin, here in places.items():
-                for target, swept in self._sweeps(block, origin, places):
-                    pre = {v: only[x] for v, x in here.items()}
-                    pre |= dict.fromkeys(sorted(swept), only[0])
-                    effects = dict.fromkeys(here, 0) | places[target]
-                    yield Action(f"{block.name} {_name(origin)} {_name(target)}", pre, effects)
+            yield from self._moves_of(block, metric, finder)
+
+    def _moves_of(self, block: Block, metric: str, finder: RouteFinder) -> Iterator[Step]:
+        places = self._places(block)
+        only = [frozenset([x]) for x in range(len(self.values))]  # shared, to save memory
+
+        @cache
+        def onward(place: Place) -> list[tuple[Place, Set[int]]]:
+            (row, column), ways = place
+            steps: list[tuple[Place, Set[int]]] = []
+            for way in ways:
+                there = row + _SHIFTS[way][0], column + _SHIFTS[way][1]
+                next_ways = {"step": "", "slide": way, "path": block.ways}[metric]
+                if there in places:
+                    steps.append(((there, next_ways), frozenset(places[there])))
+            return steps
+
+        for origin, here in places.items():
+            for route in finder.routes((origin, block.ways), frozenset(here), onward):
+                target, _ = route.places[-1]
+                pre = {v: only[x] for v, x in here.items()}
+                pre |= dict.fromkeys(sorted(route.swept), only[0])
+                effects = dict.fromkeys(here, 0) | places[target]
+                action = Action(
+                    f"{block.name} {cell_name(origin)} {cell_name(target)}", pre, effects
+                )
+                yield Step(action, self.index[origin], self.index[target])
 
     def compile(self) -> Task:
+        """A path is one action, unless the board is so open that its routes pass a limit."""
+        cells = self._without_actions()
+        try:
+            actions = bounded(move.action for move in self._moves(self.rules.metric, MAX_ROUTES))
+        except InputError:
+            if self.rules.metric != "path":
+                raise
+            return in_steps(cells, self._moves("step", MAX_ACTIONS))
+        return replace(cells, actions=actions)
+
+    def _without_actions(self) -> Task:
         rules = self.rules
         goal = {self.index[cell]: 0 for cell in sorted(rules.vacant)}
         for i, anchor in rules.targets.items():
@@ -101,12 +103,8 @@ class Encoding:
             goal = dict.fromkeys(self.index.values(), 0) | goal
         values = tuple(self.values)
         return Task(
-            tuple(Variable(_name(cell), values) for cell in self.index),
-            bounded(self._actions()),
+            tuple(Variable(cell_name(cell), values) for cell in self.index),
+            (),
             self.encode(rules.layout(rules.start)),
             {v: frozenset([x]) for v, x in goal.items()},
         )
-
-
-def _name(cell: Cell) -> str:
-    return f"r{cell[0] + 1}c{cell[1] + 1}"

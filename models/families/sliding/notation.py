@@ -1,15 +1,17 @@
 """Moves of blocks as people write them: a block's name, and its route."""
 
 import re
+from contextlib import suppress
 from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, listing, quoted
-from saitan.models.families.sliding.rules import DIRECTIONS, METRICS, Cell, Layout, Rules
+from saitan.models.families.sliding.rules import DIRECTIONS, METRICS, Cell, Layout, Rules, cell_name
 from saitan.models.reading.moves import Notation, plain_text, words
 
 _ARROWS = str.maketrans("↑↓←→上下左右", "UDLRUDLR")
-_OWN_NAME = r"(?P<block>\d+|.):(?:[UDLR]\d{0,2})+"
-_MOVE = r"(?P<block>\d+|.):?(?P<route>(?:[UDLRudlr+\-↑↓←→上下左右]\d{0,2}:?){0,200})"
+_BLOCK = r"(?P<block>\d+|.)(?:@(?P<cell>r\d{1,2}c\d{1,2}))?"
+_OWN_NAME = _BLOCK + r":(?:[UDLR]\d{0,2})+"
+_MOVE = _BLOCK + r":?(?P<route>(?:[UDLRudlr+\-↑↓←→上下左右]\d{0,2}:?){0,200})"
 _RUN = r"([^\d:])(\d*)"
 
 # Forms that `split` closes up into one word.
@@ -31,7 +33,10 @@ class SlidingNotation(Notation[Layout]):
     def __init__(self, plain: Rules, red: str | None) -> None:
         self.plain = plain
         self.red = red
-        self.numbers = {block.name: i for i, block in enumerate(plain.blocks)}
+        self.numbers: dict[str, list[int]] = {}
+        """The blocks that have each name. Only alike tiles share one."""
+        for i, block in enumerate(plain.blocks):
+            self.numbers.setdefault(block.name, []).append(i)
 
     def is_name(self, line: str) -> bool:
         found = re.fullmatch(_OWN_NAME, line)
@@ -53,12 +58,12 @@ class SlidingNotation(Notation[Layout]):
         return words(text)
 
     def read(self, position: Layout, written: str, previous: str | None) -> str:
-        i, ways = self._parse(written)
+        i, ways = self._parse(position, written)
         return self._move(position, i, ways)
 
     def read_last(self, position: Layout, written: str, previous: str | None) -> str:
         """The red car may drive on through the exit. The move then ends where it touches it."""
-        i, ways = self._parse(written)
+        i, ways = self._parse(position, written)
         if self.plain.blocks[i].name == self.red and ways and set(ways) == {"R"}:
             _, column = position.anchors[i]
             _, exit_column = self.plain.targets[i]
@@ -69,7 +74,7 @@ class SlidingNotation(Notation[Layout]):
             ways = ways[: exit_column - column]
         return self._move(position, i, ways)
 
-    def _parse(self, written: str) -> tuple[int, str | None]:
+    def _parse(self, position: Layout, written: str) -> tuple[int, str | None]:
         """A move's block, and a letter for each step of its route if it gives one."""
         found = re.fullmatch(_MOVE, written)
         if not found:
@@ -82,16 +87,36 @@ class SlidingNotation(Notation[Layout]):
                 f"{quoted(written)} names no block; the blocks are "
                 f"{listing(sorted(self.numbers), 24)}"
             )
-        block = self.plain.blocks[self.numbers[name]]
+        named = self.numbers[name]
+        if found["cell"]:
+            named = [i for i in named if cell_name(position.anchors[i]) == found["cell"]]
+            if not named:
+                raise MoveError(f"there is no {name} on {found['cell']}")
+        block = self.plain.blocks[named[0]]
         if not found["route"]:
-            return self.numbers[name], None
+            return self._the_one_that_can(position, named, None), None
         runs = re.findall(_RUN, found["route"].translate(_ARROWS).upper())
         ways = "".join(way * int(count or 1) for way, count in runs)
         if len(block.ways) == 2:  # a car: + is right or down, and - is back
             ways = ways.translate(str.maketrans("-+", block.ways))
         if not set(ways) <= DIRECTIONS.keys():
             raise InputError(f"{quoted(written)}: + and - are for cars; write U, D, L or R")
-        return self.numbers[name], ways
+        return self._the_one_that_can(position, named, ways), ways
+
+    def _the_one_that_can(self, position: Layout, named: list[int], ways: str | None) -> int:
+        """Of the blocks that have one name, the one that can make the move."""
+        if len(named) == 1:
+            return named[0]
+        name = self.plain.blocks[named[0]].name
+        able = {}
+        for i in named:
+            with suppress(MoveError):
+                able[i] = self._move(position, i, ways)
+        if not able:
+            raise MoveError(f"no {name} can move" if ways is None else f"no {name} can go that way")
+        if len(able) > 1:
+            raise InputError(f"{name} is ambiguous: write {' or '.join(able.values())}")
+        return next(iter(able))
 
     def _move(self, position: Layout, i: int, ways: str | None) -> str:
         """The legal move that takes block `i` along `ways`, or else its only move."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from saitan.models.drawing.scene import Scene
+from saitan.models.families.paths import NOTHING
 from saitan.models.families.sliding.drawing import diagram, goal_diagram, scene
 from saitan.models.families.sliding.encoding import Encoding
 from saitan.models.families.sliding.notation import SlidingNotation
@@ -37,6 +38,8 @@ class Sliding(Puzzle[Layout]):
         self.red = red_car(data) if data["kind"] == "rush-hour" else None
         if self.red:
             self.rules += f" Cars go only lengthwise, and {self.red} must touch the right edge."
+        elif plain.names_repeat:
+            self.rules += " Tiles with one number are alike."
         elif len(self.encoding.kinds) < len(plain.blocks):
             self.rules += " Blocks of one shape that the goal does not name are alike."
 
@@ -61,7 +64,12 @@ class Sliding(Puzzle[Layout]):
         return self.encoding.compile()
 
     def encode(self, position: Layout) -> State:
-        return self.encoding.encode(position)
+        cells = self.encoding.encode(position)
+        return (*cells, NOTHING) if self.moves_in_steps else cells
+
+    @cached_property
+    def moves_in_steps(self) -> bool:
+        return self.plain.metric == "path" and self.task.moves_in_steps
 
     def diagram(self, position: Layout) -> str:
         return diagram(self.plain, position)

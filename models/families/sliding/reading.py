@@ -1,8 +1,9 @@
 """Three kinds of puzzle file, read exactly into the same rules: blocks, Rush Hour and tiles."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from math import isqrt
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ WALL = "#"
 ANY = "?"
 MARKS = str.maketrans("・□_■", "...#")
 RUSH_HOUR_MARKS = str.maketrans("ox", ".#")
+MAX_TILE = 9999
+TILE_KEYS = ("goal", "alike")
 Grid = Sequence[Sequence[str]]
 Shape = tuple[Cell, ...]
 T = TypeVar("T")
@@ -41,14 +44,19 @@ def read_rush_hour(data: Mapping[str, Any]) -> Rules:
 
 
 def read_tiles(data: Mapping[str, Any]) -> Rules:
-    fields.keys(data, ("kind", "start"), ("goal",))
+    fields.keys(data, ("kind", "start"), TILE_KEYS)
+    with at("alike"):
+        alike = fields.typed(data.get("alike", False), bool)
     with at("start"):
-        start = _tiles(data["start"])
-    width = len(start[0])
-    in_order = in_rows([*range(1, len(start) * width), 0], width)
+        start = _tiles(data["start"], alike)
+    numbers = [number for row in start for number in row]
+    gaps_last = sorted(numbers, key=lambda number: (number == 0, number))
     with at("goal"):
-        goal = _tiles(data.get("goal", in_order))
-    return _rules(start, goal, "step", _any_way)
+        goal = _tiles(data.get("goal", in_rows(gaps_last, len(start[0]))), alike)
+        if alike:
+            _check_same_tiles(start, goal)
+    rules = _rules(_told_apart(start), _told_apart(goal), "step", _any_way)
+    return _alike_by_number(rules)
 
 
 READERS = {"sliding": read_blocks, "rush-hour": read_rush_hour, "tiles": read_tiles}
@@ -121,17 +129,67 @@ def _checked(rows: list[str]) -> Grid:
     return rows
 
 
-def _tiles(value: object) -> Grid:
+def _tiles(value: object, alike: bool) -> list[list[int]]:
     rows = fields.typed(value, list)
     if not all(isinstance(row, list) for row in rows):
         raise InputError("write a list of rows, such as [[1, 2], [3, 0]]")
     numbers = [fields.typed(number, int) for row in rows for number in row]
     _check_rectangle(rows)
+    if alike:
+        _check_range(numbers)
+    else:
+        _check_each_once(numbers)
+    return rows
+
+
+def _check_range(numbers: list[int]) -> None:
+    for number in numbers:
+        if not 0 <= number <= MAX_TILE:
+            raise InputError(f"{quoted(number)} is not a tile; write numbers from 1 to {MAX_TILE}")
+    if 0 not in numbers:
+        raise InputError("there is no gap; write 0 for it")
+
+
+def _check_each_once(numbers: list[int]) -> None:
     missing = set(range(len(numbers))).difference(numbers)
-    if missing:
-        last = len(numbers) - 1
-        raise InputError(f"{min(missing)} is missing: each of 0 to {last} must appear once")
-    return in_rows([str(number or EMPTY) for number in numbers], len(rows[0]))
+    if not missing:
+        return
+    problem = f"{min(missing)} is missing: each of 0 to {len(numbers) - 1} must appear once"
+    commonest, count = Counter(numbers).most_common(1)[0]
+    if count > 1:
+        problem += f"; if {quoted(commonest)} is meant to repeat, put alike = true in a puzzle file"
+    raise InputError(problem)
+
+
+def _check_same_tiles(start: list[list[int]], goal: list[list[int]]) -> None:
+    have = Counter(number for row in start for number in row)
+    want = Counter(number for row in goal for number in row)
+    for number in sorted(have | want):
+        if have[number] != want[number]:
+            raise InputError(
+                f"it has {want[number]} of the number {number}, and the start has {have[number]}"
+            )
+
+
+def _told_apart(rows: list[list[int]]) -> Grid:
+    """Each tile with a sign of its own, so that it is a block: the second 7 is "7 2"."""
+    seen: Counter[int] = Counter()
+    cells = []
+    for row in rows:
+        for number in row:
+            seen[number] += 1
+            cells.append(f"{number} {seen[number]}" if number else EMPTY)
+    return in_rows(cells, len(rows[0]))
+
+
+def _alike_by_number(rules: Rules) -> Rules:
+    """Undo `_told_apart`: tiles of one number have that name, and are of one kind."""
+    kinds: dict[str, int] = {}
+    blocks = []
+    for block in rules.blocks:
+        number, _ = block.name.split()
+        blocks.append(block._replace(name=number, kind=kinds.setdefault(number, len(kinds))))
+    return replace(rules, blocks=tuple(blocks))
 
 
 def _check_rectangle(rows: Sequence[Sequence[object]]) -> None:

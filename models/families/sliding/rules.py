@@ -1,7 +1,9 @@
 """The plain rules of sliding puzzles: push one block a cell at a time."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -44,7 +46,7 @@ class Rules:
     blocks: tuple[Block, ...]
     start: tuple[Cell, ...]
     targets: dict[int, Cell]
-    """For some blocks, where the goal has their anchors."""
+    """For some blocks, where the goal has their anchors, or those of blocks that are alike."""
     vacant: frozenset[Cell]
     """Cells that the goal has empty."""
     metric: str
@@ -52,6 +54,11 @@ class Rules:
     @property
     def goal_places_all(self) -> bool:
         return len(self.targets) == len(self.blocks)
+
+    @cached_property
+    def names_repeat(self) -> bool:
+        """Whether some blocks share a name, as alike tiles do."""
+        return len({block.name for block in self.blocks}) < len(self.blocks)
 
     def covering(self, anchors: Mapping[int, Cell]) -> dict[Cell, str]:
         """The name of the block on each cell, if some blocks have these anchors."""
@@ -70,6 +77,24 @@ class Rules:
         return self.floor.difference(*(block.cells(anchor) for block, anchor in covered))
 
     def moves(self, layout: Layout) -> Iterator[tuple[str, Layout]]:
+        """A move is named for its block and its route, as in B:R2D.
+
+        Where that would fit two blocks of one name, it has the block's cell too: 1@r2c3:U.
+        """
+        shared = self._shared_names(layout) if self.names_repeat else ()
+        for i, route, after in self._moves(layout):
+            name = self.blocks[i].name
+            if (name, route) in shared:
+                name += "@" + cell_name(layout.anchors[i])
+            yield f"{name}:{abbreviated(route)}", after
+
+    def _shared_names(self, layout: Layout) -> set[tuple[str, str]]:
+        """Each name and route that more than one move has."""
+        uses = Counter((self.blocks[i].name, route) for i, route, _ in self._moves(layout))
+        return {pair for pair, count in uses.items() if count > 1}
+
+    def _moves(self, layout: Layout) -> Iterator[tuple[int, str, Layout]]:
+        """Each move's block and route, and the layout after it."""
         empty = self.empty(layout)
         for i, (block, anchor) in enumerate(zip(self.blocks, layout.anchors, strict=True)):
             room = empty.union(block.cells(anchor))
@@ -82,7 +107,7 @@ class Rules:
                         routes[there] = routes[here] + way
                         queue.append(there)
                         after = (*layout.anchors[:i], there, *layout.anchors[i + 1 :])
-                        yield f"{block.name}:{abbreviated(routes[there])}", self.layout(after)
+                        yield i, routes[there], self.layout(after)
 
     def _onward(self, block: Block, route: str) -> str:
         """The directions in which a move that has come along `route` may go on."""
@@ -91,7 +116,8 @@ class Rules:
         return route[-1] if self.metric == "slide" else ""
 
     def solved(self, layout: Layout) -> bool:
-        placed = all(layout.anchors[i] == anchor for i, anchor in self.targets.items())
+        wanted = ((self.blocks[i].kind, anchor) for i, anchor in self.targets.items())
+        placed = all(place in layout.look for place in wanted)
         return placed and self.vacant <= self.empty(layout)
 
     def obstacle(self) -> str | None:
@@ -108,10 +134,12 @@ class Rules:
         """The argument for distinct one-cell tiles and one gap.
 
         A move exchanges the gap with a tile beside it, so it flips both the parity of the
-        permutation and the colour of the gap's cell. Their sum never changes.
+        permutation and the colour of the gap's cell. Their sum never changes. With two alike
+        tiles the goal is both an even and an odd permutation, so nothing follows.
         """
         tiles = len(self.blocks)
-        if not len(self.targets) == tiles == len(self.floor) - 1:
+        kinds = len({block.kind for block in self.blocks})
+        if not len(self.targets) == tiles == kinds == len(self.floor) - 1:
             return None
         if any(len(block.shape) > 1 for block in self.blocks):
             return None
@@ -143,6 +171,10 @@ def _exchanges(permutation: Mapping[Cell, Cell]) -> int:
 
 def _even_or_odd(number: int) -> str:
     return "even" if number % 2 == 0 else "odd"
+
+
+def cell_name(cell: Cell) -> str:
+    return f"r{cell[0] + 1}c{cell[1] + 1}"
 
 
 def abbreviated(route: str) -> str:

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import isqrt
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.sliding.reading import in_rows
+from saitan.models.families.sliding.reading import TILE_KEYS, in_rows
 from saitan.models.puzzle import Keys
 from saitan.models.reading import fields
 from saitan.models.reading.moves import COMMENT
@@ -36,7 +36,7 @@ def _is_tiles(text: str) -> bool:
 
 
 def interpret_tiles(typed: Keys) -> tuple[Keys, list[str]]:
-    fields.keys(typed, ("kind", "start"), ("goal",))
+    fields.keys(typed, ("kind", "start"), TILE_KEYS)
     keys = dict(typed)
     ends = [end for end in ("start", "goal") if end in keys and not _is_exact(keys[end])]
     for end in ends:

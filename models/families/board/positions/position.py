@@ -20,6 +20,8 @@ class Position:
     kanji: bool = False
     says_shogi: bool = False
     """Whether it came as a game record, or with fields that only SFEN has."""
+    black_to_move: bool = False
+    """Whether it is a chess position whose fields say so."""
 
     @property
     def width(self) -> int:

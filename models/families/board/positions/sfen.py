@@ -69,7 +69,8 @@ def _read_chess(text: str, pieces: Mapping[str, Piece]) -> Position:
     if not as_in_shogi and not FEN_FIELDS.fullmatch(written):
         raise InputError(f"after the board come fields such as 'w - - 0 1'; not {quoted(written)}")
     rows = _rows(board, pieces, "row")  # chess counts its ranks from the other end
-    return Position(rows, _hands(as_in_shogi["hands"]) if as_in_shogi else None)
+    hands = _hands(as_in_shogi["hands"]) if as_in_shogi else None
+    return Position(rows, hands, black_to_move=written.lower().startswith("b"))
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from saitan.models.families.board import japanese
 from saitan.models.families.board.drawing import diagram
-from saitan.models.families.board.pieces import EMPTY, PROMOTED, Move, put
+from saitan.models.families.board.pieces import Move, moved
 from saitan.models.families.board.records.kif import ADDED_PIECE
 from saitan.models.families.board.records.match import GAME
 from saitan.models.families.board.records.waiting import Waiting, find_waiting
@@ -14,12 +14,12 @@ from saitan.models.families.board.records.waiting import Waiting, find_waiting
 def write_kif(start: str, names: Sequence[str]) -> bytes:
     """Black's moves, and White's waiting moves between them, in Shift_JIS as `.kif` requires.
 
-    Raises InputError if White has no way to wait.
+    A path is written as its steps. Raises InputError if White has no way to wait.
     """
-    moves = [GAME.named_move(name) for name in names]
+    moves = [step for name in names for step in GAME.named_steps(name)]
     boards = [start]
     for move in moves:
-        boards.append(_after(boards[-1], move))
+        boards.append(moved(boards[-1], move))
     waiting = find_waiting(boards, moves)
 
     lines = [
@@ -35,7 +35,7 @@ def write_kif(start: str, names: Sequence[str]) -> bytes:
     board = waiting.start
     for number, move in enumerate(_in_turn(moves, waiting.moves), 1):
         lines.append(f"{number:4} {_kif_move(board, move)}")
-        board = _after(board, move)
+        board = moved(board, move)
     return "".join(line + "\r\n" for line in lines).encode("cp932")
 
 
@@ -54,12 +54,6 @@ def _comments(waiting: Waiting) -> list[str]:
 
 def _in_turn(black: Sequence[Move], white: Sequence[Move]) -> list[Move]:
     return [move for pair in zip_longest(black, white) for move in pair if move is not None]
-
-
-def _after(board: str, move: Move) -> str:
-    symbol = board[move.origin]
-    landed = PROMOTED[symbol] if move.promotes else symbol
-    return put(put(board, move.origin, EMPTY), move.target, landed)
 
 
 def _kif_move(board: str, move: Move) -> str:

@@ -1,0 +1,102 @@
+"""Two ways to put in a Task a move that takes one piece along a path.
+
+*Routes* give each path an action of its own, which needs the path's cells empty. Every engine
+takes such a Task, but an open board has too many routes.
+
+*Steps* suit any board. A move is a first step, which costs 1, any number of further steps by that
+piece, which are free, and a stop. One more variable says where the piece that is under way stands.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
+from dataclasses import replace
+from typing import Generic, NamedTuple, TypeVar
+
+from saitan.models.errors import InputError
+from saitan.models.task import Action, Task, Variable, bounded
+
+Place = TypeVar("Place", bound=Hashable)
+NOTHING = 0  # the value of the steps' own variable between moves
+
+
+class Route(NamedTuple, Generic[Place]):
+    places: tuple[Place, ...]
+    """Where each step ends."""
+    swept: frozenset[int]
+    """The cells that must be empty."""
+
+
+class RouteFinder:
+    """Lists the routes of a board with `gaps` empty cells. Past `limit` it raises InputError."""
+
+    def __init__(self, gaps: int, limit: int) -> None:
+        self.gaps = gaps
+        self.limit = limit
+        self.tried = 0
+
+    def routes(
+        self,
+        origin: Place,
+        own: Set[int],
+        onward: Callable[[Place], Iterable[tuple[Place, Set[int]]]],
+    ) -> Iterator[Route[Place]]:
+        """Each place that a piece on its `own` cells reaches, with each least set of swept cells.
+
+        `onward` gives the steps from a place, each with the cells that it needs.
+
+        A route that sweeps more cells than are empty is never legal. One that sweeps all the cells
+        of another to the same place adds no move, and nor do its continuations.
+        """
+        known: defaultdict[Place, list[frozenset[int]]] = defaultdict(list, {origin: [frozenset()]})
+        queue: list[tuple[Place, Route[Place]]] = [(origin, Route((), frozenset()))]
+        for here, so_far in queue:  # it grows as it is read
+            for there, needed in onward(here):
+                swept = so_far.swept.union(needed - own)
+                if len(swept) > self.gaps or any(other <= swept for other in known[there]):
+                    continue
+                self._count(compared_with=len(known[there]))
+                known[there].append(swept)
+                route = Route((*so_far.places, there), swept)
+                queue.append((there, route))
+                yield route
+
+    def _count(self, compared_with: int) -> None:
+        """Stop at the limit. A route that was compared with many others counts for more."""
+        self.tried += 1 + compared_with // 20
+        if self.tried > self.limit:
+            raise InputError(f"the blocks have more than {self.limit:,} routes, the limit")
+
+
+class Step(NamedTuple):
+    """A single step, with the variables of the cells where its piece stands before and after."""
+
+    action: Action
+    origin: int
+    target: int
+
+
+def in_steps(cells: Task, steps: Iterable[Step]) -> Task:
+    """The Task whose moves are runs of one piece's `steps`. `cells` gives all but the actions."""
+    names = [variable.name for variable in cells.variables]
+    moving = len(names)
+    at_rest = {moving: frozenset([NOTHING])}
+    return replace(
+        cells,
+        variables=(*cells.variables, Variable("moving", ("nothing", *names))),
+        actions=bounded(_begin_go_on_and_stop(steps, names)),
+        start=(*cells.start, NOTHING),
+        goal={**cells.goal, **at_rest},
+        at_rest=at_rest,
+    )
+
+
+def _begin_go_on_and_stop(steps: Iterable[Step], names: Sequence[str]) -> Iterator[Action]:
+    """While a piece is under way on cell c, the variable after the cells has the value c + 1."""
+    moving = len(names)
+    only = [frozenset([value]) for value in range(len(names) + 1)]  # shared, to save memory
+    for (name, pre, effects), origin, target in steps:
+        under_way = {**effects, moving: target + 1}
+        yield Action(name, {**pre, moving: only[NOTHING]}, under_way)
+        yield Action(f"{name} onward", {**pre, moving: only[origin + 1]}, under_way, cost=0)
+    for cell, name in enumerate(names):
+        yield Action(f"stop {name}", {moving: only[cell + 1]}, {moving: NOTHING}, cost=0)
