@@ -21,13 +21,31 @@ MAX_UNDO_FACTOR = 8
 
 def undoings(task: Task) -> list[Action] | None:
     """The undoings of every action, unless they are too many."""
-    reversals = [_Reversal(task, action) for action in task.actions]
-    if sum(reversal.count for reversal in reversals) > MAX_UNDO_FACTOR * len(task.actions):
+    plain = [action for action in task.actions if not action.conditional]
+    reversals = [_Reversal(task, action) for action in task.actions if action.conditional]
+    count = sum(reversal.count for reversal in reversals)
+    for action in plain:
+        count += prod(len(task.before(action, v)) for v in action.effects)
+    if count > MAX_UNDO_FACTOR * len(task.actions):
         return None
-    return [undoing for reversal in reversals for undoing in reversal.undoings()]
+    found = [undoing for action in plain for undoing in _plain_undoings(task, action)]
+    return found + [undoing for reversal in reversals for undoing in reversal.undoings()]
+
+
+def _plain_undoings(task: Task, action: Action) -> Iterator[Action]:
+    """What a _Reversal would give, far sooner: a board has thousands of such actions."""
+    afterwards = dict(action.pre)
+    for v, x in action.effects.items():
+        afterwards[v] = frozenset([x])
+    overwritten = [sorted(task.before(action, v)) for v in action.effects]
+    for old_values in product(*overwritten):
+        restoring = dict(zip(action.effects, old_values, strict=True))
+        yield Action(action.name, afterwards, restoring)
 
 
 class _Reversal:
+    """Which old values of an action with conditional effects are copied back, and which chosen."""
+
     def __init__(self, task: Task, action: Action) -> None:
         self.action = action
         self.copies, self.others = changes_of(task, action)
