@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import zipfile
 
 import numpy as np
@@ -11,7 +12,9 @@ from costly import costs_to_the_goal, declared
 
 import saitan
 from saitan.certificates import writer
+from saitan.certificates.checker.estimates import abstraction
 from saitan.certificates.checker.predecessors import Predecessors
+from saitan.certificates.checker.rejection import Rejected
 from saitan.models.reduction import reduce
 from saitan.running import audit
 from saitan.solvers.engine import Job
@@ -79,6 +82,34 @@ def test_no_state_before_a_copy_may_be_left_out(tmp_path, layers):
             members=evidence.members | {"backward.bin": [*nearer, last[:begin], last[begin + 5 :]]},
         )
         assert "from the goal is left out" in checked(tmp_path / "proof.zip", claim, forged).reason
+
+
+def test_every_move_is_a_move_between_the_images(monkeypatch):
+    monkeypatch.setattr(abstraction, "MOST_VERSIONS", math.inf)
+    rng = random.Random(3)
+    for task in conditional_tasks(3, 200):
+        kept = [v for v in range(len(task.variables)) if v == 0 or rng.random() < 0.7]
+        classes = {v: rng.choices(task.domain(v), k=len(task.domain(v))) for v in kept}
+        small = abstraction.Abstraction(task, classes)
+        states = all_states(task)
+        images = small.images(np.array(states).T)
+        image_of = dict(zip(states, map(tuple, images.T.tolist()), strict=True))
+        found = set()
+        for moves in small.space.moves(images):
+            for origin, version, after in zip(*moves[:2], moves.after.T.tolist(), strict=True):
+                found.add((states[origin], small.version_of[version], tuple(after)))
+        for state in states:
+            for a, after in task.successors(state):
+                if small.action_images[a] == abstraction.UNSEEN:
+                    assert image_of[after] == image_of[state]
+                else:
+                    assert (state, small.action_images[a], image_of[after]) in found
+
+
+def test_a_table_with_too_many_versions_is_rejected():
+    first_three = dict.fromkeys(range(3), range(9))
+    with pytest.raises(Rejected, match="too many versions"):
+        abstraction.Abstraction(pancakes(range(9)), first_three)
 
 
 # The cheapest way is to take the key and push the door, for 3. Breaking it costs 9.
