@@ -174,6 +174,9 @@ class _Explorer:
         )
 
     def _shown(self, plan: tuple[str, ...]) -> tuple[str, ...]:
+        in_one_line = self.puzzle.in_one_line(plan)
+        if in_one_line:
+            return (in_one_line,)
         if self.puzzle.shows_names:
             return plan
         return tuple(map(self.puzzle.spell, self.puzzle.positions(plan), plan))

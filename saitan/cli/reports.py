@@ -25,6 +25,11 @@ def solution(result: Verdict, steps: bool) -> Iterator[str]:
     puzzle = result._subject
     yield f"{result.puzzle}: {puzzle.title}\n" if puzzle.title else f"{result.puzzle}\n"
     yield from _ends(puzzle.diagram(puzzle.start), puzzle.goal_diagram())
+    in_one_line = puzzle.in_one_line(result.moves or ())
+    if in_one_line:
+        yield f"{in_one_line}\n"
+        if not steps:
+            return
     rows = []
     positions = []
     for number, (spelling, name, position) in enumerate(words.spelled(result), 1):
@@ -60,14 +65,19 @@ def verification(found: "Verification") -> Iterator[str]:
         yield f"Undecided: the moves were not played, because {found.stopped}."
         return
     best = "cheapest" if found._has_costs else "shortest"
+    describe = found._describe_cost if found._has_costs else str
     if not found.solves:
         yield f"{found.position}\n"
         yield f"Not a solution: {found.reason}."
         if found.optimum is not None:
-            size = f"costs {found.optimum}" if found._has_costs else f"takes {count(found.optimum)}"
+            size = f"takes {count(found.optimum)}"
+            if found._has_costs:
+                size = f"costs {describe(found.optimum)}"
             yield f"The {best} solution {size}."
         return
-    price = f", at a cost of {found.cost}" if found._has_costs else ""
+    price = ""
+    if found._has_costs and found.cost is not None:
+        price = f", at a cost of {describe(found.cost)}"
     yield f"It solves {found.puzzle} in {count(found.length)}{price}."
     if found.optimum is None or found.cost is None:
         bound = f"; it is at least {found.lower_bound}" if found.lower_bound else ""
@@ -75,7 +85,8 @@ def verification(found: "Verification") -> Iterator[str]:
     elif found.optimum == found.cost:
         yield f"That is the {best} possible."
     else:
-        yield f"That is {found.cost - found.optimum} more than the {best}, {found.optimum}."
+        excess = found.cost - found.optimum
+        yield f"That is {excess} more than the {best}, {describe(found.optimum)}."
 
 
 def check(found: "Check") -> Iterator[str]:
@@ -102,8 +113,9 @@ def check(found: "Check") -> Iterator[str]:
 def _claim(found: "Check") -> str:
     if found.length is None:
         return "this puzzle has no solution"
-    if found._has_costs:
-        return f"the cheapest solution of this puzzle costs {found.cost}, in {count(found.length)}"
+    if found._has_costs and found.cost is not None:
+        cost = found._describe_cost(found.cost)
+        return f"the cheapest solution of this puzzle costs {cost}, in {count(found.length)}"
     return f"the shortest solution of this puzzle takes {count(found.length)}"
 
 
