@@ -97,6 +97,11 @@ def test_bad_keys_are_refused(action, message):
         from_toml(action)
 
 
+def test_a_copy_is_no_condition():
+    with pytest.raises(InputError, match="'a': a copy may stand only in an action's own `then`"):
+        puzzle_of(Move("go", {"a": Copy("b")}, {}))
+
+
 def test_a_conditional_part_happens_only_where_its_condition_holds():
     parts = "{ when.n = -1, then.n = 0 }, { when.n = 0, then = { n = 1, lit = true } }"
     puzzle = from_toml(f"then = {{}}, conditional = [{parts}]")

@@ -151,6 +151,8 @@ class Declared(Puzzle[Values]):
 
     def _value(self, name: str, value: object) -> Value:
         self._variable(name)
+        if isinstance(value, dict) and "copy" in value:
+            raise InputError(f"{quoted(name)}: a copy may stand only in an action's own `then`")
         if not isinstance(value, Value) or value not in self.domains[name]:
             raise InputError(f"variable {quoted(name)} has no value {quoted(value)}")
         return value

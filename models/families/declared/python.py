@@ -138,16 +138,7 @@ def _action_data(move: object) -> dict[str, Any]:
     if not (isinstance(move, tuple) and len(move) == 3):
         raise InputError(f"actions: expected Move(name, when, then), not {quoted(move)}")
     name, when, then = move
-    return {"name": name, "when": _as_data(name, when), "then": _then_data(name, then)}
-
-
-def _then_data(place: str, then: object) -> dict[str, Any]:
-    data = _as_data(place, then)
-    for name, value in data.items():
-        if isinstance(value, Copy):
-            with at(f"{place}: the copy into {quoted(name)}"):
-                data[name] = _copy_data(value)
-    return data
+    return {"name": name, "when": _as_data(name, when), "then": _as_data(name, then)}
 
 
 def _copy_data(copy: Copy) -> dict[str, Any]:
@@ -171,10 +162,17 @@ def _costs_data(costs: object) -> dict[str, object]:
 
 
 def _as_data(place: str, table: object) -> dict[str, Any]:
-    """A mapping as a puzzle file would have it: plain values, and lists of them."""
+    """A mapping as a puzzle file would have it: plain values, lists of them, and copies."""
     if not isinstance(table, Mapping):
         raise InputError(f"{place}: expected a dict from variables to values, not {quoted(table)}")
-    return {name: _value_or_list(values) for name, values in table.items()}
+    data: dict[str, Any] = {}
+    for name, given in table.items():
+        if isinstance(given, Copy):
+            with at(f"{place}: the copy into {quoted(name)}"):
+                data[name] = _copy_data(given)
+        else:
+            data[name] = _value_or_list(given)
+    return data
 
 
 def _value_or_list(values: object) -> object:
