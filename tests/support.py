@@ -1,6 +1,8 @@
 """Shared by the tests: short ways to make puzzles, random puzzles, and engines run in-process."""
 
+import json
 import sys
+import zipfile
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -54,6 +56,13 @@ def play(puzzle, text):
         names.append(puzzle.notation.read(position, written, names[-1]))
         position = dict(puzzle.moves(position))[names[-1]]
     return names[1:]
+
+
+def unpack(path):
+    """A certificate's manifest, and its other members."""
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    return json.loads(members.pop("certificate.json")), members
 
 
 def brute_force(puzzle):

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, SAITAN, brute_force, make, shogi, small_puzzles
+from support import DATA, SAITAN, brute_force, make, shogi, small_puzzles, unpack
 
 import saitan
 from saitan.certificates import refuting, writer
@@ -30,12 +30,6 @@ def certify(folder, puzzle, engine):
     path = folder / "proof.zip"
     assert saitan.prove(puzzle, engines=[engine], certificate=path).certificate == str(path)
     return path
-
-
-def unpack(path):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    return json.loads(members.pop("certificate.json")), members
 
 
 @pytest.fixture

@@ -7,19 +7,13 @@ from itertools import product
 
 import pytest
 from ortools.sat.python import cp_model
-from support import DATA, make
+from support import DATA, make, unpack
 
 import saitan
 from saitan.certificates.refuting import frozen_formula
 from saitan.testing.random_tasks import random_task_with_conditional_effects
 
 SAMPLES = DATA / "format-2"
-
-
-def unpack(path):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    return json.loads(members.pop("certificate.json")), members
 
 
 @pytest.fixture
