@@ -22,10 +22,13 @@ def checked_reduction(puzzle: Puzzle[Any]) -> Reduction:
     return reduction
 
 
-def check_reduction(puzzle: Puzzle[Any], reduction: Reduction) -> None:
-    """The engines share the reduction, so code that shares nothing with it must agree."""
+def check_reduction(puzzle: Puzzle[Any], reduction: Reduction, task: Task | None = None) -> None:
+    """The engines share the reduction, so code that shares nothing with it must agree.
+
+    `task` is what was reduced, if that is the puzzle's Task with another goal.
+    """
     try:
-        justified = justify(puzzle.task, reduction.traps)
+        justified = justify(task or puzzle.task, reduction.traps)
         justified.probe(puzzle)
     except Rejected as error:
         raise InternalError(f"the reduction is not justified: {error}") from None

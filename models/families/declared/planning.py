@@ -23,6 +23,17 @@ class PlanningTask(Declared):
     unit_cost = False
     """Whether that PDDL's costs are to be ignored."""
 
+    def describe_goal(self, variable: int) -> str:
+        values = self.task.variables[variable].values
+        wanted = [values[x] for x in self.task.goal[variable]]
+        if not wanted:
+            return "two things that are never true together"
+        if wanted[0].startswith(_PLACEHOLDER):
+            return "the goal as a whole, which the PDDL translator finds that nothing makes true"
+        if "(" not in wanted[0]:  # not an atom, so it means nothing without its variable
+            return super().describe_goal(variable)
+        return _atom(wanted[0])
+
     def describe_unreachable(self, facts: Unreachable) -> str:
         values = self.task.variables[facts.variable].values
         if not facts.wanted:
