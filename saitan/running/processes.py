@@ -119,7 +119,9 @@ class Process:
         """Its seconds of processor time, which a busy machine does not inflate."""
         with suppress(psutil.Error):
             times = psutil.Process(self.process.pid).cpu_times()
-            self.seconds_worked = times.user + times.system
+            ended_programs = times.children_user + times.children_system
+            running_programs = self.programs.worked() if self.programs else 0
+            self.seconds_worked = times.user + times.system + ended_programs + running_programs
         return self.seconds_worked
 
     def stop(self) -> None:

@@ -27,6 +27,15 @@ class Programs:
             self.look()
         return sum(resident(program.pid) for program in self.seen)
 
+    def worked(self) -> float:
+        """The seconds of processor time of those that are running."""
+        seconds = 0.0
+        for program in self.seen:
+            with suppress(psutil.Error):
+                times = program.cpu_times()
+                seconds += times.user + times.system
+        return seconds
+
     def end(self) -> None:
         """Kill them all, and remove the folder."""
         for _ in range(ROUNDS):
