@@ -48,7 +48,18 @@ def load(
             found = _from_collection(name, found, chosen_level(found, level))
         elif level is not None:
             raise InputError("--level picks from a collection of levels, and this is one puzzle")
-        return found if metric is None else _with_metric(found, metric)
+        puzzle = found if metric is None else _with_metric(found, metric)
+    if domain and not _is_from_pddl(puzzle, name):
+        puzzle.notes += ("--domain is not used, since it is only for a PDDL problem",)
+    if unit_cost and puzzle.has_costs:
+        puzzle.notes += ("--unit-cost is only for SAS and PDDL, so this puzzle keeps its costs",)
+    return puzzle
+
+
+def _is_from_pddl(puzzle: Puzzle[Any], name: str) -> bool:
+    from saitan.models.families.declared.planning import PlanningTask
+
+    return isinstance(puzzle, PlanningTask) and Path(name).suffix.lower() != ".sas"
 
 
 def _find(

@@ -29,7 +29,8 @@ FUNCTIONS = {
     "explore": ("puzzle", f"solutions {LIMITS}"),
     "compare": (
         "puzzles",
-        f"formulations engines seeds schedule params output scheduler executor {LIMITS}",
+        "methods formulations engines seeds schedule params sat_solver output scheduler "
+        f"executor {LIMITS}",
     ),
     "testing.check_formulation": ("formulation", "tasks seed"),
     "testing.check_puzzle": ("puzzle", "positions seed"),
@@ -57,6 +58,7 @@ FUNCTIONS = {
     "Puzzle._repr_html_": ("self", ""),
     "Exploration.save": ("self path", ""),
     "Comparison.save": ("self path", ""),
+    "Comparison._repr_html_": ("self", ""),
 }
 NAMES = (
     "Check Comparison Copy Exploration Formulation InputError InternalError Interrupted Move "
@@ -72,7 +74,7 @@ RESULTS = {
     "Check": "accepted puzzle length status evidence reason start goal rules",
     "Exploration": "puzzle length shortest_solutions unique solutions states histogram farthest "
     "estimate frozen partial stopped",
-    "Comparison": "runs time_limit versions",
+    "Comparison": "runs time_limit versions seeds notes medians",
 }
 ENGINE = "status lower_bound length seconds horizons note stopped"
 HORIZON = "horizon status seconds build_seconds variables constraints conflicts"
@@ -90,7 +92,8 @@ COMMANDS = {
     "verify": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --moves",
     "check": "--json --memory-limit",
     "explore": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --all -o --output",
-    "compare": f"--json {READING_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seeds -o --output",
+    "compare": f"--json {READING_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seeds -o --output "
+    "--methods --sat-solver",
     "export": f"{PUZZLE_FLAGS} --horizon --formulation -o --output",
     "list": "--json",
     "hanoi theorem": "--json",
@@ -114,8 +117,11 @@ JSON = {
     "explore hanoi:2": {"": RESULTS["Exploration"]},
     "compare hanoi:1 --formulation basic": {
         "": RESULTS["Comparison"],
-        "runs/0": RUN,
-        "runs/0/horizons/0": HORIZON,
+        "runs/0": f"{RUN} method rules schedule params sat_solver cpu_seconds "
+        "deterministic_seconds total_conflicts checked_by notes",
+        "runs/0/horizons/0": f"{HORIZON} deterministic_seconds",
+        "medians/0": "puzzle method status cost lower_bound checked_by seeds proved timed_out "
+        "seconds cpu_seconds deterministic_seconds total_conflicts variables constraints",
         "versions": VERSIONS,
     },
     "list": {

@@ -6,6 +6,8 @@ from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
 from importlib.metadata import version
+from numbers import Real
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +15,7 @@ from saitan.api.methods import MethodsLike, chosen_methods, notes_on_seeds, take
 from saitan.api.options import ScheduleLike, one_or_many
 from saitan.api.results import COMPARISON_ENDINGS, Comparison, Interrupted
 from saitan.api.saved_runs import SavedRuns
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import journal, plots
 from saitan.running import cluster, measuring, pieces, preparing
@@ -58,8 +60,10 @@ def compare(
     arrive, and are not run again. Raises InternalError if a run disagrees with another, or with a
     search.
     """
+    if not isinstance(time_limit, Real):
+        raise InputError(f"the time limit must be a number of seconds, not {quoted(time_limit)}")
     Limits(time_limit, memory_limit)  # refuses bad ones
-    outputs = [plots.check_request(path, COMPARISON_ENDINGS) for path in one_or_many(output)]
+    outputs = [_checked_output(path) for path in one_or_many(output)]
     shared = {"schedule": schedule, "params": params or None, "sat_solver": sat_solver}
     chosen, notes = chosen_methods(methods, formulations, engines, shared)
     loaded = _read(puzzles, time_limit, memory_limit, progress, notes)
@@ -87,6 +91,12 @@ def compare(
         raise Interrupted(grid.so_far()) from None
 
 
+def _checked_output(path: object) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"an output must be the name of a file, not {quoted(path)}")
+    return plots.check_request(Path(path), COMPARISON_ENDINGS)
+
+
 def _read(
     puzzles: PuzzleLike | Iterable[PuzzleLike],
     time_limit: float,
@@ -95,6 +105,8 @@ def _read(
     notes: list[str],
 ) -> list[Puzzle[Any]]:
     """Runs are told apart by name, so a repeat is dropped and a namesake is refused."""
+    if puzzles is None:
+        raise InputError("expected a puzzle or a list of puzzles, not None")
     named: dict[str, Puzzle[Any]] = {}
     for given in [puzzles] if isinstance(puzzles, Source) else one_or_many(puzzles):
         puzzle = preparing.read(Supervisor(Limits(time_limit, memory_limit), progress), given)

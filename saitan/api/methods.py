@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from saitan.models.reading.toml import read_toml
 from saitan.running.measuring import Method
 from saitan.running.portfolio import SOLVER
 from saitan.solvers.bounded.formulations import DEFAULT, FORMULATIONS
+from saitan.solvers.bounded.loop import MAX_HORIZON
 from saitan.solvers.bounded.pruning import RULES
 from saitan.solvers.bounded.sat import ALL_CLAUSES
 from saitan.solvers.bounded.schedules import schedule_text
@@ -35,6 +37,8 @@ def chosen_methods(
     shared = {key: value for key, value in shared.items() if value is not None}
     with at("params"):
         _checked_params(shared.get("params", {}))
+    if isinstance(shared.get("schedule"), Iterator):  # the first method would use it up
+        shared["schedule"] = list(islice(shared["schedule"], MAX_HORIZON + 1))
     tables = {} if labelled is None else _tables(labelled)
     methods = []
     for label, (table, file) in tables.items():
@@ -42,8 +46,11 @@ def chosen_methods(
             methods.append(_labelled(label, table, shared, file))
 
     specs = one_or_many(formulations)
-    names = one_or_many(engines)
+    with at("engines"):
+        names = [fields.typed(name, str) for name in one_or_many(engines)]
     notes = [*_repeats(map(_name, specs)), *_repeats(names)]
+    if isinstance(formulations, Mapping):
+        notes.append("only the keys of `formulations` are used; `methods` takes settings")
     if specs or names or not methods:
         methods += _named(specs, engine_names(names), shared)
     namesakes = _repeated(method.label for method in methods)

@@ -5,9 +5,10 @@ import json
 import shutil
 
 import pytest
-from support import DATA
+from support import DATA, EXAMPLES
 
 import saitan
+from saitan.api.methods import chosen_methods
 from saitan.running import checking
 from saitan.solvers.engine import ENGINES, Engine
 
@@ -137,6 +138,26 @@ def test_what_has_no_effect_gets_a_note():
     notes = " ".join(saitan.compare([], methods={"a": own}, **options).notes)
     assert notes.count("each method has its own") == 2
     assert "a sets random_seed" in notes and "several cores" in notes
+
+
+def test_a_flag_for_another_kind_of_puzzle_gets_a_note(cli):
+    words = "--engine", "astar", "--unit-cost", "--domain", "d.pddl", "--json"
+    domain, unit_cost = cli("compare", EXAMPLES / "bridge.toml", *words).json["notes"]
+    assert "--domain is not used" in domain and "keeps its costs" in unit_cost
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"puzzles": None}, {"time_limit": None}, {"output": 3}, {"engines": [[]]}, {"params": ["a"]}],
+)
+def test_an_argument_of_the_wrong_type_is_refused(wrong):
+    with pytest.raises(saitan.InputError, match=r"(expected|must be) (a|the name)"):
+        saitan.compare(**{"puzzles": "hanoi:1"} | wrong)
+
+
+def test_every_method_gets_the_whole_of_a_schedule_that_can_be_read_once():
+    methods, _ = chosen_methods(None, ["basic", "split"], None, {"schedule": iter([2, 3])})
+    assert [method.options.schedule for method in methods] == [(2, 3), (2, 3)]
 
 
 def test_a_wrong_answer_that_stands_alone_is_caught_and_never_shown(cli, tmp_path):
