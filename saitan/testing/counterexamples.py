@@ -1,18 +1,23 @@
 """Make a failing Task as small as it can be, and write it out."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from saitan.models.task import Condition, Task
+from saitan.models.errors import InputError
+from saitan.models.task import Action, Condition, Task
 
 
 def shrunk(task: Task, fails: Callable[[Task], bool]) -> Task:
     """A part of the Task that still fails, and that would pass with any one thing less."""
+    skipped = 0  # candidates that have just passed; they get another try only at the end
     while True:
-        smaller = next(filter(fails, _with_one_thing_less(task)), None)
-        if smaller is None:
+        candidates = list(_with_one_thing_less(task))
+        order = [*range(skipped, len(candidates)), *range(min(skipped, len(candidates)))]
+        failing = next((i for i in order if fails(candidates[i])), None)
+        if failing is None:
             return task
-        task = smaller
+        task, skipped = candidates[failing], failing
 
 
 def _with_one_thing_less(task: Task) -> Iterator[Task]:
@@ -23,9 +28,20 @@ def _with_one_thing_less(task: Task) -> Iterator[Task]:
     for v in task.goal:
         yield replace(task, goal=_without(task.goal, v))
     for a, action in enumerate(task.actions):
-        for v in action.pre:
-            freer = action._replace(pre=_without(action.pre, v))
-            yield replace(task, actions=(*task.actions[:a], freer, *task.actions[a + 1 :]))
+        for simpler in _simpler_actions(action):
+            with suppress(InputError):  # with a condition less, two of its effects may clash
+                yield replace(task, actions=(*task.actions[:a], simpler, *task.actions[a + 1 :]))
+
+
+def _simpler_actions(action: Action) -> Iterator[Action]:
+    for v in action.pre:
+        yield action._replace(pre=_without(action.pre, v))
+    for i, effect in enumerate(action.conditional):
+        before, after = action.conditional[:i], action.conditional[i + 1 :]
+        yield action._replace(conditional=before + after)
+        for v in effect.when:
+            freer = effect._replace(when=_without(effect.when, v))
+            yield action._replace(conditional=(*before, freer, *after))
 
 
 def _without(condition: Condition, v: int) -> Condition:
@@ -39,10 +55,12 @@ def task_text(task: Task) -> str:
         lines.append(f"forbidden: {_condition_text(condition)}")
     for action in task.actions:
         effects = ", ".join(f"v{v} = {x}" for v, x in action.effects.items())
-        line = f"{action.name}: when {_condition_text(action.pre)}, set {effects}"
+        line = f"{action.name}: when {_condition_text(action.pre)}, set {effects or 'nothing'}"
         if task.has_costs:
             line += f", at cost {action.cost}"
         lines.append(line)
+        for when, v, x in action.conditional:
+            lines.append(f"  and if {_condition_text(when)}, set v{v} = {x}")
     return "\n".join(f"  {line}" for line in lines)
 
 

@@ -1,44 +1,135 @@
-"""The test of a formulation: on random Tasks, with pruning off and with pruning on."""
+"""The test of a formulation and its rules: with pruning off, and with pruning on."""
 
 import math
 import random
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-from saitan.models.errors import InputError
+from saitan.api.options import one_or_many
+from saitan.api.prove import prove
+from saitan.models.catalog import load
+from saitan.models.errors import InputError, at
+from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
+from saitan.running import audit
+from saitan.running.portfolio import GUIDED_SEARCH, SEARCH, SOLVER, refusal
+from saitan.running.verdict import DECIDED
 from saitan.solvers.bounded.claims import Claim
-from saitan.solvers.bounded.formulations import resolve
+from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
 from saitan.solvers.bounded.formulations.formulation import Formulation
+from saitan.solvers.bounded.formulations.recipe import kinds_served
+from saitan.solvers.bounded.pruning.rule import Rule
+from saitan.solvers.engine import Options
+from saitan.testing.cheapest import Optimum
 from saitan.testing.counterexamples import shrunk, task_text
-from saitan.testing.pruned import pruned_fault
-from saitan.testing.random_tasks import random_task, random_task_with_costs
+from saitan.testing.deep_tasks import deep_task, deep_task_with_conditional_effects
+from saitan.testing.distances import MAX_STATES, TooManyStatesError
+from saitan.testing.pruned import fault_near, pruned_fault
+from saitan.testing.random_tasks import (
+    priced,
+    random_task,
+    random_task_with_conditional_effects,
+    random_task_with_costs,
+)
 from saitan.testing.unpruned import unpruned_fault
+
+SEARCH_SECONDS = 60
+LEAST_DEEP = 3
+Drawing = Callable[[random.Random], Task]
 
 
 def check_formulation(
-    formulation: str | type[Formulation], *, tasks: int = 150, seed: int = 0
+    formulation: str | type[Formulation] | type[Rule] = DEFAULT,
+    *,
+    rules: Iterable[str | type[Rule]] | None = None,
+    puzzles: Iterable[Puzzle[Any] | str | Path] | None = None,
+    tasks: int = 150,
+    seed: int = 0,
 ) -> None:
-    """Try a formulation, with any `+rule`s after its name, on seeded random Tasks.
+    """Try a formulation and its rules on seeded random Tasks, or else on just these `puzzles`.
 
-    With pruning off its plans must be exactly the paths to the goal, at each small horizon.
+    With pruning off its plans must be exactly the paths to the goal.
     With pruning on it must agree with search about each horizon near the optimum.
-    One that says that it handles costs then gets half as many Tasks again, with costs.
+    Beside the `tasks` tiny ones, it gets deep ones, and ones with whatever it says it handles.
+    A rule in place of the formulation is tried with the default one, as `prove` would use it.
     """
     if tasks < 1:
         raise InputError("there must be at least one Task to try")
-    recipe = resolve(formulation)
+    if isinstance(formulation, type) and issubclass(formulation, Rule):
+        recipe = resolve(DEFAULT, [formulation, *one_or_many(rules)])
+    else:
+        recipe = resolve(formulation, one_or_many(rules))
+    if puzzles is None:
+        _check_random_tasks(recipe, tasks, seed)
+        return
+    listed = one_or_many(puzzles)
+    if not listed:
+        raise InputError("there must be at least one puzzle to try")
+    for puzzle in listed:
+        _check_puzzle(recipe, puzzle if isinstance(puzzle, Puzzle) else load(puzzle), seed)
 
-    def fault(task: Task) -> str | None:
-        return unpruned_fault(recipe, task) or pruned_fault(recipe, task)
 
-    def fails(task: Task) -> bool:
-        return fault(task) is not None
+def _check_random_tasks(recipe: Recipe, count: int, seed: int) -> None:
+    for words, part in recipe.users_parts.items():
+        if kinds_served(part.code):
+            raise InputError(f"{words} is for one family, so name some with puzzles=[...]")
 
     rng = random.Random(seed)
-    draws = [random_task] * tasks
-    if recipe.lacking(Claim.COSTS) is None:
-        draws += [random_task_with_costs] * math.ceil(tasks / 2)
-    for draw in draws:
+    for draw in _drawings(recipe, count):
         task = draw(rng)
-        if fails(task):
-            smallest = shrunk(task, fails)
-            raise AssertionError(f"{fault(smallest)}\n{task_text(smallest)}")
+        _expect_none(partial(unpruned_fault, recipe, seed=seed), task)
+        _expect_none(partial(pruned_fault, recipe), task)
+
+
+def _expect_none(fault: Callable[[Task], str | None], task: Task) -> None:
+    if fault(task) is not None:
+        smallest = shrunk(task, lambda smaller: fault(smaller) is not None)
+        raise AssertionError(f"{fault(smallest)}\n{task_text(smallest)}")
+
+
+def _drawings(recipe: Recipe, count: int) -> list[Drawing]:
+    """One for each Task. The tiny ones come first, since their failures are the easiest to read."""
+    costs = recipe.lacking(Claim.COSTS) is None
+    conditional = recipe.lacking(Claim.CONDITIONAL_EFFECTS) is None
+    tiny: list[Drawing] = [random_task] * count
+    deep: list[Drawing] = [deep_task] * max(LEAST_DEEP, count // 15)
+    few = math.ceil(count / 75)
+    if costs:
+        tiny += [random_task_with_costs] * math.ceil(count / 2)
+        deep += [partial(priced, deep_task)] * few
+    if conditional:
+        tiny += [random_task_with_conditional_effects] * math.ceil(count / 4)
+        deep += [deep_task_with_conditional_effects] * few
+    if costs and conditional:
+        tiny += [partial(priced, random_task_with_conditional_effects)] * math.ceil(count / 10)
+        deep += [partial(priced, deep_task_with_conditional_effects)]
+    return tiny + deep
+
+
+def _check_puzzle(recipe: Recipe, puzzle: Puzzle[Any], seed: int) -> None:
+    """On the reduced Task, which is the one that an engine gets."""
+    with at(puzzle.name):
+        why_not = refusal(SOLVER, puzzle, Options(recipe))
+        if why_not is not None:
+            raise InputError(why_not)
+    task = audit.checked_reduction(puzzle).task
+    recipe = recipe.for_puzzle(puzzle)
+    with at(puzzle.name):
+        try:
+            fault = unpruned_fault(recipe, task, seed) or pruned_fault(recipe, task)
+        except TooManyStatesError:
+            fault = fault_near(recipe, task, _searched(puzzle))
+    if fault is not None:
+        raise AssertionError(f"{puzzle.name}: {fault}")
+
+
+def _searched(puzzle: Puzzle[Any]) -> Optimum | None:
+    """The optimum of a puzzle that is too large to list, from the search engines."""
+    if not puzzle.has_costs:  # with costs the kit needs all of the cheapest plans
+        engines = [SEARCH, GUIDED_SEARCH]
+        result = prove(puzzle, engines=engines, time_limit=SEARCH_SECONDS, cross_check_time=0)
+        if result.status in DECIDED:
+            return None if result.length is None else Optimum(result.length, result.length)
+    raise InputError(f"it has more than {MAX_STATES:,} states; test on a smaller puzzle")

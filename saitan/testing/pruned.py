@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ortools.sat.python import cp_model
-
 from saitan.models.errors import InternalError
 from saitan.models.task import Task
 from saitan.running.trimming import check_trim
-from saitan.solvers.bounded.cpsat import solving, spending
+from saitan.solvers.bounded.cpsat import spending
 from saitan.solvers.bounded.cpsat.choosing import Chosen, Encoders
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.cheapest import Optimum, cheapest
 from saitan.testing.counterexamples import plan_text
+from saitan.testing.deciding import plan_of
 
 UNSOLVABLE_HORIZONS = (1, 6)
 
@@ -26,8 +25,11 @@ class _Model(NamedTuple):
 
 
 def pruned_fault(recipe: Recipe, task: Task) -> str | None:
+    return fault_near(recipe, task, cheapest(task))
+
+
+def fault_near(recipe: Recipe, task: Task, optimum: Optimum | None) -> str | None:
     """What is wrong with the first model, at a horizon near the optimum, that disagrees."""
-    optimum = cheapest(task)
     encoders = Encoders(task, recipe, check_trim)
     try:
         for horizon, budget in _questions(task, optimum):
@@ -73,18 +75,14 @@ def _disagreement(
         name += f" with budget {budget}"
     if task.has_costs:
         spending.spend_little(formulation, budget)
-    solver = solving.new_solver({})
-    status = solver.solve(formulation.model)
-    if status == cp_model.MODEL_INVALID:
-        return f"At horizon {name}, CP-SAT refuses the model: {formulation.model.validate()}"
-    if status == cp_model.INFEASIBLE:
+    found = plan_of(formulation)
+    if found is None:
         if optimum is None or not _fits(optimum, formulation.horizon, budget):
             return None
         size = f"{optimum.moves} moves"
         if task.has_costs:
             size += f" that costs {optimum.cost}"
         return f"Horizon {name} is refuted, but search finds a plan of {size}."
-    found = solving.read_plan(formulation, list(solver.response_proto.solution))
     plan = model.chosen.in_whole_task(found)
     if not _solves(task, plan):
         return f"At horizon {name}, {plan_text(task, plan)} is accepted, and is not a plan."

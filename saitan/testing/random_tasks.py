@@ -1,6 +1,7 @@
 """Tiny random Tasks, with all that a Task can say."""
 
 import random
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 
@@ -12,15 +13,15 @@ STRIDES = (-1, 1, 1, 2, 3)
 
 def random_task(rng: random.Random) -> Task:
     """A tiny Task. Most have a distant goal, since that is where pruning goes wrong."""
-    return _task_from(_Draw(rng))
+    return _task_from(Draw(rng))
 
 
 def random_task_with_conditional_effects(rng: random.Random) -> Task:
     """A tiny Task in which most actions have conditional effects, and some have no others."""
-    return _task_from(_ConditionalDraw(rng))
+    return _task_from(ConditionalDraw(rng))
 
 
-def _task_from(draw: "_Draw") -> Task:
+def _task_from(draw: "Draw") -> Task:
     rng = draw.rng
     start = tuple(rng.randrange(size) for size in draw.sizes)
     forbidden = draw.forbidden(start)
@@ -37,7 +38,12 @@ def random_task_with_costs(rng: random.Random) -> Task:
     """A tiny Task with positive costs. Often its cheapest plan is not a shortest one."""
     if rng.random() < 0.6:
         return _counters(rng)
-    task = random_task(rng)
+    return priced(random_task, rng)
+
+
+def priced(draw: Callable[[random.Random], Task], rng: random.Random) -> Task:
+    """A Task from `draw`, with a random positive cost for each action."""
+    task = draw(rng)
     prices = rng.choice(PRICE_LISTS)
     actions = tuple(action._replace(cost=rng.choice(prices)) for action in task.actions)
     return replace(task, actions=actions)
@@ -71,12 +77,12 @@ def reachable(task: Task) -> list[State]:
     return queue
 
 
-class _Draw:
-    """Draws some variables, and then the other parts of a Task over them."""
+class Draw:
+    """Draws some variables, unless their sizes are given, and then the other parts of a Task."""
 
-    def __init__(self, rng: random.Random) -> None:
+    def __init__(self, rng: random.Random, sizes: list[int] | None = None) -> None:
         self.rng = rng
-        self.sizes = [rng.randint(2, 3) for _ in range(rng.randint(1, 4))]
+        self.sizes = sizes or [rng.randint(2, 3) for _ in range(rng.randint(1, 4))]
         self.variables = _variables(self.sizes)
 
     def some_variables(self, most: int, least: int = 0) -> list[int]:
@@ -120,7 +126,7 @@ class _Draw:
         return {v: allowed for v, allowed in goal.items() if self.rng.random() < 0.85}
 
 
-class _ConditionalDraw(_Draw):
+class ConditionalDraw(Draw):
     def action(self, name: str) -> Action:
         plain = super().action(name)
         changed = self.some_variables(most=2)

@@ -1,44 +1,77 @@
 """With pruning off, a formulation's plans must be exactly the paths to the goal."""
 
-from collections.abc import Iterator
+import random
+from itertools import islice
 
 from ortools.sat.python import cp_model
 
-from saitan.models.task import State, Task
+from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat import solving
+from saitan.solvers.bounded.cpsat.solving import Encoder
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.counterexamples import plan_text
+from saitan.testing.deciding import expect_valid, plan_of
+from saitan.testing.distances import Distances, Plan
 
 COUNTED_HORIZONS = 4
 MAX_SOLUTIONS = 3000
-Plan = tuple[int, ...]
+MAX_EXCLUDED = 1000
+DETOURS = (0, 4)  # moves more than the shortest plan
 
 
-def unpruned_fault(recipe: Recipe, task: Task) -> str | None:
-    """What is wrong at the first small horizon where the two differ."""
+def unpruned_fault(recipe: Recipe, task: Task, seed: int = 0) -> str | None:
+    """What is wrong with the plans: all of those at small horizons, and some of the longer."""
+    distances = Distances(task)
+    encoder = Encoder(task, recipe._replace(rules=(), deferred=(), users_rules=()))
+    found = _miscount(encoder, distances)
+    shortest = distances.shortest
+    if found or shortest is None or shortest < COUNTED_HORIZONS:
+        return found
+    found = _refused_plan(encoder, distances, shortest, random.Random(seed))
+    return found or _false_plan(encoder, distances, shortest)
+
+
+def _miscount(encoder: Encoder, distances: Distances) -> str | None:
+    """The first small horizon at which the model's plans are not the paths."""
     for horizon in range(COUNTED_HORIZONS):
-        paths = set(_paths(task, task.start, horizon))
-        plans = _plans(recipe, task, horizon, paths)
+        paths = set(distances.plans(horizon))
+        plans = _plans(encoder, horizon, paths)
         counts = f"Unpruned, horizon {horizon} has {len(plans)} plans for {len(paths)} paths"
         if plans - paths:
-            extra = plan_text(task, min(plans - paths))
+            extra = plan_text(encoder.task, min(plans - paths))
             return f"{counts}: {extra} is accepted, and is not a plan."
         if paths - plans:
-            missing = plan_text(task, min(paths - plans))
+            missing = plan_text(encoder.task, min(paths - plans))
             return f"{counts}: the plan {missing} is refused."
     return None
 
 
-def _paths(task: Task, state: State, horizon: int) -> Iterator[Plan]:
-    """Every way from the state to the goal in at most `horizon` moves."""
-    if task.is_goal(state):
-        yield ()
-    if horizon == 0:
-        return
-    for a, after in task.successors(state):
-        for rest in _paths(task, after, horizon - 1):
-            yield (a, *rest)
+def _refused_plan(
+    encoder: Encoder, distances: Distances, shortest: int, rng: random.Random
+) -> str | None:
+    for detour in DETOURS:
+        plan = distances.random_plan(shortest + detour, rng)
+        horizon = len(plan) + 1
+        if not _accepts(encoder.encode_unpruned(horizon), plan):
+            text = plan_text(encoder.task, plan)
+            return f"Unpruned, at horizon {horizon} the plan {text} is refused."
+    return None
+
+
+def _false_plan(encoder: Encoder, distances: Distances, shortest: int) -> str | None:
+    """With every shortest plan ruled out, their horizon must have no solution."""
+    paths = list(islice(distances.plans(shortest), MAX_EXCLUDED + 1))
+    if len(paths) > MAX_EXCLUDED:
+        return None
+    formulation = encoder.encode_unpruned(shortest)
+    for path in paths:
+        formulation.model.add_bool_or([~formulation.takes(t, a) for t, a in enumerate(path)])
+    extra = plan_of(formulation)
+    if extra is None:
+        return None
+    text = plan_text(encoder.task, extra)
+    return f"Unpruned, at horizon {shortest} {text} is accepted, and is not a plan."
 
 
 class _Collector(cp_model.CpSolverSolutionCallback):
@@ -58,28 +91,21 @@ class _Collector(cp_model.CpSolverSolutionCallback):
             self.stop_search()
 
 
-def _plans(recipe: Recipe, task: Task, horizon: int, expected: set[Plan]) -> set[Plan]:
+def _plans(encoder: Encoder, horizon: int, expected: set[Plan]) -> set[Plan]:
     """The model's plans. If there are too many solutions to list, the expected are asked for."""
-    formulation = _encode(recipe, task, horizon)
+    formulation = encoder.encode_unpruned(horizon)
     collector = _Collector(formulation)
     solver = solving.new_solver({})
     solver.parameters.enumerate_all_solutions = True
-    if solver.solve(formulation.model, collector) == cp_model.MODEL_INVALID:
-        raise AssertionError(f"CP-SAT refuses the model: {formulation.model.validate()}")
+    expect_valid(formulation, solver.solve(formulation.model, collector))
     if collector.solutions >= MAX_SOLUTIONS:
         for plan in sorted(expected - collector.plans):
-            if _accepts(_encode(recipe, task, horizon), plan):
+            if _accepts(encoder.encode_unpruned(horizon), plan):
                 collector.plans.add(plan)
     return collector.plans
-
-
-def _encode(recipe: Recipe, task: Task, horizon: int) -> Formulation:
-    formulation = recipe.build()(cp_model.CpModel(), task, horizon)
-    formulation.encode()
-    return formulation
 
 
 def _accepts(formulation: Formulation, plan: Plan) -> bool:
     padding = (formulation.idle,) * (formulation.horizon - len(plan))
     formulation.model.add_bool_and([formulation.takes(t, a) for t, a in enumerate(plan + padding)])
-    return solving.new_solver({}).solve(formulation.model) == cp_model.OPTIMAL
+    return plan_of(formulation) is not None

@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import inspect
+import os
 import site
 import sys
 import sysconfig
@@ -92,7 +93,7 @@ def _run(file: Path) -> ModuleType:
         if loaded == file:
             return sys.modules[name]
     # Under its own name a neighbour that imports it gets the same classes.
-    name = file.stem.replace(".", "_")
+    name = file.stem
     while name in sys.modules:
         name = f"_{name}"
     spec = importlib.util.spec_from_file_location(name, file)
@@ -132,25 +133,28 @@ def neighbours_in(folders: Iterable[Path]) -> Iterator[None]:
 
 
 def _modules_from(folders: Sequence[Path]) -> dict[str, Path]:
-    """The loaded modules that are the user's and lie in these folders, with their files."""
-    prefixes = tuple(str(folder) for folder in folders)
+    """The loaded modules that are the user's and come from these folders, with their files."""
+    entries = {_top_name(entry) for folder in folders for entry in os.listdir(folder)}
     found = {}
-    for name, module in list(sys.modules.items()):
-        attributes = getattr(module, "__dict__", {})
-        # A package with no `__init__.py` has only a folder.
-        place = attributes.get("__file__") or _first_folder(attributes)
-        if name == "__main__" or not isinstance(place, str) or not place.startswith(prefixes):
-            continue
-        file = Path(place)
-        if any(map(file.is_relative_to, folders)) and is_users_file(file):
-            found[name] = file
+    for name in list(sys.modules):
+        if name != "__main__" and _top_name(name) in entries:
+            file = _place_of(sys.modules[name])
+            if file and any(map(file.is_relative_to, folders)) and is_users_file(file):
+                found[name] = file
     return found
 
 
-def _first_folder(attributes: dict[str, Any]) -> str | None:
-    with suppress(KeyError, TypeError):  # its parent package may be gone
-        return next(iter(attributes["__path__"]), None)
-    return None
+def _top_name(name: str) -> str:
+    """The same for a module, for its file or package, and for the name that `_run` gives it."""
+    return name.partition(".")[0].lstrip("_")
+
+
+def _place_of(module: object) -> Path | None:
+    """Its file, or the folder of a package that has no `__init__.py`."""
+    file = getattr(module, "__file__", None)
+    folders = getattr(module, "__path__", ())
+    place = file or next(iter(folders), None)
+    return Path(place) if place else None
 
 
 def is_users_file(file: Path) -> bool:

@@ -1,7 +1,9 @@
 """CP-SAT's parameters: the defaults, and which ones a user may change."""
 
+import os
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING
 
 from saitan.models.errors import InputError, at, quoted, unknown
@@ -30,6 +32,7 @@ REFUSED = {
     "it stops the solver from deciding a horizon": "stop_after_(presolve|root.*)|use_(lns|ls)_only",
     "Saitan must control it": "catch_sigint_signal|enumerate_all_solutions|.*[ld]rat_.*",
 }
+DOUBTFUL_WORKERS = 10
 LIMITS = (
     "max_time_in_seconds",
     "max_deterministic_time",
@@ -41,6 +44,24 @@ LIMITS = (
 def has_a_limit(params: Mapping[str, str]) -> bool:
     """Whether the parameters tell the solver when to give up."""
     return any(name in params for name in LIMITS)
+
+
+def doubts(params: Mapping[str, str]) -> list[str]:
+    """A note for each of the user's settings under which a refutation is less to be trusted."""
+    if not params:
+        return []
+    made = parameters(params)
+    workers = made.num_workers or made.num_search_workers or os.cpu_count() or 1
+    if made.cp_model_presolve:
+        setting, issue = "cp_model_presolve on", 5274
+    elif workers >= DOUBTFUL_WORKERS:
+        setting, issue = f"{DOUBTFUL_WORKERS} or more workers and no presolve", 5295
+    else:
+        return []
+    return [
+        f"with {setting}, OR-Tools 9.15 is reported to give a false INFEASIBLE "
+        f"(google/or-tools issue {issue}), so have a search engine confirm the bound"
+    ]
 
 
 def for_horizon(horizon: int) -> dict[str, str]:
@@ -82,7 +103,7 @@ def parameters(params: Mapping[str, str], seed: int = 0) -> "SatParameters":
 
     made = SatParameters()
     made.random_seed = seed
-    names = [name for name, value in vars(SatParameters).items() if isinstance(value, property)]
+    names = _names()
     for name, text in {**DEFAULTS, **params}.items():
         if name not in names:
             raise unknown("CP-SAT parameter", name, names)
@@ -92,6 +113,13 @@ def parameters(params: Mapping[str, str], seed: int = 0) -> "SatParameters":
             except (ValueError, TypeError, KeyError):
                 raise InputError(f"it cannot be {quoted(text)}") from None
     return made
+
+
+@cache
+def _names() -> list[str]:
+    from ortools.sat.python.cp_model_helper import SatParameters
+
+    return [name for name, value in vars(SatParameters).items() if isinstance(value, property)]
 
 
 def _like(default: object, text: str) -> object:
