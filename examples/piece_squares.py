@@ -11,8 +11,9 @@ class PieceSquares(saitan.Formulation):
 
     def encode(self):
         model, board = self.model, self.outline
-        if self.task.forbidden or any(move.becomes != move.kind for move in board.moves):
-            raise saitan.InputError("PieceSquares knows nothing of check or of promotion")
+        promotes = any(move.becomes != move.kind for move in board.moves)
+        if promotes or board.takes_turns or self.task.forbidden:
+            raise saitan.InputError("PieceSquares knows nothing of promotion, turns or attacks")
         self.number = {place: n for n, place in enumerate(board.places)}
         self.square = [
             [model.new_int_var(0, len(board.places) - 1, f"{kind}@{t}") for kind, _ in board.pieces]

@@ -47,6 +47,8 @@ class Outline:
     """The cells of each kind of block, from its place, which is the first in reading order."""
     rests_on: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """For each kind of disc, the kinds that it may be put on."""
+    takes_turns: bool = False
+    """Whether capitals and small letters move in turn, capitals first."""
     _standing: Mapping[NamedFact, Piece] = field(default_factory=dict, repr=False)
     """The facts that say that a piece is at a place."""
     _empty: Mapping[NamedFact, str] = field(default_factory=dict, repr=False)

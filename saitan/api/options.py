@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,7 @@ from saitan.solvers.bounded.sat import ALL_CLAUSES
 from saitan.solvers.bounded.sat.command import CommandLike, checked_command
 from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, SCHEDULES, ScheduleSpec
 from saitan.solvers.bounded.user_code import UserPart
-from saitan.solvers.engine import ENGINES, Options
+from saitan.solvers.engine import ENGINES, Options, Takes
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
@@ -35,6 +35,18 @@ def engine_names(engines: Iterable[str] | None) -> tuple[str, ...]:
         if name not in ENGINES:
             raise unknown("engine", name, ENGINES)
     return names
+
+
+def unused(given: Mapping[str, object], takes: Takes, engines: Sequence[str]) -> list[str]:
+    """A note for each of these options that is not None, if none of the engines takes it."""
+    if any(takes in ENGINES[name].takes for name in engines):
+        return []
+    takers = " or ".join(name for name, row in ENGINES.items() if takes in row.takes)
+    return [
+        f"the {option} is not used: it is for {takers}, not for {' or '.join(engines)}"
+        for option, value in given.items()
+        if value is not None
+    ]
 
 
 def checked_options(

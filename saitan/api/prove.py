@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.options import ScheduleLike, checked_options, engine_names
+from saitan.api.options import ScheduleLike, checked_options, engine_names, unused
 from saitan.api.results import Interrupted, Result
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
@@ -15,7 +15,7 @@ from saitan.running import cluster, preparing
 from saitan.running.evidence import Archive, NotWrittenError, kind_given
 from saitan.running.ledger import Ledger
 from saitan.running.limits import Limits, Progress, silent
-from saitan.running.portfolio import Wishes
+from saitan.running.portfolio import Wishes, first_engines
 from saitan.running.preparing import PuzzleLike
 from saitan.running.race import Race
 from saitan.running.stops import Cause, LimitReachedError, Stop
@@ -57,22 +57,25 @@ def prove(
     if cross_check_time is not None and not cross_check_time >= 0:
         raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
     ledger = Ledger(preparing.read(supervisor, puzzle))
-    solver_options = (
-        formulation,
-        rules or None,
-        schedule,
-        seed,
-        params or None,
-        scheduler,
-        executor,
-    )
-    gave_options = any(option is not None for option in solver_options)
+    given = {
+        "formulation": formulation,
+        "list of rules": rules or None,
+        "schedule": schedule,
+        "seed": seed,
+        "list of parameters": params or None,
+    }
+    where = {"scheduler": scheduler, "executor": executor}
+    gave_options = any(option is not None for option in (given | where).values())
     wishes = Wishes(engine_names(engines), gave_options, cross_check_time)
+    starters = first_engines(ledger.puzzle, wishes)
+    ledger.notes += unused(given, Takes.OPTIONS, starters)
+    ledger.notes += unused(where, Takes.EXECUTOR, starters)
     runs_a_sat_solver = any(Takes.SAT_SOLVER in ENGINES[name].takes for name in wishes.engines)
     if sat_solver is not None and not runs_a_sat_solver:
         ledger.notes.append("the SAT solver is not used: it needs --engine sat")
         sat_solver = None
     race = Race(ledger, supervisor, wishes)
+    race.ends_at_a_users_fault = True
     # The command line's Progress can also show the first answer in full.
     race.on_answer = getattr(progress, "first_answer", None)
     if certificate is not None:

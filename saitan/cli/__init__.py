@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Sequence
 
 from saitan.cli import signals, streams, terminal
-from saitan.cli.arguments import parser
+from saitan.cli.arguments import overridden, parser
 from saitan.cli.codes import BAD_INPUT, BUG, INTERRUPTED, UNDECIDED
 from saitan.models.errors import InputError, InternalError
 
@@ -42,6 +42,8 @@ def _run(argv: Sequence[str] | None, stdout: streams.Guarded) -> int:
     except SystemExit:  # after --help or --version
         _expect_delivered(stdout)
         raise
+    for note in overridden(args):
+        terminal.note(note)
     module, name = args.run.split(".")
     command = pkgutil.resolve_name(f"saitan.cli.{module}:{name}")
     code: int = command(args)

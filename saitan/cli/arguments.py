@@ -1,13 +1,13 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from typing import Any, NoReturn
 
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, quoted
 from saitan.version import __version__
 
 PUZZLE = "a built-in name (see `saitan list`), a .toml, .sas or .pddl file, or a file of levels"
-FORMULATION = "a name or FILE.py:Class, with any +RULE after it"
+FORMULATION = "a name or FILE.py:Class, with any +RULE or +FILE.py:Rule after it"
 EPILOG = """\
 examples:
   saitan prove shogi-swap
@@ -17,10 +17,36 @@ examples:
 exit codes: 0 yes, 1 a definite no, 2 bad input, 3 undecided, 4 a check failed, 130 interrupted"""
 
 
+class _Single(Action):
+    """Stores the last value of a flag, and keeps them all in `every_value`, for a note."""
+
+    def __call__(
+        self, parser: ArgumentParser, args: Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        setattr(args, self.dest, value)
+        if flag is not None:
+            every_value = vars(args).setdefault("every_value", {})
+            every_value.setdefault(self.option_strings[-1], []).append(value)
+
+
+def overridden(args: Namespace) -> list[str]:
+    """A note for each flag or parameter that was given again with another value."""
+    every_value = dict(getattr(args, "every_value", {}))
+    for param in getattr(args, "param", ()):
+        name, _, value = param.partition("=")
+        every_value.setdefault(f"--param {name.strip()}", []).append(value)
+    return [
+        f"{flag} is given more than once; only the last value, {quoted(values[-1])}, is used"
+        for flag, values in every_value.items()
+        if len(set(values)) > 1
+    ]
+
+
 class _Parser(ArgumentParser):
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when a longer flag is added.
         super().__init__(allow_abbrev=False, formatter_class=RawDescriptionHelpFormatter, **options)
+        self.register("action", None, _Single)
 
     def error(self, message: str) -> NoReturn:
         if message.startswith("unrecognized arguments: ") and "-" not in message:
@@ -155,7 +181,8 @@ def _reading(command: ArgumentParser) -> None:
 def _methods(command: ArgumentParser) -> None:
     add = command.add_argument
     add("--engine", action="append", metavar="NAME", help="see `saitan list`; repeat for more")
-    add("--schedule", metavar="NAME", help="which horizons to try: gallop (default) or linear")
+    about = "horizons to try: gallop (default), linear, a list like 12,21,22, FILE.py:function"
+    add("--schedule", metavar="NAME", help=about)
     add("--param", action="append", default=[], metavar="NAME=VALUE", help="a CP-SAT parameter")
     about = "for --engine sat: a DIMACS solver, such as cadical, with any flags"
     add("--sat-solver", metavar="COMMAND", help=about)

@@ -13,6 +13,15 @@ def count(number: int, noun: str = "move") -> str:
 
 
 def verdict(result: Verdict) -> str:
+    said = _claim(result)
+    if not result.rests_on:
+        return said
+    verb = "is" if len(result.rests_on) == 1 else "are"
+    parts = " and ".join(result.rests_on)
+    return f"{said.removesuffix('.')}, but only if {parts}, which you supplied, {verb} sound."
+
+
+def _claim(result: Verdict) -> str:
     if result.status == "unsolvable":
         return f"Proved unsolvable: {result.reason}."
     if result.length is None and not result.lower_bound:

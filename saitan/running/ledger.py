@@ -27,6 +27,8 @@ class Ledger:
         self.engines: dict[str, EngineResult] = {}
         self.entered: dict[str, float] = {}
         """When each engine began."""
+        self.trusted: dict[str, list[str]] = {}
+        """For some engines, the parts that the user supplied and that their bounds rely on."""
         self.evidence: list[Evidence] = []
         self.moves: Sequence[str] | None = None
         """The cheapest plan that has been replayed."""
@@ -150,7 +152,20 @@ class Ledger:
             certificate=self.certificate,
             _subject=self.puzzle,
             cost=self.cost,
+            rests_on=self._rests_on(),
         )
+
+    def _rests_on(self) -> tuple[str, ...]:
+        """What the user supplied, if every engine that has the bound relies on it."""
+        if self.status == "unsolvable":
+            holders = self.provers
+        else:
+            bound = self.lower_bound
+            holders = [name for name, own in self.engines.items() if own.lower_bound == bound > 0]
+        if not holders:
+            return ()
+        first, *others = (self.trusted.get(name, []) for name in holders)
+        return tuple(part for part in first if all(part in other for other in others))
 
     def _reason(self) -> str | None:
         if self.status != "unsolvable":

@@ -4,8 +4,10 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from saitan.models.errors import InputError
 from saitan.models.task import Task
 from saitan.running import preparing
 from saitan.running.evidence import Archive
@@ -35,6 +37,8 @@ class Race:
         """Where evidence goes, if a certificate is wanted."""
         self.on_answer: Callable[[Verdict], None] | None = None
         """Called with the first proof, if a cross-check is still to come."""
+        self.ends_at_a_users_fault = False
+        """Whether an error in the user's own code is raised, so that no other answer hides it."""
 
     def run(self, options: Options, executor: "Executor | None" = None) -> None:
         try:
@@ -92,8 +96,7 @@ class Race:
     def _run_engines(self, job: Job) -> None:
         portfolio = portfolio_for(self.ledger, self.supervisor, job, self.wishes)
         portfolio.begin()
-        if not job.options.recipe.is_built_in:
-            self._note_a_users_formulation()
+        self._note_what_is_trusted(job.options)
         if self.ledger.puzzle.has_task:
             self._survey()  # while the engines start
         announced = False
@@ -109,16 +112,28 @@ class Race:
                 self._announce(portfolio)
         self.ledger.notes += portfolio.advice()
 
-    def _note_a_users_formulation(self) -> None:
-        for name in self.ledger.engines:
-            if Takes.OPTIONS in ENGINES[name].takes and name in self.supervisor.running:
-                note = f"{name}'s lower bound is only as sound as the formulation supplied"
+    def _note_what_is_trusted(self, options: Options) -> None:
+        """Tell the ledger which engines rely on something that the user supplied."""
+        parts = list(options.recipe.users_parts)
+        for name in self.supervisor.running:
+            takes = ENGINES[name].takes
+            trusted = []
+            if parts and Takes.OPTIONS in takes:
+                trusted += parts
+                what = "rule" if isinstance(options.recipe.formulation, str) else "formulation"
+                note = f"{name}'s lower bound is only as sound as the {what} supplied"
                 self.ledger.notes.append(note)
+            if Takes.SAT_SOLVER in takes:
+                trusted.append(f"the SAT solver {Path(options.sat_solver[0]).name}")
+            self.ledger.trusted[name] = trusted
 
     def _enter(self, name: str, message: Report | Ended) -> bool:
         """Put a message in the ledger. True if it is more than an engine's step on its way."""
         ledger = self.ledger
         if isinstance(message, Ended):
+            is_the_users = message.users_fault and Takes.OPTIONS in ENGINES[name].takes
+            if is_the_users and self.ends_at_a_users_fault:
+                raise InputError(message.users_fault)
             ledger.stopped(name, message.stop or Stop(Cause.GAVE_UP))
             engine = ledger.engines[name]
             ending = engine.stopped or f"{engine.status} after {engine.seconds:.1f} s"

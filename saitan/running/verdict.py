@@ -61,6 +61,8 @@ class Verdict:
     _subject: Puzzle[Any] = field(repr=False, compare=False)
     cost: int | None = None
     """The plan's cost. It is the length unless the puzzle has costs; `lower_bound` is a cost."""
+    rests_on: tuple[str, ...] = ()
+    """The user's own parts, if no engine reached the bound without them."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ class Ended(NamedTuple):
     """To be raised to the caller."""
     cpu_seconds: float | None = None
     """The processor time that it took, if that is known."""
+    users_fault: str | None = None
+    """The error, if the crash came from the user's own formulation, rule or schedule."""
 
 
 def messages(target: str, job: Any) -> Generator[Any, None, None]:
@@ -32,13 +34,33 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
         yield Ended(error=error)
     except MemoryError:
         yield Ended(Stop(Cause.NO_MEMORY))
-    except Exception as error:  # noqa: BLE001 - one engine's fault must not stop the others
-        yield Ended(Stop(Cause.CRASH, f"crashed: {_described(error)}"))
+    except (Exception, SystemExit) as error:  # noqa: BLE001 - one fault must not stop the others
+        fault = _users_fault(error, job)
+        stop = Stop(Cause.CRASH, f"crashed: {fault or _described(error)}")
+        yield Ended(stop, users_fault=fault)
     else:
         yield Ended()
 
 
-def _described(error: Exception) -> str:
+def _users_fault(error: BaseException, job: Any) -> str | None:
+    from saitan.solvers.bounded import user_code  # `saitan check` must load no solver
+    from saitan.solvers.engine import Job
+
+    if not isinstance(job, Job):
+        return None
+    parts = job.options.recipe.users_parts
+    written = [*parts.values(), job.options.schedule]
+    own = [part for part in written if isinstance(part, user_code.UserPart)]
+    if not own:
+        return None
+    fault = user_code.users_fault(error, own)
+    if fault is None and parts and job.executor is None:
+        # Their code has returned something that cannot be used, such as None for a literal.
+        return f"with {' and '.join(parts)}: {_described(error)}"
+    return fault
+
+
+def _described(error: BaseException) -> str:
     """The error, with the last place outside OR-Tools that it passed."""
     frames = traceback.extract_tb(error.__traceback__)
     outside = [frame for frame in frames if "ortools" not in frame.filename]

@@ -79,7 +79,9 @@ class _Loop:
         self.bound = self.prices.bound(known.lower_bound - 1, None)
         """No plan costs less."""
         self.running: dict[int, Question] = {}
-        self.outcomes: queue.SimpleQueue[tuple[Question, Outcome | Exception]] = queue.SimpleQueue()
+        self.outcomes: queue.SimpleQueue[tuple[Question, Outcome | BaseException]] = (
+            queue.SimpleQueue()
+        )
 
     def reports(self) -> Iterator[Report]:
         known = self.known
@@ -102,7 +104,7 @@ class _Loop:
                 if self.job.executor:
                     yield HEARTBEAT
                 continue
-            if isinstance(outcome, Exception):
+            if isinstance(outcome, BaseException):
                 raise outcome
             was_dropped = question.stop.is_set()
             if was_dropped and outcome.tried.status == "unknown":
@@ -195,7 +197,7 @@ class _Loop:
     def _ask(self, question: Question) -> None:
         try:
             self.outcomes.put((question, self.backend(question)))
-        except Exception as error:  # noqa: BLE001 - raised again in the engine's own thread
+        except (Exception, SystemExit) as error:  # noqa: BLE001 - the engine's thread raises it
             self.outcomes.put((question, error))
 
     def _not_covered(self, cost: int) -> Report:

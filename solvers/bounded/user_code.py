@@ -3,13 +3,14 @@
 import ast
 import importlib.util
 import inspect
+import linecache
 import os
 import site
 import sys
 import sysconfig
 import threading
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -22,6 +23,8 @@ import saitan.version
 from saitan.models.errors import InputError, unknown
 from saitan.models.reading.text import is_file
 
+_TRAVELLED = "<dynamic-code>"  # the file name of code that cloudpickle has sent by value
+_NO_FILE = "your code"
 _IMPORTING = threading.RLock()  # `sys.path` and `sys.modules` belong to every thread
 
 
@@ -33,6 +36,8 @@ class UserPart(NamedTuple):
     """Its file, and then the user's files that it imports. None at all if it has no file."""
     folder: Path | None = None
     """Where its neighbours are, if it was named as `file.py:Name`."""
+    lines: Mapping[tuple[str, int], str] = {}
+    """If it has no file, as in a notebook: its text, by function and line number."""
 
     @property
     def name(self) -> str:
@@ -43,10 +48,24 @@ def from_object(code: object) -> UserPart:
     """A class or a function that the caller has already loaded."""
     own = _file_of(code)
     if own is None:
-        return UserPart(code, ())
+        return UserPart(code, (), lines=_lines_of(code))
     bases = [_file_of(base) for base in getattr(code, "__mro__", ())]
     users_bases = [file for file in bases if file and is_users_file(file)]
     return UserPart(code, _with_imports([own, *users_bases]))
+
+
+def _lines_of(code: object) -> dict[tuple[str, int], str]:
+    members = [code]
+    for base in getattr(code, "__mro__", ()):
+        if _file_of(base) is None:
+            members += vars(base).values()
+    found = {}
+    for function in filter(inspect.isfunction, members):
+        with suppress(OSError):
+            lines, first = inspect.getsourcelines(function)
+            for number, line in enumerate(lines, first):
+                found[function.__name__, number] = line
+    return found
 
 
 def _file_of(code: Any) -> Path | None:
@@ -207,23 +226,32 @@ def _files_named(dotted: str, roots: Iterable[Path]) -> Iterator[Path]:
             yield folder / "__init__.py"
 
 
-def users_fault(error: BaseException) -> str | None:
+def users_fault(error: BaseException, parts: Iterable[UserPart] = ()) -> str | None:
     """The error with the last line of the user's own that it passed, if it passed any."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"{_short(error.filename)}, line {error.lineno}: SyntaxError: {error.msg}"
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if _is_users_frame(frame.filename)]
-    if not own:
-        return None
-    frame = own[-1]
-    place = f"{_short(frame.filename)}, line {frame.lineno}"
-    if frame.name != "<module>":
-        place += f", in {frame.name}"
-    source = f"\n    {frame.line}" if frame.line else ""
-    return f"{place}: {_named(error)}{source}"
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        file = frame.f_code.co_filename
+        if file == _TRAVELLED:
+            file = frame.f_globals.get("__file__", _NO_FILE)
+        if not _is_users_frame(file):
+            continue
+        function = frame.f_code.co_name
+        place = f"{_short(file)}, line {number}"
+        if function != "<module>":
+            place += f", in {function}"
+        linecache.checkcache(file)
+        line = linecache.getline(file, number)
+        for part in parts:
+            line = line or part.lines.get((function, number), "")
+        source = f" (the line is `{line.strip()}`)" if line else ""
+        return f"{place}: {_named(error)}{source}"
+    return None
 
 
 def _is_users_frame(filename: str) -> bool:
+    if filename == _NO_FILE:
+        return True
     if filename.startswith("<frozen ") or filename.endswith((".pyx", ".pxi")):
         return False
     return is_users_file(Path(filename))

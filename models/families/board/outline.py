@@ -18,6 +18,7 @@ def outline(game: Game, start: str, goal: str) -> Outline:
         pieces=tuple(Piece(kinds[start[i]], places[i]) for i in places if start[i] != EMPTY),
         goal=wanted,
         grid={place: divmod(square, game.width) for square, place in places.items()},
+        takes_turns=game.takes_turns,
         _standing={(piece.place, piece.kind): piece for piece in every_piece},
         _empty={(place, VALUE_NAMES[EMPTY]): place for place in places.values()},
     )

@@ -12,12 +12,14 @@ from saitan.models.families.board import drawing, spelling, words
 from saitan.models.families.board.encoding import alphabet, compile_board
 from saitan.models.families.board.notation import BoardNotation
 from saitan.models.families.board.obstacle import obstacle
+from saitan.models.families.board.outline import outline
 from saitan.models.families.board.pieces import ANY, CAPITALS_TURN, PROMOTED, SMALL_TURN
 from saitan.models.families.board.reading import read_boards
 from saitan.models.families.board.records.match import fits_a_record
 from saitan.models.families.board.records.writer import write_kif
 from saitan.models.families.board.rules import ZONE_END, Rules
 from saitan.models.families.paths import NOTHING
+from saitan.models.outline import Outline
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import State, Task, Unreachable
 
@@ -71,6 +73,9 @@ class Board(Puzzle[str]):
     @cached_property
     def moves_in_steps(self) -> bool:
         return self.game.counts_paths and self.task.moves_in_steps
+
+    def outline(self) -> Outline:
+        return outline(self.game, self.start_board, self.goal)
 
     def diagram(self, position: str) -> str:
         diagram = drawing.diagram(self.game, self.game.board(position))

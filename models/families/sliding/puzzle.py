@@ -12,11 +12,13 @@ from saitan.models.families.paths import NOTHING
 from saitan.models.families.sliding.drawing import diagram, goal_diagram, scene
 from saitan.models.families.sliding.encoding import Encoding
 from saitan.models.families.sliding.notation import SlidingNotation
+from saitan.models.families.sliding.outline import outline
 from saitan.models.families.sliding.reading import READERS, red_car
 from saitan.models.families.sliding.rules import METRICS, Layout
 from saitan.models.families.sliding.typed_blocks import interpret_blocks
 from saitan.models.families.sliding.typed_cars import bare_rush_hour, interpret_rush_hour
 from saitan.models.families.sliding.typed_tiles import bare_tiles, interpret_tiles
+from saitan.models.outline import Outline
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
 
@@ -70,6 +72,9 @@ class Sliding(Puzzle[Layout]):
     @cached_property
     def moves_in_steps(self) -> bool:
         return self.plain.metric == "path" and self.task.moves_in_steps
+
+    def outline(self) -> Outline:
+        return outline(self.encoding, self.task)
 
     def diagram(self, position: Layout) -> str:
         return diagram(self.plain, position)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from saitan.solvers.bounded.cpsat import cubes, solving
 from saitan.solvers.bounded.cpsat.choosing import Encoders
-from saitan.solvers.bounded.cpsat.parameters import for_horizon, has_a_limit
+from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon, has_a_limit
 from saitan.solvers.bounded.cpsat.solving import Encoder
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
@@ -32,8 +32,9 @@ def run(job: Job) -> Iterator[Report]:
         return
     backend = CpSat(job)
     schedule = schedule_for(job.options.schedule)
-    yield Report(warnings=tuple(backend.encoders.whole.notes))
-    yield from try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate()))
+    doubted = doubts(job.options.params)
+    for report in try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate())):
+        yield report._replace(warnings=(*report.warnings, *doubted, *backend.notes()))
 
 
 @dataclass
@@ -61,6 +62,11 @@ class CpSat:
             return whole.pruning.estimate
         return max(whole.pruning.estimate, whole.deferred_pruning.estimate)
 
+    def notes(self) -> list[str]:
+        """What was asked for, and has been left out of some model."""
+        encoders = [self.encoders.whole, *self.encoders.smaller]
+        return [note for encoder in encoders for note in encoder.notes]
+
     def decide(self, question: Question) -> Outcome:
         began = time.monotonic()
         chosen = self.encoders.choose(question.horizon)
@@ -76,7 +82,7 @@ class CpSat:
             answer = self._solve(formulation, question, effort, limit)
         if answer.status == "unknown" and not question.stop.is_set():
             self.proved_hard.add(encoder)
-            encoder.deferred_pruning.apply(formulation)
+            encoder.add_deferred_rules(formulation)
             question.mark_built()
             answer = self._solve(formulation, question, effort, {})
 

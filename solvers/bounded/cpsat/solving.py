@@ -64,15 +64,22 @@ class Encoder:
     def encode(self, horizon: int) -> Formulation:
         """The model with all of the recipe's rules."""
         formulation = self.encode_cheaply(horizon)
-        self.deferred_pruning.apply(formulation)
+        self.add_deferred_rules(formulation)
         return formulation
+
+    def add_deferred_rules(self, formulation: Formulation) -> None:
+        self._apply(self.deferred_pruning, formulation)
+
+    def _apply(self, pruning: Pruning, formulation: Formulation) -> None:
+        pruning.apply(formulation)
+        self.notes += [note for note in pruning.dropped() if note not in self.notes]
 
     def encode_cheaply(self, horizon: int) -> Formulation:
         """The model without the deferred rules. They can be added to it later."""
         with neighbours_in(self.folders):
             formulation = self.encode_unpruned(horizon)
             formulation.prune()
-            self.pruning.apply(formulation)
+            self._apply(self.pruning, formulation)
         return formulation
 
     def encode_unpruned(self, horizon: int) -> Formulation:

@@ -12,7 +12,7 @@ from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.lookups import may_set
 from saitan.solvers.bounded.pruning import composing
 from saitan.solvers.bounded.pruning.facts import Facts, Matrix, meets
-from saitan.solvers.bounded.pruning.rule import Rule
+from saitan.solvers.bounded.pruning.rule import TOO_LARGE, Rule
 
 MAX_ACTIONS = 2000  # the tables are quadratic
 MAX_FACTS = 5000
@@ -32,6 +32,8 @@ class Neighbours(Rule):
             facts = Facts(task)
             self.banned = _impossible(task, facts)
             self.banned |= self.needless_pairs(facts)
+        elif task.actions:
+            self._dropped = TOO_LARGE
 
     @abstractmethod
     def needless_pairs(self, facts: Facts) -> Matrix:
@@ -51,7 +53,10 @@ class Neighbours(Rule):
         model = formulation.model
         horizon = formulation.horizon
         idle = formulation.idle
-        if not self.banned.size or self.literals(horizon) > MAX_LITERALS:
+        if not self.banned.size:
+            return
+        if self.literals(horizon) > MAX_LITERALS:
+            self._dropped = "it left out {} at long horizons, where its clauses would be too large"
             return
         nexts = [[*np.flatnonzero(~row).tolist(), idle] for row in self.banned]
         # The same again from the other side lets the solver reason back from the goal.

@@ -7,7 +7,9 @@ from pkgutil import resolve_name
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.part import Part
-from saitan.solvers.bounded.pruning import RuleRow
+from saitan.solvers.bounded.pruning import RULES, RuleRow
+
+TOO_LARGE = "it left out {}, since the puzzle is too large for that rule"
 
 
 class Rule(Part, ABC):
@@ -15,6 +17,8 @@ class Rule(Part, ABC):
 
     estimate = 0
     """A horizon worth trying first. It is never reported as a bound."""
+    _dropped = ""
+    """What a built-in rule has had to give up for size. The braces stand for its name."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -33,13 +37,23 @@ class Pruning:
 
     def __init__(self, task: Task, rows: Iterable[RuleRow], users: Iterable[Rule] = ()) -> None:
         self.rules: list[Rule] = []
+        self.stated_by: dict[str, Rule] = {}
+        """For each built-in rule's name, the rule that adds its constraints."""
+        names = {row: name for name, row in RULES.items()}
         for row in rows:
             rule = resolve_name(row.rule)(task)
-            if not any(earlier.absorb(rule) for earlier in self.rules):
+            host = next((earlier for earlier in self.rules if earlier.absorb(rule)), rule)
+            if host is rule:
                 self.rules.append(rule)
+            self.stated_by[names[row]] = host
         self.rules += users
         self.estimate = max([0, *(int(rule.estimate) for rule in self.rules)])
 
     def apply(self, formulation: Formulation) -> None:
         for rule in self.rules:
             rule.apply(formulation)
+
+    def dropped(self) -> list[str]:
+        """A note for each rule that some model so far has had to do without."""
+        stated = self.stated_by.items()
+        return [rule._dropped.format(name) for name, rule in stated if rule._dropped]

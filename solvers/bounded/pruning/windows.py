@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 from saitan.solvers.bounded.pruning.facts import Facts, Matrix, meets
-from saitan.solvers.bounded.pruning.rule import Rule
+from saitan.solvers.bounded.pruning.rule import TOO_LARGE, Rule
 
 NEVER = 2**30
 MAX_FACTS = 1500
@@ -37,6 +37,7 @@ class Windows(Rule):
         self.facts = None
         size = sum(len(variable.values) for variable in task.variables)
         if size > MAX_FACTS or len(task.actions) * size**2 > MAX_WORK / LEAST_PRODUCTS:
+            self._dropped = TOO_LARGE
             return
         facts = self.facts = Facts(task)
         at_start = {v: frozenset([x]) for v, x in enumerate(task.start)}
@@ -91,6 +92,7 @@ class Windows(Rule):
         in_order = facts.variable[:, None] < facts.variable  # so that each pair is stated once
         mutexes = closed & in_order & is_open & is_open[:, None]
         if mutexes.sum() * formulation.horizon > MAX_MUTEXES:
+            self._dropped = "it left out the pairs of facts in {} where they would be too many"
             return
         for f in np.flatnonzero(mutexes.any(axis=1)):
             others = [absent[g] for g in np.flatnonzero(mutexes[f]).tolist()]
