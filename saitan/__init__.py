@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from saitan.api.explore import Exploration, explore
     from saitan.api.prove import prove
     from saitan.api.results import Comparison, Interrupted, Result
+    from saitan.api.solve import HorizonResult, solve
     from saitan.api.verify import Verification, verify
     from saitan.models.catalog import load
     from saitan.models.errors import InputError, InternalError
@@ -33,6 +34,7 @@ __all__ = [
     "Copy",
     "Exploration",
     "Formulation",
+    "HorizonResult",
     "InputError",
     "InternalError",
     "Interrupted",
@@ -49,6 +51,7 @@ __all__ = [
     "from_rules",
     "load",
     "prove",
+    "solve",
     "verify",
 ]
 
@@ -59,6 +62,7 @@ _HOMES = {
     "Copy": "saitan.models.families.declared.python",
     "Exploration": "saitan.api.explore",
     "Formulation": "saitan.solvers.bounded.formulations.formulation",
+    "HorizonResult": "saitan.api.solve",
     "InputError": "saitan.models.errors",
     "InternalError": "saitan.models.errors",
     "Interrupted": "saitan.api.results",
@@ -75,6 +79,7 @@ _HOMES = {
     "from_rules": "saitan.models.families.declared.bare",
     "load": "saitan.models.catalog",
     "prove": "saitan.api.prove",
+    "solve": "saitan.api.solve",
     "verify": "saitan.api.verify",
 }
 

@@ -24,6 +24,7 @@ FUNCTIONS = {
         "engines formulation rules schedule params seed cross_check_time certificate scheduler "
         f"executor {LIMITS}",
     ),
+    "solve": ("puzzle horizon", f"formulation rules params seed why log {LIMITS}"),
     "verify": ("puzzle moves", LIMITS),
     "check": ("path", "memory_limit progress"),
     "explore": ("puzzle", f"solutions {LIMITS}"),
@@ -61,6 +62,7 @@ FUNCTIONS = {
     "Comparison._repr_html_": ("self", ""),
 }
 NAMES = (
+    "HorizonResult solve "
     "Check Comparison Copy Exploration Formulation InputError InternalError Interrupted Move "
     "Puzzle Result Task Verification check compare define explore load prove verify "
     "Basic Rule"
@@ -89,6 +91,8 @@ COMMANDS = {
     "": "--version",
     "prove": f"--json {PUZZLE_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seed --steps --certificate "
     "--cross-check-time -o --output",
+    "solve": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --horizon --formulation --param --seed --log "
+    "--why",
     "verify": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --moves",
     "check": "--json --memory-limit",
     "explore": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --all -o --output",
@@ -113,6 +117,9 @@ JSON = {
     },
     "prove hanoi:9": {"engines": "theorem bfs"},
     "verify hanoi:1 --moves A>C": {"": RESULTS["Verification"]},
+    "solve hanoi:1 --horizon 1": {
+        "": f"{HORIZON} puzzle moves length cost core rests_on notes stopped"
+    },
     "check stored.zip": {"": RESULTS["Check"]},
     "explore hanoi:2": {"": RESULTS["Exploration"]},
     "compare hanoi:1 --formulation basic": {
@@ -238,6 +245,8 @@ def test_the_names_in_the_list(cli):
     [
         ("prove hanoi:1", 0),
         ("prove 3/P2/3 --goal 3/3/P2", 1),
+        ("solve hanoi:1 --horizon 1", 0),
+        ("solve hanoi:1 --horizon 0", 1),
         ("prove nothing", 2),
         ("prove hanoi-cyclic:40 --time-limit 0.2", 3),
     ],

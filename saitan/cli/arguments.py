@@ -66,14 +66,15 @@ def parser() -> ArgumentParser:
     prove = _command(commands, "prove.prove", "find a shortest solution and prove it shortest")
     _puzzle(prove)
     _methods(prove)
-    prove.add_argument("--formulation", metavar="NAME", help=f"{FORMULATION} (default: tuned)")
-    prove.add_argument("--seed", type=int, metavar="N", help="CP-SAT's random seed")
+    _one_formulation(prove)
     prove.add_argument("--steps", action="store_true", help="draw the position after each move")
     prove.add_argument("--certificate", metavar="FILE", help="write a proof for `saitan check`")
     _output(prove, ".html, .svg, .kif, .plan or .json")
     _limits(prove)
     about = "how long the other engines get once one has a proof (default: by their pace)"
     prove.add_argument("--cross-check-time", type=float, metavar="SECONDS", help=about)
+
+    _one_horizon(_command(commands, "solve.solve", "is there a solution of at most T moves?"))
 
     verify = _command(
         commands, "commands.verify", "check a solution, and say how near the shortest it is"
@@ -125,6 +126,28 @@ def parser() -> ArgumentParser:
     _lecture(commands.add_parser("hanoi", help="the Tower of Hanoi: a theorem and a lecture"))
     _command(commands, "listing.list_", "list the puzzles, engines and formulations")
     return top
+
+
+def _one_horizon(solve: ArgumentParser) -> None:
+    _puzzle(solve)
+    add = solve.add_argument
+    add("--horizon", type=int, required=True, metavar="T", help="at most this many moves")
+    _one_formulation(solve)
+    _params(solve)
+    add("--log", action="store_true", help="send CP-SAT's log to stderr")
+    about = "if there is none, name a minimal set of goal facts that cannot be met together"
+    add("--why", action="store_true", help=about)
+    _limits(solve)
+
+
+def _one_formulation(command: ArgumentParser) -> None:
+    command.add_argument("--formulation", metavar="NAME", help=f"{FORMULATION} (default: tuned)")
+    command.add_argument("--seed", type=int, metavar="N", help="CP-SAT's random seed")
+
+
+def _params(command: ArgumentParser) -> None:
+    about = "a CP-SAT parameter"
+    command.add_argument("--param", action="append", default=[], metavar="NAME=VALUE", help=about)
 
 
 def _lecture(hanoi: ArgumentParser) -> None:
@@ -183,7 +206,7 @@ def _methods(command: ArgumentParser) -> None:
     add("--engine", action="append", metavar="NAME", help="see `saitan list`; repeat for more")
     about = "horizons to try: gallop (default), linear, a list like 12,21,22, FILE.py:function"
     add("--schedule", metavar="NAME", help=about)
-    add("--param", action="append", default=[], metavar="NAME=VALUE", help="a CP-SAT parameter")
+    _params(command)
     about = "for --engine sat: a DIMACS solver, such as cadical, with any flags"
     add("--sat-solver", metavar="COMMAND", help=about)
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")

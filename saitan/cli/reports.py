@@ -22,8 +22,14 @@ def _ends(start: str, goal: str) -> list[str]:
 
 def solution(result: Verdict, steps: bool) -> Iterator[str]:
     """The puzzle and its moves: the part of a proof's report that a cross-check cannot change."""
+    yield from puzzle_and_moves(result, steps)
+    if result.replayed and result.moves is None:
+        yield "The moves are too many to list."
+
+
+def puzzle_and_moves(result: words.Played, steps: bool) -> Iterator[str]:
     puzzle = result._subject
-    yield f"{result.puzzle}: {puzzle.title}\n" if puzzle.title else f"{result.puzzle}\n"
+    yield f"{puzzle.name}: {puzzle.title}\n" if puzzle.title else f"{puzzle.name}\n"
     yield from _ends(puzzle.diagram(puzzle.start), puzzle.goal_diagram())
     in_one_line = puzzle.in_one_line(result.moves or ())
     if in_one_line:
@@ -37,8 +43,6 @@ def solution(result: Verdict, steps: bool) -> Iterator[str]:
         positions.append(position)
     for line, position in zip(table(rows, right=[0]), positions, strict=True):
         yield f"{line}\n{puzzle.diagram(position)}\n" if steps else line
-    if result.replayed and result.moves is None:
-        yield "The moves are too many to list."
     if rows and not steps:
         yield ""
 

@@ -31,6 +31,8 @@ PHASES = {
     "reducing",
     "justifying",
     "starting",
+    "solving",
+    "explaining",
     "replaying",
     "certificate",
     "check",
@@ -70,6 +72,11 @@ def stream(pieces: Iterator[str]) -> None:
 
 def note(text: str) -> None:
     _tell(f"note: {text}")
+
+
+def log(line: str) -> None:
+    """A line of a solver's own log."""
+    _tell(line)
 
 
 def complain(message: str, *details: str) -> None:

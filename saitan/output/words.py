@@ -1,11 +1,23 @@
 """A result in sentences, the same on the terminal and on a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
 
+from saitan.models.puzzle import Puzzle
 from saitan.running.stops import Cause
 from saitan.running.verdict import DECIDED, EngineResult, Verdict
 
 HORIZONS_SHOWN = 8
+
+
+class Played(Protocol):
+    """A result that may have a plan."""
+
+    @property
+    def moves(self) -> Sequence[str] | None: ...
+
+    @property
+    def _subject(self) -> Puzzle[Any]: ...
 
 
 def count(number: int, noun: str = "move") -> str:
@@ -13,11 +25,15 @@ def count(number: int, noun: str = "move") -> str:
 
 
 def verdict(result: Verdict) -> str:
-    said = _claim(result)
-    if not result.rests_on:
+    return qualified(_claim(result), result.rests_on)
+
+
+def qualified(said: str, rests_on: Sequence[str]) -> str:
+    """A verdict, with whatever of the user's own it takes on trust."""
+    if not rests_on:
         return said
-    verb = "is" if len(result.rests_on) == 1 else "are"
-    parts = " and ".join(result.rests_on)
+    verb = "is" if len(rests_on) == 1 else "are"
+    parts = " and ".join(rests_on)
     return f"{said.removesuffix('.')}, but only if {parts}, which you supplied, {verb} sound."
 
 
@@ -121,7 +137,7 @@ def frozen_line(frozen: str) -> str:
     )
 
 
-def aside(result: Verdict, spelling: str, name: str) -> str:
+def aside(result: Played, spelling: str, name: str) -> str:
     """What stands beside a move's spelling: its name if that differs, and any cost."""
     puzzle = result._subject
     parts = []
@@ -132,7 +148,7 @@ def aside(result: Verdict, spelling: str, name: str) -> str:
     return ", ".join(parts)
 
 
-def spelled(result: Verdict) -> Iterator[tuple[str, str, object]]:
+def spelled(result: Played) -> Iterator[tuple[str, str, object]]:
     """Each move as people write it, its name, and the position after it."""
     puzzle = result._subject
     moves = result.moves or ()

@@ -100,6 +100,9 @@ class Board(Puzzle[str]):
     def describe_frozen(self, variables: Sequence[int]) -> str:
         return words.describe_frozen(self.game, self.start_board, self._squares_among(variables))
 
+    def describe_goal(self, variable: int) -> str:
+        return words.describe_goal(self.game, variable, self.goal[variable])
+
     def describe_unreachable(self, facts: Unreachable) -> str:
         square = facts.variable
         return words.describe_unreachable(self.game, square, self.start[square], self.goal[square])

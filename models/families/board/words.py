@@ -57,6 +57,18 @@ def describe_frozen(game: Game, start: str, frozen: Sequence[int]) -> str:
     return f"{len(symbols)} of {squares} squares{pieces}; {live} squares stay live"
 
 
+def describe_goal(game: Game, square: int, wanted: str) -> str:
+    """What the goal wants on a square."""
+    name = game.square_name(square)
+    if wanted == EMPTY:
+        return f"{name} is empty"
+    if wanted == HOLE:
+        return f"{name} is a hole"
+    if game.shogi and wanted.islower():
+        return f"{name} has White's {_piece_name(game, wanted)}"
+    return f"{name} has a {_piece_name(game, wanted)}"
+
+
 def describe_unreachable(game: Game, square: int, was: str, wanted: str) -> str:
     """That a square cannot come to hold what the goal wants there."""
     name = game.square_name(square)

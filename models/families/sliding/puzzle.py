@@ -85,10 +85,20 @@ class Sliding(Puzzle[Layout]):
     def scene(self, position: Layout) -> Scene:
         return scene(self.plain, position)
 
-    def describe_unreachable(self, facts: Unreachable) -> str:
-        row, column = list(self.encoding.index)[facts.variable]
-        cell = f"row {row + 1}, column {column + 1}"
+    def _in_the_goal(self, variable: int) -> tuple[str, str | None]:
+        """A variable's cell in words, and the block that the goal puts there, if any."""
+        row, column = list(self.encoding.index)[variable]
         name = self.plain.covering(self.plain.targets).get((row, column))
+        return f"row {row + 1}, column {column + 1}", name
+
+    def describe_goal(self, variable: int) -> str:
+        cell, name = self._in_the_goal(variable)
+        if name is None:
+            return f"{cell} is empty"
+        return f"{name} is in its place in the goal, at {cell}"
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
+        cell, name = self._in_the_goal(facts.variable)
         if name is None:
             return f"{cell} cannot be emptied {WITHOUT_LOSING}"
         return f"{name} cannot reach its place in the goal, at {cell}, {WITHOUT_LOSING}"

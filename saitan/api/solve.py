@@ -1,0 +1,134 @@
+"""`solve`: is there a plan of at most so many moves?"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from numbers import Integral
+from typing import Any
+
+from ortools.sat.python.cp_model import CpModel
+
+from saitan.api.options import checked_options
+from saitan.api.results import Interrupted
+from saitan.models.errors import InputError, quoted
+from saitan.models.puzzle import Puzzle
+from saitan.output.data import as_json
+from saitan.running import preparing
+from saitan.running.attempt import Attempt
+from saitan.running.limits import Limits, Progress, silent
+from saitan.running.preparing import PuzzleLike
+from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.running.supervisor import Supervisor
+from saitan.solvers.bounded.formulations.formulation import Formulation
+from saitan.solvers.bounded.pruning.rule import Rule
+from saitan.solvers.engine import Horizon, Options
+
+LOGGING = ("log_search_progress", "log_to_stdout")
+
+
+@dataclass(frozen=True, kw_only=True)
+class HorizonResult(Horizon):
+    """The answer for one horizon. Its fields are the keys of `solve --json`."""
+
+    puzzle: str
+    moves: tuple[str, ...] | None
+    """A plan within the horizon. It need not be the shortest or the cheapest."""
+    length: int | None
+    cost: int | None
+    core: tuple[str, ...] | None
+    """Goal facts that cannot be met together, though without any one of them the rest can."""
+    rests_on: tuple[str, ...]
+    """The user's formulation and rules, if the status is `infeasible` on their word alone."""
+    notes: tuple[str, ...]
+    stopped: str
+    """Why the status is `unknown`, or why there is no core."""
+    _subject: Puzzle[Any] = field(repr=False, compare=False)
+    _model: CpModel | None = field(repr=False, compare=False)
+
+    @property
+    def model(self) -> CpModel | None:
+        """The variables and constraints. None if a limit came before they were all made."""
+        return self._model
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+
+def solve(
+    puzzle: PuzzleLike,
+    horizon: int,
+    *,
+    formulation: str | type[Formulation] | None = None,
+    rules: Iterable[str | type[Rule]] | None = None,
+    params: Mapping[str, object] | None = None,
+    seed: int | None = None,
+    why: bool = False,
+    log: Callable[[str], object] | None = None,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    progress: Progress = silent,
+) -> HorizonResult:
+    """Ask CP-SAT for a plan of at most `horizon` moves. `log` is called with each line of its log.
+
+    The model is built in the caller's own thread, so `print` and a debugger work in a formulation,
+    and its exceptions come out as they are. Raises Interrupted, with what is known, on Ctrl-C.
+    """
+    if isinstance(horizon, bool) or not isinstance(horizon, Integral) or horizon < 0:
+        raise InputError(f"the horizon must be a whole number from 0, not {quoted(horizon)}")
+    if log is not None and not callable(log):
+        raise InputError(f"log must be a function of a line, such as print, not {quoted(log)}")
+    supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
+    attempt = Attempt(supervisor, preparing.read(supervisor, puzzle), int(horizon))
+    try:
+        check_options = partial(checked_options, formulation, None, seed, params, rules)
+        options = supervisor.do_here("checking the options", check_options)
+        options = _without_logging(options, attempt.notes)
+        attempt.decide(options, log)
+        if why and attempt.tried.status == "infeasible":
+            attempt.explain(options)
+    except LimitReachedError as error:
+        attempt.stop = error.stop
+    except KeyboardInterrupt:
+        attempt.stop = Stop(Cause.INTERRUPT)
+        raise Interrupted(_result(attempt, why)) from None
+    return _result(attempt, why)
+
+
+def _without_logging(options: Options, notes: list[str]) -> Options:
+    """The solver is in the caller's process, so it must not write to stdout by itself."""
+    params = dict(options.params)
+    for name in LOGGING:
+        if params.pop(name, None) is not None:
+            notes.append(f"the parameter {name} does nothing here: --log decides that")
+    return replace(options, params=params)
+
+
+def _result(attempt: Attempt, why: bool) -> HorizonResult:
+    puzzle = attempt.puzzle
+    moves = attempt.moves
+    notes = [*attempt.notes, *puzzle.closing_notes()]
+    if why and attempt.core is None:
+        notes.append(_why_no_core(attempt))
+    return HorizonResult(
+        **vars(attempt.tried),
+        puzzle=puzzle.name,
+        moves=None if moves is None else tuple(moves),
+        length=None if moves is None else len(moves),
+        cost=None if moves is None else sum(map(puzzle.cost, moves)),
+        core=None if attempt.core is None else tuple(map(puzzle.describe_goal, attempt.core)),
+        rests_on=tuple(attempt.rests_on),
+        notes=tuple(notes),
+        stopped=str(attempt.stop or ""),
+        _subject=puzzle,
+        _model=attempt.model,
+    )
+
+
+def _why_no_core(attempt: Attempt) -> str:
+    if attempt.search is None:
+        return "there is no core, since the horizon was not refuted"
+    unfinished = f"no minimal core was found, because {attempt.stop}"
+    if not attempt.search.conflict:
+        return unfinished
+    facts = "; ".join(map(attempt.puzzle.describe_goal, sorted(attempt.search.conflict)))
+    return f"{unfinished}. These cannot be met together, though fewer may do: {facts}"

@@ -1,0 +1,133 @@
+"""One horizon, put to CP-SAT in the caller's process.
+
+The model is that of the whole reduced Task, with all of the recipe's rules. The reduction keeps
+every plan but for moves that change nothing, and the rules keep one plan within any horizon that
+has some. So a refutation is true of the puzzle, whatever its moves cost.
+"""
+
+import threading
+import time
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ortools.sat.python.cp_model import CpModel
+
+from saitan.models.errors import InputError
+from saitan.models.puzzle import Puzzle
+from saitan.models.reduction import Reduction
+from saitan.models.task import Task
+from saitan.running import audit, preparing
+from saitan.running.core import CoreSearch, UndecidedError
+from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.running.supervisor import Supervisor
+from saitan.solvers.bounded.cpsat import solving
+from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon
+from saitan.solvers.bounded.formulations.formulation import Formulation
+from saitan.solvers.bounded.sizes import expect_buildable
+from saitan.solvers.engine import Horizon, Options
+
+
+class Attempt:
+    """Its attributes hold only what is established, so it can be cut short at any moment."""
+
+    def __init__(self, supervisor: Supervisor, puzzle: Puzzle[Any], horizon: int) -> None:
+        self.supervisor = supervisor
+        self.puzzle = puzzle
+        self.tried = Horizon(horizon, "unknown", seconds=0.0)
+        self.model: CpModel | None = None
+        self.moves: list[str] | None = None
+        self.rests_on: list[str] = []
+        """The user's own code that a refutation has to take on trust."""
+        self.refuted: list[Task] = []
+        """The reduced Task, once it is refuted with no such code."""
+        self.search: CoreSearch | None = None
+        self.core: list[int] | None = None
+        self.notes = list(puzzle.notes)
+        self.stop: Stop | None = None
+
+    def decide(self, options: Options, log: solving.Log | None) -> None:
+        self.notes += doubts(options.params)
+        reduction = self._prepare(options)
+        began = time.monotonic()
+        try:
+            formulation = self.supervisor.do_here(
+                "building", partial(self._build, reduction, options)
+            )
+        finally:
+            self.tried = replace(self.tried, build_seconds=time.monotonic() - began)
+        answer = self._solve(formulation, options, log)
+        if answer.status == "feasible":
+            read = partial(solving.read_plan, formulation, answer.solution)
+            plan = self.supervisor.do_here("replaying", read)
+            self.moves = self.supervisor.do("replaying", partial(self._replayed, reduction, plan))
+        if answer.status == "infeasible":
+            self.rests_on = list(options.recipe.users_parts)
+            self.refuted = [] if self.rests_on else [reduction.task]
+        self.tried = replace(self.tried, status=answer.status)
+        if answer.status == "unknown":
+            self.stop = self.stop or Stop(Cause.GAVE_UP)
+        else:
+            self.stop = None  # the answer came just as a limit did
+
+    def explain(self, options: Options) -> None:
+        """Find a minimal core of a horizon that has been refuted."""
+        search = self.search = CoreSearch(self.puzzle, self.tried.horizon, options, self.refuted)
+        try:
+            self.core = self.supervisor.do(
+                "explaining", search.minimal, detail=lambda: search.doing, halt=search.halt
+            )
+        except UndecidedError:
+            self.stop = Stop(Cause.GAVE_UP)
+
+    def _prepare(self, options: Options) -> Reduction:
+        puzzle = self.puzzle
+        reduction = preparing.reduced(self.supervisor, puzzle)
+        refusal = options.recipe.refusal(puzzle)
+        if refusal is not None:
+            raise InputError(f"{puzzle.name}: {refusal}")
+        expect_buildable(reduction.task, self.tried.horizon)
+        self.notes += preparing.survey(self.supervisor, puzzle)
+        return reduction
+
+    def _build(self, reduction: Reduction, options: Options) -> Formulation:
+        encoder = solving.Encoder(reduction.task, options.recipe.for_puzzle(self.puzzle))
+        formulation = encoder.encode(self.tried.horizon)
+        self.notes += encoder.notes
+        solving.aim(formulation, reduction.task.has_costs, budget=None)
+        return formulation
+
+    def _solve(
+        self, formulation: Formulation, options: Options, log: solving.Log | None
+    ) -> solving.Answer:
+        model = self.model = formulation.model
+        params = {**for_horizon(formulation.horizon), **options.params}
+        halt = threading.Event()
+        answer = solving.Answer("unknown")
+
+        def work() -> None:
+            nonlocal answer
+            answer = solving.solve(model, params, options.seed, halt, log)
+
+        began = time.monotonic()
+        try:
+            self.supervisor.do("solving", work, halt=halt)
+        except LimitReachedError as error:
+            self.stop = error.stop
+        finally:
+            # The objective only steered the search, and would hinder the caller's counting plans.
+            model.proto.clear_objective()
+            self.tried = replace(
+                self.tried,
+                seconds=time.monotonic() - began,
+                variables=len(model.proto.variables),
+                constraints=len(model.proto.constraints),
+                conflicts=answer.conflicts,
+                deterministic_seconds=answer.deterministic_seconds,
+            )
+        return answer
+
+    def _replayed(self, reduction: Reduction, plan: list[int]) -> list[str]:
+        moves = audit.follow(self.puzzle, reduction, plan)
+        audit.replay(self.puzzle, moves)
+        return moves

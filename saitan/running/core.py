@@ -1,0 +1,138 @@
+"""A minimal set of goal facts that no plan within a horizon meets together.
+
+Each question is about the unreduced Task with only some of its goal. The reduction and the pruning
+are done afresh for that part, so nothing assumes the rest. The formulation is always built in,
+since a user's may have the whole goal in its constraints.
+"""
+
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import Any
+
+from saitan.models.errors import InternalError
+from saitan.models.puzzle import Puzzle
+from saitan.models.reduction import reduce
+from saitan.models.task import State, Task
+from saitan.running import audit
+from saitan.running.trimming import check_trim
+from saitan.solvers.bounded.cpsat.engine import CpSat
+from saitan.solvers.bounded.formulations import resolve
+from saitan.solvers.bounded.loop import Outcome, Question
+from saitan.solvers.engine import Job, Options
+
+# A first try at each question. Where there is a plan, it finds one far sooner than the default.
+QUICK_FORMULATION = "basic+potential"
+QUICK_PARAMS = {"use_sat_inprocessing": "false", "max_number_of_conflicts": "5000"}
+
+
+class UndecidedError(Exception):
+    """The solver gave up on a question."""
+
+
+class CoreSearch:
+    """A goal fact is one variable's part of the goal, and goes by that variable's number."""
+
+    def __init__(
+        self, puzzle: Puzzle[Any], horizon: int, options: Options, refuted: Iterable[Task]
+    ) -> None:
+        self.puzzle = puzzle
+        self.task = puzzle.task
+        self.question = Question(horizon)
+        quick_params = {**QUICK_PARAMS, **options.params}
+        self.quick = Options(resolve(QUICK_FORMULATION), seed=options.seed, params=quick_params)
+        self.thorough = Options(seed=options.seed, params=options.params)
+        self.attained = [self._met_in(self.task.start)]
+        """The goal facts of the positions that are known to lie within the horizon."""
+        self.refuted = list(refuted)
+        """Reduced Tasks with no plan. Dropping a fact often leaves the same one."""
+        self.conflict: list[int] = []
+        """The smallest set so far that is shown not to be met together, if any."""
+        self.doing = ""
+
+    @property
+    def halt(self) -> threading.Event:
+        return self.question.stop
+
+    def minimal(self) -> list[int]:
+        """Drop facts from the goal until the others could be met without any one that is left."""
+        whole = list(self.task.goal)
+        if self._can_meet(whole):
+            raise InternalError(
+                f"horizon {self.question.horizon} was refuted, "
+                "but a built-in formulation finds a plan within it"
+            )
+        self.conflict = whole
+        for group in self._groups():
+            self._drop_the_needless(group)
+        return sorted(self.conflict)
+
+    def _groups(self) -> list[list[int]]:
+        """The facts that ask for the same values, the largest group first.
+
+        So empty squares go before pieces do, and a core names the pieces.
+        """
+        groups = defaultdict(list)
+        for v, allowed in self.task.goal.items():
+            groups[allowed].append(v)
+        return sorted(groups.values(), key=len, reverse=True)
+
+    def _drop_the_needless(self, facts: list[int]) -> None:
+        """Drop them all, or else try each half. One that stays is needed in any smaller set too."""
+        others = [v for v in self.conflict if v not in facts]
+        try:
+            are_needless = not self._can_meet(others, may_give_up=len(facts) > 1)
+        except UndecidedError:
+            if len(facts) == 1 or self.halt.is_set():
+                raise
+            are_needless = False  # each half is asked about in its turn
+        if are_needless:
+            self.conflict = others
+        elif len(facts) > 1:
+            half = len(facts) // 2
+            self._drop_the_needless(facts[:half])
+            self._drop_the_needless(facts[half:])
+
+    def _can_meet(self, facts: Collection[int], may_give_up: bool = False) -> bool:
+        """Whether some position within the horizon has all of these."""
+        if any(met.issuperset(facts) for met in self.attained):
+            return True
+        state = self._state_with(facts, may_give_up)
+        if state is None:
+            return False
+        met = self._met_in(state)
+        if not met.issuperset(facts):
+            raise InternalError("a plan for a part of the goal does not reach that part")
+        self.attained.append(met)
+        return True
+
+    def _state_with(self, facts: Collection[int], may_give_up: bool) -> State | None:
+        """Where the plain rules end up after the solver's plan. None if it refutes the horizon."""
+        self.doing = f"trying {len(facts)} of the {len(self.task.goal)} goal facts"
+        task = replace(self.task, goal={v: self.task.goal[v] for v in facts})
+        reduction = reduce(task)
+        audit.check_reduction(self.puzzle, reduction, task)
+        if reduction.task in self.refuted:
+            return None
+        outcome = self._decide(reduction.task, self.quick)
+        is_worth_more = not (may_give_up and self._has_grown(reduction.task))
+        if outcome.tried.status == "unknown" and is_worth_more and not self.halt.is_set():
+            outcome = self._decide(reduction.task, self.thorough)
+        if outcome.tried.status == "infeasible":
+            self.refuted.append(reduction.task)
+            return None
+        if outcome.plan is None:
+            raise UndecidedError
+        *_, end = self.puzzle.positions(audit.follow(self.puzzle, reduction, outcome.plan))
+        return self.puzzle.encode(end)
+
+    def _has_grown(self, task: Task) -> bool:
+        """Dropping many facts at once can unfreeze so much that two halves are easier."""
+        return all(len(task.actions) > len(refuted.actions) for refuted in self.refuted)
+
+    def _decide(self, task: Task, options: Options) -> Outcome:
+        return CpSat(Job(task, options, justify=check_trim)).decide(self.question)
+
+    def _met_in(self, state: State) -> set[int]:
+        return {v for v, allowed in self.task.goal.items() if state[v] in allowed}
