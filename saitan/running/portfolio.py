@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
+from saitan.models.task import NO_HORIZON_FOR_STEPS
 from saitan.running.evidence import kind_given
 from saitan.running.ledger import Ledger
 from saitan.running.pace import Pace
@@ -73,6 +74,8 @@ def refusal(name: str, puzzle: Puzzle[Any], options: Options) -> str | None:
         return f"the {name} engine needs variables and actions; state the puzzle with saitan.define"
     if not row.handles.covers(puzzle):
         return f"the {name} engine is only for {row.handles.about}"
+    if row.bounded and puzzle.moves_in_steps:
+        return NO_HORIZON_FOR_STEPS
     if puzzle.has_conditional_effects and not row.handles_conditional_effects:
         return f"the {name} engine does not handle conditional effects"
     if Takes.SAT_SOLVER in row.takes and not options.sat_solver:

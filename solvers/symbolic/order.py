@@ -25,7 +25,8 @@ def variable_order(task: Task) -> list[int]:
         places = _improved(rng.sample(variables, len(variables)), links, rng)
         if _stretch(places, links) < _stretch(best, links):
             best = places
-    return sorted(variables, key=best.__getitem__)
+    # Every step reads where the moving piece is, and then concerns only the cells beside it.
+    return sorted(variables, key=lambda v: (v not in task.at_rest, best[v]))
 
 
 def _links(task: Task) -> list[set[int]]:

@@ -59,6 +59,9 @@ def run(job: Job) -> Iterator[Report]:
     space = Space(task, variable_order(task), job.memory_mb)
     forward, backward = _sides(space)
     measure = "cost" if task.has_costs else "depth"
+    # Undoing a path from a goal that leaves cells open asks which cells connect on every board
+    # there could be, and that diagram is vast however small the goal's is.
+    only_forward = task.moves_in_steps and len(task.goal) < len(task.variables)
     best = None
     side, other = forward, backward
     while True:
@@ -79,7 +82,7 @@ def run(job: Job) -> Iterator[Report]:
             return
         nodes = forward.nodes + backward.nodes
         yield Report(f"{measure} {forward.distance} + {backward.distance}, {nodes:,} nodes", bound)
-        if forward.nodes <= backward.nodes:
+        if only_forward or forward.nodes <= backward.nodes:
             side, other = forward, backward
         else:
             side, other = backward, forward

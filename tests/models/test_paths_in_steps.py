@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
-from support import EXAMPLES, brute_force, make, optimum, small_trays
+from support import EXAMPLES, alone, brute_force, make, optimum, small_trays
 
 import saitan
 from saitan import testing
@@ -50,6 +50,12 @@ def test_a_roomy_board_is_cross_checked_and_certified(cli):
     assert len(found["moves"]) == 3
     assert "run of steps" in found["engines"]["cpsat"]["stopped"]
     assert saitan.check("c.zip").length == 3
+
+
+def test_symbolic_search_does_not_go_back_from_an_open_goal():
+    result = alone("symbolic", in_steps({**SWAP, "goal": ["?A?", "#?#"]}))
+    assert result.length == 2
+    assert result.engines["symbolic"].note.endswith("and 0 from the goal")
 
 
 def test_explore_counts_whole_moves():
@@ -142,6 +148,7 @@ def test_a_planners_steps_are_counted_in_moves():
     "command",
     [
         ["prove", "--engine", "cpsat"],
+        ["prove", "--engine", "csp"],
         ["export", "--horizon", "3", "-o", "f.cnf"],
         ["export", "--horizon", "3", "-o", "f.pbtxt"],
     ],
