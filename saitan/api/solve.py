@@ -128,7 +128,8 @@ def _why_no_core(attempt: Attempt) -> str:
     if attempt.search is None:
         return "there is no core, since the horizon was not refuted"
     unfinished = f"no minimal core was found, because {attempt.stop}"
-    if not attempt.search.conflict:
+    has_shrunk = 0 < len(attempt.search.conflict) < len(attempt.puzzle.task.goal)
+    if not has_shrunk:
         return unfinished
     facts = "; ".join(map(attempt.puzzle.describe_goal, sorted(attempt.search.conflict)))
     return f"{unfinished}. These cannot be met together, though fewer may do: {facts}"

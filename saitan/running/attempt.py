@@ -79,6 +79,9 @@ class Attempt:
             )
         except UndecidedError:
             self.stop = Stop(Cause.GAVE_UP)
+        finally:
+            if search.conflict:  # a built-in formulation has refuted the horizon too
+                self.rests_on = []
 
     def _prepare(self, options: Options) -> Reduction:
         puzzle = self.puzzle

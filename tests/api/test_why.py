@@ -183,10 +183,18 @@ def test_shrinking_that_is_cut_short_claims_no_core(monkeypatch, fail, cause):
     real = CoreSearch._state_with
 
     def fails_while_shrinking(search, *question):
-        return fail() if search.conflict else real(search, *question)
+        return fail() if len(search.conflict) == 2 else real(search, *question)
 
     monkeypatch.setattr(CoreSearch, "_state_with", fails_while_shrinking)
     found = saitan.solve("hanoi:3", 3, why=True, time_limit=3)
     assert (found.status, found.core) == ("infeasible", None)
     assert cause in found.stopped
-    assert "though fewer may do" in found.notes[-1]
+    assert found.notes[-1].endswith("fewer may do: disc 2 is on peg C; disc 3 is on peg C")
+
+
+def test_a_core_confirms_a_refutation_by_a_users_formulation():
+    class Mine(saitan.Basic):
+        pass
+
+    assert saitan.solve("hanoi:2", 2, formulation=Mine).rests_on == ("the formulation Mine",)
+    assert saitan.solve("hanoi:2", 2, formulation=Mine, why=True).rests_on == ()

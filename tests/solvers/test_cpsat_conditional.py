@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from ortools.sat.python import cp_model
 
+import saitan
 from saitan.models.errors import InternalError
 from saitan.models.task import Action, ConditionalEffect, Task, Variable
 from saitan.running.trimming import check_trim
@@ -181,3 +182,20 @@ def test_boolean_formulations_stay_clauses(name):
                 or constraint.has_bool_and()
                 or constraint.has_exactly_one()
             )
+
+
+def test_the_engine_proves_what_search_proves_of_pancakes():
+    places = [f"p{i}" for i in range(6)]
+    flips = [
+        saitan.Move(f"flip {k}", {}, {places[i]: saitan.Copy(places[k - 1 - i]) for i in range(k)})
+        for k in range(2, 7)
+    ]
+    pancakes = saitan.define(
+        "pancakes",
+        variables=dict.fromkeys(places, range(6)),
+        actions=flips,
+        start=dict(zip(places, [3, 5, 1, 4, 0, 2], strict=True)),
+        goal=dict(zip(places, range(6), strict=True)),
+    )
+    result = saitan.prove(pancakes, engines=["cpsat", "bfs"], cross_check_time=120)
+    assert (result.length, result.cross_checked) == (7, True)
