@@ -34,7 +34,7 @@ BACKLOG = 500  # unread messages; more would still be being read after a limit
 TO_NOTICE = 0.2  # seconds for a thread to see that it was stopped, before it is interrupted
 _BOOT = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]);"
-    "from saitan.running import worker; worker.main(*sys.argv[2:])"
+    "from saitan.running import worker; worker.main(*json.loads(sys.argv[2]))"
 )
 Inbox = queue.SimpleQueue[tuple[str, Any]]
 """Each message, under the name of the engine that sent it."""
@@ -53,20 +53,30 @@ class Process:
     """A child process, with a thread that writes to it and one that reads from it.
 
     With `runs_programs`, what it starts counts as its own memory, and ends when it does.
+    One that `stays` waits for another order when its job has ended.
     """
 
-    def __init__(self, name: str, order: bytes, inbox: Inbox, runs_programs: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        order: bytes,
+        inbox: Inbox,
+        runs_programs: bool = False,
+        stays: bool = False,
+    ) -> None:
         self.name = name
         self.inbox = inbox
         self.stopped = False
         self.seconds_worked = 0.0
+        self.worked_before = 0.0
+        """On its earlier orders."""
         self.log = tempfile.TemporaryFile()  # noqa: SIM115 - closed in stop()
         command = [sys.executable, "-P", "-c", _BOOT, json.dumps(list(map(str, sys.path)))]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         folder = tempfile.mkdtemp(prefix="saitan-") if runs_programs else None
         if folder is not None:
-            command.append(folder)
             environment["TMPDIR"] = folder
+        command.append(json.dumps([folder, stays]))
         self.process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -78,7 +88,10 @@ class Process:
         self.programs = None if folder is None else Programs(self.process.pid, folder)
         self.outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.outbox.put(order)
-        self.threads = [threading.Thread(target=f, daemon=True) for f in (self._write, self._read)]
+        self.threads = [
+            threading.Thread(target=carry, name=worker.PIPE_THREAD, daemon=True)
+            for carry in (self._write, self._read)
+        ]
         for thread in self.threads:
             thread.start()
 
@@ -106,9 +119,20 @@ class Process:
         last_line = self.log.read().decode(errors="replace").strip().rpartition("\n")[2]
         return f"{how}: {last_line}" if last_line else how
 
+    @property
+    def is_alive(self) -> bool:
+        return self.process.poll() is None
+
+    def run_next(self, name: str, order: bytes, inbox: Inbox) -> None:
+        """Give it another order, once the last message about the one before has come."""
+        self.name = name
+        self.inbox = inbox
+        self.worked_before += self.worked()
+        self.outbox.put(order)
+
     def tell(self, changes: Mapping[str, object]) -> None:
         """Change fields of its Job."""
-        self.outbox.put(pickle.dumps(changes))
+        self.outbox.put(pickle.dumps(dict(changes)))
 
     def memory(self) -> int:
         if self.stopped:
@@ -122,7 +146,7 @@ class Process:
             ended_programs = times.children_user + times.children_system
             running_programs = self.programs.worked() if self.programs else 0
             self.seconds_worked = times.user + times.system + ended_programs + running_programs
-        return self.seconds_worked
+        return self.seconds_worked - self.worked_before
 
     def stop(self) -> None:
         self.stopped = True

@@ -14,6 +14,7 @@ from typing import Any, Self, TypeVar
 from saitan.running.limits import MB, Limits, Progress, silent
 from saitan.running.phases import CallersPhase, Phase, Work
 from saitan.running.processes import Inbox, Process, Thread, packed
+from saitan.running.spares import Spares
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.worker import Ended
 
@@ -24,9 +25,15 @@ PROGRESS_EVERY = 1.0
 
 
 class Supervisor:
-    """Leaving its `with` block kills whatever still runs."""
+    """Leaving its `with` block kills whatever still runs.
 
-    def __init__(self, limits: Limits, progress: Progress = silent) -> None:
+    With `spares`, engines run in those processes, and one that finishes is left there.
+    """
+
+    def __init__(
+        self, limits: Limits, progress: Progress = silent, spares: Spares | None = None
+    ) -> None:
+        self.spares = spares
         self.limits = limits
         self.progress = progress
         self.running: dict[str, Process | Thread] = {}
@@ -48,6 +55,12 @@ class Supervisor:
     def stop_all(self) -> None:
         while self.running:
             _, engine = self.running.popitem()
+            self._dismiss(engine, None)
+
+    def _dismiss(self, engine: Process | Thread, ended: Ended | None) -> None:
+        if self.spares is not None and isinstance(engine, Process):
+            self.spares.keep(engine, ended)
+        else:
             engine.stop()
 
     # Phases.
@@ -113,7 +126,10 @@ class Supervisor:
             self.running[name] = Thread(name, target, job, self.inbox)
             return
         order = self.do("starting", lambda: packed(name, target, job))
-        self.running[name] = Process(name, order, self.inbox, runs_programs)
+        if self.spares is None:
+            self.running[name] = Process(name, order, self.inbox, runs_programs)
+        else:
+            self.running[name] = self.spares.start(name, target, order, self.inbox, runs_programs)
 
     @property
     def working(self) -> list[str]:
@@ -141,7 +157,7 @@ class Supervisor:
         if name not in self.running:
             return None
         if isinstance(message, Ended):
-            self.running.pop(name).stop()
+            self._dismiss(self.running.pop(name), message)
             self.cpu_seconds[name] = message.cpu_seconds
             if message.error:
                 raise message.error

@@ -2,15 +2,22 @@
 
 import os
 import pickle
+import queue
 import threading
 import traceback
 from collections.abc import Generator
 from contextlib import suppress
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
 from saitan.models.errors import InputError, InternalError
+from saitan.running.limits import MB, resident
 from saitan.running.stops import Cause, Stop
+
+PIPE_THREAD = "pipe"  # the name of each thread that only carries messages
+MOST_GROWTH = 48 * MB  # more would count too much against the next job's memory limit
+TO_FINISH = 0.1  # seconds for a job's threads to end after it
 
 
 class Ended(NamedTuple):
@@ -24,12 +31,16 @@ class Ended(NamedTuple):
     """The processor time that it took, if that is known."""
     users_fault: str | None = None
     """The error, if the crash came from the user's own formulation, rule or schedule."""
+    is_fit_for_more: bool = False
+    """Whether its process can take another order."""
 
 
 def messages(target: str, job: Any) -> Generator[Any, None, None]:
     """What the generator `module:function` yields for `job`, and then how it ended."""
     try:
-        yield from resolve_name(target)(job)
+        generator = resolve_name(target)
+        if job is not None:  # an order with no job only loads the code
+            yield from generator(job)
     except (InputError, InternalError) as error:
         yield Ended(error=error)
     except MemoryError:
@@ -68,22 +79,53 @@ def _described(error: BaseException) -> str:
     return f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"
 
 
-def main(folder: str | None = None) -> None:
-    """Run the parent's order. An engine that runs programs has a `folder` for their files."""
+def main(folder: str | None, stays: bool) -> None:
+    """Run the parent's order, and if it `stays`, each one after that.
+
+    An engine that runs programs has a `folder` for their files.
+    """
     inbox = os.fdopen(os.dup(0), "rb")
     outbox = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print in a user's formulation must not land among the messages
     try:
         target, job = pickle.load(inbox)  # from the parent process, never from a file
-        threading.Thread(target=_listen, args=(inbox, job, folder), daemon=True).start()
-        for message in messages(target, job):
-            if isinstance(message, Ended):
-                message = message._replace(cpu_seconds=_cpu_seconds())
-            pickle.dump(message, outbox, pickle.HIGHEST_PROTOCOL)
-            outbox.flush()
+        orders: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        listen = partial(_listen, inbox, job, orders, folder)
+        threading.Thread(target=listen, name=PIPE_THREAD, daemon=True).start()
+        size_when_new = _size_when_loaded(target) if stays else 0
+        cpu_before = 0.0
+        while True:
+            for message in messages(target, job):
+                if isinstance(message, Ended):
+                    message = message._replace(
+                        cpu_seconds=_cpu_seconds() - cpu_before,
+                        is_fit_for_more=stays and not message.stop and _is_as_new(size_when_new),
+                    )
+                pickle.dump(message, outbox, pickle.HIGHEST_PROTOCOL)
+                outbox.flush()
+            if not stays:
+                break
+            target, job = orders.get()
+            cpu_before = _cpu_seconds()
     finally:
         _end_programs(folder)
     os._exit(0)
+
+
+def _size_when_loaded(target: str) -> int:
+    with suppress(Exception):  # the job will meet the same error, and report it
+        resolve_name(target)
+    return resident(os.getpid())
+
+
+def _is_as_new(size_when_new: int) -> bool:
+    """Whether the jobs so far have left no work running, and little memory in use."""
+    for thread in threading.enumerate():
+        if thread is not threading.main_thread() and thread.name != PIPE_THREAD:
+            thread.join(TO_FINISH)
+            if thread.is_alive():
+                return False
+    return resident(os.getpid()) <= size_when_new + MOST_GROWTH
 
 
 def _cpu_seconds() -> float:
@@ -92,11 +134,22 @@ def _cpu_seconds() -> float:
     return times.user + times.system + times.children_user + times.children_system
 
 
-def _listen(inbox: BinaryIO, job: Any, folder: str | None) -> None:
-    """Take the parent's changes to the job, and end when the parent does, however it does."""
-    with suppress(EOFError, pickle.UnpicklingError):
+def _listen(
+    inbox: BinaryIO, job: Any, orders: queue.SimpleQueue[tuple[str, Any]], folder: str | None
+) -> None:
+    """Take further orders and changes to the job. End when the parent does, however it does."""
+    try:
         while True:
-            vars(job).update(pickle.load(inbox))
+            received = pickle.load(inbox)
+            if isinstance(received, tuple):
+                _, job = received
+                orders.put(received)
+            else:
+                vars(job).update(received)
+    except (EOFError, pickle.UnpicklingError):
+        pass
+    except Exception:  # noqa: BLE001 - an order cannot be loaded; the parent shows the last line
+        traceback.print_exc()
     _end_programs(folder)
     os._exit(1)
 
