@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from saitan.models.drawing.scene import Scene
-from saitan.models.errors import at, listing
+from saitan.models.errors import InputError, at, listing
 from saitan.models.outline import Outline
 from saitan.models.reading.moves import Notation
 from saitan.models.reading.named_moves import NamedMoves
@@ -48,6 +48,13 @@ class Puzzle(ABC, Generic[P]):
     def recognise(cls, text: str, goal: str | None) -> Keys | None:
         """The keys for a start with no TOML around it, if it is unmistakably of this family."""
         return None
+
+    def keys_from(self, position: P) -> Keys:
+        """Like `source`, for the same rules and goal with this start. InputError if there are none.
+
+        If anything else has to change, a `title` among them says what.
+        """
+        raise InputError("no puzzle file can hold this puzzle")
 
     # The plain rules. They share no move logic with the Task.
 

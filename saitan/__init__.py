@@ -12,7 +12,8 @@ from saitan.version import __version__ as __version__
 if TYPE_CHECKING:
     from saitan.api.check import Check, check
     from saitan.api.compare import compare
-    from saitan.api.explore import Exploration, explore
+    from saitan.api.exploration import Exploration
+    from saitan.api.explore import explore
     from saitan.api.prove import prove
     from saitan.api.results import Comparison, Interrupted, Result
     from saitan.api.solve import HorizonResult, solve
@@ -60,7 +61,7 @@ _HOMES = {
     "Check": "saitan.api.check",
     "Comparison": "saitan.api.results",
     "Copy": "saitan.models.families.declared.python",
-    "Exploration": "saitan.api.explore",
+    "Exploration": "saitan.api.exploration",
     "Formulation": "saitan.solvers.bounded.formulations.formulation",
     "HorizonResult": "saitan.api.solve",
     "InputError": "saitan.models.errors",

@@ -1,36 +1,81 @@
-"""The census on the plain rules, for a puzzle that has no Task."""
+"""The census on the plain rules, for a puzzle that has no Task.
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice
+Each job is a puzzle and how many of its shortest plans to list, and the messages are those of the
+packed searches.
+"""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import count, islice
 from typing import Any
 
 from saitan.models.puzzle import Puzzle
-from saitan.solvers.search.census import FARTHEST_SHOWN, Farthest, Layer, Shortest, plans_along
+from saitan.solvers.search.census import POSITIONS_SHOWN, Farthest, Layer
+from saitan.solvers.search.counting import Deeper, NoPlan
+from saitan.solvers.search.hardest import AllMeasured, Measured, Message, Route
+from saitan.solvers.search.shortest import Shortest, plans_along
 
-Steps = dict[Hashable, dict[Hashable, str]]  # position -> next position -> a move between
-WaysIn = dict[Hashable, tuple[Hashable, str] | None]  # position -> the one before, and the move
+Job = tuple[Puzzle[Any], int]
+Ways = dict[Hashable, tuple[Hashable, str] | None]
+"""For each position, its neighbour on the way to the start or the goal, and the move between."""
 
 
-def run(job: tuple[Puzzle[Any], int]) -> Iterator[Layer | Shortest | Farthest]:
-    """The job is a puzzle, and how many of its shortest plans to list."""
+def run(job: Job) -> Iterator[Layer | Shortest | Farthest]:
+    """The whole space."""
     puzzle, wanted = job
+    return _census(puzzle, wanted, {})
+
+
+def run_to_the_goal(job: Job) -> Iterator[Deeper | Shortest | NoPlan]:
+    """Only as far as the nearest goals, since plain rules cannot be played backwards."""
+    depth = 0
+    for message in run(job):
+        if isinstance(message, Shortest):
+            yield message
+            return
+        if isinstance(message, Layer):
+            yield Deeper(depth, f"depth {depth}")
+            depth += 1
+    yield NoPlan()
+
+
+def run_and_measure(job: Job) -> Iterator[Message]:
+    """The whole space, and then each position's distance to the goal."""
+    puzzle, wanted = job
+    ways_in: Ways = {}
+    yield from _census(puzzle, wanted, ways_in)
+    distances, ways_on = _search_back(puzzle, ways_in)
+    for distance, states in sorted(Counter(distances.values()).items()):
+        yield Measured(distance, states)
+    greatest = max(distances.values(), default=None)
+    hardest = [position for position, distance in distances.items() if distance == greatest]
+    routes = []
+    for position in hardest[:POSITIONS_SHOWN]:
+        path = _moves_along(ways_in, position)[::-1]
+        routes.append(Route(path, path + _moves_along(ways_on, position)))
+    yield AllMeasured(distances.get(puzzle.start), routes)
+
+
+def _census(
+    puzzle: Puzzle[Any], wanted: int, ways_in: Ways
+) -> Iterator[Layer | Shortest | Farthest]:
+    """It fills `ways_in`. If no shortest plan is `wanted`, they are not counted either."""
     layers = [[puzzle.start]]
-    ways_in: WaysIn = {puzzle.start: None}
-    is_solved = False
+    ways_in[puzzle.start] = None
+    seeks_the_goal = wanted > 0
     while layers[-1]:
         yield Layer(len(layers[-1]))
-        goals = [] if is_solved else list(filter(puzzle.solved, layers[-1]))
+        goals = list(filter(puzzle.solved, layers[-1])) if seeks_the_goal else []
         if goals:
-            is_solved = True
-            count, steps = _ways_to(goals, layers[:-1], puzzle)
-            plans = list(islice(plans_along(steps, puzzle.start), wanted))
-            yield Shortest(len(layers) - 1, count, plans)
+            seeks_the_goal = False
+            yield _shortest(goals, layers[:-1], puzzle, wanted)
         layers.append(_next_layer(layers[-1], ways_in, puzzle))
-    yield Farthest([_path_to(position, ways_in) for position in layers[-2][:FARTHEST_SHOWN]])
+    shown = layers[-2][:POSITIONS_SHOWN]
+    yield Farthest([_moves_along(ways_in, position)[::-1] for position in shown])
 
 
-def _next_layer(layer: Sequence[Hashable], ways_in: WaysIn, puzzle: Puzzle[Any]) -> list[Hashable]:
+def _next_layer(layer: Sequence[Hashable], ways_in: Ways, puzzle: Puzzle[Any]) -> list[Hashable]:
     new = []
     for position in layer:
         for move, after in puzzle.moves(position):
@@ -40,19 +85,22 @@ def _next_layer(layer: Sequence[Hashable], ways_in: WaysIn, puzzle: Puzzle[Any])
     return new
 
 
-def _path_to(position: Hashable, ways_in: WaysIn) -> list[str]:
-    backwards = []
-    way = ways_in[position]
+def _moves_along(ways: Ways, position: Hashable) -> list[str]:
+    moves = []
+    way = ways[position]
     while way is not None:
-        before, move = way
-        backwards.append(move)
-        way = ways_in[before]
-    return backwards[::-1]
+        neighbour, move = way
+        moves.append(move)
+        way = ways[neighbour]
+    return moves
 
 
-def _ways_to(
-    goals: Sequence[Hashable], earlier: Sequence[Sequence[Hashable]], puzzle: Puzzle[Any]
-) -> tuple[int, Steps]:
+def _shortest(
+    goals: Sequence[Hashable],
+    earlier: Sequence[Sequence[Hashable]],
+    puzzle: Puzzle[Any],
+    wanted: int,
+) -> Shortest:
     """Count the shortest plans, working back from the goals through the earlier layers."""
     steps: defaultdict[Hashable, dict[Hashable, str]] = defaultdict(dict)
     ways = dict.fromkeys(goals, 1)
@@ -62,4 +110,30 @@ def _ways_to(
                 if after in ways:
                     steps[position].setdefault(after, move)
         ways = {p: sum(ways[after] for after in steps[p]) for p in layer if p in steps}
-    return ways[puzzle.start], dict(steps)
+    plans = plans_along(lambda _, position: steps[position], puzzle.start, len(earlier))
+    return Shortest(len(earlier), ways[puzzle.start], list(islice(plans, wanted)))
+
+
+def _search_back(puzzle: Puzzle[Any], positions: Iterable[Hashable]) -> tuple[dict[Any, int], Ways]:
+    """Dijkstra's search from the goals: each position's distance, and its way there."""
+    moves_into = defaultdict(list)
+    arrivals = count()  # breaks ties, since positions may have no order
+    heap: list[tuple[int, int, Hashable, tuple[Hashable, str] | None]] = []
+    for position in positions:
+        if puzzle.solved(position):
+            heap.append((0, next(arrivals), position, None))
+        for move, after in puzzle.moves(position):
+            moves_into[after].append((position, move))
+    distances = {}
+    ways_on: Ways = {}
+    while heap:
+        distance, _, position, way = heapq.heappop(heap)
+        if position in distances:
+            continue
+        distances[position] = distance
+        ways_on[position] = way
+        for before, move in moves_into.pop(position, ()):
+            if before not in distances:
+                further = distance + puzzle.cost(move)
+                heapq.heappush(heap, (further, next(arrivals), before, (position, move)))
+    return distances, ways_on

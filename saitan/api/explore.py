@@ -1,83 +1,69 @@
-"""`explore`: every position that can be reached, and every shortest solution."""
+"""`explore`: every position that can be reached, every shortest solution, and the hardest start."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from saitan.api.exploration import Exploration, Hardest
 from saitan.api.results import Interrupted
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
-from saitan.output import files, plots
-from saitan.output.data import as_json, csv_text, json_text
 from saitan.running import audit, preparing
 from saitan.running.limits import Limits, Progress, silent
 from saitan.running.preparing import PuzzleLike
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.running.worker import Ended
-from saitan.solvers import plain_census
-from saitan.solvers.search import census
+from saitan.solvers.engine import Plan
+from saitan.solvers.search.census import Farthest, Layer
+from saitan.solvers.search.counting import Deeper, NoPlan
+from saitan.solvers.search.hardest import AllMeasured, Measured, Route
+from saitan.solvers.search.shortest import Shortest
 
 MAX_SOLUTIONS = 10_000
-ENDINGS = (*plots.ENDINGS, ".csv", ".json")
 
 
-@dataclass(frozen=True)
-class Exploration:
-    """The counts leave out positions that need a move which the reduction dropped."""
+class Mode(NamedTuple):
+    """A search of a Task, the same on plain rules, and the messages with which either ends."""
 
-    puzzle: str
-    length: int | None = None
-    shortest_solutions: int | None = None
-    """Distinct sequences of positions: 0 if there is no solution, None if that is not known."""
-    unique: bool | None = None
-    solutions: tuple[tuple[str, ...], ...] = ()
-    states: int = 0
-    histogram: tuple[int, ...] = ()
-    """The number of positions at each distance from the start."""
-    farthest: tuple[str, ...] = ()
-    """Diagrams of a few positions at the greatest distance."""
-    estimate: int | None = None
-    """The arrangements of the pieces, legal moves aside."""
-    frozen: str | None = None
-    partial: bool = True
-    stopped: str = ""
-    _shown: tuple[tuple[str, ...], ...] = field(default=(), repr=False, compare=False)
-    """The solutions as people should see them."""
+    on_task: str
+    on_plain_rules: str
+    last: tuple[type, ...]
 
-    def to_json(self) -> dict[str, Any]:
-        return as_json(self)
 
-    def save(self, path: str | Path) -> None:
-        """Write the histogram as `.png`, `.svg` or `.csv`, or everything as `.json`."""
-        ending = files.writable(path, ENDINGS).suffix.lower()
-        if ending == ".json":
-            files.write(path, json_text(self))
-        elif ending == ".csv":
-            files.write(path, csv_text([("distance", "positions"), *enumerate(self.histogram)]))
-        else:
-            title = f"{self.puzzle}: {self.states:,} positions"
-            if self.partial:
-                title += " (partial)"
-            plots.histogram(title, self.histogram, self.length, path)
+WHOLE = Mode("search.census:run", "plain_census:run", (Farthest,))
+COUNT = Mode("search.counting:run", "plain_census:run_to_the_goal", (Shortest, NoPlan))
+HARDEST = Mode("search.hardest:run", "plain_census:run_and_measure", (AllMeasured,))
 
 
 def explore(
     puzzle: PuzzleLike,
     *,
     solutions: int = 0,
+    count: bool = False,
+    hardest: bool = False,
     time_limit: float | None = None,
     memory_limit: float | None = None,
     progress: Progress = silent,
 ) -> Exploration:
-    """Search the whole space, and list the first `solutions` shortest solutions."""
+    """Search the whole space, and list the first `solutions` shortest solutions.
+
+    With `count`, search only far enough to count them. With `hardest`, also measure each
+    position's distance to the goal.
+    """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
     if not 0 <= solutions <= MAX_SOLUTIONS:
         raise InputError(f"from 0 to {MAX_SOLUTIONS:,} solutions can be listed, not {solutions}")
-    explorer = _Explorer(preparing.read(supervisor, puzzle), supervisor, solutions)
+    if count and hardest:
+        raise InputError("give --count or --hardest, not both; --hardest counts the solutions too")
+    mode = WHOLE
+    if count:
+        mode = COUNT
+    if hardest:
+        mode = HARDEST
+    explorer = _Explorer(preparing.read(supervisor, puzzle), supervisor, mode, solutions)
     with supervisor:
         try:
             return explorer.result(explorer.run())
@@ -88,62 +74,69 @@ def explore(
 
 
 class _Explorer:
-    """Runs the census, and keeps what it has said so far."""
+    """Runs a search, checks what it says on the plain rules, and keeps what is established."""
 
-    def __init__(self, puzzle: Puzzle[Any], supervisor: Supervisor, wanted: int) -> None:
+    def __init__(
+        self, puzzle: Puzzle[Any], supervisor: Supervisor, mode: Mode, wanted: int
+    ) -> None:
         self.puzzle = puzzle
         self.supervisor = supervisor
+        self.mode = mode
         self.wanted = wanted
-        self.found = Exploration(puzzle.name)
+        self.found = Exploration(puzzle.name, _measures=mode is HARDEST)
         self.histogram: list[int] = []
         self.states = 0
+        self.lower_bound = 0
+        self.to_goal: list[tuple[int, int]] = []
+        """So far. It enters the result only once it is whole."""
         self.is_impossible = False
         self.reduction: Reduction | None = None
 
     def run(self) -> Stop | None:
-        """Why the census stopped early, if it did."""
-        for message in self._census():
-            if isinstance(message, census.Layer):
-                self.histogram.append(message.states)
-                self.states += message.states
-                depth = len(self.histogram) - 1
-                self.supervisor.progress("search", f"depth {depth}, {self.states:,} states")
-            elif isinstance(message, census.Shortest):
-                self.found = self.supervisor.do("replaying", partial(self._with_solutions, message))
-            elif isinstance(message, census.Farthest):
-                self.found = self.supervisor.do("replaying", partial(self._with_farthest, message))
-            elif isinstance(message, Ended) and not self.found.farthest:
+        """Why the search stopped early, if it did."""
+        self._refuse_costs()
+        if self.puzzle.has_task:
+            self.reduction = self._reduced()
+        if self.is_impossible and self.mode is COUNT:
+            return None
+        for message in self._search():
+            if isinstance(message, Ended):
                 return message.stop
+            self._take(message)
+            if isinstance(message, self.mode.last):
+                break
         return None
 
     def result(self, stop: Stop | None) -> Exploration:
-        count = self.found.shortest_solutions
-        if count is None and (self.is_impossible or stop is None):
+        found = self.found
+        count = found.shortest_solutions
+        if self.is_impossible or (stop is None and found.cost is None):
             count = 0
+        if count == 0 and self.mode is HARDEST:
+            found = replace(found, solvable=0)
         return replace(
-            self.found,
+            found,
             shortest_solutions=count,
             unique=None if count is None else count == 1,
-            states=self.states,
+            states=None if self.mode is COUNT else self.states,
             histogram=tuple(self.histogram),
             partial=stop is not None,
             stopped=str(stop or ""),
+            _lower_bound=self.lower_bound,
         )
 
-    def _census(self) -> Iterator[object]:
+    def _refuse_costs(self) -> None:
         puzzle = self.puzzle
-        if puzzle.has_costs:
+        if puzzle.has_costs and self.mode is not HARDEST:
             raise InputError(
                 f"{puzzle.name}: explore counts moves, and this puzzle has costs; "
+                f"{puzzle.without_costs}. Only --hardest measures by cost"
+            )
+        if puzzle.has_costs and self.wanted:
+            raise InputError(
+                f"{puzzle.name}: solutions are listed by their moves, and this puzzle has costs; "
                 f"{puzzle.without_costs}"
             )
-        plans = max(self.wanted, 1)  # one is replayed in any case
-        if not puzzle.has_task:
-            target = f"{plain_census.__name__}:run"
-            return self.supervisor.stream("search", target, (puzzle, plans), here=True)
-        self.reduction = self._reduced()
-        target = f"{census.__name__}:run"
-        return self.supervisor.stream("search", target, (self.reduction.task, plans))
 
     def _reduced(self) -> Reduction:
         puzzle = self.puzzle
@@ -158,16 +151,51 @@ class _Explorer:
         )
         return reduction
 
-    def _with_solutions(self, shortest: census.Shortest) -> Exploration:
+    def _search(self) -> Iterator[object]:
+        # One shortest solution is replayed in any case. With costs, none is of interest.
+        plans = 0 if self.puzzle.has_costs else max(self.wanted, 1)
+        if self.reduction is None:
+            target = f"saitan.solvers.{self.mode.on_plain_rules}"
+            return self.supervisor.stream("search", target, (self.puzzle, plans), here=True)
+        target = f"saitan.solvers.{self.mode.on_task}"
+        return self.supervisor.stream("search", target, (self.reduction.task, plans))
+
+    def _take(self, message: object) -> None:
+        progress = partial(self.supervisor.progress, "search")
+        if isinstance(message, Layer):
+            self.histogram.append(message.states)
+            self.states += message.states
+            depth = len(self.histogram) - 1
+            self.lower_bound = 0 if self.puzzle.has_costs else depth
+            progress(f"depth {depth}, {self.states:,} states")
+        elif isinstance(message, Deeper):
+            self.lower_bound = message.lower_bound
+            progress(message.progress)
+        elif isinstance(message, Measured):
+            self.to_goal.append((message.distance, message.states))
+            progress(f"{message.distance} from the goal, of {self.states:,} states")
+        elif isinstance(message, Shortest):
+            self.found = self.supervisor.do("replaying", partial(self._with_solutions, message))
+        elif isinstance(message, Farthest):
+            self.found = self.supervisor.do("replaying", partial(self._with_farthest, message))
+        elif isinstance(message, AllMeasured):
+            self.found = self.supervisor.do("replaying", partial(self._with_hardest, message))
+
+    def _moves(self, plan: Plan) -> tuple[str, ...]:
+        return tuple(audit.as_moves(self.puzzle, self.reduction, plan))
+
+    def _replay(self, solution: tuple[str, ...]) -> None:
         if self.is_impossible:
             raise InternalError("the search solved a puzzle that was shown unsolvable")
-        plans = [
-            tuple(audit.as_moves(self.puzzle, self.reduction, plan)) for plan in shortest.plans
-        ]
-        audit.replay(self.puzzle, plans[0])
+        audit.replay(self.puzzle, solution)
+
+    def _with_solutions(self, shortest: Shortest) -> Exploration:
+        plans = [self._moves(plan) for plan in shortest.plans]
+        self._replay(plans[0])
         return replace(
             self.found,
             length=shortest.length,
+            cost=shortest.length,
             shortest_solutions=shortest.solutions,
             solutions=tuple(plans[: self.wanted]),
             _shown=tuple(map(self._shown, plans[: self.wanted])),
@@ -181,9 +209,38 @@ class _Explorer:
             return plan
         return tuple(map(self.puzzle.spell, self.puzzle.positions(plan), plan))
 
-    def _with_farthest(self, farthest: census.Farthest) -> Exploration:
+    def _with_farthest(self, farthest: Farthest) -> Exploration:
         diagrams = []
         for path in farthest.paths:
-            *_, end = self.puzzle.positions(audit.as_moves(self.puzzle, self.reduction, path))
+            *_, end = self.puzzle.positions(self._moves(path))
             diagrams.append(self.puzzle.diagram(end))
         return replace(self.found, farthest=tuple(diagrams))
+
+    def _with_hardest(self, measured: AllMeasured) -> Exploration:
+        if not self.puzzle.has_costs and measured.start_distance != self.found.length:
+            raise InternalError("the searches from the start and from the goal disagree")
+        if not measured.hardest:
+            return self.found
+        distance, count = self.to_goal[-1]
+        positions, lengths = zip(
+            *(self._confirmed(route, distance) for route in measured.hardest), strict=True
+        )
+        diagrams = tuple(map(self.puzzle.diagram, positions))
+        return replace(
+            self.found,
+            cost=measured.start_distance,
+            solvable=sum(states for _, states in self.to_goal),
+            to_goal=tuple(self.to_goal),
+            hardest=Hardest(lengths[0], count, diagrams, distance, self.puzzle, positions),
+        )
+
+    def _confirmed(self, route: Route, distance: int) -> tuple[Any, int]:
+        """Play a route on the plain rules. Gives its hardest position, and the moves from there."""
+        path = self._moves(route.path)
+        whole = self._moves(route.whole)
+        self._replay(whole)
+        plan = whole[len(path) :]
+        if sum(map(self.puzzle.cost, plan)) != distance:
+            raise InternalError(f"the plan from a hardest position does not cost {distance}")
+        *_, position = self.puzzle.positions(path)
+        return position, len(plan)

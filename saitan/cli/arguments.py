@@ -88,13 +88,17 @@ def parser() -> ArgumentParser:
     _limits(check)
 
     explore = _command(
-        commands, "commands.explore", "count the positions and the shortest solutions"
+        commands, "explore.explore", "count the positions and the shortest solutions"
     )
     _puzzle(explore)
     explore.add_argument(
         "--all", type=int, default=0, metavar="N", help="list the first N solutions"
     )
-    _output(explore, ".png, .svg, .csv or .json")
+    about = "only count the shortest solutions, without visiting every position"
+    explore.add_argument("--count", action="store_true", help=about)
+    about = "measure each position by its distance to the goal, and draw the hardest"
+    explore.add_argument("--hardest", action="store_true", help=about)
+    _output(explore, ".png, .svg, .csv, .json, or .toml for a hardest start")
     _limits(explore)
 
     compare = _command(commands, "commands.compare", "race formulations and engines")

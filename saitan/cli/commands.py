@@ -45,7 +45,7 @@ def refuse_clashes(args: Namespace, outputs: Iterable[str | None]) -> None:
     files.distinct(outputs, (args.puzzle, args.second, args.goal, args.domain))
 
 
-def _noted(args: Namespace) -> "Source":
+def noted(args: Namespace) -> "Source":
     """The puzzle, with its notes shown as soon as it is read."""
     from saitan.running.preparing import Source
 
@@ -76,7 +76,7 @@ def call(function: Callable[..., Any], *inputs: Any, **options: Any) -> tuple[An
         return interrupt.result, True
 
 
-def _reported(
+def reported(
     args: Namespace,
     function: Callable[..., Any],
     report: Callable[[Any], Iterable[str]],
@@ -93,10 +93,30 @@ def _reported(
     return result, interrupted
 
 
+def save_all(
+    paths: Iterable[str], save: Callable[[str], None], lack: Callable[[str], str | None]
+) -> None:
+    """Write each file, unless `lack` says why there is nothing to put in it.
+
+    One file that fails does not keep the others from being written.
+    """
+    failures = []
+    for path in paths:
+        if lack(path):
+            terminal.note(f"{path} was not written: {lack(path)}")
+            continue
+        try:
+            save(path)
+        except InputError as error:
+            failures.append(str(error))
+    if failures:
+        raise InputError("; ".join(failures))
+
+
 def verify(args: Namespace) -> int:
     limits = given(args, *LIMITS)
-    found, interrupted = _reported(
-        args, saitan.verify, reports.verification, _noted(args), args.moves, **limits
+    found, interrupted = reported(
+        args, saitan.verify, reports.verification, noted(args), args.moves, **limits
     )
     if interrupted:
         return INTERRUPTED
@@ -107,30 +127,10 @@ def verify(args: Namespace) -> int:
 
 def check(args: Namespace) -> int:
     limits = given(args, *LIMITS)
-    found, _ = _reported(args, saitan.check, reports.check, args.certificate, **limits)
+    found, _ = reported(args, saitan.check, reports.check, args.certificate, **limits)
     if found.stopped:
         return UNDECIDED
     return YES if found.accepted else NO
-
-
-def explore(args: Namespace) -> int:
-    from saitan.api.explore import ENDINGS
-    from saitan.output import plots
-
-    refuse_clashes(args, args.output)
-    for path in args.output:
-        plots.check_request(path, ENDINGS)
-    options = given(args, *LIMITS) | {"solutions": args.all}
-    found, interrupted = _reported(
-        args, saitan.explore, reports.exploration, _noted(args), **options
-    )
-    for path in args.output:
-        found.save(path)
-    if interrupted:
-        return INTERRUPTED
-    if found.partial:
-        return UNDECIDED
-    return YES if found.shortest_solutions else NO
 
 
 def compare(args: Namespace) -> int:
@@ -143,7 +143,7 @@ def compare(args: Namespace) -> int:
         args, "methods", "seeds", "schedule", "sat_solver", "scheduler", "output", *LIMITS
     )
     options |= {"formulations": args.formulation, "engines": args.engine, "params": params(args)}
-    found, interrupted = _reported(args, saitan.compare, reports.comparison, puzzles, **options)
+    found, interrupted = reported(args, saitan.compare, reports.comparison, puzzles, **options)
     if interrupted:
         return INTERRUPTED
     crashed = any(run._cause is Cause.CRASH for run in found.runs)
@@ -154,7 +154,7 @@ def export(args: Namespace) -> int:
     from saitan.api.export import export
 
     refuse_clashes(args, [args.output])
-    puzzle = _noted(args).read()
+    puzzle = noted(args).read()
     for note in export(puzzle, args.output, args.horizon, args.formulation, args.clauses_of):
         terminal.note(note)
     return YES

@@ -10,8 +10,7 @@ import saitan
 from saitan.api.results import Result
 from saitan.cli import reports, terminal
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
-from saitan.cli.commands import LIMITS, call, given, load, params, refuse_clashes
-from saitan.models.errors import InputError
+from saitan.cli.commands import LIMITS, call, given, load, params, refuse_clashes, save_all
 from saitan.models.puzzle import Puzzle
 from saitan.running.limits import Progress
 from saitan.running.preparing import Source
@@ -85,19 +84,13 @@ def _read(args: Namespace) -> Puzzle[Any]:
 
 
 def _save_all(result: Result, paths: list[str]) -> None:
-    """One file that fails does not keep the others from being written."""
     if not paths:
         return
     from saitan.output import saving
 
-    failures = []
-    for path in paths:
+    def lack(path: str) -> str | None:
         if result.moves is None and Path(path).suffix.lower() not in saving.ANY_RESULT:
-            terminal.note(f"{path} was not written: there is no list of moves")
-            continue
-        try:
-            result.save(path)
-        except InputError as error:
-            failures.append(str(error))
-    if failures:
-        raise InputError("; ".join(failures))
+            return "there is no list of moves"
+        return None
+
+    save_all(paths, result.save, lack)

@@ -1,7 +1,6 @@
 """Each kind of result as lines of text."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from saitan.cli.terminal import labelled, side_by_side, table
@@ -10,10 +9,7 @@ from saitan.output.words import count
 from saitan.running.verdict import Verdict
 
 if TYPE_CHECKING:
-    from saitan import Check, Comparison, Exploration, Verification
-
-MAX_BARS = 64
-BAR_WIDTH = 56
+    from saitan import Check, Comparison, Verification
 
 
 def _ends(start: str, goal: str) -> list[str]:
@@ -121,68 +117,6 @@ def _claim(found: "Check") -> str:
         cost = found._describe_cost(found.cost)
         return f"the cheapest solution of this puzzle costs {cost}, in {count(found.length)}"
     return f"the shortest solution of this puzzle takes {count(found.length)}"
-
-
-def exploration(found: "Exploration") -> Iterator[str]:
-    yield f"{found.puzzle}\n"
-    yield from _chart(found.histogram, found.length)
-    yield ""
-    if found.farthest:
-        last = f"{count(found.histogram[-1], 'position')} at {count(len(found.histogram) - 1)}"
-        if found.histogram[-1] > len(found.farthest):
-            last += ", among them:"
-        yield labelled("Farthest", last)
-        yield from side_by_side(found.farthest)
-        yield ""
-    for number, moves in enumerate(found._shown, 1):
-        yield f"{number}. {' '.join(moves)}"
-    if found.solutions:
-        yield ""
-    if found.frozen:
-        yield labelled("Frozen", found.frozen)
-    if found.states:
-        yield labelled("Positions", _positions(found))
-    yield labelled("Shortest", _shortest(found))
-    if found.partial:
-        yield labelled("Partial", f"the search did not end, because {found.stopped}.")
-
-
-def _chart(histogram: Sequence[int], goal: int | None) -> list[str]:
-    """A bar for each distance, or for each few if there are many."""
-    width = max(1, math.ceil(len(histogram) / MAX_BARS))
-    distances = range(len(histogram))
-    spans = [distances[first : first + width] for first in distances[::width]]
-    totals = [sum(histogram[distance] for distance in span) for span in spans]
-    rows = [("distance", "positions", "")]
-    for span, total in zip(spans, totals, strict=True):
-        name = f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0])
-        bar = "█" * round(BAR_WIDTH * total / max(totals)) or "▏"
-        if goal in span:
-            bar += " ◀ goal"
-        rows.append((name, f"{total:,}", bar))
-    return table(rows, right=[0, 1])
-
-
-def _positions(found: "Exploration") -> str:
-    said = f"at least {found.states:,}" if found.partial else f"{found.states:,}"
-    if found.estimate:
-        said += f", against an a-priori estimate of {found.estimate:,}"
-    return (
-        f"{said}. These are reached from the start, through the goal and beyond, "
-        "without a move that the reduction dropped."
-    )
-
-
-def _shortest(found: "Exploration") -> str:
-    if found.length is not None and found.unique:
-        return f"{count(found.length)}; it is unique."
-    if found.length is not None:
-        return f"{count(found.length)}; there are {found.shortest_solutions:,} such solutions."
-    if found.shortest_solutions == 0:
-        return "there is no solution."
-    if len(found.histogram) > 1:
-        return f"not known; at least {count(len(found.histogram) - 1)}."
-    return "not known."
 
 
 def comparison(found: "Comparison") -> Iterator[str]:

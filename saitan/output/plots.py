@@ -5,7 +5,7 @@ import importlib.util
 import io
 import textwrap
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
@@ -78,16 +78,26 @@ def _log_seconds(axes: Any) -> None:
     axes.yaxis.set_minor_formatter("")
 
 
-def histogram(title: str, counts: Sequence[int], goal: int | None, path: str | Path) -> None:
-    """How many positions lie at each distance from the start."""
+def histogram(
+    title: str, axis: str, counts: Mapping[int, int], mark: tuple[str, int | None], path: str | Path
+) -> None:
+    """How many positions lie at each distance, with a named line at one of them if it is known."""
+    edges = [-0.5]
+    heights = []
+    for distance, positions in counts.items():
+        if edges[-1] < distance - 0.5:  # costs leave gaps
+            edges.append(distance - 0.5)
+            heights.append(0)
+        edges.append(distance + 0.5)
+        heights.append(positions)
+    name, marked = mark
     with files.replacing(path) as file, _figure(file, Path(path).suffix, 8, 4.2) as figure:
         axes = figure.subplots()
-        edges = [distance - 0.5 for distance in range(len(counts) + 1)]
-        axes.stairs(counts, edges, fill=True, color="#5b8db8")
-        if goal is not None:
-            axes.axvline(goal, color="#b3261e", label=f"the goal, at {goal}")
+        axes.stairs(heights, edges, fill=True, color="#5b8db8", linewidth=0.5)
+        if marked is not None:
+            axes.axvline(marked, color="#b3261e", label=f"{name}, at {marked}")
             axes.legend(frameon=False)
-        _tidy(axes, title, "moves from the start", "positions")
+        _tidy(axes, title, axis, "positions")
         axes.yaxis.set_major_formatter("{x:,.0f}")
 
 

@@ -26,10 +26,10 @@ def run(job: Job) -> Iterator[Report]:
     if job.task.is_goal(job.task.start):
         yield Report(plan=[])
         return
-    search = _Search(job.task, forward_first=FORWARD_FIRST if job.evidence else 0)
+    search = Search(job.task, forward_first=FORWARD_FIRST if job.evidence else 0)
     meeting = None
     while meeting is None and not search.is_exhausted():
-        yield search.progress()
+        yield Report(search.in_words(), lower_bound=search.lower_bound())
         meeting = search.grow()
     if meeting is None:
         yield search.unsolvable()
@@ -40,7 +40,7 @@ def run(job: Job) -> Iterator[Report]:
         yield Report(evidence=search.evidence())
 
 
-class _Search:
+class Search:
     """The side from the start, and the side from the goal if there is one."""
 
     def __init__(self, task: Task, forward_first: int) -> None:
@@ -78,15 +78,15 @@ class _Search:
             return self.forward
         return min(self.sides, key=lambda side: side.frontier)
 
-    def _lower_bound(self) -> int:
+    def lower_bound(self) -> int:
         return sum(side.depth for side in self.sides) + 1
 
     def _states(self) -> int:
         return sum(side.seen.count for side in self.sides)
 
-    def progress(self) -> Report:
+    def in_words(self) -> str:
         depths = " + ".join(str(side.depth) for side in self.sides)
-        return Report(f"depth {depths}, {self._states():,} states", lower_bound=self._lower_bound())
+        return f"depth {depths}, {self._states():,} states"
 
     def solved(self, meeting: Batch) -> Report:
         """The plan that passes through the state where the sides met."""
@@ -97,7 +97,7 @@ class _Search:
             path = np.hstack([path, onward])
             depths += f" and {self.backward.depth} from the goal"
         return Report(
-            lower_bound=self._lower_bound(),
+            lower_bound=self.lower_bound(),
             plan=self.forward.expander.actions_along(path),
             note=f"{self._states():,} states, with all those to depth {depths}",
         )

@@ -18,9 +18,10 @@ from saitan.models.families.board.reading import read_boards
 from saitan.models.families.board.records.match import fits_a_record
 from saitan.models.families.board.records.writer import write_kif
 from saitan.models.families.board.rules import ZONE_END, Rules
+from saitan.models.families.board.writing import keys_from
 from saitan.models.families.paths import NOTHING
 from saitan.models.outline import Outline
-from saitan.models.puzzle import Puzzle
+from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import State, Task, Unreachable
 
 
@@ -50,6 +51,9 @@ class Board(Puzzle[str]):
         symbols = alphabet(self.game, self.start_board, self.goal)
         self._values = {ord(symbol): value for value, symbol in enumerate(symbols)}
         self._values |= {ord(CAPITALS_TURN): 0, ord(SMALL_TURN): 1}
+
+    def keys_from(self, position: str) -> Keys:
+        return keys_from(self.source, self.game, position, self.goal)
 
     def moves(self, position: str) -> Iterator[tuple[str, str]]:
         return self.plain.moves(position)

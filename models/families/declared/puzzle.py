@@ -14,7 +14,7 @@ from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families.declared import copies
 from saitan.models.families.declared.copies import DeclaredCopy
 from saitan.models.families.declared.copies import Value as Value
-from saitan.models.puzzle import Puzzle
+from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.reading import fields
 from saitan.models.task import (
     MAX_ACTIONS,
@@ -174,6 +174,12 @@ class Declared(Puzzle[Values]):
 
     def named(self, position: Values) -> dict[str, Value]:
         return dict(zip(self.domains, position, strict=True))
+
+    def keys_from(self, position: Values) -> Keys:
+        keys = {**self.source, "start": self.named(position)}
+        if not self.forbidden:
+            keys.pop("forbidden", None)
+        return keys
 
     def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
         """Each legal action's name and result. Two actions may have one name."""

@@ -16,7 +16,7 @@ from saitan.models.families.hanoi.outline import outline
 from saitan.models.families.hanoi.reading import read_rules
 from saitan.models.families.hanoi.rules import Rules, Stacks
 from saitan.models.outline import Outline
-from saitan.models.puzzle import Puzzle
+from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
 
 
@@ -39,6 +39,12 @@ class Hanoi(Puzzle[Stacks]):
             if len(tower) == len(self.discs) and plain.goal.get(target) == tower:
                 return origin, target
         return None
+
+    def keys_from(self, position: Stacks) -> Keys:
+        start = {}
+        for peg, stack in zip(self.plain.pegs, position, strict=True):
+            start[peg] = [str(disc) if disc.colour else disc.size for disc in stack]
+        return {**self.source, "start": start}
 
     def moves(self, position: Stacks) -> Iterator[tuple[str, Stacks]]:
         return self.plain.moves(position)

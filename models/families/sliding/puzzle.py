@@ -18,6 +18,7 @@ from saitan.models.families.sliding.rules import METRICS, Layout
 from saitan.models.families.sliding.typed_blocks import interpret_blocks
 from saitan.models.families.sliding.typed_cars import bare_rush_hour, interpret_rush_hour
 from saitan.models.families.sliding.typed_tiles import bare_tiles, interpret_tiles
+from saitan.models.families.sliding.writing import keys_from
 from saitan.models.outline import Outline
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
@@ -52,6 +53,9 @@ class Sliding(Puzzle[Layout]):
     @classmethod
     def recognise(cls, text: str, goal: str | None) -> Keys | None:
         return bare_tiles(text, goal) or bare_rush_hour(text, goal)
+
+    def keys_from(self, position: Layout) -> Keys:
+        return keys_from(self.source, self.plain, position)
 
     def moves(self, position: Layout) -> Iterator[tuple[str, Layout]]:
         return self.plain.moves(position)

@@ -47,6 +47,9 @@ class Sokoban(Puzzle[Position]):
     def interpret(cls, keys: Keys) -> tuple[Keys, list[str]]:
         return reading.interpret(keys)
 
+    def keys_from(self, position: Position) -> Keys:
+        return {**self.source, "start": self.diagram(position).split("\n")}
+
     def moves(self, position: Position) -> Iterator[tuple[str, Position]]:
         return rules.moves(self.level, position)
 

@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from saitan.models.task import Task
 from saitan.solvers.search.astar.abstraction import UNSEEN, Abstraction, TooLargeError
 from saitan.solvers.search.expander import Expander
-from saitan.solvers.search.packed import Matcher, Packing, spans
+from saitan.solvers.search.incoming import Incoming
+from saitan.solvers.search.packed import Matcher, Packing
 from saitan.solvers.search.stateset import FIRST, StateSet
 
 Costs = NDArray[np.int64]
@@ -32,13 +33,8 @@ class Graph:
         if self.packing.words > 1 or sum(field.bits for field in self.packing.fields) > MAX_BITS:
             raise TooLargeError
         origins, targets, actions = self._explore(most_moves)
-        # Sorted by target, so that the moves into a state lie together.
-        order = np.sort(targets.astype(np.int64) << 32 | np.arange(len(targets))) & (2**32 - 1)
-        self.origins = origins.take(order)
-        self.actions = abstraction.versions.take(actions.take(order))
-        """Of each move, the image of its action."""
-        self.moves_into = np.bincount(targets, minlength=self.states.end)
-        self.first_into = np.cumsum(self.moves_into) - self.moves_into
+        self.moves = Incoming(origins, targets, abstraction.versions.take(actions), self.states.end)
+        """Each with the image of its action."""
         goal = Matcher(self.packing, [abstraction.task.goal])
         self.goals = FIRST + np.flatnonzero(
             goal.any(self.states.states[:, FIRST : self.states.end])
@@ -68,7 +64,7 @@ class Graph:
 
     @property
     def size(self) -> int:
-        return len(self.origins)
+        return len(self.moves.origins)
 
     def distances(self, costs: Costs) -> Costs:
         """Each state's least cost to a goal, if the Task's actions have these costs."""
@@ -79,12 +75,11 @@ class Graph:
         is_lowered = np.zeros(self.states.end, bool)
         lowered = self.goals
         while len(lowered):  # each round offers the new distances to the states one move back
-            counts = self.moves_into.take(lowered)
-            moves = spans(self.first_into.take(lowered), counts)
+            counts, moves = self.moves.into(lowered)
             offers = np.repeat(distances.take(lowered), counts)
-            offers += cheapest.take(self.actions.take(moves))
+            offers += cheapest.take(self.moves.actions.take(moves))
             np.minimum(offers, FARTHEST, out=offers)
-            origins = self.origins.take(moves)
+            origins = self.moves.origins.take(moves)
             better = np.flatnonzero(offers < distances.take(origins))
             origins = origins.take(better)
             np.minimum.at(distances, origins, offers.take(better))
@@ -98,11 +93,11 @@ class Graph:
 
         That is the least cost under which they are still consistent. It may be negative.
         """
-        after = np.repeat(distances, self.moves_into)
-        drops = distances.take(self.origins) - after
+        after = np.repeat(distances, self.moves.counts)
+        drops = distances.take(self.moves.origins) - after
         drops[after == NO_WAY] = -NO_WAY  # a move into a dead end asks for nothing
         most = np.full(len(self.abstraction.task.actions), -NO_WAY)
-        np.maximum.at(most, self.actions, drops)
+        np.maximum.at(most, self.moves.actions, drops)
         most[most == -NO_WAY] = 0
         shares = np.zeros(len(self.abstraction.images), np.int64)
         shares[self.seen_actions] = most.take(self.seen_images)

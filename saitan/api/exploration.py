@@ -1,0 +1,132 @@
+"""What `explore` returns, and the files that are written from it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from saitan.models.errors import InputError, at
+from saitan.models.puzzle import Puzzle
+from saitan.output import files, plots, puzzle_file
+from saitan.output.data import as_json, csv_text, json_text
+from saitan.output.words import count
+
+ENDINGS = (*plots.ENDINGS, ".csv", ".json", ".toml")
+
+
+@dataclass(frozen=True)
+class Hardest:
+    """The positions that are farthest from the goal, of those that can reach it."""
+
+    length: int
+    """Their distance. With costs, the number of moves in a cheapest solution of the first."""
+    count: int
+    positions: tuple[str, ...]
+    """Diagrams of a few."""
+    cost: int
+    _subject: Puzzle[Any] = field(repr=False, compare=False)
+    _positions: tuple[Any, ...] = field(repr=False, compare=False)
+    """The same few, as the plain rules have them."""
+
+    def _in_words(self, distance: int) -> str:
+        """A distance to the goal, with its unit."""
+        if not self._subject.has_costs:
+            return count(distance)
+        return f"a cost of {self._subject.describe_cost(distance)}"
+
+    def _as_toml(self) -> str:
+        remark = f"This start is at {self._in_words(self.cost)} from the goal."
+        return puzzle_file.with_start(self._subject, self._positions, "a hardest start", remark)
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """The counts from the start leave out positions that need a move which the reduction dropped.
+
+    None of those can be solved.
+    """
+
+    puzzle: str
+    length: int | None = None
+    shortest_solutions: int | None = None
+    """Distinct sequences of positions: 0 if there is no solution, None if that is not known."""
+    unique: bool | None = None
+    solutions: tuple[tuple[str, ...], ...] = ()
+    states: int | None = 0
+    """None if only the solutions were counted."""
+    histogram: tuple[int, ...] = ()
+    """The number of positions at each distance from the start."""
+    farthest: tuple[str, ...] = ()
+    """Diagrams of a few positions at the greatest distance."""
+    estimate: int | None = None
+    """The arrangements of the pieces, legal moves aside."""
+    frozen: str | None = None
+    partial: bool = True
+    stopped: str = ""
+    cost: int | None = None
+    """Of the best solution."""
+    solvable: int | None = None
+    """How many positions can reach the goal. None unless all were measured."""
+    to_goal: tuple[tuple[int, int], ...] = ()
+    """Each distance to the goal that some position has, and how many have it."""
+    hardest: Hardest | None = None
+    _measures: bool = field(default=False, repr=False, compare=False)
+    """Whether distances to the goal were asked for."""
+    _lower_bound: int = field(default=0, repr=False, compare=False)
+    """No solution has fewer moves."""
+    _shown: tuple[tuple[str, ...], ...] = field(default=(), repr=False, compare=False)
+    """The solutions as people should see them."""
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+    def save(self, path: str | Path) -> None:
+        """Write the chart as `.png`, `.svg` or `.csv`, a hardest start as `.toml`, or `.json`."""
+        check_output(path, count=self.states is None, hardest=self._measures)
+        lack = self._lack(path)
+        if lack:
+            raise InputError(f"{path}: cannot write it: {lack}")
+        ending = Path(path).suffix.lower()
+        if ending == ".json":
+            files.write(path, json_text(self))
+        elif ending == ".toml":
+            assert self.hardest
+            with at(str(path)):
+                text = self.hardest._as_toml()
+            files.write(path, text)
+        elif ending == ".csv":
+            files.write(path, csv_text([("distance", "positions"), *self._chart().items()]))
+        else:
+            self._plot(path)
+
+    def _lack(self, path: str | Path) -> str | None:
+        """Why the search gave nothing to put in this file, if so."""
+        if self.hardest or not self._measures or Path(path).suffix.lower() == ".json":
+            return None
+        if self.solvable == 0:
+            return "no position can be solved"
+        return "the search did not end, so the distances to the goal are not known"
+
+    def _chart(self) -> Mapping[int, int]:
+        """The positions at each distance: to the goal if that was asked for, or from the start."""
+        return dict(self.to_goal if self._measures else enumerate(self.histogram))
+
+    def _plot(self, path: str | Path) -> None:
+        if self.hardest:
+            title = f"{self.puzzle}: {self.solvable:,} positions that can be solved"
+            axis = "cost to the goal" if self.hardest._subject.has_costs else "moves to the goal"
+            plots.histogram(title, axis, self._chart(), ("the start", self.cost), path)
+            return
+        title = f"{self.puzzle}: {self.states:,} positions"
+        if self.partial:
+            title += " (partial)"
+        plots.histogram(title, "moves from the start", self._chart(), ("the goal", self.cost), path)
+
+
+def check_output(path: str | Path, *, count: bool, hardest: bool) -> None:
+    """Refuse a file that this kind of exploration cannot give."""
+    ending = plots.check_request(path, ENDINGS).suffix.lower()
+    if ending == ".toml" and not hardest:
+        raise InputError(f"{path}: a .toml file holds a hardest start, which needs --hardest")
+    if count and ending != ".json":
+        raise InputError(f"{path}: --count does not visit every position, so it has no chart")

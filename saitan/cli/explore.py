@@ -1,0 +1,148 @@
+"""`saitan explore`: its flags, its charts and its files."""
+
+import math
+from argparse import Namespace
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from saitan.api.exploration import Exploration, Hardest, check_output
+from saitan.api.explore import explore as explore_puzzle
+from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
+from saitan.cli.commands import LIMITS, given, noted, refuse_clashes, reported, save_all
+from saitan.cli.terminal import labelled, side_by_side, table
+from saitan.models.errors import at
+from saitan.models.puzzle import Puzzle
+from saitan.output import puzzle_file
+from saitan.output.words import count
+from saitan.running.preparing import Source
+
+MAX_BARS = 64
+BAR_WIDTH = 56
+
+
+def explore(args: Namespace) -> int:
+    refuse_clashes(args, args.output)
+    for path in args.output:
+        check_output(path, count=args.count, hardest=args.hardest)
+    options = given(args, "count", "hardest", *LIMITS) | {"solutions": args.all}
+    found, interrupted = reported(args, explore_puzzle, _report, _writable(args), **options)
+    save_all(args.output, found.save, found._lack)
+    if interrupted:
+        return INTERRUPTED
+    if found.partial:
+        return UNDECIDED
+    return NO if found.cost is None else YES
+
+
+def _writable(args: Namespace) -> Source:
+    """The puzzle, refused before the search if a file that was asked for cannot hold it."""
+    source = noted(args)
+    asked = [path for path in args.output if Path(path).suffix.lower() == ".toml"]
+
+    def read() -> Puzzle[Any]:
+        puzzle = source.read()
+        if asked:
+            with at(asked[0]):
+                puzzle_file.check_writable(puzzle)
+        return puzzle
+
+    return Source(source.name, read)
+
+
+def _report(found: Exploration) -> Iterator[str]:
+    yield f"{found.puzzle}\n"
+    if found.hardest:
+        yield from _to_the_goal(found, found.hardest)
+    elif found.states is not None and not found._measures:
+        yield from _from_the_start(found)
+    for number, moves in enumerate(found._shown, 1):
+        yield f"{number}. {' '.join(moves)}"
+    if found.solutions:
+        yield ""
+    if found.frozen:
+        yield labelled("Frozen", found.frozen)
+    if found.states:
+        yield labelled("Positions", _positions(found))
+    if found._measures:
+        yield labelled("Solvable", _solvable(found))
+    if found.hardest and found.cost is not None and found.length is None:
+        yield labelled("Cheapest", f"{found.hardest._in_words(found.cost)}, from this start.")
+    else:
+        yield labelled("Shortest", _shortest(found))
+    if found.partial:
+        yield labelled("Partial", f"the search did not end, because {found.stopped}.")
+
+
+def _from_the_start(found: Exploration) -> Iterator[str]:
+    yield from _chart("distance", found._chart(), "goal", found.length)
+    yield ""
+    if found.farthest:
+        where = f"at {count(len(found.histogram) - 1)}"
+        yield from _drawn("Farthest", found.histogram[-1], where, found.farthest)
+
+
+def _to_the_goal(found: Exploration, hardest: Hardest) -> Iterator[str]:
+    yield from _chart("to the goal", found._chart(), "start", found.cost)
+    yield ""
+    where = f"at {hardest._in_words(hardest.cost)} from the goal"
+    yield from _drawn("Hardest", hardest.count, where, hardest.positions)
+
+
+def _drawn(label: str, number: int, where: str, diagrams: Sequence[str]) -> Iterator[str]:
+    said = f"{count(number, 'position')} {where}"
+    if number > len(diagrams):
+        said += ", among them:"
+    yield labelled(label, said)
+    yield from side_by_side(diagrams)
+    yield ""
+
+
+def _chart(heading: str, counts: Mapping[int, int], name: str, marked: int | None) -> list[str]:
+    """A bar for each distance, or for each few if there are many. One of them has a name."""
+    distances = range(max(counts, default=-1) + 1)
+    width = max(1, math.ceil(len(distances) / MAX_BARS))
+    spans = [distances[first : first + width] for first in distances[::width]]
+    totals = [0] * len(spans)
+    for distance, positions in counts.items():
+        totals[distance // width] += positions
+    rows = [(heading, "positions", "")]
+    for span, total in zip(spans, totals, strict=True):
+        if not total:  # costs leave gaps
+            continue
+        label = f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0])
+        bar = "█" * round(BAR_WIDTH * total / max(totals)) or "▏"
+        if marked is not None and marked in span:
+            bar += f" ◀ {name}"
+        rows.append((label, f"{total:,}", bar))
+    return table(rows, right=[0, 1])
+
+
+def _positions(found: Exploration) -> str:
+    said = f"{found.states:,}" if found.farthest else f"at least {found.states:,}"
+    if found.estimate:
+        said += f", against an a-priori estimate of {found.estimate:,}"
+    return (
+        f"{said}. These are reached from the start, through the goal and beyond, "
+        "without a move that the reduction dropped."
+    )
+
+
+def _solvable(found: Exploration) -> str:
+    if found.solvable is None:
+        return "not known, and so neither is the hardest position."
+    if found.solvable == 0:
+        return "none, so no position is the hardest."
+    return f"{found.solvable:,} of them. No position that needs a dropped move can be solved."
+
+
+def _shortest(found: Exploration) -> str:
+    if found.length is not None and found.unique:
+        return f"{count(found.length)}; it is unique."
+    if found.length is not None:
+        return f"{count(found.length)}; there are {found.shortest_solutions:,} such solutions."
+    if found.shortest_solutions == 0:
+        return "there is no solution."
+    if found._lower_bound:
+        return f"not known; at least {count(found._lower_bound)}."
+    return "not known."
