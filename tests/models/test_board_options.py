@@ -182,6 +182,8 @@ def test_what_is_refused(keys, message):
         ("1. ♘a1 → b3 → c1", 1),
         ("a1->b3->c1", 1),
         ("3c2a1c", 1),
+        ("a1 - b3 - c1", 1),
+        ("a1-b3 → b2-a2 → a2-b2 → b3-c1", 3),
         ("a1b3 b3c1", 1),
         ("1. Nb3 2. Nc1", 1),
         (json.dumps(["a1b3", "b3c1"]), 1),

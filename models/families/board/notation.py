@@ -25,8 +25,12 @@ USI_PATH = re.compile(r"[▲☗]?\d{1,2}[a-z](?:-?\d{1,2}[a-z][+=]?){2,}")
 ALGEBRAIC_PATH = re.compile(
     r"(?P<piece>[^\W\d]?)(?P<squares>[a-z]\d{1,2}(?:-?[a-z]\d{1,2}){2,})[+#]?[!?]{0,2}"
 )
-LINK = r"[ \t]{0,9}(?:→|->|>|-|\u2013)[ \t]{0,9}"
-LINKED_SQUARES = re.compile(rf"(?<![\w-])[^\W\d]?[a-z]\d{{1,2}}(?:{LINK}[a-z]\d{{1,2}}\b)+")
+SQUARE = r"[a-z]\d{1,2}"
+BLANKS = r"[ \t]{0,9}"
+LINKED_SQUARES = re.compile(
+    rf"(?<![\w-])[^\W\d]?{SQUARE}{BLANKS}(?P<link>→|->|>|-|\u2013){BLANKS}{SQUARE}"
+    rf"(?:{BLANKS}(?P=link){BLANKS}{SQUARE})*(?![\w-])"
+)
 CASTLING = re.compile(r"[O0]-[O0](-[O0])?[+#]?")
 FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN")
 
@@ -41,8 +45,7 @@ class BoardNotation(Notation[str]):
 
     def split(self, text: str) -> list[str]:
         if self.game.counts_paths and not self.game.shogi:
-            # In a1 → b3 → c1 the arrows join a path's squares; elsewhere they part moves.
-            text = LINKED_SQUARES.sub(lambda path: re.sub(LINK, "-", path[0]), text)
+            text = LINKED_SQUARES.sub(_with_hyphens, text)
         return self.cutter.split(text)
 
     def read(self, position: str, written: str, previous: str | None) -> str:
@@ -185,6 +188,11 @@ class BoardNotation(Notation[str]):
                 raise InputError(f"{quoted(written[0])} does not say which piece moves")
             raise MoveError("nothing is ever captured")
         return letter, file, rank
+
+
+def _with_hyphens(path: re.Match[str]) -> str:
+    """In a1 → b3 → c1 the arrows join a path's squares. In a1-b3 → c3-a2 one only parts moves."""
+    return "-".join(square.strip() for square in path[0].split(path["link"]))
 
 
 def _steps_in(word: str) -> list[str]:
