@@ -95,6 +95,15 @@ def test_other_conventions(how):
     assert any(len(report.plan or ()) == 3 for report in reports(pretend(how)))
 
 
+def test_the_verdict_says_when_it_rests_on_the_solver_alone(cli, scratch):
+    alone = cli("prove", "hanoi:3", *sat(["cadical", "-q"]))
+    (verdict,) = [line for line in alone.out.splitlines() if "takes 7 moves" in line]
+    assert alone.code == 0 and "cadical" in verdict
+    checked = cli("prove", "hanoi:3", *sat(["cadical"]), "--engine", "bfs")
+    assert "Proved: the shortest solution takes 7 moves.\nCross-checked" in checked.out
+    assert not list(scratch.iterdir())
+
+
 def test_it_and_cpsat_do_not_cross_check_each_other():
     result = saitan.prove(saitan.load("hanoi:3"), engines=["sat", "cpsat"], sat_solver="cadical")
     assert [each.status for each in result.engines.values()] == ["optimal", "optimal"]
