@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from saitan.models import builtin
+from saitan.models.argument_types import expect_types
 from saitan.models.builtin import entries
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES, READING, resolve
@@ -41,6 +42,7 @@ def load(
     domain; the two may come in either order. `unit_cost` ignores action costs in SAS and PDDL.
     `level` counts from 1. `metric` replaces the puzzle's own key of that name.
     """
+    expect_types(puzzle=name_or_path, goal=goal)
     name = str(name_or_path)
     found = _find(name, goal, domain, unit_cost)
     with at(_place(name)):
@@ -51,6 +53,8 @@ def load(
         puzzle = found if metric is None else _with_metric(found, metric)
     if domain and not _is_from_pddl(puzzle, name):
         puzzle.notes += ("--domain is not used, since it is only for a PDDL problem",)
+    if unit_cost and isinstance(unit_cost, str):
+        puzzle.notes += (f"unit_cost is True or False, and {quoted(unit_cost)} counts as True",)
     if unit_cost and puzzle.has_costs:
         puzzle.notes += ("--unit-cost is only for SAS and PDDL, so this puzzle keeps its costs",)
     return puzzle

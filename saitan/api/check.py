@@ -8,6 +8,7 @@ from typing import Any
 
 from saitan.certificates.checker import judge
 from saitan.certificates.checker.rejection import Rejected
+from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, at
 from saitan.output.data import as_json
 from saitan.running.limits import Limits, Progress, silent
@@ -54,6 +55,7 @@ def check(
     Raises InputError if it is unreadable, or past a limit of size or memory.
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
+    expect_types(path=path)
     reading = _Reading()
     try:
         with at(path):

@@ -7,6 +7,7 @@ from itertools import islice
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
+from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, quoted, unknown
 from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.cpsat.parameters import checked_parameters
@@ -29,12 +30,12 @@ MAX_SEED = 2**31 - 1
 
 def engine_names(engines: Iterable[str] | None) -> tuple[str, ...]:
     """Each engine once: one that ran twice would be no cross-check."""
-    listed = [engines] if isinstance(engines, str) else engines or ()
-    names = tuple(dict.fromkeys(listed))
-    for name in names:
+    listed = one_or_many(engines)
+    for name in listed:
+        expect_types(engine=name)
         if name not in ENGINES:
             raise unknown("engine", name, ENGINES)
-    return names
+    return tuple(dict.fromkeys(listed))
 
 
 def unused(given: Mapping[str, object], takes: Takes, engines: Sequence[str]) -> list[str]:
@@ -58,6 +59,7 @@ def checked_options(
     sat_solver: CommandLike | None = None,
 ) -> Options:
     """The solver's options, with the default for each that is None."""
+    expect_types(seed=seed, params=params or {})
     horizons = _checked_schedule(DEFAULT_SCHEDULE if schedule is None else schedule)
     if seed is not None and not 0 <= seed <= MAX_SEED:
         raise InputError(f"the seed must be from 0 to {MAX_SEED}, not {seed}")
@@ -65,7 +67,7 @@ def checked_options(
     if formulation is None:
         formulation = ALL_CLAUSES if command else DEFAULT
     recipe = resolve(formulation, one_or_many(rules))
-    return Options(recipe, horizons, seed or 0, checked_parameters(params or {}), command)
+    return Options(recipe, horizons, int(seed or 0), checked_parameters(params or {}), command)
 
 
 def one_or_many(given: object) -> list[Any]:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from saitan.api.options import ScheduleLike, checked_options, engine_names, unused
 from saitan.api.results import Interrupted, Result
-from saitan.models.errors import InputError
+from saitan.models.argument_types import expect_types
+from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import files
 from saitan.running import cluster, preparing
@@ -54,6 +55,7 @@ def prove(
     Interrupted, with the bounds reached, on Ctrl-C.
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
+    expect_types(cross_check_time=cross_check_time, seed=seed)
     if cross_check_time is not None and not cross_check_time >= 0:
         raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
     ledger = Ledger(preparing.read(supervisor, puzzle))
@@ -70,6 +72,10 @@ def prove(
     starters = first_engines(ledger.puzzle, wishes)
     ledger.notes += unused(given, Takes.OPTIONS, starters)
     ledger.notes += unused(where, Takes.EXECUTOR, starters)
+    if executor is not None and any(Takes.EXECUTOR in ENGINES[name].takes for name in starters):
+        _expect_an_executor(executor)
+    if seed is not None and seed % 1 > 0:
+        ledger.notes.append(f"the seed {seed} is not a whole number, so {int(seed)} is used")
     runs_a_sat_solver = any(Takes.SAT_SOLVER in ENGINES[name].takes for name in wishes.engines)
     if sat_solver is not None and not runs_a_sat_solver:
         ledger.notes.append("the SAT solver is not used: it needs --engine sat")
@@ -112,6 +118,11 @@ def _run(
         return
     with cluster.connected(scheduler, executor) as connected:
         race.run(options, connected)
+
+
+def _expect_an_executor(executor: object) -> None:
+    if not hasattr(executor, "submit"):
+        raise InputError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
 
 
 def _expect_evidence(chosen: Sequence[str], puzzle: Puzzle[Any]) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from saitan.api.prove import prove
 from saitan.api.results import Interrupted, Result
+from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError, at
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading.text import MAX_TASK_FILE, if_misread, is_file, read_text, tidy
@@ -61,6 +62,7 @@ def verify(
 ) -> Verification:
     """Play `moves`: text, a file or a list. Then seek the optimum, in the time that is left."""
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
+    expect_types(moves=moves)
     puzzle = preparing.read(supervisor, puzzle)
     try:
         judgement = supervisor.do("replaying", partial(_judged, puzzle, moves))

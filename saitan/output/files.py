@@ -7,11 +7,13 @@ from itertools import combinations, product
 from pathlib import Path
 from typing import BinaryIO
 
+from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError
 
 
 def writable(name: str | Path, endings: Collection[str] = ()) -> Path:
     """Refuse now what would fail after a long search."""
+    expect_types(path=name)
     path = Path(name)
     if endings and path.suffix.lower() not in endings:
         raise InputError(f"{name}: the ending picks the format, and must be {', '.join(endings)}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ CONNECT_SECONDS = 5
 @contextmanager
 def connected(scheduler: str | None, executor: "Executor | None") -> Iterator["Executor | None"]:
     """The scheduler's executor, or the caller's own, or None for this machine alone."""
+    expect_types(scheduler=scheduler)
     if scheduler is None:
         yield executor
         return

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 import psutil
 
+from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError
 
 MB = 2**20
@@ -25,6 +26,7 @@ class Limits:
     """The clock starts when this is made."""
 
     def __init__(self, time_limit: float | None, memory_limit: float | None) -> None:
+        expect_types(time_limit=time_limit, memory_limit=memory_limit)
         for name, value in (("time", time_limit), ("memory", memory_limit)):
             if value is not None and not value > 0:
                 raise InputError(f"the {name} limit must be above 0, not {value}")

@@ -9,6 +9,7 @@ from typing import Any
 
 from saitan.api.options import one_or_many
 from saitan.api.prove import prove
+from saitan.models.argument_types import expect_types
 from saitan.models.catalog import load
 from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
@@ -55,6 +56,7 @@ def check_formulation(
     Beside the `tasks` tiny ones, it gets deep ones, and ones with whatever it says it handles.
     A rule in place of the formulation is tried with the default one, as `prove` would use it.
     """
+    expect_types(tasks=tasks)
     if tasks < 1:
         raise InputError("there must be at least one Task to try")
     if isinstance(formulation, type) and issubclass(formulation, Rule):

@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 from typing import Any
 
+from saitan.models.argument_types import expect_types
 from saitan.models.catalog import load
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
@@ -14,6 +15,7 @@ RESTART_CHANCE = 0.01  # at each step of a walk
 
 def check_puzzle(puzzle: Puzzle[Any] | str | Path, *, positions: int = 1000, seed: int = 0) -> None:
     """Compare a puzzle's Task with its plain rules: nearest the start, then on random walks."""
+    expect_types(positions=positions)
     if not isinstance(puzzle, Puzzle):
         puzzle = load(puzzle)
     if not puzzle.has_plain_rules:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING
 
+from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, at, quoted, unknown
 
 if TYPE_CHECKING:
@@ -73,6 +74,7 @@ def checked_parameters(params: Mapping[str, object]) -> dict[str, str]:
     """A user's parameters as text. Raises InputError for any that Saitan or CP-SAT refuses."""
     texts = {name: str(value) for name, value in params.items()}
     for name in texts:
+        expect_types(parameter=name)
         for why, names in REFUSED.items():
             if re.fullmatch(names, name):
                 raise InputError(f"the parameter {name} is refused, since {why}")
