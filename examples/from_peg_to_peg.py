@@ -29,6 +29,11 @@ class FromPegToPeg(saitan.Formulation):
     def takes(self, t, a):
         return self.step[t][a]
 
+    def prune(self):
+        """Idle only at the end. The pruning rules do little without this."""
+        for t in range(self.horizon - 1):
+            self.model.add_implication(self.takes(t, self.idle), self.takes(t + 1, self.idle))
+
     def new_peg(self, name):
         return self.model.new_int_var(0, len(self.number) - 1, name)
 

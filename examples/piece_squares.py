@@ -1,6 +1,8 @@
 """An encoding for boards: a square for each piece at each time, all different.
 
 saitan prove guarini --formulation examples/piece_squares.py:PieceSquares
+
+For shogi-swap, put +order+shortcut+windows+potential after the name.
 """
 
 import saitan
@@ -33,6 +35,11 @@ class PieceSquares(saitan.Formulation):
 
     def takes(self, t, a):
         return self.step[t][a]
+
+    def prune(self):
+        """Idle only at the end. The pruning rules do little without this."""
+        for t in range(self.horizon - 1):
+            self.model.add_implication(self.takes(t, self.idle), self.takes(t + 1, self.idle))
 
     def one_piece_moves(self, t):
         """An action is made by one piece of its kind, over empty squares. The others stay."""

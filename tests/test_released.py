@@ -33,7 +33,7 @@ FUNCTIONS = {
         "methods formulations engines seeds schedule params sat_solver output scheduler "
         f"executor {LIMITS}",
     ),
-    "testing.check_formulation": ("formulation", "tasks seed"),
+    "testing.check_formulation": ("formulation", "rules puzzles tasks seed"),
     "testing.check_puzzle": ("puzzle", "positions seed"),
     "Move": ("name when then", ""),
     "Copy": ("variable table", ""),
@@ -110,7 +110,7 @@ COMMANDS = {
 # For a command: the keys of its JSON, and of the objects that lie at some paths inside it.
 JSON = {
     "prove hanoi:2": {
-        "": RESULTS["Result"],
+        "": f"{RESULTS['Result']} rests_on",
         "engines": "cpsat bfs",
         "engines/bfs": ENGINE,
         "engines/cpsat/horizons/0": HORIZON,
