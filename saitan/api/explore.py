@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from saitan.api.exploration import Exploration, Hardest
 from saitan.api.results import Interrupted
+from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
@@ -54,6 +55,7 @@ def explore(
     position's distance to the goal.
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
+    expect_types(solutions=solutions)
     if not 0 <= solutions <= MAX_SOLUTIONS:
         raise InputError(f"from 0 to {MAX_SOLUTIONS:,} solutions can be listed, not {solutions}")
     if count and hardest:

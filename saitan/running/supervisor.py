@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self, TypeVar
 
+from saitan.models.argument_types import expect_types
 from saitan.running.limits import MB, Limits, Progress, silent
 from saitan.running.phases import CallersPhase, Phase, Work
 from saitan.running.processes import Inbox, Process, Thread, packed
@@ -34,6 +35,7 @@ class Supervisor:
         self, limits: Limits, progress: Progress = silent, spares: Spares | None = None
     ) -> None:
         self.spares = spares
+        expect_types(progress=progress)
         self.limits = limits
         self.progress = progress
         self.running: dict[str, Process | Thread] = {}

@@ -216,7 +216,7 @@ def test_each_horizon_agrees_with_search_whether_or_not_the_attempt_gives_up(eff
         task = testing.random_task(rng)
         *_, last = bfs.run(Job(task))
         for horizon in range(5):
-            tried, plan = decide(job(task), horizon)
+            tried, plan, _ = decide(job(task), horizon)
             if last.plan is None or horizon < len(last.plan):
                 assert tried.status == "infeasible"
             else:

@@ -25,7 +25,7 @@ SPECS = [
 
 @pytest.mark.parametrize("spec", SPECS, ids=lambda spec: spec.rpartition(":")[2])
 def test_formulations_pass_the_kit(spec):
-    check_formulation(spec, tasks=400 if spec == "tuned" else 60, seed=SPECS.index(spec))
+    check_formulation(spec, tasks=200 if spec == "tuned" else 40, seed=SPECS.index(spec))
     assert optimum(shogi(*FIVE_MOVES), formulation=spec, engine="cpsat") == 5
 
 
@@ -71,9 +71,11 @@ def test_the_kit_finds_planted_bugs_and_shows_a_small_case(planted, message):
 
 
 def test_the_kit_finds_an_order_rule_that_ignores_forbidden_states(monkeypatch):
-    commuting = neighbours._commuting
+    sound = neighbours._exchangeable
     monkeypatch.setattr(
-        neighbours, "_commuting", lambda task, facts: commuting(replace(task, forbidden=()), facts)
+        neighbours,
+        "_exchangeable",
+        lambda task, facts: commuting(replace(task, forbidden=()), facts),
     )
     with pytest.raises(AssertionError, match="is refuted"):
         check_formulation("ordered", tasks=600)

@@ -42,8 +42,8 @@ class Encoder:
             raise InputError(refusal)
         self.task = task
         self.notes = [
-            f"it left out {name}, which does not say that it handles {claim}"
-            for name, claim in recipe.switched_off(task).items()
+            f"it left out {row.name}, which does not say that it handles {claim}"
+            for row, claim in recipe.switched_off(task).items()
         ]
         """What was asked for and is not in the models."""
         self.recipe = recipe = recipe.with_rules_for(task)

@@ -8,7 +8,7 @@ from saitan.models.outline import Outline
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
 from saitan.solvers.bounded.claims import Claim, claims_needed
-from saitan.solvers.bounded.pruning import RULES, RuleRow
+from saitan.solvers.bounded.pruning import RuleRow
 from saitan.solvers.bounded.user_code import UserPart
 
 if TYPE_CHECKING:
@@ -89,18 +89,18 @@ class Recipe(NamedTuple):
         """With the puzzle's outline, if there is a part of the user's that could ask for it."""
         return self if self.is_built_in else self._replace(outline=puzzle.outline())
 
-    def switched_off(self, task: Task) -> dict[str, Claim]:
-        """Its built-in rules that lack a claim which the Task needs, by name."""
+    def switched_off(self, task: Task) -> dict[RuleRow, Claim]:
+        """Its built-in rules that lack a claim which the Task needs."""
         return {
-            name: claim
+            row: claim
             for claim in claims_needed(task)
-            for name, row in RULES.items()
-            if row in self.rules and not claim.is_made_by(resolve_name(row.rule))
+            for row in self.rules
+            if not claim.is_made_by(resolve_name(row.rule))
         }
 
     def with_rules_for(self, task: Task) -> "Recipe":
         """Without the rules that are switched off."""
-        off = [RULES[name] for name in self.switched_off(task)]
+        off = self.switched_off(task)
         rules = tuple(row for row in self.rules if row not in off)
         deferred = tuple(row for row in self.deferred if row not in off)
         return self._replace(rules=rules, deferred=deferred)
@@ -108,5 +108,5 @@ class Recipe(NamedTuple):
 
 def kinds_served(kind: type) -> tuple[str, ...]:
     """The `only_for` of a formulation or a rule. It is empty if any puzzle will do."""
-    only_for = getattr(kind, "only_for", ())
+    only_for = getattr(kind, "only_for", None) or ()
     return (only_for,) if isinstance(only_for, str) else tuple(only_for)

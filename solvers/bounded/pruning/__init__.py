@@ -15,6 +15,11 @@ class RuleRow(NamedTuple):
     """A subclass of `Rule`, as `module:Class`, so that listing the rules imports no solver."""
     about: str
 
+    @property
+    def name(self) -> str:
+        """For notes: its class's name in small letters, as in the table."""
+        return self.rule.rpartition(":")[2].lower()
+
 
 RULES = {
     "order": RuleRow(

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.part import Part
-from saitan.solvers.bounded.pruning import RULES, RuleRow
+from saitan.solvers.bounded.pruning import RuleRow
 
 TOO_LARGE = "it left out {}, since the puzzle is too large for that rule"
 
@@ -39,13 +39,12 @@ class Pruning:
         self.rules: list[Rule] = []
         self.stated_by: dict[str, Rule] = {}
         """For each built-in rule's name, the rule that adds its constraints."""
-        names = {row: name for name, row in RULES.items()}
         for row in rows:
             rule = resolve_name(row.rule)(task)
             host = next((earlier for earlier in self.rules if earlier.absorb(rule)), rule)
             if host is rule:
                 self.rules.append(rule)
-            self.stated_by[names[row]] = host
+            self.stated_by[row.name] = host
         self.rules += users
         self.estimate = max([0, *(int(rule.estimate) for rule in self.rules)])
 
