@@ -75,7 +75,7 @@ def test_the_kit_finds_an_order_rule_that_ignores_forbidden_states(monkeypatch):
     monkeypatch.setattr(
         neighbours,
         "_exchangeable",
-        lambda task, facts: commuting(replace(task, forbidden=()), facts),
+        lambda task, facts: sound(replace(task, forbidden=()), facts),
     )
     with pytest.raises(AssertionError, match="is refuted"):
         check_formulation("ordered", tasks=600)
