@@ -22,7 +22,7 @@ FUNCTIONS = {
     "prove": (
         "puzzle",
         "engines formulation rules schedule params seed cross_check_time certificate scheduler "
-        f"executor {LIMITS}",
+        f"sat_solver executor {LIMITS}",
     ),
     "solve": ("puzzle horizon", f"formulation rules params seed why log {LIMITS}"),
     "verify": ("puzzle moves", LIMITS),
@@ -90,7 +90,7 @@ LIMIT_FLAGS = "--time-limit --memory-limit"
 COMMANDS = {
     "": "--version",
     "prove": f"--json {PUZZLE_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seed --steps --certificate "
-    "--cross-check-time -o --output",
+    "--cross-check-time --sat-solver -o --output",
     "solve": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --horizon --formulation --param --seed --log "
     "--why",
     "verify": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --moves",
@@ -98,7 +98,7 @@ COMMANDS = {
     "explore": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --all -o --output",
     "compare": f"--json {READING_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seeds -o --output "
     "--methods --sat-solver",
-    "export": f"{PUZZLE_FLAGS} --horizon --formulation -o --output",
+    "export": f"{PUZZLE_FLAGS} --horizon --formulation --clauses-of -o --output",
     "list": "--json",
     "hanoi theorem": "--json",
     "hanoi moves": "--json --at",
@@ -145,7 +145,7 @@ JSON = {
     "hanoi table 1": {"": "rate rows", "rows/0": "n moves first_move time"},
 }
 LISTED = {
-    "engines": "cpsat bfs reference csp theorem",
+    "engines": "cpsat bfs reference sat csp theorem",
     "formulations": "basic ordered tuned split integer",
     "pruning": "order shortcut windows potential",
     "puzzles": "eight-puzzle guarini klotski rush-hour shogi-edo shogi-mino shogi-swap "

@@ -76,10 +76,10 @@ def prove(
         _expect_an_executor(executor)
     if seed is not None and seed % 1 > 0:
         ledger.notes.append(f"the seed {seed} is not a whole number, so {int(seed)} is used")
-    runs_a_sat_solver = any(Takes.SAT_SOLVER in ENGINES[name].takes for name in wishes.engines)
-    if sat_solver is not None and not runs_a_sat_solver:
-        ledger.notes.append("the SAT solver is not used: it needs --engine sat")
-        sat_solver = None
+    solver_notes = unused({"SAT solver": sat_solver}, Takes.SAT_SOLVER, starters)
+    if solver_notes:
+        ledger.notes += solver_notes
+        sat_solver = None  # or it would choose the default formulation
     race = Race(ledger, supervisor, wishes)
     race.ends_at_a_users_fault = True
     # The command line's Progress can also show the first answer in full.
