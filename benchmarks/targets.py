@@ -18,6 +18,26 @@ def swap(folder: Path) -> None:
         print(f"{command} shogi-swap: {ours}; plain: {theirs}; ratio {ratio:.2f}")
 
 
+def counting(_: Path) -> None:
+    """Counting the shortest solutions must take at most 3 times as long as proving one."""
+    for name in ("shogi-swap", "shogi-edo", "shogi-yagura", "klotski", "hanoi-4peg:12"):
+        commands = {
+            "count": [*SAITAN, "explore", name, "--count", "--json"],
+            "bfs": [*SAITAN, "prove", name, "--engine", "bfs", "--json"],
+        }
+        counted, proved = in_turn(commands, 300, 3).values()
+        assert counted.json["length"] == proved.json["length"], (counted, proved)
+        solutions = counted.json["shortest_solutions"]
+        times = counted.seconds / proved.seconds
+        print(f"{name}: {solutions:,} solutions, {counted}; bfs: {proved}; ratio {times:.2f}")
+        assert times <= 3
+
+
+def hardest(_: Path) -> None:
+    run = once([*SAITAN, "explore", "shogi-swap", "--hardest", "--json"], 300)
+    print(f"explore shogi-swap --hardest: {run.json['hardest']['length']} moves, {run}")
+
+
 def growth(_: Path) -> None:
     commands = {n: [*SAITAN, "explore", f"hanoi-4peg:{n}", "--json"] for n in (1, 10, 11, 12)}
     runs = in_turn(commands, 600, 3)
@@ -55,7 +75,7 @@ def csp(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (swap, growth, certificates, csp)}
+    parts = {part.__name__: part for part in (swap, counting, hardest, growth, certificates, csp)}
     print(hardware())
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

@@ -5,10 +5,12 @@ import sys
 import zipfile
 from pathlib import Path
 from pkgutil import resolve_name
+from unittest.mock import patch
 
 from hypothesis import strategies as st
 
 from saitan.models.catalog import from_keys
+from saitan.models.families.board import encoding
 from saitan.running import audit
 from saitan.running.ledger import Ledger
 from saitan.solvers.bounded.formulations import resolve
@@ -19,6 +21,13 @@ DATA = ROOT / "tests" / "data"
 EXAMPLES = ROOT / "examples"
 SAITAN = [sys.executable, "-m", "saitan"]
 FIVE_MOVES = ("BP1/1S1/P1P", "1PP/1S1/P1B")
+BOARD_OPTIONS = [
+    {"turns": "alternate"},
+    {"attacks": "forbidden"},
+    {"turns": "alternate", "attacks": "forbidden"},
+    {"metric": "path"},
+    {"metric": "path", "attacks": "forbidden"},
+]
 
 
 def make(kind, **keys):
@@ -127,6 +136,37 @@ def guarded_corners(draw):
         start[square] = symbol
     still = shogi(rows(start, 9), rows(start, 9))
     return shogi(still.source["start"], still.game.sfen(walk(draw, still)))
+
+
+def chess(start, goal, **keys):
+    return make("chess", start=start, goal=goal, **keys)
+
+
+@st.composite
+def boards_with_options(draw):
+    """The goal is a random one, or else one that the options let a walk reach."""
+    keys = draw(small_boards() | guarded_corners()).source
+    options = (
+        draw(st.sampled_from(BOARD_OPTIONS)) if keys["kind"] == "chess" else {"metric": "path"}
+    )
+    puzzle = make(**keys, **options)
+    if draw(st.booleans()):
+        goal = puzzle.game.sfen(puzzle.game.board(walk(draw, puzzle)))
+        puzzle = make(**{**keys, "goal": goal}, **options)
+    with patch.object(encoding, "MAX_PATHS", draw(st.sampled_from([0, encoding.MAX_PATHS]))):
+        assert puzzle.task
+    return puzzle
+
+
+@st.composite
+def two_colours(draw):
+    pieces = [draw(st.sampled_from(letters)) for letters in ("KRBN", "krbn", "KNn#.")]
+    start = draw(st.permutations([*pieces, *"........."]))
+    ends = rows(start, 3)
+    options = draw(st.sampled_from(BOARD_OPTIONS))
+    still = chess(ends, ends, **options)
+    reached = still.game.board(walk(draw, chess(ends, ends) if draw(st.booleans()) else still))
+    return chess(ends, rows(reached, 3), **options)
 
 
 @st.composite

@@ -27,7 +27,7 @@ FUNCTIONS = {
     "solve": ("puzzle horizon", f"formulation rules params seed why log {LIMITS}"),
     "verify": ("puzzle moves", LIMITS),
     "check": ("path", "memory_limit progress"),
-    "explore": ("puzzle", f"solutions {LIMITS}"),
+    "explore": ("puzzle", f"solutions count hardest {LIMITS}"),
     "compare": (
         "puzzles",
         "methods formulations engines seeds schedule params sat_solver output scheduler "
@@ -95,7 +95,7 @@ COMMANDS = {
     "--why",
     "verify": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --moves",
     "check": "--json --memory-limit",
-    "explore": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --all -o --output",
+    "explore": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --all --count --hardest -o --output",
     "compare": f"--json {READING_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seeds -o --output "
     "--methods --sat-solver",
     "export": f"{PUZZLE_FLAGS} --horizon --formulation --clauses-of -o --output",
@@ -122,6 +122,10 @@ JSON = {
     },
     "check stored.zip": {"": RESULTS["Check"]},
     "explore hanoi:2": {"": RESULTS["Exploration"]},
+    "explore hanoi:2 --hardest": {
+        "": "cost solvable to_goal hardest",
+        "hardest": "length count positions cost",
+    },
     "compare hanoi:1 --formulation basic": {
         "": RESULTS["Comparison"],
         "runs/0": f"{RUN} method rules schedule params sat_solver cpu_seconds "

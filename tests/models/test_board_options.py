@@ -2,57 +2,26 @@
 
 import json
 from collections import deque
-from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
-from support import alone, brute_force, guarded_corners, make, optimum, rows, small_boards, walk
+from support import (
+    alone,
+    boards_with_options,
+    brute_force,
+    chess,
+    make,
+    optimum,
+    two_colours,
+)
 
 import saitan
 from saitan import testing
 from saitan.models.errors import InputError
-from saitan.models.families.board import encoding
 from saitan.models.reduction import reduce
 from saitan.models.replay.judge import judge_list, judge_text
 
-OPTIONS = [
-    {"turns": "alternate"},
-    {"attacks": "forbidden"},
-    {"turns": "alternate", "attacks": "forbidden"},
-    {"metric": "path"},
-    {"metric": "path", "attacks": "forbidden"},
-]
 FENCED = "4k1p2/6p2/6p2/6p2/6p2/6p2/6p2/6p{}1/6p2"
-
-
-def chess(start, goal, **keys):
-    return make("chess", start=start, goal=goal, **keys)
-
-
-@st.composite
-def boards_with_options(draw):
-    """The goal is a random one, or else one that the options let a walk reach."""
-    keys = draw(small_boards() | guarded_corners()).source
-    options = draw(st.sampled_from(OPTIONS)) if keys["kind"] == "chess" else {"metric": "path"}
-    puzzle = make(**keys, **options)
-    if draw(st.booleans()):
-        goal = puzzle.game.sfen(puzzle.game.board(walk(draw, puzzle)))
-        puzzle = make(**{**keys, "goal": goal}, **options)
-    with patch.object(encoding, "MAX_PATHS", draw(st.sampled_from([0, encoding.MAX_PATHS]))):
-        assert puzzle.task
-    return puzzle
-
-
-@st.composite
-def two_colours(draw):
-    pieces = [draw(st.sampled_from(letters)) for letters in ("KRBN", "krbn", "KNn#.")]
-    start = draw(st.permutations([*pieces, *"........."]))
-    ends = rows(start, 3)
-    options = draw(st.sampled_from(OPTIONS))
-    still = chess(ends, ends, **options)
-    reached = still.game.board(walk(draw, chess(ends, ends) if draw(st.booleans()) else still))
-    return chess(ends, rows(reached, 3), **options)
 
 
 @settings(max_examples=settings().max_examples // 2)
