@@ -1,23 +1,37 @@
 """Find a puzzle: by its built-in name, in a file, or in the keys that a file holds."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from saitan.models import builtin
-from saitan.models.argument_types import expect_types
 from saitan.models.builtin import entries
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES, READING, resolve
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.reading import fields, pddl
+from saitan.models.reading.lines import Lines, recognised_lines
 from saitan.models.reading.members import Member, chosen_level, doubts_about_numbering
-from saitan.models.reading.text import if_misread, is_file, read_text, tidy
-from saitan.models.reading.toml import looks_like_toml, read_toml
+from saitan.models.reading.text import (
+    MAX_FILE,
+    MAX_TASK_FILE,
+    if_misread,
+    is_file,
+    is_large,
+    read_beginning,
+    read_lines,
+    read_text,
+    tidy,
+    too_large,
+)
+from saitan.models.reading.toml import as_if_read, looks_like_toml, read_toml
 
-__all__ = ["READING", "entries", "from_keys", "from_typed_keys", "load"]
+__all__ = ["READING", "entries", "from_keys", "from_typed_keys", "load", "load_all"]
+
+Members = list[Member] | Lines
 
 FORMAT = 1
 LONGEST_PLACE = 300  # a longer argument is cut short in a message
@@ -27,8 +41,44 @@ NO_PUZZLE = (
 )
 
 
+class Levels:
+    """A collection. Iterating gives each level's name, with a function that reads it."""
+
+    def __init__(
+        self, name: str, members: Members, finish: Callable[[Puzzle[Any]], Puzzle[Any]]
+    ) -> None:
+        self.name = name
+        self.members = members
+        self.count = len(members)
+        self.finish = finish
+
+    def __iter__(self) -> Iterator[tuple[str, Callable[[], Puzzle[Any]]]]:
+        for level, member in enumerate(self.members, 1):
+            yield self._name_of(level), partial(self._read, level, member)
+
+    def chosen(self, level: int | None) -> Puzzle[Any]:
+        with at(_place(self.name)):
+            level = chosen_level(self.members, level)
+            puzzle = self._read(level, self.members[level - 1])
+        if not isinstance(self.members, Lines):  # a line is one level, however damaged
+            puzzle.notes += tuple(doubts_about_numbering(self.members, level))
+        return puzzle
+
+    def _read(self, level: int, member: Member) -> Puzzle[Any]:
+        with at(f"level {level}, at line {member.line}"):
+            fault = member.fault()
+            if fault:
+                raise InputError(fault)
+            puzzle = from_typed_keys(member.keys, None)
+        puzzle.notes += member.notes
+        return self.finish(_named(puzzle, self._name_of(level)))
+
+    def _name_of(self, level: int) -> str:
+        return _shown(f"{self.name}, level {level}" if self.count > 1 else self.name)
+
+
 def load(
-    name_or_path: str | Path,
+    name_or_path: str | Path | Mapping[str, Any],
     *,
     goal: str | Path | None = None,
     domain: str | Path | None = None,
@@ -38,19 +88,68 @@ def load(
 ) -> Puzzle[Any]:
     """A built-in puzzle, a `.toml`, `.sas` or `.pddl` file, a bare board, or a collection's level.
 
-    With `goal`, both arguments are positions, as text or in files. `domain` is a PDDL problem's
-    domain; the two may come in either order. `unit_cost` ignores action costs in SAS and PDDL.
-    `level` counts from 1. `metric` replaces the puzzle's own key of that name.
+    A dict gives the keys of a puzzle file. With `goal`, both arguments are positions, as text or in
+    files. `domain` is a PDDL problem's domain; the two may come in either order. `unit_cost`
+    ignores action costs in SAS and PDDL. `level` counts from 1. `metric` replaces the puzzle's own
+    key of that name.
     """
-    expect_types(puzzle=name_or_path, goal=goal)
-    name = str(name_or_path)
-    found = _find(name, goal, domain, unit_cost)
+    found = load_all(name_or_path, goal, domain, unit_cost, level, metric)
+    return found.chosen(None) if isinstance(found, Levels) else found
+
+
+def load_all(
+    given: str | Path | Mapping[str, Any],
+    goal: str | Path | None,
+    domain: str | Path | None,
+    unit_cost: bool,
+    level: int | None,
+    metric: str | None,
+) -> Puzzle[Any] | Levels:
+    """As `load`, but with no `level` a collection gives all of them."""
+    if isinstance(given, Mapping):
+        name = name_of(given)
+        with at(name):
+            found: Puzzle[Any] | Members = _named(_from_dict(given, goal), name)
+    else:
+        name = str(given)
+        found = _find(name, goal, domain, unit_cost)
+    finish = partial(_with_options, name=name, domain=domain, unit_cost=unit_cost, metric=metric)
+    if not isinstance(found, Puzzle):
+        with at(_place(name)):
+            levels = Levels(name, found, finish)
+        return levels if level is None else levels.chosen(level)
     with at(_place(name)):
-        if not isinstance(found, Puzzle):
-            found = _from_collection(name, found, chosen_level(found, level))
-        elif level is not None:
+        if level is not None:
             raise InputError("--level picks from a collection of levels, and this is one puzzle")
-        puzzle = found if metric is None else _with_metric(found, metric)
+        return finish(found)
+
+
+def name_of(given: str | Mapping[str, Any]) -> str:
+    """What to call a puzzle before it is read. A dict goes by its title, or else by its kind."""
+    if not isinstance(given, Mapping):
+        return _shown(given)
+    names = [given.get("title"), given.get("kind"), "puzzle"]
+    return next(_shown(name) for name in names if isinstance(name, str) and name.strip())
+
+
+def may_be_collection(given: str | Mapping[str, Any]) -> bool:
+    if isinstance(given, Mapping) or not is_file(given):
+        return False
+    return Path(given).suffix.lower() not in (".toml", ".sas", ".pddl")
+
+
+def _from_dict(data: Mapping[str, Any], goal: str | Path | None) -> Puzzle[Any]:
+    if goal is not None:
+        raise InputError('a dict has its goal under the key "goal"')
+    return from_typed_keys(as_if_read(data), Path())
+
+
+def _with_options(
+    puzzle: Puzzle[Any], name: str, domain: str | Path | None, unit_cost: bool, metric: str | None
+) -> Puzzle[Any]:
+    """Apply the metric, and note each option that has no bearing on this puzzle."""
+    if metric is not None:
+        puzzle = _with_metric(puzzle, metric)
     if domain and not _is_from_pddl(puzzle, name):
         puzzle.notes += ("--domain is not used, since it is only for a PDDL problem",)
     if unit_cost and isinstance(unit_cost, str):
@@ -68,10 +167,10 @@ def _is_from_pddl(puzzle: Puzzle[Any], name: str) -> bool:
 
 def _find(
     name: str, goal: str | Path | None, domain: str | Path | None, unit_cost: bool
-) -> Puzzle[Any] | list[Member]:
+) -> Puzzle[Any] | Members:
     """The puzzle that the arguments give, or the members of the collection that they name."""
     if goal is not None:
-        return _from_two_positions(name, str(goal))
+        return _lines_with_goal(name, str(goal)) or _from_two_positions(name, str(goal))
     found = builtin.find(name)
     if found:
         with at(found.name):
@@ -86,17 +185,6 @@ def _find(
     if loaded is None:
         raise unknown("puzzle", name.partition(":")[0], builtin.names())
     return _named(loaded, name) if isinstance(loaded, Puzzle) else loaded
-
-
-def _from_collection(name: str, members: Sequence[Member], level: int) -> Puzzle[Any]:
-    member = members[level - 1]
-    with at(f"level {level}, at line {member.line}"):
-        fault = member.fault()
-        if fault:
-            raise InputError(fault)
-        puzzle = from_typed_keys(member.keys, None)
-    puzzle.notes += (*member.notes, *doubts_about_numbering(members, level))
-    return _named(puzzle, f"{name}, level {level}" if len(members) > 1 else name)
 
 
 def _with_metric(puzzle: Puzzle[Any], metric: str) -> Puzzle[Any]:
@@ -167,27 +255,42 @@ def _from_two_positions(start: str, goal: str) -> Puzzle[Any]:
     return _named(from_typed_keys(keys, Path()), name)
 
 
+def _lines_with_goal(name: str, goal: str) -> Lines | None:
+    """A collection of lines, if the file is one. Each of its levels has this goal."""
+    found = None
+    if os.path.isfile(name):
+        with suppress(InputError):  # as a position, it will be told what is wrong with it
+            found = _recognised_lines(partial(read_lines, Path(name)))
+    if found is not None:
+        with at(_place(goal)):
+            found.more_keys = {"goal": _text_of(goal)}
+    return found
+
+
 def _text_of(argument: str) -> str:
     """The text of the file that an argument names, or else the argument. A pipe is left unread."""
     return read_text(Path(argument)) if os.path.isfile(argument) else tidy(argument)
 
 
-def _from_argument(
-    name: str, domain: Path | None, unit_cost: bool
-) -> Puzzle[Any] | list[Member] | None:
+def _from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any] | Members | None:
     """What `name` spells out or names the file of. None if it is like neither."""
     path = Path(name)
     ending = path.suffix.lower()
     if ending in (".sas", ".pddl"):
         return _planning_task(path, domain, unit_cost)
+    if ending != ".toml" and is_large(name):
+        return _large_collection(path)
     text = read_text(path) if ending == ".toml" or is_file(name) else tidy(name)
     if ending == ".toml" or (is_file(name) and looks_like_toml(text)):
         return from_typed_keys(read_toml(text), path.parent)
     if is_file(name) and pddl.looks_like_pddl(text):
         return _planning_task(path, domain, unit_cost)
-    for family in FAMILIES.values():
-        if family.collection and ending in family.endings and is_file(name):
-            return list(resolve(family.collection)(text, is_certain=True))
+    collection = _collection_by_ending(ending) if is_file(name) else None
+    if collection:
+        return collection(text)
+    in_lines = _recognised_lines(partial(text.split, "\n"))
+    if in_lines is not None:
+        return in_lines
     keys = _recognised(text, None)
     if keys:
         return from_typed_keys(keys, None)
@@ -196,6 +299,35 @@ def _from_argument(
         return members
     _refuse(name, text)
     return None
+
+
+def _large_collection(path: Path) -> Members:
+    """Only a collection may be larger than a puzzle file. One of lines is never read whole."""
+    collection = _collection_by_ending(path.suffix.lower())
+    if collection:
+        return collection(read_text(path, MAX_TASK_FILE))
+    is_collection = False
+    with suppress(InputError):  # it is refused for its size, whatever else is wrong with it
+        in_lines = _recognised_lines(partial(read_lines, path))
+        if in_lines is not None:
+            return in_lines
+        is_collection = bool(_recognised_collection(read_beginning(path)))
+    if not is_collection:
+        raise too_large(MAX_FILE)
+    return _recognised_collection(read_text(path, MAX_TASK_FILE))
+
+
+def _collection_by_ending(ending: str) -> Callable[[str], list[Member]] | None:
+    """The reader of the family whose collections have this ending."""
+    for family in FAMILIES.values():
+        if family.collection and ending in family.endings:
+            return partial(resolve(family.collection), is_certain=True)
+    return None
+
+
+def _recognised_lines(lines: Callable[[], Iterable[str]]) -> Lines | None:
+    readers = [resolve(family.line) for family in FAMILIES.values() if family.line]
+    return recognised_lines(lines, readers)
 
 
 def _planning_task(path: Path, domain: Path | None, unit_cost: bool) -> Puzzle[Any]:
@@ -250,6 +382,10 @@ def _place(name: str) -> str:
 
 
 def _named(puzzle: Puzzle[Any], name: str) -> Puzzle[Any]:
-    shown = "".join(c if c.isprintable() else "?" for c in name.strip())
-    puzzle.name = shown[-fields.MAX_NAME :]
+    puzzle.name = _shown(name)
     return puzzle
+
+
+def _shown(name: str) -> str:
+    printable = "".join(c if c.isprintable() else "?" for c in name.strip())
+    return printable[-fields.MAX_NAME :]

@@ -21,6 +21,8 @@ class Family(NamedTuple):
     """
     endings: tuple[str, ...] = ()
     """Of the files that are always its collections."""
+    line: str | None = None
+    """A `LineReader`, if its puzzles are also kept one to a line."""
 
 
 class Sized(NamedTuple):
@@ -46,8 +48,10 @@ FAMILIES = {
     "chess": Family("board:Board", has_metric=True),
     "hanoi": Family("hanoi:Hanoi", sized="hanoi.variants:VARIANTS"),
     "sliding": Family("sliding:Sliding", has_metric=True),
-    "rush-hour": Family("sliding:Sliding", has_metric=True),
-    "tiles": Family("sliding:Sliding"),
+    "rush-hour": Family(
+        "sliding:Sliding", has_metric=True, line="sliding.typed_cars:rush_hour_line"
+    ),
+    "tiles": Family("sliding:Sliding", line="sliding.typed_tiles:tiles_line"),
     "sokoban": Family(
         "sokoban:Sokoban", has_metric=True, collection="sokoban:levels", endings=(".xsb", ".sok")
     ),

@@ -1,6 +1,6 @@
 """Collections: files that hold many puzzles, which are called levels and counted from 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, quoted
@@ -18,7 +18,7 @@ class Member(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def chosen_level(members: Sequence[Member], level: int | None) -> int:
+def chosen_level(members: Sized, level: int | None) -> int:
     """The number of the level that was asked for. A file of one level needs no asking."""
     count = len(members)
     if level is None:

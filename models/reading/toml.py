@@ -1,10 +1,12 @@
 """A puzzle file's TOML, with the causes of the usual slips."""
 
+import json
 import re
 import tomllib
+from collections.abc import Mapping
 from typing import Any
 
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, quoted
 
 MAX_NESTING = 40  # more dots than a row of any board has
 _DEEP_KEY = rf"(?m)^[ \t\[]*(?:[\w\"' -]+\.){{{MAX_NESTING}}}"
@@ -28,6 +30,25 @@ def read_toml(text: str) -> dict[str, Any]:
         raise InputError("its lists or tables are nested too deeply") from None
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not valid TOML: {_explained(str(error), text)}") from None
+
+
+def as_if_read(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of keys from Python, in a file's types: tuples and arrays become lists."""
+    try:
+        copy: dict[str, Any] = json.loads(json.dumps(keys, default=_plain))
+    except RecursionError:
+        raise InputError("its lists or tables are nested too deeply") from None
+    except (TypeError, ValueError) as error:
+        raise InputError(f"it holds what no puzzle file can: {error}") from None
+    return copy
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+        return value.tolist()
+    raise TypeError(quoted(value))
 
 
 def _explained(cause: str, text: str) -> str:

@@ -125,7 +125,7 @@ def test_bare_rush_hour_inline_and_in_a_file(tmp_path, text):
 
 
 def test_a_database_says_how_many_boards_it_holds():
-    with pytest.raises(InputError, match="holds 3 Rush Hour boards"):
+    with pytest.raises(InputError, match="has 3 levels; pick one"):
         saitan.load(f"03 {LINE} 12\n" * 3)
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from saitan.models.errors import InputError, at
+from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.sliding.reading import (
     Grid,
     car_park,
@@ -22,6 +22,8 @@ OTHER_REDS = "XRr"
 
 _CELLS = r"[\w.#*-]{36}"
 _DATABASE_ROW = rf"(?:\d+[\s,]+)?({_CELLS})(?:[\s,]+\d+)?"  # moves, board, positions
+# A short board and the figures beside it must not be run together into 36 cells.
+_WHOLE_LINE = rf"{_DATABASE_ROW}|[\w.#*-]{{6}}(?:[\s,/]+[\w.#*-]{{6}}){{5}}|\S(?:[\s,]+\S){{35}}"
 _RED_CAR = "AA|XX|RR|rr"
 _COMMENT = r"#\s.*[A-Za-z]{3}.*|(;|//|```).*"  # '#' alone is a wall
 
@@ -32,19 +34,26 @@ def bare_rush_hour(text: str, goal: str | None) -> Keys | None:
         return None
     rows = [line.strip() for line in unicodedata.normalize("NFKC", text).split("\n")]
     rows = [row for row in rows if row and not re.fullmatch(_COMMENT, row)]
-    in_lines = [re.fullmatch(_DATABASE_ROW, row) for row in rows]
-    if rows and all(in_lines):
-        boards = [found[1] for found in in_lines if found]
+    in_line = re.fullmatch(_DATABASE_ROW, "\n".join(rows))
+    if in_line and len(rows) == 1:
+        board = in_line[1]
     else:
         grid = signs("\n".join(rows).replace(",", "").replace("/", "\n"))
         if [len(row) for row in grid] not in ([SIDE] * SIDE, [SIDE * SIDE]):
             return None
-        boards = ["".join(grid)]
-    if not (re.fullmatch(_CELLS, boards[0], re.ASCII) and re.search(_RED_CAR, boards[0])):
+        board = "".join(grid)
+    if not (re.fullmatch(_CELLS, board, re.ASCII) and re.search(_RED_CAR, board)):
         return None
-    if len(boards) > 1:
-        raise InputError(f"it holds {len(boards):,} Rush Hour boards; give one of them")
-    return {"kind": "rush-hour", "start": boards[0]}
+    return {"kind": "rush-hour", "start": board}
+
+
+def rush_hour_line(line: str) -> Keys:
+    """The keys for a line of a collection."""
+    is_one_board = re.fullmatch(_WHOLE_LINE, line)
+    keys = bare_rush_hour(line, None) if is_one_board else None
+    if keys is None:
+        raise InputError(f"{quoted(line)} is not a Rush Hour board of 36 cells with a red car")
+    return keys | {"title": keys["start"]}
 
 
 def interpret_rush_hour(typed: Keys) -> tuple[Keys, list[str]]:

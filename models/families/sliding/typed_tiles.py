@@ -13,6 +13,7 @@ from saitan.models.reading.moves import COMMENT
 from saitan.models.reading.text import tidy
 
 FEWEST_CELLS = 4  # of a board with no TOML around it
+FEWEST_IN_A_LINE = 9  # of a board in a collection, unless its rows are marked
 _GAP = r"0+|_+|\.+|-+|[*xX・□]"
 _TILE = r"[0-9]{1,4}"
 _CELL = r"""[^\s,;|"'\[\](){}/]+"""
@@ -25,6 +26,18 @@ def bare_tiles(text: str, goal: str | None) -> Keys | None:
     if all(map(_is_tiles, ends.values())):
         return {"kind": "tiles", **ends}
     return None
+
+
+def tiles_line(line: str) -> Keys:
+    """The keys for a line of a collection. One row of a larger board is not taken for a board."""
+    rows = _rows_of_text(line) if _is_tiles(line) else []
+    cells = [_number(cell) for row in rows for cell in row]
+    if not cells or sorted(cells) != list(range(len(cells))):
+        raise InputError(f"{quoted(line)} is not a board with one gap and each tile from 1 up once")
+    if len(rows) == 1 and (len(cells) < FEWEST_IN_A_LINE or isqrt(len(cells)) ** 2 != len(cells)):
+        raise InputError(f"the shape of {quoted(line)} is in doubt; put / between its rows")
+    title = " ".join(map(str, cells))
+    return {"kind": "tiles", "start": line, "title": title[: fields.MAX_NAME]}
 
 
 def _is_tiles(text: str) -> bool:

@@ -8,7 +8,7 @@ from saitan.models.errors import InputError, quoted
 from saitan.models.families.sokoban.level import MAX_SIDE, read_level
 from saitan.models.families.sokoban.rows import bare, is_row, is_wall_less_row, usual_rows
 
-MAX_LEVELS = 20_000
+MAX_LEVELS = 200_000
 
 
 class Board:

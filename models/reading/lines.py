@@ -1,0 +1,122 @@
+"""Collections with a puzzle on each line. They may be far too large to hold in memory."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any
+
+from saitan.models.errors import InputError, quoted
+from saitan.models.reading.members import Member
+
+LineReader = Callable[[str], dict[str, Any]]
+"""From a line to a puzzle file's keys. It raises InputError for a line of any other kind."""
+
+SAMPLE = 100  # the first lines, which show what a file is
+LEAST_SHARE = 0.25  # of those must be puzzles
+LONGEST_LINE = 2000
+COLUMNS = {
+    *("number", "no", "id", "level", "name", "title", "puzzle", "board", "tiles", "start"),
+    *("position", "positions", "moves", "length", "optimum", "cluster", "size", "states"),
+}
+
+# A '#' that begins a long run of cells is a wall.
+_REMARK = re.compile(r";|//|```|#(?!(?=\S*[A-Za-z])[\w.#*-]{30})|[\s,;\"]*$")
+_MANY_NUMBERS = re.compile(r"(?:\d+\D+){3}\d")
+
+
+class Lines:
+    """Every line is a level, sound or not, but for blank lines, comments and a row of headings."""
+
+    def __init__(self, lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]) -> None:
+        """`lines` goes through the file afresh. The first reader says what is wrong with a line."""
+        self.lines = lines
+        self.readers = readers
+        self.more_keys: dict[str, Any] = {}
+        """For every member."""
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Member]:
+        for number, line in _levels(self.lines()):
+            yield self._member(number, line)
+
+    def __getitem__(self, index: int) -> Member:
+        for number, line in islice(_levels(self.lines()), index, None):
+            return self._member(number, line)
+        raise InputError("the file changed while it was being read")
+
+    @cached_property
+    def _count(self) -> int:
+        return sum(1 for _ in _levels(self.lines()))
+
+    def _member(self, number: int, line: str) -> Member:
+        faults = []
+        for reader in self.readers:
+            try:
+                return Member(number, _keys(reader, line) | self.more_keys, lambda: "")
+            except InputError as error:
+                faults.append(str(error))
+        return Member(number, {}, lambda: faults[0])
+
+
+def recognised_lines(
+    lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]
+) -> Lines | None:
+    """The collection, if there are several lines and enough of them are whole puzzles."""
+    sample = [line for _, line in islice(_filled(lines()), SAMPLE)]
+    if len(sample) < 2:
+        return None
+    known = {
+        reader: sum(_reads(partial(_keys, reader), line) for line in sample) for reader in readers
+    }
+    if sum(known.values()) < LEAST_SHARE * len(sample):
+        return None
+    return Lines(lines, sorted(readers, key=lambda reader: -known[reader]))
+
+
+def _filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Each line that is neither blank nor a comment, with its number."""
+    for number, line in enumerate(lines, 1):
+        text = unicodedata.normalize("NFKC", line).strip()
+        if not _REMARK.match(text):
+            yield number, text
+
+
+def _levels(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    for place, (number, line) in enumerate(_filled(lines)):
+        if place > 0 or not _is_headings(line):
+            yield number, line
+
+
+def _is_headings(line: str) -> bool:
+    words = re.findall(r"[^\W_]+", line.lower())
+    return bool(words) and COLUMNS.issuperset(words)
+
+
+def _reads(reader: LineReader, text: str) -> bool:
+    with suppress(InputError):
+        return bool(reader(text))
+    return False
+
+
+def _keys(reader: LineReader, line: str) -> dict[str, Any]:
+    """Read the whole line, or else the one cell of it that is more than a label or a figure."""
+    if len(line) > LONGEST_LINE:
+        raise InputError(f"{quoted(line)} is longer than {LONGEST_LINE:,} characters, the limit")
+    line = re.sub(r"\s+(#\s|//).*", "", line)
+    try:
+        return reader(line)
+    except InputError:
+        for delimiter in "\t,;":
+            (cells,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+            boards = [cell for cell in cells if _reads(reader, cell)]
+            others = [cell for cell in cells if cell not in boards]
+            # A second board may be a goal, and so may a mistyped one.
+            if len(boards) == 1 and not any(map(_MANY_NUMBERS.search, others)):
+                return reader(boards[0])
+        raise
