@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from saitan.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from saitan.api.batch import batch
     from saitan.api.check import Check, check
     from saitan.api.compare import compare
     from saitan.api.exploration import Exploration
@@ -45,6 +46,7 @@ __all__ = [
     "Rule",
     "Task",
     "Verification",
+    "batch",
     "check",
     "compare",
     "define",
@@ -73,6 +75,7 @@ _HOMES = {
     "Rule": "saitan.solvers.bounded.pruning.rule",
     "Task": "saitan.models.task",
     "Verification": "saitan.api.verify",
+    "batch": "saitan.api.batch",
     "check": "saitan.api.check",
     "compare": "saitan.api.compare",
     "define": "saitan.models.families.declared.python",

@@ -4,6 +4,7 @@ import ast
 import hashlib
 import inspect
 import io
+import json
 import os
 import pickle
 import shutil
@@ -15,7 +16,11 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import saitan.version
+from saitan.models.puzzle import Puzzle
+from saitan.running.preparing import Unread
+from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.user_code import UserPart, is_users_file
+from saitan.solvers.engine import Options
 
 # Code that uses one of these names may depend on something that none of its files show.
 LOOKS_OUTSIDE = {
@@ -35,6 +40,41 @@ def of_bytes(pieces: Iterable[bytes]) -> str:
     for piece in pieces:
         digest.update(hashlib.sha256(piece).digest())
     return digest.hexdigest()
+
+
+def of_data(data: object) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
+
+
+def of_puzzle(puzzle: Puzzle[Any]) -> str:
+    """Its keys and its code, whatever its name. Raises UnknowableError if that may not be all."""
+    if isinstance(puzzle, Unread):
+        raise UnknowableError("it was not read")
+    if not puzzle.has_task:
+        raise UnknowableError("its rules may depend on anything in this process")
+    return of_data([puzzle.source, [of_part(part) for part in puzzles_code(puzzle)]])
+
+
+def puzzles_code(puzzle: Puzzle[Any]) -> list[UserPart]:
+    """What its `source` leaves out: the user's own class of puzzle, or their plain rules."""
+    if not type(puzzle).__module__.startswith("saitan."):
+        raise UnknowableError(f"its class {type(puzzle).__name__} is not Saitan's")
+    if not (puzzle.written_by_user and puzzle.has_plain_rules):
+        return []
+    return [user_code.from_object(value) for value in vars(puzzle).values() if callable(value)]
+
+
+def of_options(options: Options) -> str:
+    """The user's code and programs among them. Raises UnknowableError as `of_part` does."""
+    code = [of_part(part) for part in options_code(options)]
+    return of_data([code, of_command(options.sat_solver)])
+
+
+def options_code(options: Options) -> list[UserPart]:
+    parts = list(options.recipe.users_parts.values())
+    if isinstance(options.schedule, UserPart):
+        parts.append(options.schedule)
+    return parts
 
 
 @cache

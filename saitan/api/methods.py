@@ -19,7 +19,7 @@ from saitan.solvers.bounded.loop import MAX_HORIZON
 from saitan.solvers.bounded.pruning import RULES
 from saitan.solvers.bounded.sat import ALL_CLAUSES
 from saitan.solvers.bounded.schedules import schedule_text
-from saitan.solvers.engine import ENGINES, Takes
+from saitan.solvers.engine import ENGINES, Options, Takes
 
 Table = Mapping[str, Any]
 """A method's keys, or the options that all methods share."""
@@ -197,17 +197,22 @@ def _method(label: str, engine: str, as_written: Table, located: Table) -> Metho
         raise InputError(f"the {engine} engine needs a SAT solver, such as cadical")
     given = {key: located.get(key) if key in taken else None for key in OPTIONS}
     options = checked_options(seed=0, **given)
+    settings = settings_of(options, as_written.get("formulation"), as_written.get("sat_solver"))
+    return Method(label, engine, options, settings)
+
+
+def settings_of(options: Options, formulation: object, sat_solver: object) -> dict[str, Any]:
+    """The options in words. The formulation and the SAT solver are as they were written."""
     recipe = options.recipe
     built_in_rules = [name for name, row in RULES.items() if row in recipe.rules]
     default = ALL_CLAUSES if options.sat_solver else DEFAULT
-    settings = {
-        "formulation": _name(as_written.get("formulation", default)),
+    return {
+        "formulation": _name(default if formulation is None else formulation),
         "rules": (*built_in_rules, *(rule.name for rule in recipe.users_rules)),
         "schedule": schedule_text(options.schedule),
         "params": options.params,
-        "sat_solver": _command_text(as_written["sat_solver"]) if options.sat_solver else None,
+        "sat_solver": _command_text(sat_solver) if options.sat_solver else None,
     }
-    return Method(label, engine, options, settings)
 
 
 def _command_text(command: object) -> str:

@@ -1,23 +1,16 @@
 """The runs of a comparison in its journal. One is used again only if nothing under it changed."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from saitan.api import fingerprints
 from saitan.api.fingerprints import UnknowableError
-from saitan.models.puzzle import Puzzle
 from saitan.output import journal
 from saitan.output.data import public_fields
 from saitan.running.measuring import Cell, Method
-from saitan.running.preparing import Unread
 from saitan.running.verdict import Run
-from saitan.solvers.bounded import user_code
-from saitan.solvers.bounded.user_code import UserPart
 from saitan.solvers.engine import Horizon
 
 FIRST_RELEASE_VERSIONS = ("saitan", "python", "ortools", "numpy", "python-constraint2")
@@ -38,7 +31,9 @@ class SavedRuns:
         """By name and by label, for those whose runs can be saved."""
         for name, puzzle in {cell.puzzle.name: cell.puzzle for cell in cells}.items():
             try:
-                self.puzzle_keys[name] = _puzzle_key(puzzle)
+                self.puzzle_keys[name] = fingerprints.of_data(
+                    [name, fingerprints.of_puzzle(puzzle)]
+                )
             except UnknowableError as error:
                 self.notes.append(f"the runs on {name} are not saved for resuming: {error}")
         self.labels_by_key: dict[str, list[str]] = {}
@@ -51,14 +46,14 @@ class SavedRuns:
 
     def found(self) -> Iterator[tuple[Cell, Run]]:
         """Each cell that has a saved run, with that run. None of them has been checked."""
-        entries = dict(journal.entries(self.path))
-        for cell in filter(self._can_be_saved, self.cells):
-            entry = entries.get(self._key(cell))
-            if entry is None:
-                entry = entries.get(_first_release_key(cell, self.versions) or "")
-            run = _run_from(entry, cell) if entry else None
-            if run is not None:
-                yield cell, run
+        with journal.saved(self.path) as entries:
+            for cell in filter(self._can_be_saved, self.cells):
+                entry = entries.get(self._key(cell))
+                if entry is None:
+                    entry = entries.get(_first_release_key(cell, self.versions) or "")
+                run = _run_from(entry, cell) if entry else None
+                if run is not None:
+                    yield cell, run
 
     def add(self, cell: Cell, run: Run) -> None:
         is_worth_another_try = bool(run.stopped) and not run.timed_out
@@ -79,46 +74,16 @@ class SavedRuns:
         what = self.puzzle_keys[cell.puzzle.name], self.method_keys[cell.method.label]
         how = cell.seed, float(cell.time_limit), cell.memory_limit
         twins = self._earlier_twins(cell.method)
-        return _digest([what, how, twins, self.versions, fingerprints.of_saitan()])
+        return fingerprints.of_data([what, how, twins, self.versions, fingerprints.of_saitan()])
 
     def _earlier_twins(self, method: Method) -> int:
         """Methods that differ only in their labels are each measured."""
         return self.labels_by_key[self.method_keys[method.label]].index(method.label)
 
 
-def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
-
-
-def _puzzle_key(puzzle: Puzzle[Any]) -> str:
-    if isinstance(puzzle, Unread):
-        raise UnknowableError("it was not read")
-    if not puzzle.has_task:
-        raise UnknowableError("its rules may depend on anything in this process")
-    code = [fingerprints.of_part(part) for part in _puzzles_code(puzzle)]
-    return _digest([puzzle.name, puzzle.source, code])
-
-
-def _puzzles_code(puzzle: Puzzle[Any]) -> list[UserPart]:
-    """What its `source` leaves out: the user's own class of puzzle, or their plain rules."""
-    if not type(puzzle).__module__.startswith("saitan."):
-        raise UnknowableError(f"its class {type(puzzle).__name__} is not Saitan's")
-    if not (puzzle.written_by_user and puzzle.has_plain_rules):
-        return []
-    return [user_code.from_object(value) for value in vars(puzzle).values() if callable(value)]
-
-
 def _method_key(method: Method) -> str:
-    code = [fingerprints.of_part(part) for part in _methods_code(method)]
-    command = fingerprints.of_command(method.options.sat_solver)
-    return _digest([method.engine, method.settings, code, command])
-
-
-def _methods_code(method: Method) -> list[UserPart]:
-    parts = list(method.options.recipe.users_parts.values())
-    if isinstance(method.options.schedule, UserPart):
-        parts.append(method.options.schedule)
-    return parts
+    code = fingerprints.of_options(method.options)
+    return fingerprints.of_data([method.engine, method.settings, code])
 
 
 def _first_release_key(cell: Cell, versions: Mapping[str, str]) -> str | None:
@@ -128,19 +93,19 @@ def _first_release_key(cell: Cell, versions: Mapping[str, str]) -> str | None:
     """
     puzzle, method = cell.puzzle, cell.method
     options = method.options
-    parts = _methods_code(method)
+    parts = fingerprints.options_code(options)
     code = ""
     if parts == [options.recipe.formulation] and parts[0].folder and len(parts[0].sources) == 1:
         code = parts[0].sources[0].read_bytes().hex()
     elif parts:
         return None
     formulation = method.settings["formulation"]
-    if _puzzles_code(puzzle) or method.has_own_label:
+    if fingerprints.puzzles_code(puzzle) or method.has_own_label:
         return None
     versions = {name: versions[name] for name in FIRST_RELEASE_VERSIONS}
     what = puzzle.name, puzzle.source, method.engine, formulation, code, versions
     how = options.schedule, cell.seed, options.params, float(cell.time_limit), cell.memory_limit
-    return _digest([what, how])
+    return fingerprints.of_data([what, how])
 
 
 def _run_from(entry: journal.Entry, cell: Cell) -> Run | None:

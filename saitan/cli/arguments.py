@@ -71,8 +71,7 @@ def parser() -> ArgumentParser:
     prove.add_argument("--certificate", metavar="FILE", help="write a proof for `saitan check`")
     _output(prove, ".html, .svg, .kif, .plan or .json")
     _limits(prove)
-    about = "how long the other engines get once one has a proof (default: by their pace)"
-    prove.add_argument("--cross-check-time", type=float, metavar="SECONDS", help=about)
+    _cross_check_time(prove)
 
     _one_horizon(_command(commands, "solve.solve", "is there a solution of at most T moves?"))
 
@@ -115,6 +114,8 @@ def parser() -> ArgumentParser:
     _output(compare, ".csv, .json, .md, .tex, .png or .svg; a run that has one resumes")
     _limits(compare, "60 for each run")
 
+    _many(_command(commands, "batch.batch", "prove many puzzles, on every core"))
+
     export = _command(commands, "commands.export", "write a puzzle for other solvers", json=False)
     _puzzle(export)
     export.add_argument(
@@ -142,6 +143,25 @@ def _one_horizon(solve: ArgumentParser) -> None:
     about = "if there is none, name a minimal set of goal facts that cannot be met together"
     add("--why", action="store_true", help=about)
     _limits(solve)
+
+
+def _many(batch: ArgumentParser) -> None:
+    about = "names and files; a collection stands for all its levels"
+    batch.add_argument("puzzles", nargs="+", metavar="PUZZLE_OR_COLLECTION", help=about)
+    about = "the goal of each position, or of each line of tiles"
+    batch.add_argument("--goal", metavar="POSITION", help=about)
+    _reading(batch)
+    _methods(batch)
+    _one_formulation(batch)
+    _output(batch, ".csv or .jsonl; a run that has one resumes")
+    _limits(batch, "none; it is for each puzzle")
+    _cross_check_time(batch)
+    batch.epilog = "exit codes: 0 all decided, 2 some refused, 3 some undecided, 4 a check failed"
+
+
+def _cross_check_time(command: ArgumentParser) -> None:
+    about = "how long the other engines get once one has a proof (default: by their pace)"
+    command.add_argument("--cross-check-time", type=float, metavar="SECONDS", help=about)
 
 
 def _one_formulation(command: ArgumentParser) -> None:

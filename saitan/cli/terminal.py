@@ -61,6 +61,11 @@ def say_json(data: dict[str, Any]) -> None:
     say(json.dumps({"format": 1, **data}))
 
 
+def reader_has_gone() -> bool:
+    """Whether what is printed is being dropped, as it is once `head` has had its lines."""
+    return getattr(sys.stdout, "failure", None) is not None
+
+
 def stream(pieces: Iterator[str]) -> None:
     """Print Saitan's own text, however long, until it ends or stdout fails."""
 

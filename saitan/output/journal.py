@@ -4,7 +4,9 @@ A journal has a line of JSON for each piece. Its `key` stands for all that the p
 """
 
 import json
+import sqlite3
 from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +19,37 @@ def beside(output: Path) -> Path:
     return output.with_suffix(".runs.jsonl")
 
 
-def entries(journal: Path) -> Iterator[tuple[str, Entry]]:
-    """Each key with its entry, oldest first."""
+class Saved:
+    """The latest entry under each key. They are kept on disk, since there may be millions."""
+
+    def __init__(self, journal: Path, index: sqlite3.Connection) -> None:
+        self.index = index
+        index.execute("CREATE TABLE lines (key BLOB PRIMARY KEY, line BLOB)")
+        index.executemany("REPLACE INTO lines VALUES (?, ?)", _keyed_lines(journal))
+
+    def get(self, key: str) -> Entry | None:
+        query = "SELECT line FROM lines WHERE key = ?"
+        found = self.index.execute(query, (key.encode(),)).fetchone()
+        if found is None:
+            return None
+        entry: Entry = json.loads(found[0])
+        del entry["key"]
+        return entry
+
+
+@contextmanager
+def saved(journal: Path) -> Iterator[Saved]:
+    """What the journal holds at this moment."""
+    # With no name, the database is a temporary file that nothing can leave behind.
+    with closing(sqlite3.connect("", check_same_thread=False)) as index:
+        try:
+            found = Saved(journal, index)
+        except (OSError, sqlite3.Error) as error:
+            raise InputError(f"{journal}: cannot read it: {error}") from None
+        yield found
+
+
+def _keyed_lines(journal: Path) -> Iterator[tuple[bytes, bytes]]:
     if not journal.is_file():
         return
     with journal.open("rb") as lines:
@@ -28,7 +59,7 @@ def entries(journal: Path) -> Iterator[tuple[str, Entry]]:
             except (ValueError, RecursionError):  # a line cut by a crash
                 continue
             if isinstance(entry, dict) and isinstance(entry.get("key"), str):
-                yield entry.pop("key"), entry
+                yield entry["key"].encode(errors="replace"), line
 
 
 def append(journal: Path, key: str, entry: Mapping[str, Any]) -> None:

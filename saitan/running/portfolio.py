@@ -52,6 +52,8 @@ class Wishes(NamedTuple):
     gave_options: bool = False
     """Whether there is an option that only the solver takes, such as a formulation."""
     cross_check_time: float | None = None
+    is_one_of_many: bool = False
+    """Whether the puzzle is in a batch, where a process that is killed must be replaced."""
 
 
 def first_engines(puzzle: Puzzle[Any], wishes: Wishes) -> tuple[str, ...]:
@@ -65,6 +67,20 @@ def first_engines(puzzle: Puzzle[Any], wishes: Wishes) -> tuple[str, ...]:
         return SOLVER, SEARCH
     names = (THEOREM, SEARCH) if discs <= SEARCH_DISCS else (THEOREM,)
     return (*names, SOLVER) if wishes.gave_options else names
+
+
+def likely_engines(puzzle: Puzzle[Any], wishes: Wishes) -> tuple[str, ...]:
+    """The engines that will run if the puzzle is easy and they can handle it."""
+    if not _is_frugal(puzzle, wishes):
+        return first_engines(puzzle, wishes)
+    search = SEARCH if ENGINES[SEARCH].handles.covers(puzzle) else GUIDED_SEARCH
+    return search, RESERVES[0]
+
+
+def _is_frugal(puzzle: Puzzle[Any], wishes: Wishes) -> bool:
+    is_for_the_solver = wishes.gave_options or classic_discs(puzzle) is not None
+    is_open = puzzle.has_task and not wishes.engines and not is_for_the_solver
+    return wishes.is_one_of_many and is_open
 
 
 def refusal(name: str, puzzle: Puzzle[Any], options: Options) -> str | None:
@@ -112,7 +128,7 @@ class Portfolio:
         """For each engine that was started, the changes that have been made to its Job."""
 
     def begin(self) -> None:
-        names = first_engines(self.ledger.puzzle, self.wishes)
+        names = self._starters()
         able = [name for name in names if self._refusal(name) is None]
         if self.wishes.engines and not able:
             raise InputError("; ".join(self._refusal(name) or "" for name in names))
@@ -159,6 +175,9 @@ class Portfolio:
     @property
     def _waited(self) -> float:
         return -math.inf if self.answered_at is None else time.monotonic() - self.answered_at
+
+    def _starters(self) -> tuple[str, ...]:
+        return first_engines(self.ledger.puzzle, self.wishes)
 
     def _choose(self) -> None:
         if self._waited >= self.wait():
@@ -400,6 +419,38 @@ class Adaptive(Portfolio):
             self.set_aside.append(last)
 
 
+class Frugal(Adaptive):
+    """For a batch: two searches go first, and the solver joins them only if they are not quick.
+
+    On a tiny puzzle the solver would finish last, and killing it would cost the next a process.
+    """
+
+    def _starters(self) -> tuple[str, ...]:
+        return tuple(name for name in super()._starters() if name != SOLVER or self._refusal(name))
+
+    def _choose(self) -> None:
+        super()._choose()
+        if SOLVER in self.ledger.engines:
+            return
+        if self.ledger.is_cross_checked:
+            self._pass_over_the_solver(Stop(Cause.NOT_NEEDED, "two other methods agreed"))
+        elif time.monotonic() >= self.supervisor.limits.deadline:
+            self._pass_over_the_solver(Stop(Cause.TIME_LIMIT))
+        elif self._waited >= self.wait():
+            self._pass_over_the_solver(Stop(Cause.CROSS_CHECK_TIME, f"{self.wait():g} s"))
+        elif not self.supervisor.running or self._is_slow():
+            self._start(SOLVER, others=len(self.supervisor.working))
+
+    def _is_slow(self) -> bool:
+        return any(pace.worked >= WARM_UP for pace in self.paces.values())
+
+    def _pass_over_the_solver(self, stop: Stop) -> None:
+        self.ledger.enter(SOLVER)
+        self.ledger.stopped(SOLVER, stop)
+
+
 def portfolio_for(ledger: Ledger, supervisor: Supervisor, job: Job, wishes: Wishes) -> Portfolio:
+    if _is_frugal(ledger.puzzle, wishes):
+        return Frugal(ledger, supervisor, job, wishes)
     kind = Portfolio if wishes.engines else Adaptive
     return kind(ledger, supervisor, job, wishes)

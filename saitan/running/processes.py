@@ -106,7 +106,8 @@ class Process:
         assert self.process.stdout
         with suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
-                self.inbox.put((self.name, pickle.load(self.process.stdout)))
+                message = pickle.load(self.process.stdout)  # the inbox may change meanwhile
+                self.inbox.put((self.name, message))
         code = self.process.wait()
         if not self.stopped:
             self.inbox.put((self.name, Ended(Stop(Cause.CRASH, self._death(code)))))

@@ -63,6 +63,8 @@ class Verdict:
     """The plan's cost. It is the length unless the puzzle has costs; `lower_bound` is a cost."""
     rests_on: tuple[str, ...] = ()
     """The user's own parts, if no engine reached the bound without them."""
+    error: str | None = None
+    """Why a batch refused this puzzle. `prove` raises an InputError instead."""
 
 
 @dataclass(frozen=True)

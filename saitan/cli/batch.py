@@ -1,0 +1,57 @@
+"""`saitan batch`: a line for each puzzle, in order, as soon as it can, and then the totals."""
+
+from argparse import Namespace
+from collections import Counter
+from contextlib import closing
+
+import saitan
+from saitan.api.results import Result
+from saitan.cli import terminal
+from saitan.cli.codes import BAD_INPUT, INTERRUPTED, UNDECIDED, YES
+from saitan.cli.commands import LIMITS, READING, given, params
+from saitan.output import rows, words
+
+FLAGS = (
+    *("formulation", "schedule", "seed", "sat_solver", "cross_check_time", "scheduler", "output"),
+    *("goal", "domain", *READING, *LIMITS),
+)
+
+
+def batch(args: Namespace) -> int:
+    options = given(args, *FLAGS)
+    options.update(engines=args.engine, params=params(args))
+    tally: Counter[str] = Counter()
+    try:
+        with terminal.progress() as progress:
+            results = saitan.batch(args.puzzles, progress=progress, **options)
+            with closing(results):
+                for result in results:
+                    tally[rows.heading(result)] += 1
+                    _show(result, args.json)
+                    if terminal.reader_has_gone() and not args.output:
+                        return UNDECIDED
+    except KeyboardInterrupt:
+        resuming = "; the same command goes on from here" if args.output else ""
+        terminal.complain(f"interrupted after {words.count(tally.total(), 'row')}{resuming}")
+        return INTERRUPTED
+    if not args.json:
+        terminal.say("", f"{words.count(tally.total(), 'puzzle')}: {rows.in_words(tally)}.")
+    if tally[rows.REFUSED]:
+        return BAD_INPUT
+    return UNDECIDED if tally[rows.UNDECIDED] else YES
+
+
+def _show(result: Result, as_json: bool) -> None:
+    if as_json:
+        terminal.say_json(result.to_json())
+    else:
+        terminal.say(terminal.visible(_line(result)))
+
+
+def _line(result: Result) -> str:
+    if result.error:
+        return f"{result.puzzle}: Refused: {result.error}"
+    provers = [name for name, engine in result.engines.items() if engine.is_decided]
+    aside = rows.why_undecided(result) or ", ".join(provers)
+    line = f"{result.puzzle}: {words.verdict(result)}"
+    return f"{line} ({aside})" if aside else line

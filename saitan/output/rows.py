@@ -1,0 +1,90 @@
+"""The files of a batch, which grow by a row at a time and take their names only when whole."""
+
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from saitan.models.errors import InputError
+from saitan.output import files
+from saitan.output.data import csv_text, json_text
+from saitan.running.verdict import DECIDED, Verdict
+
+ENDINGS = (".csv", ".jsonl")
+COLUMNS = (
+    *("number", "puzzle", "title", "status", "length", "cost", "lower_bound", "cross_checked"),
+    *("proved_by", "seconds", "reason", "stopped", "error", "notes", "moves"),
+)
+UNDECIDED = "undecided"
+REFUSED = "refused"
+
+
+class Draft:
+    def __init__(self, path: Path, file: IO[bytes]) -> None:
+        self.path = path
+        self.file = file
+        self.is_csv = path.suffix.lower() == ".csv"
+        if self.is_csv:
+            self._write(csv_text([COLUMNS]))
+
+    def add(self, number: int, result: Verdict) -> None:
+        self._write(csv_text([_cells(number, result)]) if self.is_csv else json_text(result))
+
+    def finish(self) -> None:
+        with files.replacing(self.path) as whole:
+            self.file.seek(0)
+            shutil.copyfileobj(self.file, whole)
+
+    def _write(self, text: str) -> None:
+        try:
+            self.file.write(text.encode(errors="backslashreplace"))
+        except OSError as error:
+            raise InputError(f"{self.path}: cannot write it: {error.strerror}") from None
+
+
+@contextmanager
+def draft(path: Path) -> Iterator[Draft]:
+    """It has no name until it is finished, so that not even a killed run leaves it behind."""
+    with tempfile.TemporaryFile(dir=path.parent) as file:
+        yield Draft(path, file)
+
+
+def heading(result: Verdict) -> str:
+    """What the row counts as, in the totals."""
+    if result.error:
+        return REFUSED
+    return result.status if result.status in DECIDED else UNDECIDED
+
+
+def in_words(tally: Counter[str]) -> str:
+    headings = (*DECIDED, UNDECIDED, REFUSED)
+    return ", ".join(f"{tally[heading]:,} {heading}" for heading in headings if tally[heading])
+
+
+def why_undecided(result: Verdict) -> str:
+    """What stopped each engine, if there is no verdict."""
+    if result.status in DECIDED:
+        return ""
+    stopped: dict[str, list[str]] = {}
+    for name, engine in result.engines.items():
+        stopped.setdefault(engine.stopped, []).append(name)
+    return "; ".join(f"{', '.join(names)}: {why}" for why, names in stopped.items() if why)
+
+
+def _cells(number: int, result: Verdict) -> list[object]:
+    puzzle = result._subject
+    provers = {name: engine for name, engine in result.engines.items() if engine.is_decided}
+    moves = result.moves or ()
+    cells = {
+        "number": number,
+        "title": puzzle.title,
+        "proved_by": " ".join(provers),
+        "seconds": max((engine.seconds for engine in result.engines.values()), default=None),
+        "stopped": why_undecided(result),
+        "notes": "; ".join(result.notes),
+        "moves": (puzzle.in_one_line(moves) or ", ".join(moves)) if moves else "",
+    }
+    return [cells[name] if name in cells else getattr(result, name) for name in COLUMNS]

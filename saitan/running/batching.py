@@ -1,0 +1,75 @@
+"""What a batch's workers do: prove one puzzle after another, with their engines kept warm."""
+
+import pickle
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from saitan.models.puzzle import Puzzle
+from saitan.running.ledger import Ledger
+from saitan.running.limits import Limits
+from saitan.running.portfolio import Wishes, likely_engines
+from saitan.running.race import Race
+from saitan.running.spares import Spares
+from saitan.running.stops import Stop
+from saitan.running.supervisor import Supervisor
+from saitan.solvers.engine import ENGINES, Options, Takes
+
+Findings = dict[str, Any]
+"""The fields of a Verdict, without the puzzle itself, which the caller already has."""
+
+
+class Terms(NamedTuple):
+    """How each puzzle of a batch is to be proved."""
+
+    wishes: Wishes
+    options: Options
+    time_limit: float | None
+    memory_limit: float | None
+
+    def limits(self) -> Limits:
+        """One puzzle's. The other cores have puzzles of their own, but a cross-check needs two."""
+        limits = Limits(self.time_limit, self.memory_limit)
+        limits.cores = 1 if self.wishes.engines else 2
+        return limits
+
+
+def prove_order(order: bytes) -> Iterator[Findings]:
+    """A worker's job: a puzzle and its terms, as the batch pickled them. They are never a file."""
+    puzzle, terms = pickle.loads(order)
+    yield prove(puzzle, terms, _workers_engines())
+
+
+def prove(puzzle: Puzzle[Any], terms: Terms, engines: Spares) -> Findings:
+    """The puzzle's clock starts once its engines have loaded."""
+    if puzzle.has_task:
+        for name in likely_engines(puzzle, terms.wishes):
+            engines.warm(ENGINES[name].run, runs_programs=Takes.SAT_SOLVER in ENGINES[name].takes)
+    ledger = Ledger(puzzle)
+    with Supervisor(terms.limits(), spares=engines) as supervisor:
+        race = Race(ledger, supervisor, terms.wishes)
+        race.ends_at_a_users_fault = True
+        race.run(terms.options)
+    return _findings(ledger)
+
+
+def stopped(puzzle: Puzzle[Any], terms: Terms, stop: Stop) -> Findings:
+    """The findings of a proof that was lost, or never began."""
+    ledger = Ledger(puzzle)
+    Race(ledger, Supervisor(terms.limits()), terms.wishes).end(stop)
+    return _findings(ledger)
+
+
+def refused(puzzle: Puzzle[Any], error: str) -> Findings:
+    """The findings for bad input."""
+    return _findings(Ledger(puzzle)) | {"error": error}
+
+
+def _findings(ledger: Ledger) -> Findings:
+    return {name: value for name, value in vars(ledger.verdict()).items() if name != "_subject"}
+
+
+@cache
+def _workers_engines() -> Spares:
+    """They end when the worker does."""
+    return Spares()
