@@ -1,6 +1,7 @@
 """`prove`: find a shortest solution, and prove that none is shorter."""
 
 import shutil
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -81,7 +82,6 @@ def prove(
         ledger.notes += solver_notes
         sat_solver = None  # or it would choose the default formulation
     race = Race(ledger, supervisor, wishes)
-    race.ends_at_a_users_fault = True
     # The command line's Progress can also show the first answer in full.
     race.on_answer = getattr(progress, "first_answer", None)
     if certificate is not None:
@@ -102,6 +102,8 @@ def prove(
         finally:
             if race.archive is not None:
                 race.archive.close()
+    if progress is silent:
+        _warn_of_a_users_error(ledger)
     return Result(**vars(ledger.verdict()))
 
 
@@ -118,6 +120,13 @@ def _run(
         return
     with cluster.connected(scheduler, executor) as connected:
         race.run(options, connected)
+
+
+def _warn_of_a_users_error(ledger: Ledger) -> None:
+    """A script that reads only the status would take another engine's answer for its code's."""
+    for name, engine in ledger.engines.items():
+        if ledger.is_decided and engine._cause is Cause.USERS_ERROR:
+            warnings.warn(f"{name}: {engine.stopped}", RuntimeWarning, stacklevel=3)
 
 
 def _expect_an_executor(executor: object) -> None:

@@ -146,7 +146,7 @@ def compare(args: Namespace) -> int:
     found, interrupted = reported(args, saitan.compare, reports.comparison, puzzles, **options)
     if interrupted:
         return INTERRUPTED
-    crashed = any(run._cause is Cause.CRASH for run in found.runs)
+    crashed = any(run._cause in (Cause.CRASH, Cause.USERS_ERROR) for run in found.runs)
     return UNDECIDED if crashed else YES
 
 

@@ -25,7 +25,11 @@ def count(number: int, noun: str = "move") -> str:
 
 
 def verdict(result: Verdict) -> str:
-    return qualified(_claim(result), result.rests_on)
+    said = qualified(_claim(result), result.rests_on)
+    for name, engine in result.engines.items():
+        if engine._cause is Cause.USERS_ERROR:
+            said += f" But your own code failed, so {name} did not finish."
+    return said
 
 
 def qualified(said: str, rests_on: Sequence[str]) -> str:

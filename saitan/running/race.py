@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from saitan.models.errors import InputError
 from saitan.models.task import Task
 from saitan.running import preparing
 from saitan.running.evidence import Archive
@@ -37,8 +36,6 @@ class Race:
         """Where evidence goes, if a certificate is wanted."""
         self.on_answer: Callable[[Verdict], None] | None = None
         """Called with the first proof, if a cross-check is still to come."""
-        self.ends_at_a_users_fault = False
-        """Whether an error in the user's own code is raised, so that no other answer hides it."""
 
     def run(self, options: Options, executor: "Executor | None" = None) -> None:
         try:
@@ -131,9 +128,8 @@ class Race:
         """Put a message in the ledger. True if it is more than an engine's step on its way."""
         ledger = self.ledger
         if isinstance(message, Ended):
-            is_the_users = message.users_fault and Takes.OPTIONS in ENGINES[name].takes
-            if is_the_users and self.ends_at_a_users_fault:
-                raise InputError(message.users_fault)
+            if message.stop and message.stop.cause is Cause.USERS_ERROR:
+                ledger.notes.append(f"your own code failed: {message.stop.detail}")
             ledger.stopped(name, message.stop or Stop(Cause.GAVE_UP))
             engine = ledger.engines[name]
             ending = engine.stopped or f"{engine.status} after {engine.seconds:.1f} s"

@@ -11,6 +11,7 @@ class Cause(Enum):
     MEMORY_LIMIT = "it reached the memory limit of {}"
     NO_MEMORY = "it ran out of memory"
     CRASH = "it {}"
+    USERS_ERROR = "it crashed in your own code: {}"
     INTERRUPT = "it was interrupted"
     GAVE_UP = "it gave up"
     CROSS_CHECK_TIME = "it did not finish in the cross-check time of {}"

@@ -29,8 +29,6 @@ class Ended(NamedTuple):
     """To be raised to the caller."""
     cpu_seconds: float | None = None
     """The processor time that it took, if that is known."""
-    users_fault: str | None = None
-    """The error, if the crash came from the user's own formulation, rule or schedule."""
     is_fit_for_more: bool = False
     """Whether its process can take another order."""
 
@@ -46,16 +44,19 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
     except MemoryError:
         yield Ended(Stop(Cause.NO_MEMORY))
     except (Exception, SystemExit) as error:  # noqa: BLE001 - one fault must not stop the others
-        fault = _users_fault(error, job)
-        stop = Stop(Cause.CRASH, f"crashed: {fault or _described(error)}")
-        yield Ended(stop, users_fault=fault)
+        fault = _users_fault(error, target, job)
+        if fault:
+            yield Ended(Stop(Cause.USERS_ERROR, fault))
+        else:
+            yield Ended(Stop(Cause.CRASH, f"crashed: {_described(error)}"))
     else:
         yield Ended()
 
 
-def _users_fault(error: BaseException, job: Any) -> str | None:
+def _users_fault(error: BaseException, target: str, job: Any) -> str | None:
+    """The error in words, if it came from the user's own formulation, rule or schedule."""
     from saitan.solvers.bounded import user_code  # `saitan check` must load no solver
-    from saitan.solvers.engine import Job
+    from saitan.solvers.engine import ENGINES, Job, Takes
 
     if not isinstance(job, Job):
         return None
@@ -65,7 +66,10 @@ def _users_fault(error: BaseException, job: Any) -> str | None:
     if not own:
         return None
     fault = user_code.users_fault(error, own)
-    if fault is None and parts and job.executor is None:
+    takes_options = any(
+        row.run == target and Takes.OPTIONS in row.takes for row in ENGINES.values()
+    )
+    if fault is None and parts and takes_options and job.executor is None:
         # Their code has returned something that cannot be used, such as None for a literal.
         return f"with {' and '.join(parts)}: {_described(error)}"
     return fault

@@ -137,8 +137,10 @@ def test_an_error_in_the_users_code_is_not_hidden_by_search(cli, tmp_path, body,
     text = f"import saitan\nclass E(saitan.Basic):\n    def takes(self, t, a):\n        {body}\n"
     (tmp_path / "mine.py").write_text(text)
     done = cli("prove", "hanoi:2", "--formulation", "mine.py:E")
-    assert done.code == 2 and message in done.err
-    assert "Proved" not in done.out
+    assert done.code == 0 and message in done.out
+    assert "3 moves. But your own code failed, so cpsat did not finish." in done.out
+    alone = saitan.prove("hanoi:2", engines=["cpsat"], formulation=f"{tmp_path / 'mine.py'}:E")
+    assert alone.status == "unknown" and message in alone.notes[-1]
 
 
 def test_the_line_of_a_class_from_a_notebook(monkeypatch):
@@ -146,8 +148,8 @@ def test_the_line_of_a_class_from_a_notebook(monkeypatch):
     monkeypatch.setitem(linecache.cache, "<cell>", (0, None, text.splitlines(True), "<cell>"))
     cell = {"__name__": "notebook"}
     exec(compile(text, "<cell>", "exec"), cell)
-    with pytest.raises(saitan.InputError, match=r"line 6, in apply: NameError.* <= two\)`"):
-        saitan.prove("hanoi:2", rules=[cell["Twice"]])
+    with pytest.warns(RuntimeWarning, match=r"line 6, in apply: NameError.* <= two\)`"):
+        assert saitan.prove("hanoi:2", rules=[cell["Twice"]]).length == 3
 
 
 @pytest.mark.parametrize(
