@@ -14,6 +14,7 @@ from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families.declared import copies
 from saitan.models.families.declared.copies import DeclaredCopy
 from saitan.models.families.declared.copies import Value as Value
+from saitan.models.families.declared.names import distinctly_named
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.reading import fields
 from saitan.models.task import (
@@ -203,21 +204,10 @@ class Declared(Puzzle[Values]):
         return ConditionIndex(self.forbidden)
 
     def moves(self, position: Values) -> Iterator[tuple[str, Values]]:
-        # A name must mean one move, or a plan could not be replayed from its names.
-        taken: dict[str, Values] = {}
-        for name, after in self.outcomes(position):
-            unique = name
-            count = 1
-            while taken.get(unique, after) != after or self._is_borrowed(unique, name):
-                count += 1
-                unique = f"{name} #{count}"
-            if unique not in taken:
-                taken[unique] = after
-                yield unique, after
-
-    def _is_borrowed(self, unique: str, name: str) -> bool:
-        """Whether a numbered name is another action's own, and so would bring that one's cost."""
-        return self.has_costs and unique != name and unique in self.costs
+        # A numbered name that is another action's own would bring that one's cost.
+        reserved = self.costs if self.has_costs else ()
+        for unique, _, after in distinctly_named(self.outcomes(position), reserved):
+            yield unique, after
 
     def cost(self, move: str) -> int:
         if move in self.costs:

@@ -9,13 +9,12 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, at, quoted
+from saitan.models.families.declared.names import names_near_the_start
 from saitan.models.families.declared.puzzle import Assignment, Declared, Value, Values
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
 from saitan.models.reading.named_moves import NamedMoves
 from saitan.models.task import MAX_ACTIONS, MAX_FACTS
-
-NAMED_POSITIONS = 1000
 
 Pattern = Mapping[str, Value | Iterable[Value]]
 PlainRules = Callable[[dict[str, Value]], Iterable[tuple[str, Assignment]]]
@@ -68,21 +67,8 @@ class DeclaredInPython(Declared):
     def notation(self) -> NamedMoves[Values]:
         names = {action.name for action in self.actions}
         if self.plain is not None:
-            names |= self._names_near_the_start()
+            names |= names_near_the_start(self)
         return NamedMoves(self.moves, names)
-
-    def _names_near_the_start(self) -> set[str]:
-        """Plain rules may name moves as they please, and tell their names only when asked."""
-        names = set()
-        queue = [self.start]
-        seen = {self.start}
-        for position in queue:
-            for name, after in self.outcomes(position):
-                names.add(name)
-                if after not in seen and len(seen) < NAMED_POSITIONS:
-                    seen.add(after)
-                    queue.append(after)
-        return names
 
     def diagram(self, position: Values) -> str:
         if self.draw is None:
