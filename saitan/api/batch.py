@@ -1,5 +1,6 @@
 """`batch`: prove many puzzles on warm workers, and give their results in order."""
 
+import atexit
 import time
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
@@ -12,10 +13,19 @@ from typing import TYPE_CHECKING, Any
 
 from saitan.api.batch_inputs import Given, Inputs, Refused
 from saitan.api.methods import settings_of
-from saitan.api.options import ScheduleLike, checked_options, engine_names, one_or_many, unused
+from saitan.api.options import (
+    ScheduleLike,
+    checked_options,
+    engine_names,
+    expect_a_wait,
+    named_options,
+    one_or_many,
+    unused,
+)
 from saitan.api.results import Result
 from saitan.api.saved_rows import SavedRows
-from saitan.models.errors import InputError, InternalError
+from saitan.models.argument_types import expect_types
+from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.output import files, journal, rows
 from saitan.running import batching, cluster
@@ -23,11 +33,11 @@ from saitan.running.batching import Findings, Terms
 from saitan.running.dispatch import Dispatcher, dispatching
 from saitan.running.limits import Progress, silent
 from saitan.running.parcels import Outcome
-from saitan.running.portfolio import Wishes
+from saitan.running.portfolio import SEARCH, SOLVER, Wishes
 from saitan.running.preparing import Unread
 from saitan.running.stops import Stop
 from saitan.solvers.bounded.sat.command import CommandLike
-from saitan.solvers.engine import ENGINES, Takes
+from saitan.solvers.engine import Takes
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
@@ -67,22 +77,16 @@ def batch(
     with an `error`. Each `output` is written after the last Result; until then rows are saved
     beside the first, and are not proved again. Raises InternalError if two engines disagree.
     """
-    if cross_check_time is not None and not cross_check_time >= 0:
-        raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
-    given = {
-        "formulation": formulation,
-        "list of rules": rules or None,
-        "schedule": schedule,
-        "seed": seed,
-        "list of parameters": params or None,
-    }
+    expect_types(progress=progress, scheduler=scheduler, goal=goal)
+    expect_a_wait(cross_check_time)
+    given = named_options(formulation, rules, schedule, seed, params)
     gave_options = any(option is not None for option in given.values())
     wishes = Wishes(engine_names(engines), gave_options, cross_check_time, is_one_of_many=True)
-    notes = unused(given, Takes.OPTIONS, wishes.engines) if wishes.engines else []
-    runs_a_sat_solver = any(Takes.SAT_SOLVER in ENGINES[name].takes for name in wishes.engines)
-    if sat_solver is not None and not runs_a_sat_solver:
-        notes.append("the SAT solver is not used: it needs --engine sat")
-        sat_solver = None
+    starters = wishes.engines or (SOLVER, SEARCH)
+    solver_notes = unused({"SAT solver": sat_solver}, Takes.SAT_SOLVER, starters)
+    notes = unused(given, Takes.OPTIONS, starters) + solver_notes
+    if solver_notes:
+        sat_solver = None  # or it would choose the default formulation
     options = checked_options(formulation, schedule, seed, params, rules, sat_solver)
     terms = Terms(wishes, options, time_limit, memory_limit)
     terms.limits()  # refuses bad ones
@@ -118,6 +122,9 @@ def _results(
 ) -> Generator[Result, None, None]:
     """Nothing starts before the first Result is asked for, and closing this ends everything."""
     with ExitStack() as stack:
+        # Python would close a forgotten generator only after it has frozen the other threads.
+        atexit.register(stack.close)
+        stack.callback(atexit.unregister, stack.close)
         saved = None
         if outputs:
             path = journal.beside(outputs[0])

@@ -1,4 +1,4 @@
-"""Checks on the arguments that `prove` and `compare` share."""
+"""Checks on the arguments that `prove`, `batch` and `compare` share."""
 
 import inspect
 import re
@@ -36,6 +36,25 @@ def engine_names(engines: Iterable[str] | None) -> tuple[str, ...]:
         if name not in ENGINES:
             raise unknown("engine", name, ENGINES)
     return tuple(dict.fromkeys(listed))
+
+
+def expect_a_wait(cross_check_time: float | None) -> None:
+    expect_types(cross_check_time=cross_check_time)
+    if cross_check_time is not None and not cross_check_time >= 0:
+        raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
+
+
+def named_options(
+    formulation: object, rules: object, schedule: object, seed: object, params: object
+) -> dict[str, object]:
+    """The solver's options as a note calls them. One that was not given is None."""
+    return {
+        "formulation": formulation,
+        "list of rules": rules or None,
+        "schedule": schedule,
+        "seed": seed,
+        "list of parameters": params or None,
+    }
 
 
 def unused(given: Mapping[str, object], takes: Takes, engines: Sequence[str]) -> list[str]:

@@ -7,7 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.options import ScheduleLike, checked_options, engine_names, unused
+from saitan.api.options import (
+    ScheduleLike,
+    checked_options,
+    engine_names,
+    expect_a_wait,
+    named_options,
+    unused,
+)
 from saitan.api.results import Interrupted, Result
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, quoted
@@ -56,17 +63,10 @@ def prove(
     Interrupted, with the bounds reached, on Ctrl-C.
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
-    expect_types(cross_check_time=cross_check_time, seed=seed)
-    if cross_check_time is not None and not cross_check_time >= 0:
-        raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
+    expect_types(seed=seed)
+    expect_a_wait(cross_check_time)
     ledger = Ledger(preparing.read(supervisor, puzzle))
-    given = {
-        "formulation": formulation,
-        "list of rules": rules or None,
-        "schedule": schedule,
-        "seed": seed,
-        "list of parameters": params or None,
-    }
+    given = named_options(formulation, rules, schedule, seed, params)
     where = {"scheduler": scheduler, "executor": executor}
     gave_options = any(option is not None for option in (given | where).values())
     wishes = Wishes(engine_names(engines), gave_options, cross_check_time)

@@ -17,7 +17,13 @@ from saitan.running.stops import Cause
 from saitan.running.verdict import EngineResult
 from saitan.solvers.engine import Horizon
 
-WORTH_ANOTHER_TRY = {Cause.CRASH, Cause.INTERRUPT, Cause.MEMORY_LIMIT, Cause.NO_MEMORY}
+WORTH_ANOTHER_TRY = {
+    Cause.CRASH,
+    Cause.USERS_ERROR,
+    Cause.INTERRUPT,
+    Cause.MEMORY_LIMIT,
+    Cause.NO_MEMORY,
+}
 
 
 class SavedRows:

@@ -11,6 +11,7 @@ from saitan.cli.codes import BAD_INPUT, INTERRUPTED, UNDECIDED, YES
 from saitan.cli.commands import LIMITS, READING, given, params
 from saitan.output import rows, words
 
+MOST_NOTES = 50
 FLAGS = (
     *("formulation", "schedule", "seed", "sat_solver", "cross_check_time", "scheduler", "output"),
     *("goal", "domain", *READING, *LIMITS),
@@ -21,6 +22,7 @@ def batch(args: Namespace) -> int:
     options = given(args, *FLAGS)
     options.update(engines=args.engine, params=params(args))
     tally: Counter[str] = Counter()
+    notes_shown: set[str] = set()
     try:
         with terminal.progress() as progress:
             results = saitan.batch(args.puzzles, progress=progress, **options)
@@ -28,8 +30,9 @@ def batch(args: Namespace) -> int:
                 for result in results:
                     tally[rows.heading(result)] += 1
                     _show(result, args.json)
+                    _show_new_notes(result, notes_shown)
                     if terminal.reader_has_gone() and not args.output:
-                        return UNDECIDED
+                        break
     except KeyboardInterrupt:
         resuming = "; the same command goes on from here" if args.output else ""
         terminal.complain(f"interrupted after {words.count(tally.total(), 'row')}{resuming}")
@@ -46,6 +49,14 @@ def _show(result: Result, as_json: bool) -> None:
         terminal.say_json(result.to_json())
     else:
         terminal.say(terminal.visible(_line(result)))
+
+
+def _show_new_notes(result: Result, shown: set[str]) -> None:
+    """A note that thousands of rows share is said once. The rows themselves have every note."""
+    for note in result.notes:
+        if note not in shown and len(shown) < MOST_NOTES:
+            shown.add(note)
+            terminal.note(f"{result.puzzle}: {note}")
 
 
 def _line(result: Result) -> str:

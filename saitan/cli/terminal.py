@@ -144,7 +144,11 @@ def progress() -> Iterator["Progress"]:
     console = Console(stderr=True, markup=False, highlight=False, emoji=False)
     spinner = SpinnerColumn("line" if console.options.ascii_only else "dots")
     text = TextColumn("{task.description}", markup=False)
-    with Display(spinner, TimeElapsedColumn(), text, console=console, transient=True) as display:
+    columns = spinner, TimeElapsedColumn(), text
+    # What is printed meanwhile must go above the live lines, but only if it is for the terminal.
+    shares_the_screen = sys.stdout.isatty()
+    display = Display(*columns, console=console, transient=True, redirect_stdout=shares_the_screen)
+    with display:
         yield _LiveLines(display).show
 
 

@@ -16,7 +16,7 @@ from saitan.running.verdict import DECIDED, Verdict
 ENDINGS = (".csv", ".jsonl")
 COLUMNS = (
     *("number", "puzzle", "title", "status", "length", "cost", "lower_bound", "cross_checked"),
-    *("proved_by", "seconds", "reason", "stopped", "error", "notes", "moves"),
+    *("proved_by", "rests_on", "seconds", "reason", "stopped", "error", "notes", "moves"),
 )
 UNDECIDED = "undecided"
 REFUSED = "refused"
@@ -82,6 +82,7 @@ def _cells(number: int, result: Verdict) -> list[object]:
         "number": number,
         "title": puzzle.title,
         "proved_by": " ".join(provers),
+        "rests_on": "; ".join(result.rests_on),
         "seconds": max((engine.seconds for engine in result.engines.values()), default=None),
         "stopped": why_undecided(result),
         "notes": "; ".join(result.notes),

@@ -47,9 +47,7 @@ def prove(puzzle: Puzzle[Any], terms: Terms, engines: Spares) -> Findings:
             engines.warm(ENGINES[name].run, runs_programs=Takes.SAT_SOLVER in ENGINES[name].takes)
     ledger = Ledger(puzzle)
     with Supervisor(terms.limits(), spares=engines) as supervisor:
-        race = Race(ledger, supervisor, terms.wishes)
-        race.ends_at_a_users_fault = True
-        race.run(terms.options)
+        Race(ledger, supervisor, terms.wishes).run(terms.options)
     return _findings(ledger)
 
 

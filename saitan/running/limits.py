@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 
 import psutil
 
@@ -46,5 +47,11 @@ def _usable_cores() -> int:
 def resident(pid: int) -> int:
     """The bytes of memory that a process holds, or 0 if it is gone."""
     with suppress(psutil.Error):
-        return int(psutil.Process(pid).memory_info().rss)
+        return int(_process(pid).memory_info().rss)
     return 0
+
+
+@lru_cache(maxsize=64)
+def _process(pid: int) -> psutil.Process:
+    """Making one costs twice as much as asking it, and a batch asks a thousand times a second."""
+    return psutil.Process(pid)

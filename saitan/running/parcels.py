@@ -73,7 +73,7 @@ class _Pool:
         self.users = 0
         self.last_used = time.monotonic()
         self.has_ended = False
-        threading.Thread(target=self._leave_when_idle, daemon=True).start()
+        self.watcher = threading.Thread(target=self._leave_when_idle, daemon=True)
 
     @classmethod
     def of(cls, batch: str) -> "_Pool":
@@ -88,6 +88,8 @@ class _Pool:
     def in_use(self) -> Iterator["_Pool"]:
         with self.changed:
             self.users += 1
+            if self.watcher.ident is None:
+                self.watcher.start()
         try:
             yield self
         finally:
@@ -99,7 +101,7 @@ class _Pool:
     def end(self) -> None:
         with self.changed:
             self.has_ended = True
-            self.changed.wait_for(lambda: self.users == 0)
+            self.changed.wait_for(lambda: self.users == 0, timeout=IDLE)
         self.workers.stop_all()
 
     def _leave_when_idle(self) -> None:

@@ -184,7 +184,8 @@ class Supervisor:
         overdue = now - self.limits.deadline
         if phase and overdue >= 0 and max(overdue, phase.seconds) >= GRACE:
             raise LimitReachedError(Stop(Cause.TIME_LIMIT, f" while {phase.name}"))
-        self._enforce_memory(phase)
+        if self.limits.memory_mb < math.inf:
+            self._enforce_memory(phase)
 
     def _enforce_memory(self, phase: Work | None) -> None:
         """Stop the largest piece of work, if all together are about to pass the limit."""
