@@ -8,6 +8,17 @@ from saitan.certificates.checker.claim import Claim
 from saitan.certificates.checker.rejection import Rejected
 from saitan.models.puzzle import Puzzle
 
+# All that a checker of format 1 can read. It would reject a true certificate with any other key.
+FORMAT_1_KEYS = {
+    "shogi": {"kind", "start", "goal", "pieces"},
+    "chess": {"kind", "start", "goal", "pieces"},
+    "hanoi": {"kind", "start", "goal", "moves", "reverse"},
+    "sliding": {"kind", "start", "goal", "metric"},
+    "rush-hour": {"kind", "start", "metric"},
+    "tiles": {"kind", "start", "goal"},
+    "task": {"kind", "variables", "actions", "start", "goal", "forbidden"},
+}
+
 
 class Kind(NamedTuple):
     """A kind of evidence, and how it is checked."""
@@ -19,6 +30,8 @@ class Kind(NamedTuple):
     shows that there is no solution. Raises Rejected if the evidence is false."""
     needs_plan: bool = True
     """False if the check itself shows that a solution of that length exists."""
+    needs_task: bool = True
+    """False if the check never compiles the puzzle."""
     knows_costs: bool = False
     """False if its bound is on the number of moves, whatever they cost."""
     first_format: int = 1
@@ -32,12 +45,17 @@ def _estimates(claim: Claim) -> float:
 
 # From the smallest evidence to the largest. The writer prefers earlier rows.
 KINDS: dict[str, Kind] = {
-    "obstacle": Kind("a short argument from the puzzle's rules", reasons.obstacle),
+    "obstacle": Kind(
+        "a short argument from the puzzle's rules", reasons.obstacle, needs_task=False
+    ),
     "reduction": Kind("the reduction, which puts the goal out of reach", reasons.reduction),
     "invariant": Kind(
-        "the invariant that holds for every number of discs", invariant.optimum, needs_plan=False
+        "the invariant that holds for every number of discs",
+        invariant.optimum,
+        needs_plan=False,
+        needs_task=False,
     ),
-    "none": Kind("that the start is already solved", reasons.none),
+    "none": Kind("that the start is already solved", reasons.none, needs_task=False),
     "layers": Kind(
         "the plan, the reduction, and the layers of a breadth-first search", layers.lower_bound
     ),
@@ -63,8 +81,12 @@ def named(name: object) -> Kind:
 
 def first_format(kind: Kind, puzzle: Puzzle[Any]) -> int:
     """The earliest format that can hold such evidence, for this puzzle."""
-    fits_format_1 = not (puzzle.has_costs or puzzle.has_conditional_effects)
-    return max(kind.first_format, 1 if fits_format_1 else 2)
+    has_later_keys = not puzzle.source.keys() <= FORMAT_1_KEYS.get(puzzle.source["kind"], set())
+    if has_later_keys or puzzle.has_conditional_effects:
+        return 2
+    if kind.needs_task and puzzle.moves_in_steps:
+        return 2
+    return kind.first_format
 
 
 def _unknown(claim: Claim) -> float:
