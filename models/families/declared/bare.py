@@ -50,6 +50,7 @@ class BareRules(Puzzle[P]):
         """The names in the price list that no move has had so far."""
         self.plain_names: dict[str, str] = {}
         """For each name like `jump #2` that a move has had, the name that the user gave it."""
+        self.has_tried_the_start = False
 
         self.has_costs = self.users_price is not None or bool(set(self.prices.values()) - {1})
         self.has_free_moves = self.users_price is not None or 0 in self.prices.values()
@@ -59,6 +60,9 @@ class BareRules(Puzzle[P]):
             self.rules = f"Moves have costs, and the cheapest solution is best. {self.rules}"
 
     def moves(self, position: P) -> Iterator[tuple[str, P]]:
+        if not self.has_tried_the_start:
+            self._call("moves", self._try_twice, self.start)
+            self.has_tried_the_start = True
         outcomes = self._call("moves", self._outcomes, position)
         given = {name for name, _ in outcomes}
         for unique, name, after in distinctly_named(outcomes, reserved=given):
@@ -72,6 +76,21 @@ class BareRules(Puzzle[P]):
             raise InputError(f"it must yield (name, position) pairs, and returned {quoted(given)}")
         pairs = given.items() if isinstance(given, Mapping) else given
         return [_checked_move(pair) for pair in pairs]
+
+    def _try_twice(self, start: P) -> None:
+        """A search takes positions for values. Slips against that would prove things falsely."""
+        outcomes = self._outcomes(start)
+        can_change = hasattr(start, "__dict__") or hasattr(start, "__slots__")
+        if can_change and outcomes and all(after is start for _, after in outcomes):
+            raise InputError(
+                "every move gives back the very object that it was given; "
+                "make a new position for each move, and leave the old one as it is"
+            )
+        if set(self._outcomes(start)) != set(outcomes):
+            raise InputError(
+                "two calls gave different moves or positions; positions that are the same must be "
+                "equal, as tuples, strings and frozen dataclasses are"
+            )
 
     def _remember(self, unique: str, name: str) -> None:
         """A cost goes by the name alone, so a numbered name must always stand for the same one."""
