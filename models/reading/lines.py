@@ -18,6 +18,7 @@ LineReader = Callable[[str], dict[str, Any]]
 SAMPLE = 100  # the first lines, which show what a file is
 LEAST_SHARE = 0.25  # of those must be puzzles
 LONGEST_LINE = 2000
+HEADINGS_WITHIN = 5  # lines
 COLUMNS = {
     *("number", "no", "id", "level", "name", "title", "puzzle", "board", "tiles", "start"),
     *("position", "positions", "moves", "length", "optimum", "cluster", "size", "states"),
@@ -25,7 +26,8 @@ COLUMNS = {
 
 # A '#' that begins a long run of cells is a wall.
 _REMARK = re.compile(r";|//|```|#(?!(?=\S*[A-Za-z])[\w.#*-]{30})|[\s,;\"]*$")
-_MANY_NUMBERS = re.compile(r"(?:\d+\D+){3}\d")
+_MANY_NUMBERS = re.compile(r"\d(?:\D+\d++){3}")
+_LIKE_A_BOARD = re.compile(rf"[\w.#*-]{{20}}|{_MANY_NUMBERS.pattern}")
 
 
 class Lines:
@@ -88,14 +90,22 @@ def _filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _levels(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    for place, (number, line) in enumerate(_filled(lines)):
-        if place > 0 or not _is_headings(line):
-            yield number, line
+    filled = _filled(lines)
+    top = list(islice(filled, HEADINGS_WITHIN))
+    yield from top[_lines_of_heading([line for _, line in top]) :]
+    yield from filled
 
 
-def _is_headings(line: str) -> bool:
-    words = re.findall(r"[^\W_]+", line.lower())
-    return bool(words) and COLUMNS.issuperset(words)
+def _lines_of_heading(top: Sequence[str]) -> int:
+    """A row that names columns, with any titles above it. Nothing like a board is passed over."""
+    for place, line in enumerate(top, 1):
+        if len(line) > LONGEST_LINE or _LIKE_A_BOARD.search(line):
+            break
+        cells = [cell.strip('" ') for cell in re.split(r"[\t,;]", line.lower())]
+        is_a_table = len(cells) > 1 and not COLUMNS.isdisjoint(cells)
+        if is_a_table or COLUMNS.issuperset(line.lower().split()):
+            return place
+    return 0
 
 
 def _reads(reader: LineReader, text: str) -> bool:
@@ -114,6 +124,7 @@ def _keys(reader: LineReader, line: str) -> dict[str, Any]:
     except InputError:
         for delimiter in "\t,;":
             (cells,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+            cells = [cell.strip() for cell in cells]
             boards = [cell for cell in cells if _reads(reader, cell)]
             others = [cell for cell in cells if cell not in boards]
             # A second board may be a goal, and so may a mistyped one.

@@ -38,6 +38,7 @@ def titles(path, goal=None):
         (f"60 {JAM} 2332\r\n01 {EASY} 5\r\n01 {WALLED} 5\r\n", "utf-8-sig"),
         (f"# 三つの問題\n\n{JAM}  # hard\n; easy\n{EASY}\n\n{WALLED}\n", "cp932"),
         (f"moves,board,size\n60,{JAM},2332\n,,\n1,{EASY},5\n1,{WALLED},5\n", "utf-16"),
+        (f"My jams,,\nBoard,Remarks\n {JAM} ,hard\n{EASY},\n{WALLED},\n", "utf-8"),
         (f'"name";"board"\n"a";"{JAM}"\n"b";"{EASY}"\n"c";"{WALLED}"\n', "utf-8"),
     ],
 )
