@@ -98,6 +98,7 @@ def histogram(
             axes.axvline(marked, color="#b3261e", label=f"{name}, at {marked}")
             axes.legend(frameon=False)
         _tidy(axes, title, axis, "positions")
+        axes.yaxis.get_major_locator().set_params(integer=True)
         axes.yaxis.set_major_formatter("{x:,.0f}")
 
 

@@ -14,10 +14,15 @@ from numpy.typing import NDArray
 
 from saitan.models.task import Task
 from saitan.solvers.search import shortest
+from saitan.solvers.search.astar.graph import costs_of
+from saitan.solvers.search.astar.potential import potential_for
+from saitan.solvers.search.astar.sums import Sums
 from saitan.solvers.search.bfs import Search
 from saitan.solvers.search.census import backwards_for
 from saitan.solvers.search.packed import Batch, Indices
 from saitan.solvers.search.shortest import Links, Shortest
+
+WIDE = 100_000  # states in a layer; a smaller one is expanded sooner than weights are found
 
 
 class Deeper(NamedTuple):
@@ -51,15 +56,34 @@ def _links(search: Search) -> list[Links]:
     forward = search.forward
     if search.backward is None:
         backwards = backwards_for(search.task, search.packing, forward)
-        last = forward.layer(forward.depth)
-        second_half = _links_onward(search, np.arange(last.start, last.stop), 0)
+        second_half = _links_onward(search, _hopeful(search, moves_left=1), 0)
     else:
         backwards = search.backward.expander
-        across = search.backward.states(search.backward.layer(search.backward.depth))
-        numbers = shortest.candidates(forward, backwards, forward.depth, across)
-        second_half = _links_onward(search, numbers, search.backward.depth)
+        depth = search.backward.depth
+        numbers = _hopeful(search, moves_left=depth + 1)
+        if search.backward.frontier < len(numbers):
+            across = search.backward.states(search.backward.layer(depth))
+            numbers = shortest.candidates(forward, backwards, forward.depth, across)
+        second_half = _links_onward(search, numbers, depth)
     crossing = np.unique(second_half[0].origins)
     return shortest.links_to(forward, backwards, forward.depth, crossing) + second_half
+
+
+def _hopeful(search: Search, moves_left: int) -> Indices:
+    """The forward side's last whole layer, less states that cannot be solved in so few moves.
+
+    Finding one plan needs only a part of that layer, and on an open board all of it is several
+    times the rest of the search. The potential is a lower bound, so it drops no state of a plan.
+    """
+    layer = search.forward.layer(search.forward.depth)
+    numbers = np.arange(layer.start, layer.stop)
+    is_wide = min(side.frontier for side in search.sides) >= WIDE
+    potential = potential_for(search.task, costs_of(search.task)) if is_wide else None
+    if potential is None:
+        return numbers
+    sums = Sums(search.packing, [dict(enumerate(potential.weights))])
+    (weights,) = sums.of(search.forward.states(layer))
+    return numbers[potential.estimates(weights) <= moves_left]
 
 
 def _links_onward(search: Search, numbers: Indices, depth: int) -> list[Links]:

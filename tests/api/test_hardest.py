@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import comb
+from unittest.mock import patch
 
 import pytest
 from copying import conditional_tasks
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 from support import EXAMPLES, boards_with_options, shogi, small_levels, small_puzzles
 
 import saitan
-from saitan.solvers.search import bfs, hardest
+from saitan.solvers.search import bfs, counting, hardest
 
 UNIT = (1,)
 FEWER = settings(max_examples=settings().max_examples // 2)
@@ -44,7 +45,8 @@ def check_hardest(puzzle, chunk=4096):
 def check_count(puzzle, chunk=4096):
     """The whole census is itself compared with the plain rules, in test_explore.py."""
     whole = explored(puzzle, solutions=10)
-    found = explored(puzzle, chunk, count=True, solutions=10)
+    with patch.object(counting, "WIDE", chunk):
+        found = explored(puzzle, chunk, count=True, solutions=10)
     for field in ("length", "shortest_solutions", "unique", "solutions", "partial"):
         assert getattr(found, field) == getattr(whole, field)
     assert (found.states, found.histogram, found.farthest) == (None, (), ())
