@@ -33,6 +33,11 @@ FUNCTIONS = {
         "methods formulations engines seeds schedule params sat_solver output scheduler "
         f"executor {LIMITS}",
     ),
+    "batch": (
+        "puzzles",
+        "engines formulation rules schedule params seed sat_solver cross_check_time goal domain "
+        f"unit_cost level metric output scheduler executor {LIMITS}",
+    ),
     "testing.check_formulation": ("formulation", "rules puzzles tasks seed"),
     "testing.check_puzzle": ("puzzle", "positions seed"),
     "Move": ("name when then", ""),
@@ -62,7 +67,7 @@ FUNCTIONS = {
     "Comparison._repr_html_": ("self", ""),
 }
 NAMES = (
-    "HorizonResult solve "
+    "HorizonResult solve batch "
     "Check Comparison Copy Exploration Formulation InputError InternalError Interrupted Move "
     "Puzzle Result Task Verification check compare define explore load prove verify "
     "Basic Rule"
@@ -98,6 +103,8 @@ COMMANDS = {
     "explore": f"--json {PUZZLE_FLAGS} {LIMIT_FLAGS} --all --count --hardest -o --output",
     "compare": f"--json {READING_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seeds -o --output "
     "--methods --sat-solver",
+    "batch": f"--json {PUZZLE_FLAGS} {METHOD_FLAGS} {LIMIT_FLAGS} --seed --sat-solver "
+    "--cross-check-time -o --output",
     "export": f"{PUZZLE_FLAGS} --horizon --formulation --clauses-of -o --output",
     "list": "--json",
     "hanoi theorem": "--json",
@@ -115,6 +122,7 @@ JSON = {
         "engines/bfs": ENGINE,
         "engines/cpsat/horizons/0": HORIZON,
     },
+    "batch hanoi:1 --engine bfs": {"": f"{RESULTS['Result']} cost rests_on error"},
     "prove hanoi:9": {"engines": "theorem bfs"},
     "verify hanoi:1 --moves A>C": {"": RESULTS["Verification"]},
     "solve hanoi:1 --horizon 1": {
