@@ -17,6 +17,7 @@ from support import ROOT, SAITAN
 import saitan
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FROM_AN_EMPTY_FOLDER = ("formulations.md",)
 
 
 def sources(folder):
@@ -108,22 +109,29 @@ def test_help_and_list_import_no_solver():
 
 
 @pytest.fixture
-def beside_the_examples(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def in_the_readers_folder(page, tmp_path, monkeypatch):
+    if page.name not in FROM_AN_EMPTY_FOLDER:
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
 
 
-@pytest.mark.usefixtures("beside_the_examples")
+@pytest.mark.usefixtures("in_the_readers_folder")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_docs_are_true(page):
-    """`console` and `pycon` blocks are run, and `toml` blocks proved. `...` matches anything."""
+    """`console` and `pycon` blocks are run, and `toml` blocks proved. `...` matches anything.
+
+    A block that opens with a comment such as `# mine.py` is saved under that name.
+    """
     text = page.read_text("utf-8")
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists()
     names = {}  # a page is one Python session
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
-        if language == "toml":
+        file_name = re.match(r"# (\w+\.\w+)\n", block)
+        if file_name:
+            Path(file_name[1]).write_text(block, "utf-8")
+        elif language == "toml":
             Path("puzzle.toml").write_text(block, "utf-8")
             assert saitan.prove("puzzle.toml", engines=["bfs"]).status == "optimal"
         elif language == "pycon":
