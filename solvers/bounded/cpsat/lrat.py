@@ -77,6 +77,8 @@ def refute(variables: int, clauses: Iterable[Sequence[int]]) -> None:
     solver = cp_model.CpSolver()
     solver.parameters.copy_from(parameters(wanted))
     status = solver.solve(model)
+    if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise InternalError("the certificate's formula has a plan at the horizon that was refuted")
     if status != cp_model.INFEASIBLE:
         raise InternalError(
             f"the certificate's formula is {solver.status_name(status)}, not refuted"
