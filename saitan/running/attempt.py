@@ -1,12 +1,16 @@
 """One horizon, put to CP-SAT in the caller's process.
 
 The model is that of the whole reduced Task, with all of the recipe's rules. The reduction keeps
-every plan but for moves that change nothing, and the rules keep one plan within any horizon that
-has some. So a refutation is true of the puzzle, whatever its moves cost.
+every plan but for moves that change nothing, and the built-in rules keep one plan within any
+horizon that has some. So a refutation is true of the puzzle, whatever its moves cost.
+
+With costs, a user's pruning promises only to keep a cheapest plan, and may lose every shorter one.
+So its refutation does not count, and the horizon is asked again without it.
 """
 
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,9 +27,15 @@ from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.solvers.bounded.cpsat import solving
 from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon
+from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.sizes import expect_buildable
 from saitan.solvers.engine import Horizon, Options
+
+ASKED_AGAIN = (
+    "with your pruning the horizon has no plan; but with costs it need only keep a cheapest one, "
+    "so this answer and its model are without pruning"
+)
 
 
 class Attempt:
@@ -49,20 +59,20 @@ class Attempt:
     def decide(self, options: Options, log: solving.Log | None) -> None:
         self.notes += doubts(options.params)
         reduction = self._prepare(options)
-        began = time.monotonic()
-        try:
-            formulation = self.supervisor.do_here(
-                "building", partial(self._build, reduction, options)
-            )
-        finally:
-            self.tried = replace(self.tried, build_seconds=time.monotonic() - began)
+        recipe = options.recipe.for_puzzle(self.puzzle)
+        formulation = self._built(reduction.task, recipe, solving.Encoder.encode)
         answer = self._solve(formulation, options, log)
+        if answer.status == "infeasible" and reduction.task.has_costs and _user_prunes(recipe):
+            self.notes.append(ASKED_AGAIN)
+            recipe = recipe._replace(rules=(), deferred=(), users_rules=())
+            formulation = self._built(reduction.task, recipe, solving.Encoder.encode_unpruned)
+            answer = self._solve(formulation, options, log)
         if answer.status == "feasible":
             read = partial(solving.read_plan, formulation, answer.solution)
             plan = self.supervisor.do_here("replaying", read)
             self.moves = self.supervisor.do("replaying", partial(self._replayed, reduction, plan))
         if answer.status == "infeasible":
-            self.rests_on = list(options.recipe.users_parts)
+            self.rests_on = recipe.trusted
             self.refuted = [] if self.rests_on else [reduction.task]
         self.tried = replace(self.tried, status=answer.status)
         if answer.status == "unknown":
@@ -93,12 +103,21 @@ class Attempt:
         self.notes += preparing.survey(self.supervisor, puzzle)
         return reduction
 
-    def _build(self, reduction: Reduction, options: Options) -> Formulation:
-        encoder = solving.Encoder(reduction.task, options.recipe.for_puzzle(self.puzzle))
-        formulation = encoder.encode(self.tried.horizon)
-        self.notes += encoder.notes
-        solving.aim(formulation, reduction.task.has_costs, budget=None)
-        return formulation
+    def _built(
+        self, task: Task, recipe: Recipe, encode: Callable[[solving.Encoder, int], Formulation]
+    ) -> Formulation:
+        def build() -> Formulation:
+            encoder = solving.Encoder(task, recipe)
+            formulation = encode(encoder, self.tried.horizon)
+            self.notes += encoder.notes
+            solving.aim(formulation, task.has_costs, budget=None)
+            return formulation
+
+        began = time.monotonic()
+        try:
+            return self.supervisor.do_here("building", build)
+        finally:
+            self.tried = replace(self.tried, build_seconds=time.monotonic() - began)
 
     def _solve(
         self, formulation: Formulation, options: Options, log: solving.Log | None
@@ -134,3 +153,8 @@ class Attempt:
         moves = audit.follow(self.puzzle, reduction, plan)
         audit.replay(self.puzzle, moves)
         return moves
+
+
+def _user_prunes(recipe: Recipe) -> bool:
+    """No built-in formulation has a `prune` of its own."""
+    return bool(recipe.users_rules) or recipe.build().prune is not Formulation.prune

@@ -101,6 +101,36 @@ def test_a_horizon_counts_moves_whatever_they_cost(costs):
     assert (dear.moves, dear.length, dear.cost, dear.budget) == (("leap",), 1, 10, None)
 
 
+def never_leap(formulation):
+    """It keeps the cheapest plan, which is all that `handles_costs` promises."""
+    leap = [action.name for action in formulation.task.actions].index("leap")
+    formulation.model.add_bool_and(~formulation.takes(t, leap) for t in range(formulation.horizon))
+
+
+class LeaplessRule(saitan.Rule):
+    handles_costs = True
+    apply = staticmethod(never_leap)
+
+
+class Leapless(saitan.Basic):
+    handles_costs = True
+    prune = never_leap
+
+
+@pytest.mark.parametrize(
+    ("options", "rests_on"),
+    [({"rules": [LeaplessRule]}, ()), ({"formulation": Leapless}, ("the formulation Leapless",))],
+)
+def test_pruning_that_keeps_only_the_cheapest_plan_refutes_no_horizon(options, rests_on):
+    puzzle = counter({"leap": 10})
+    dear = saitan.solve(puzzle, 1, **options)
+    assert dear.moves == ("leap",) and "without pruning" in dear.notes[0]
+    cheap = saitan.solve(puzzle, 3, **options)
+    assert (cheap.cost, cheap.notes) == (3, ())
+    none = saitan.solve(puzzle, 0, **options)
+    assert (none.status, none.rests_on) == ("infeasible", rests_on)
+
+
 def test_a_formulation_must_claim_costs():
     class Plain(saitan.Basic):
         pass
@@ -152,7 +182,9 @@ def test_a_refutation_by_a_users_rule_says_so_and_why_exposes_a_false_one(cli):
     refuted = cli(*words)
     assert refuted.code == 1
     assert "NeverMoves" in refuted.out.splitlines()[-1]
-    assert cli(*words, "--json").json["rests_on"] == ["the rule NeverMoves"]
+    assert cli(*words, "--json").json["rests_on"] == [
+        "the rule NeverMoves (combined with order and shortcut)"
+    ]
     exposed = cli(*words, "--why")
     assert (exposed.code, exposed.out) == (4, "")
     assert "finds a plan" in exposed.err

@@ -43,6 +43,21 @@ class Recipe(NamedTuple):
         return parts
 
     @property
+    def trusted(self) -> list[str]:
+        """The words for what a refutation takes on trust: the user's parts, in this combination.
+
+        Parts that are each sound can together lose every optimum, so the last names the others.
+        """
+        if self.is_built_in:
+            return []
+        *earlier, last = self.users_parts
+        others = [self.users_parts[words].name for words in earlier]
+        others += [row.name for row in self.rules if row.loses_plans]
+        if others:
+            last += f" (combined with {' and '.join(others)})"
+        return [*earlier, last]
+
+    @property
     def is_built_in(self) -> bool:
         """Whether the user wrote none of it."""
         return not self.users_parts

@@ -14,6 +14,8 @@ class RuleRow(NamedTuple):
     rule: str
     """A subclass of `Rule`, as `module:Class`, so that listing the rules imports no solver."""
     about: str
+    loses_plans: bool = True
+    """False if it only states what is true of every plan, and so goes with any other rule."""
 
     @property
     def name(self) -> str:
@@ -33,9 +35,11 @@ RULES = {
     "windows": RuleRow(
         "saitan.solvers.bounded.pruning.windows:Windows",
         "no fact, pair or action too soon after the start or too late for the goal",
+        loses_plans=False,
     ),
     "potential": RuleRow(
         "saitan.solvers.bounded.pruning.potential:Potential",
         "moves that waste progress must fit in the horizon's slack",
+        loses_plans=False,
     ),
 }
