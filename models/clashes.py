@@ -5,15 +5,15 @@ sorted by the value of a variable that they all read, and only those that stay t
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
+from saitan.models.conditions import Condition, may_hold_together
 from saitan.models.errors import InputError
 
 MAX_COMPARISONS = 3_000_000  # in one Task
 
-_Condition = Mapping[int, frozenset[int]]
-_Case = tuple[_Condition, int]  # a condition, and the value that is given where it holds
+_Case = tuple[Condition, int]  # a condition, and the value that is given where it holds
 
 
 class ClashFinder:
@@ -23,7 +23,7 @@ class ClashFinder:
         self._comparisons = 0
 
     def clashing_variable(
-        self, pre: _Condition, effects: Iterable[tuple[_Condition, int, int]]
+        self, pre: Condition, effects: Iterable[tuple[Condition, int, int]]
     ) -> int | None:
         """A variable to which two effects give different values in some state where `pre` holds."""
         cases = defaultdict(list)
@@ -63,11 +63,6 @@ class ClashFinder:
                 "there are too many conditional effects on one variable: telling whether two "
                 f"can clash takes more than {MAX_COMPARISONS:,} comparisons, the limit"
             )
-
-
-def may_hold_together(first: _Condition, second: _Condition) -> bool:
-    """Whether two conditions, each of which some state meets, are both met by one."""
-    return not any(v in second and allowed.isdisjoint(second[v]) for v, allowed in first.items())
 
 
 def _parts(cases: Sequence[_Case], v: int) -> Iterable[list[_Case]]:

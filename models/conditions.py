@@ -1,11 +1,37 @@
-"""Find the conditions that may hold in a state without looking at all of them, and cut one up."""
+"""Conditions: compare two, cut one up, and find those that may hold without testing them all."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-Allowed = Mapping[int, Set[Hashable]]  # the values that some variables may have
+Condition = Mapping[int, frozenset[int]]
+Allowed = Mapping[int, Set[Hashable]]  # the same, for values that need not be numbers
 FEW = 8  # so few conditions are quicker to test than to sort further
+
+
+def implies(condition: Condition, other: Condition) -> bool:
+    """Whether `condition` asks for all that `other` does."""
+    return all(v in condition and condition[v] <= allowed for v, allowed in other.items())
+
+
+def may_hold_together(first: Condition, second: Condition) -> bool:
+    """Whether two conditions, each of which some state meets, are both met by one."""
+    return not any(v in second and allowed.isdisjoint(second[v]) for v, allowed in first.items())
+
+
+def outside(
+    case: Condition, hole: Condition, domain: Callable[[int], Iterable[int]]
+) -> Iterator[Condition]:
+    """`case` without `hole`, cut up by the first variable at which it leaves the hole."""
+    if not may_hold_together(hole, case):
+        yield case
+        return
+    inside = dict(case)
+    for v, allowed in hole.items():
+        values = inside[v] if v in inside else frozenset(domain(v))
+        if values - allowed:
+            yield inside | {v: values - allowed}
+        inside[v] = values & allowed
 
 
 class _Node(NamedTuple):
@@ -78,20 +104,3 @@ def _sure_facts(condition: Allowed) -> list[tuple[int, Hashable]]:
     """The facts that a condition leaves no choice about. Filing by these makes no copies."""
     variables = sorted(v for v, values in condition.items() if len(values) == 1)
     return [(v, next(iter(condition[v]))) for v in variables]
-
-
-def outside(
-    case: Mapping[int, frozenset[int]],
-    hole: Mapping[int, frozenset[int]],
-    domain: Callable[[int], Iterable[int]],
-) -> Iterator[Mapping[int, frozenset[int]]]:
-    """`case` without `hole`, cut up by the first variable at which it leaves the hole."""
-    if any(case[v].isdisjoint(allowed) for v, allowed in hole.items() if v in case):
-        yield case
-        return
-    inside = dict(case)
-    for v, allowed in hole.items():
-        values = inside[v] if v in inside else frozenset(domain(v))
-        if values - allowed:
-            yield inside | {v: values - allowed}
-        inside[v] = values & allowed

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from math import prod
 
-from saitan.models.clashes import may_hold_together
-from saitan.models.conditions import outside
+from saitan.models.conditions import may_hold_together, outside
 from saitan.models.errors import InputError
 from saitan.models.task import MAX_ACTIONS, MAX_CONDITIONS, Action, Condition, Task
 

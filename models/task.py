@@ -14,7 +14,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from saitan.models.clashes import ClashFinder
-from saitan.models.conditions import ConditionIndex
+from saitan.models.conditions import Condition as Condition
+from saitan.models.conditions import ConditionIndex, implies, may_hold_together
 from saitan.models.errors import InputError, at
 
 MAX_ACTIONS = 200_000
@@ -28,7 +29,6 @@ NO_HORIZON_FOR_STEPS = (
 )
 
 State = tuple[int, ...]
-Condition = Mapping[int, frozenset[int]]
 
 
 class Variable(NamedTuple):
@@ -173,27 +173,21 @@ class Task:
             if not action.conditional:
                 continue
             with at(action.name):
-                set_twice = (v for _, v, _ in action.conditional if v in action.effects)
-                v = next(set_twice, finder.clashing_variable(action.pre, action.conditional))
+                set_twice = [v for _, v, _ in action.conditional if v in action.effects]
+                clashing = finder.clashing_variable(action.pre, action.conditional)
+                v = set_twice[0] if set_twice else clashing
                 if v is not None:
                     raise InputError(f"two of its effects can set {self.variables[v].name} at once")
 
     def _check_steps(self) -> None:
         """A plan's cost must be its number of moves, since engines count either."""
-
-        def only_at_rest(condition: Condition) -> bool:
-            return all(v in condition and condition[v] <= xs for v, xs in self.at_rest.items())
-
-        def never_at_rest(condition: Condition) -> bool:
-            return any(v in condition and not condition[v] & xs for v, xs in self.at_rest.items())
-
         if self.has_conditional_effects:
             raise InputError("moves in steps cannot have conditional effects")
-        if not self.is_at_rest(self.start) or not only_at_rest(self.goal):
+        if not self.is_at_rest(self.start) or not implies(self.goal, self.at_rest):
             raise InputError("the start and the goal must be at rest")
         for action in self.actions:
-            begins = action.cost == 1 and only_at_rest(action.pre)
-            goes_on = action.cost == 0 and never_at_rest(action.pre)
+            begins = action.cost == 1 and implies(action.pre, self.at_rest)
+            goes_on = action.cost == 0 and not may_hold_together(self.at_rest, action.pre)
             if not (begins or goes_on):
                 raise InputError(f"{action.name}: a first step costs 1, and a later one is free")
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saitan.models.conditions import implies
 from saitan.models.task import Action, Condition, Task
 from saitan.solvers.bounded.lookups import Lookup, lookups
 from saitan.solvers.bounded.pruning.facts import Matrix, meets
@@ -129,7 +130,3 @@ def _in_a_row(task: Task, first: _Step, second: _Step) -> _Step:
         source, table = after_first(middle)
         effects[v] = Lookup(source, {y: onward[table[y]] for y in pre.get(source, table)})
     return _Step(pre, effects, first.cost + second.cost)
-
-
-def implies(condition: Condition, other: Condition) -> bool:
-    return all(v in condition and condition[v] <= allowed for v, allowed in other.items())

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from saitan.models.conditions import implies
 from saitan.models.task import Action, Condition, Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.lookups import may_set
@@ -156,7 +157,7 @@ def _replaceable(task: Task, candidates: Matrix) -> Matrix:
         for one in doing.get(changes(before, {**first.effects, **second.effects}), ()):
             if one.cost > first.cost + second.cost:
                 continue
-            if composing.implies(before, one.pre):
+            if implies(before, one.pre):
                 found[i, j] = True
     return found
 
