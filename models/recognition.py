@@ -1,0 +1,161 @@
+"""Tell what a file or an argument holds, by its ending or its text, and have that read."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from saitan.models.errors import InputError
+from saitan.models.families import FAMILIES, resolve
+from saitan.models.keys import from_typed_keys, puzzle_class
+from saitan.models.puzzle import Keys, Puzzle
+from saitan.models.reading import pddl
+from saitan.models.reading.lines import Lines, recognised_lines
+from saitan.models.reading.members import Member
+from saitan.models.reading.text import (
+    MAX_FILE,
+    MAX_TASK_FILE,
+    if_misread,
+    is_file,
+    is_large,
+    read_beginning,
+    read_lines,
+    read_text,
+    tidy,
+    too_large,
+)
+from saitan.models.reading.toml import looks_like_toml, read_toml
+
+Members = list[Member] | Lines
+
+NO_PUZZLE = (
+    "this is not a .toml, .sas or .pddl puzzle, nor a board of Rush Hour or tiles, "
+    "nor a collection of levels; a shogi or chess position needs --goal"
+)
+
+
+def from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any] | Members | None:
+    """What `name` spells out or names the file of. None if it is like neither."""
+    path = Path(name)
+    ending = path.suffix.lower()
+    if ending in (".sas", ".pddl"):
+        return _planning_task(path, domain, unit_cost)
+    if ending != ".toml" and is_large(name):
+        return _large_collection(path)
+    text = read_text(path) if ending == ".toml" or is_file(name) else tidy(name)
+    if ending == ".toml" or (is_file(name) and looks_like_toml(text)):
+        return from_typed_keys(read_toml(text), path.parent)
+    if is_file(name) and pddl.looks_like_pddl(text):
+        return _planning_task(path, domain, unit_cost)
+    collection = _collection_by_ending(ending) if is_file(name) else None
+    if collection:
+        return collection(text)
+    in_lines = _recognised_lines(partial(text.split, "\n"))
+    if in_lines is not None:
+        return in_lines
+    keys = _recognised_position(text, None)
+    if keys:
+        return from_typed_keys(keys, None)
+    members = _recognised_collection(text)
+    if members:
+        return members
+    _refuse(name, text)
+    return None
+
+
+def keys_of_two_positions(start: str, goal: str) -> Keys:
+    """Each is text or a file's name. What no family recognises is taken for shogi or chess."""
+    from saitan.models.families.board.arguments import keys_for
+
+    keys = None
+    with suppress(InputError):  # the board family will say what is wrong with a file
+        keys = _recognised_position(text_of(start), text_of(goal))
+    return keys or keys_for(start, goal)
+
+
+def lines_in_file(name: str) -> Lines | None:
+    """The collection of lines that `name` is the file of, if it is."""
+    if os.path.isfile(name):
+        with suppress(InputError):  # as a position, it will be told what is wrong with it
+            return _recognised_lines(partial(read_lines, Path(name)))
+    return None
+
+
+def text_of(argument: str) -> str:
+    """The text of the file that an argument names, or else the argument. A pipe is left unread."""
+    return read_text(Path(argument)) if os.path.isfile(argument) else tidy(argument)
+
+
+def _large_collection(path: Path) -> Members:
+    """Only a collection may be larger than a puzzle file. One of lines is never read whole."""
+    collection = _collection_by_ending(path.suffix.lower())
+    if collection:
+        return collection(read_text(path, MAX_TASK_FILE))
+    is_collection = False
+    with suppress(InputError):  # it is refused for its size, whatever else is wrong with it
+        in_lines = _recognised_lines(partial(read_lines, path))
+        if in_lines is not None:
+            return in_lines
+        is_collection = bool(_recognised_collection(read_beginning(path)))
+    if not is_collection:
+        raise too_large(MAX_FILE)
+    return _recognised_collection(read_text(path, MAX_TASK_FILE))
+
+
+def _collection_by_ending(ending: str) -> Callable[[str], list[Member]] | None:
+    """The reader of the family whose collections have this ending."""
+    for family in FAMILIES.values():
+        if family.collection and ending in family.endings:
+            return partial(resolve(family.collection), is_certain=True)
+    return None
+
+
+def _recognised_lines(lines: Callable[[], Iterable[str]]) -> Lines | None:
+    readers = [resolve(family.line) for family in FAMILIES.values() if family.line]
+    return recognised_lines(lines, readers)
+
+
+def _planning_task(path: Path, domain: Path | None, unit_cost: bool) -> Puzzle[Any]:
+    from saitan.models.families.declared.planning import load_pddl, load_sas
+
+    if path.suffix.lower() == ".sas":
+        return load_sas(path, unit_cost)
+    return load_pddl(path, domain, unit_cost)
+
+
+def _recognised_position(text: str, goal: str | None) -> Keys | None:
+    """The keys for a position with no TOML around it, from the first family that knows it."""
+    for family in dict.fromkeys(map(puzzle_class, FAMILIES)):
+        keys: Keys | None = family.recognise(text, goal)
+        if keys:
+            return keys
+    return None
+
+
+def _recognised_collection(text: str) -> list[Member]:
+    """The members of a collection whose ending tells nothing, from the first family to know it."""
+    for family in FAMILIES.values():
+        if family.collection:
+            members: list[Member] = resolve(family.collection)(text, is_certain=False)
+            if members:
+                return members
+    return []
+
+
+def _refuse(name: str, text: str) -> None:
+    """Say why an argument is no puzzle, unless it is most like a mistyped built-in name."""
+    from saitan.models.families.board.arguments import looks_like_position
+
+    ending = Path(name).suffix.lower()
+    if ending == ".py":
+        raise InputError("puzzle files are never executed: run it with python instead")
+    if is_file(name) and not text.strip():
+        raise InputError("the file is empty")
+    if is_file(name):
+        raise InputError(NO_PUZZLE + if_misread(text))
+    if looks_like_position(name):
+        raise InputError(NO_PUZZLE)
+    if ending or "/" in name:
+        raise InputError("there is no such file")
