@@ -1,12 +1,10 @@
-"""PDDL files: telling a problem from its domain, finding the one beside the other, and parsing."""
+"""PDDL files: telling a problem from its domain, and finding the one beside the other."""
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from saitan.models.errors import InputError, at, listing
 from saitan.models.reading.text import MAX_FILE, MAX_TASK_FILE, is_file, read_text
@@ -15,13 +13,6 @@ MAX_DEPTH = 100
 USUAL_DOMAIN = "domain.pddl"
 _HEADING = r"(?i)\s*\(\s*define\s*\(\s*(?P<part>domain|problem)\b\s*(?P<name>[^\s()]*)"
 _ITS_DOMAIN = r"(?i)\(\s*:domain\s+([^\s()]+)"
-_TOKEN = r"[()]|\??[^\s()?]+"
-
-Expression = list[Any]  # of words and expressions
-Atom = tuple[str, ...]
-Binding = dict[str, str]  # from ?variables to objects
-Typed = list[tuple[str, list[str]]]  # names, each with the types of which it has one
-ROOT_TYPE = "object"
 
 
 class Texts(NamedTuple):
@@ -117,74 +108,3 @@ def _checked(path: Path, part: str) -> str:
     if heading[0] != part:
         raise InputError(f"it is a {heading[0]}, not a {part}; give a domain and a problem")
     return text + "\n"
-
-
-def parse(text: str) -> Expression:
-    """A checked text as nested lists of words in small letters."""
-    open_lists: list[Expression] = [[]]
-    for found in re.finditer(_TOKEN, text.lower()):
-        if found[0] == "(":
-            open_lists.append([])
-        elif found[0] == ")":
-            closed = open_lists.pop()
-            open_lists[-1].append(closed)
-        else:
-            open_lists[-1].append(found[0])
-    definition: Expression = open_lists[0][0]
-    return definition
-
-
-def sections(definition: Expression, keyword: str) -> list[Expression]:
-    """What follows the keyword, in each of the definition's parts that begins with it."""
-    return [part[1:] for part in definition if isinstance(part, list) and part[:1] == [keyword]]
-
-
-def within(expression: object) -> Iterator[Expression]:
-    """The expression, and all those inside it, that begin with a word."""
-    if isinstance(expression, list):
-        if expression and isinstance(expression[0], str):
-            yield expression
-        for part in expression:
-            yield from within(part)
-
-
-def ground(atom: Sequence[str], binding: Binding) -> Atom:
-    return tuple(binding.get(word, word) for word in atom)
-
-
-def conjuncts(condition: Expression) -> list[Expression]:
-    return condition[1:] if condition[:1] == ["and"] else [condition]
-
-
-def typed(words: Expression) -> Typed:
-    """Read a list such as `a b - truck c - (either van car) d`."""
-    names: Typed = []
-    waiting = []
-    rest = iter(words)
-    for word in rest:
-        if word != "-":
-            waiting.append(word)
-            continue
-        kind = next(rest)
-        types = kind[1:] if isinstance(kind, list) else [kind]
-        names += [(name, types) for name in waiting]
-        waiting = []
-    return names + [(name, [ROOT_TYPE]) for name in waiting]
-
-
-def objects_by_type(domain: Expression, problem: Expression) -> defaultdict[str, set[str]]:
-    """The objects of each type, those of its subtypes included."""
-    parents: defaultdict[str, list[str]] = defaultdict(list)
-    for section in sections(domain, ":types"):
-        for name, types in typed(section):
-            parents[name] += types
-    objects: defaultdict[str, set[str]] = defaultdict(set)
-    for section in sections(domain, ":constants") + sections(problem, ":objects"):
-        for name, types in typed(section):
-            pending = [ROOT_TYPE, *types]
-            while pending:
-                kind = pending.pop()
-                if name not in objects[kind]:
-                    objects[kind].add(name)
-                    pending += parents[kind]
-    return objects

@@ -14,17 +14,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, product
 
-from saitan.models.reading import pddl
-from saitan.models.reading.pddl import Atom, Binding, Expression
+from saitan.models.reading.pddl_syntax import (
+    Atom,
+    Binding,
+    Expression,
+    by_keyword,
+    conjuncts,
+    ground,
+    objects_by_type,
+    sections,
+    typed,
+)
 
 QUANTIFIED = "? "  # begins the new name of a quantified variable, as no word of a file can
 
 
 def are_doubtful(domain: Expression, problem: Expression) -> bool:
     """Whether some action may break an invariant that the translator would take to be proved."""
-    actions = [_Action(parts) for _, *parts in pddl.sections(domain, ":action")]
+    actions = [_Action(parts) for _, *parts in sections(domain, ":action")]
     changing = {atom[0] for action in actions for atom in action.added + action.deleted}
-    changing |= {head[0] for head, *_ in pddl.sections(domain, ":derived")}
+    changing |= {head[0] for head, *_ in sections(domain, ":derived")}
     constants = _Constants(domain, problem, changing)
     return any(
         constants.allow(action, same) for action in actions for same in action.addings_back()
@@ -35,8 +44,8 @@ class _Action:
     """The atoms that an action's conditions need, and those that it may add and delete."""
 
     def __init__(self, parts: Expression) -> None:
-        fields = dict(zip(parts[::2], parts[1::2], strict=True))
-        self.parameters = pddl.typed(fields.get(":parameters", []))
+        fields = by_keyword(parts)
+        self.parameters = typed(fields.get(":parameters", []))
         self.precondition = fields.get(":precondition", [])
         self.needed: set[Atom] = set()
         self.added: list[Atom] = []
@@ -69,7 +78,7 @@ class _Action:
 
     def _adds_several(self, same: Binding) -> bool:
         is_quantified = any(term.startswith(QUANTIFIED) for atom in self.added for term in atom)
-        return is_quantified or len({pddl.ground(atom, same) for atom in self.added}) > 1
+        return is_quantified or len({ground(atom, same) for atom in self.added}) > 1
 
     def _read_condition(self, condition: Expression, names: Binding, is_positive: bool) -> None:
         match condition:
@@ -84,7 +93,7 @@ class _Action:
             case ["forall" | "exists", variables, part]:
                 self._read_condition(part, names | self._renamed(variables), is_positive)
             case [_, *_] if is_positive:
-                self.needed.add(pddl.ground(condition, names))
+                self.needed.add(ground(condition, names))
 
     def _read_effect(self, effect: Expression, names: Binding) -> None:
         match effect:
@@ -99,25 +108,23 @@ class _Action:
                 self._read_condition(condition, names, is_positive=True)
                 self._read_effect(part, names)
             case ["not", atom]:
-                self.deleted.append(pddl.ground(atom, names))
+                self.deleted.append(ground(atom, names))
             case _:
-                self.added.append(pddl.ground(effect, names))
+                self.added.append(ground(effect, names))
 
     def _renamed(self, variables: Expression) -> Binding:
-        return {name: f"{QUANTIFIED}{next(self._numbers)}" for name, _ in pddl.typed(variables)}
+        return {name: f"{QUANTIFIED}{next(self._numbers)}" for name, _ in typed(variables)}
 
 
 class _Constants:
     """The objects' types, and the atoms that no action changes."""
 
     def __init__(self, domain: Expression, problem: Expression, changing: set[str]) -> None:
-        self._objects = pddl.objects_by_type(domain, problem)
-        declared = {
-            head for section in pddl.sections(domain, ":predicates") for head, *_ in section
-        }
+        self._objects = objects_by_type(domain, problem)
+        declared = {head for section in sections(domain, ":predicates") for head, *_ in section}
         self._predicates = declared - changing
         self._facts = defaultdict(list)
-        for section in pddl.sections(problem, ":init"):
+        for section in sections(problem, ":init"):
             for fact in section:
                 self._facts[fact[0]].append(tuple(fact))
 
@@ -126,12 +133,12 @@ class _Constants:
         choices = defaultdict(list)  # for each term, sets of objects in all of which it must be
         for name, types in action.parameters:
             choices[same.get(name, name)].append(set().union(*(self._objects[t] for t in types)))
-        for condition in pddl.conjuncts(action.precondition):
+        for condition in conjuncts(action.precondition):
             match condition:
                 case ["not", ["=", left, right]] if same.get(left, left) == same.get(right, right):
                     return False
                 case [predicate, *_] if predicate in self._predicates:
-                    atom = pddl.ground(condition, same)
+                    atom = ground(condition, same)
                     facts = [fact for fact in self._facts[predicate] if _unifier([atom, fact])]
                     for place, term in enumerate(atom):
                         choices[term].append({fact[place] for fact in facts})

@@ -1,6 +1,6 @@
 """Name what a PDDL file really uses, where the translator or its output would mislead."""
 
-from saitan.models.reading.pddl import Expression, sections, within
+from saitan.models.reading.pddl_syntax import Expression, sections, within
 
 _UNTRANSLATED = {
     ":durative-action": "durative actions",

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.declared.planning import PlanningTask
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading import pddl
+from saitan.models.reading import pddl_syntax
 from saitan.models.reading.moves import COMMENT
 from saitan.models.reading.named_moves import folded, undecorated
 from saitan.models.reading.solutions import moves_in_json
@@ -54,7 +54,7 @@ def judge_list(puzzle: Puzzle[Any], moves: list[str]) -> Judgement:
 def _judge(puzzle: Puzzle[Any], lines: list[str], moves: list[str]) -> Judgement:
     """`lines` are as they were written, and `moves` as the family's notation cuts them."""
     if isinstance(puzzle, PlanningTask) and puzzle.texts:
-        domain, problem = map(pddl.parse, puzzle.texts)
+        domain, problem = map(pddl_syntax.parse, puzzle.texts)
         if can_play(domain):
             return _play(PddlPlayer(domain, problem, puzzle.unit_cost), moves)
     steps = _planner_steps(puzzle, lines)

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from saitan.models.errors import InputError, MoveError, quoted, unknown
-from saitan.models.reading.pddl import (
+from saitan.models.reading.pddl_syntax import (
     ROOT_TYPE,
     Atom,
     Binding,
     Expression,
     Typed,
+    by_keyword,
     conjuncts,
     ground,
     objects_by_type,
@@ -32,10 +33,7 @@ def can_play(domain: Expression) -> bool:
 
 class PddlPlayer(Player):
     def __init__(self, domain: Expression, problem: Expression, unit_cost: bool) -> None:
-        self.actions = {
-            name: dict(zip(parts[::2], parts[1::2], strict=True))
-            for name, *parts in sections(domain, ":action")
-        }
+        self.actions = {name: by_keyword(parts) for name, *parts in sections(domain, ":action")}
         self.objects = objects_by_type(domain, problem)
         self.goal = ["and", *sections(problem, ":goal")[0]]
         facts = [fact for section in sections(problem, ":init") for fact in section]

@@ -11,8 +11,8 @@ from support import DATA, ROOT, alone, brute_force, make
 
 import saitan
 from saitan.models.errors import InputError
-from saitan.models.reading.pddl import parse
 from saitan.models.reading.pddl_invariants import are_doubtful
+from saitan.models.reading.pddl_syntax import parse
 from saitan.models.reading.sas import read_sas
 from saitan.models.replay.judge import judge_list
 from saitan.models.sas_writer import write_sas

@@ -8,6 +8,7 @@ from saitan.models.errors import InputError, listing
 from saitan.models.families.declared.puzzle import Declared
 from saitan.models.puzzle import Keys
 from saitan.models.reading import pddl, pddl_invariants, pddl_refusals, sas, translator
+from saitan.models.reading.pddl_syntax import Expression, parse, sections
 from saitan.models.reading.text import MAX_TASK_FILE, read_text
 from saitan.models.task import WITHOUT_LOSING, Unreachable
 
@@ -62,8 +63,8 @@ def load_sas(path: Path, unit_cost: bool) -> PlanningTask:
 
 def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTask:
     texts, used = pddl.read_texts(problem, domain)
-    parsed_domain, parsed_problem = map(pddl.parse, texts)
-    costs_count = not unit_cost and bool(pddl.sections(parsed_problem, ":metric"))
+    parsed_domain, parsed_problem = map(parse, texts)
+    costs_count = not unit_cost and bool(sections(parsed_problem, ":metric"))
     fault = pddl_refusals.unreadable_cost(parsed_domain) if costs_count else None
     if fault:
         raise InputError(fault)
@@ -78,7 +79,7 @@ def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTa
 
 
 def _translated(
-    texts: pddl.Texts, domain: pddl.Expression, problem: pddl.Expression, unit_cost: bool
+    texts: pddl.Texts, domain: Expression, problem: Expression, unit_cost: bool
 ) -> Keys:
     try:
         output = translator.translate(texts)  # which also checks the files' form
