@@ -2,18 +2,25 @@
 
 import hashlib
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from math import prod
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from saitan.models.conditions import ConditionIndex
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families.declared import copies
-from saitan.models.families.declared.copies import DeclaredCopy
-from saitan.models.families.declared.copies import Value as Value
+from saitan.models.families.declared.actions import (
+    Allowed,
+    DeclaredAction,
+    DeclaredEffect,
+    Values,
+    matches,
+    position_after,
+)
+from saitan.models.families.declared.copies import DeclaredCopy, Value
+from saitan.models.families.declared.encoding import Encoding
 from saitan.models.families.declared.names import distinctly_named
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.reading import fields
@@ -21,33 +28,13 @@ from saitan.models.task import (
     MAX_ACTIONS,
     MAX_CONDITIONS,
     MAX_COST,
-    Action,
-    Condition,
-    ConditionalEffect,
     State,
     Task,
     Variable,
     bounded,
 )
 
-Values = tuple[Value, ...]
 Assignment = Mapping[str, Value]
-Allowed = dict[int, set[Value]]  # the values that some variables, by number, may have
-
-
-class DeclaredEffect(NamedTuple):
-    """A part of an action that happens only where its own `when` holds before the move."""
-
-    when: Allowed
-    then: dict[int, Value]
-
-
-class DeclaredAction(NamedTuple):
-    name: str
-    when: Allowed
-    then: dict[int, Value]
-    copies: dict[int, DeclaredCopy]
-    conditional: list[DeclaredEffect]
 
 
 class Declared(Puzzle[Values]):
@@ -84,14 +71,18 @@ class Declared(Puzzle[Values]):
         prices = set(self.costs.values())
         self.has_costs = bool(prices - {1})
         self.has_free_moves = 0 in prices
-        # The actions are too many to show, so a digest lets two reports be told apart.
-        self.rules = (
+        self.rules = self._in_words(prices)
+
+    def _in_words(self, prices: set[int]) -> str:
+        """The actions are too many to show, so a digest lets two reports be told apart."""
+        rules = (
             f"One move is one of {len(self.actions)} actions, and there are {len(self.forbidden)} "
             f"forbidden patterns. The puzzle's digest is {_digest(self.source)}."
         )
-        if self.has_costs:
-            span = f"from {min(prices)} to {max(prices)}" if len(prices) > 1 else min(prices)
-            self.rules = f"A move costs {span}, and the cheapest solution is best. {self.rules}"
+        if not self.has_costs:
+            return rules
+        span = f"from {min(prices)} to {max(prices)}" if len(prices) > 1 else min(prices)
+        return f"A move costs {span}, and the cheapest solution is best. {rules}"
 
     def _costs(self, table: object) -> dict[str, int]:
         costs = {}
@@ -186,14 +177,14 @@ class Declared(Puzzle[Values]):
         """Each legal action's name and result. Two actions may have one name."""
         for a in self._action_index.candidates(position):
             action = self.actions[a]
-            if _matches(action.when, position):
-                after = _after(action, position)
+            if matches(action.when, position):
+                after = position_after(action, position)
                 if not self._is_forbidden(after):
                     yield action.name, after
 
     def _is_forbidden(self, position: Values) -> bool:
         suspects = self._forbidden_index.candidates(position)
-        return any(_matches(self.forbidden[i], position) for i in suspects)
+        return any(matches(self.forbidden[i], position) for i in suspects)
 
     @cached_property
     def _action_index(self) -> ConditionIndex:
@@ -216,45 +207,17 @@ class Declared(Puzzle[Values]):
         return self.costs.get(without_number, 1)
 
     def solved(self, position: Values) -> bool:
-        return _matches(self.goal, position)
+        return matches(self.goal, position)
 
     def compile(self) -> Task:
-        numbers = list(self.domains.values())
-
-        def condition(pattern: Allowed) -> Condition:
-            return {v: frozenset(numbers[v][x] for x in xs) for v, xs in pattern.items()}
-
-        @cache  # many copies read each variable, and can share their conditions
-        def has_one_of(v: int, values: tuple[Value, ...]) -> Condition:
-            return condition({v: set(values)})
-
-        def copying(v: int, copy: DeclaredCopy) -> Iterator[ConditionalEffect]:
-            """An effect for each new value, under the old values that lead to it."""
-            old_values = defaultdict(list)
-            for old, new in copy.table.items():
-                if copy.source != v or old != new:
-                    old_values[new].append(old)
-            for new, olds in old_values.items():
-                yield ConditionalEffect(has_one_of(copy.source, tuple(olds)), v, numbers[v][new])
-
-        def action(declared: DeclaredAction) -> Action:
-            effects = {v: numbers[v][x] for v, x in declared.then.items()}
-            conditional: list[ConditionalEffect] = []
-            for v, copy in declared.copies.items():
-                conditional += copying(v, copy)
-            for pattern, then in declared.conditional:
-                when = condition(pattern)
-                conditional += [ConditionalEffect(when, v, numbers[v][x]) for v, x in then.items()]
-            pre = condition(declared.when)
-            cost = self.costs[declared.name]
-            return Action(declared.name, pre, effects, cost, tuple(conditional))
-
+        encoding = Encoding(list(self.domains.values()))
+        actions = (encoding.action(action, self.costs[action.name]) for action in self.actions)
         return Task(
             tuple(Variable(name, tuple(map(str, xs))) for name, xs in self.domains.items()),
-            bounded(map(action, self.actions)),
+            bounded(actions),
             self.encode(self.start),
-            condition(self.goal),
-            tuple(map(condition, self.forbidden)),
+            encoding.condition(self.goal),
+            tuple(map(encoding.condition, self.forbidden)),
         )
 
     def encode(self, position: Values) -> State:
@@ -285,24 +248,6 @@ def _digest(source: Mapping[str, Any]) -> str:
 
 def _items(table: object) -> Iterable[tuple[str, Any]]:
     return fields.typed(table, dict).items()
-
-
-def _after(action: DeclaredAction, position: Values) -> Values:
-    """The position after an action. Every part of it reads the position before."""
-    values = list(position)
-    for v, value in action.then.items():
-        values[v] = value
-    for v, copy in action.copies.items():
-        values[v] = copy.table[position[copy.source]]
-    for effect in action.conditional:
-        if _matches(effect.when, position):
-            for v, value in effect.then.items():
-                values[v] = value
-    return tuple(values)
-
-
-def _matches(pattern: Allowed, position: Values) -> bool:
-    return all(position[v] in values for v, values in pattern.items())
 
 
 def _domains(table: object) -> dict[str, dict[Value, int]]:

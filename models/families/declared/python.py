@@ -9,8 +9,10 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, at, quoted
+from saitan.models.families.declared.actions import Values
+from saitan.models.families.declared.copies import Value
 from saitan.models.families.declared.names import names_near_the_start
-from saitan.models.families.declared.puzzle import Assignment, Declared, Value, Values
+from saitan.models.families.declared.puzzle import Assignment, Declared
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
 from saitan.models.reading.named_moves import NamedMoves

@@ -1,0 +1,48 @@
+"""Declared actions as a Task's: values become numbers, and copies become conditional effects."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from saitan.models.families.declared.actions import Allowed, DeclaredAction
+from saitan.models.families.declared.copies import DeclaredCopy, Value
+from saitan.models.task import Action, Condition, ConditionalEffect
+
+
+class Encoding:
+    """`numbers[v][value]` is what the Task calls a value of variable v."""
+
+    def __init__(self, numbers: Sequence[Mapping[Value, int]]) -> None:
+        self.numbers = numbers
+        self._shared: dict[tuple[int, tuple[Value, ...]], Condition] = {}
+
+    def condition(self, pattern: Allowed) -> Condition:
+        numbers = self.numbers
+        return {v: frozenset(numbers[v][x] for x in xs) for v, xs in pattern.items()}
+
+    def action(self, declared: DeclaredAction, cost: int) -> Action:
+        numbers = self.numbers
+        effects = {v: numbers[v][x] for v, x in declared.then.items()}
+        conditional: list[ConditionalEffect] = []
+        for v, copy in declared.copies.items():
+            conditional += self._copying(v, copy)
+        for pattern, then in declared.conditional:
+            when = self.condition(pattern)
+            conditional += [ConditionalEffect(when, v, numbers[v][x]) for v, x in then.items()]
+        pre = self.condition(declared.when)
+        return Action(declared.name, pre, effects, cost, tuple(conditional))
+
+    def _copying(self, v: int, copy: DeclaredCopy) -> Iterator[ConditionalEffect]:
+        """An effect for each new value, under the old values that lead to it."""
+        old_values = defaultdict(list)
+        for old, new in copy.table.items():
+            if copy.source != v or old != new:
+                old_values[new].append(old)
+        for new, olds in old_values.items():
+            when = self._has_one_of(copy.source, tuple(olds))
+            yield ConditionalEffect(when, v, self.numbers[v][new])
+
+    def _has_one_of(self, v: int, values: tuple[Value, ...]) -> Condition:
+        """Many copies read each variable, and can share their conditions."""
+        if (v, values) not in self._shared:
+            self._shared[v, values] = self.condition({v: set(values)})
+        return self._shared[v, values]
