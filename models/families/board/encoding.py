@@ -22,8 +22,8 @@ VALUE_NAMES = {EMPTY: "empty", HOLE: "hole"}
 TURN = Variable("turn", ("white", "black"))
 MAX_PATHS = 5000  # this picks the encoding of paths, so stored certificates rely on it
 
-Route = tuple[int, ...]
-"""The squares that a move passes, ending with the one where it lands."""
+Ray = tuple[int, ...]
+"""The squares that one step passes, ending with the one where it lands."""
 Place = tuple[int, int]
 """The square that a piece is on, and that square's value."""
 
@@ -121,19 +121,19 @@ class _Compiler:
 
     def attacks(self) -> tuple[Condition, ...]:
         """Each way for a chess piece to attack one of the other colour."""
-        found = tuple(islice(self._attacks(), MAX_ACTIONS + 1))
+        found = tuple(islice(self._each_attack(), MAX_ACTIONS + 1))
         if len(found) > MAX_ACTIONS:
             raise InputError(f"the puzzle is too large: the limit is {MAX_ACTIONS:,} attacks")
         return found
 
-    def _attacks(self) -> Iterator[Condition]:
+    def _each_attack(self) -> Iterator[Condition]:
         pieces = list(filter(self.game.may_move, self.symbols))
         for symbol in pieces:
             enemies = frozenset(self.value[p] for p in pieces if p.islower() != symbol.islower())
             if not enemies:
                 return
             for origin in self.floor.values():
-                for *between, target in self._routes(symbol, origin):
+                for *between, target in self._rays(symbol, origin):
                     clear = dict.fromkeys(between, self.only[EMPTY])
                     yield {origin: self.only[symbol], **clear, target: enemies}
 
@@ -143,7 +143,7 @@ class _Compiler:
             return
         for origin, symbol in enumerate(self.start):
             if symbol.islower():
-                for *between, king in self._routes(symbol, origin):
+                for *between, king in self._rays(symbol, origin):
                     yield {king: self.only["K"], **dict.fromkeys(between, self.only[EMPTY])}
 
     def _steps_from(self, symbol: str, origin: int) -> Iterator[Step]:
@@ -151,11 +151,11 @@ class _Compiler:
         first_rank = FIRST_UNPROMOTED_RANK.get(symbol, 1) if may_promote else 1
         from_rank = origin // self.game.width + 1
         empty = self.value[EMPTY]
-        for route in self._routes(symbol, origin):
-            target = route[-1]
+        for ray in self._rays(symbol, origin):
+            target = ray[-1]
             to_rank = target // self.game.width + 1
             name = self.names[origin] + self.names[target]
-            pre = {origin: self.only[symbol], **dict.fromkeys(route, self.only[EMPTY])}
+            pre = {origin: self.only[symbol], **dict.fromkeys(ray, self.only[EMPTY])}
             if to_rank >= first_rank:
                 effects = {origin: empty, target: self.value[symbol]}
                 yield Step(Action(name, pre, effects), origin, target)
@@ -163,17 +163,17 @@ class _Compiler:
                 effects = {origin: empty, target: self.value[PROMOTED[symbol]]}
                 yield Step(Action(name + "+", pre, effects), origin, target)
 
-    def _routes(self, symbol: str, origin: int) -> Iterator[Route]:
+    def _rays(self, symbol: str, origin: int) -> Iterator[Ray]:
         piece = self.game.piece(symbol)
         origin_y, origin_x = divmod(origin, self.game.width)
         for right, forward in dict.fromkeys(piece.steps + piece.slides):
             slides = (right, forward) in piece.slides
             dx, dy = (-right, forward) if symbol.islower() else (right, -forward)
             x, y = origin_x + dx, origin_y + dy
-            route: Route = ()
+            ray: Ray = ()
             while (x, y) in self.floor:
-                route += (self.floor[x, y],)
-                yield route
+                ray += (self.floor[x, y],)
+                yield ray
                 if not slides:
                     break
                 x, y = x + dx, y + dy

@@ -64,7 +64,7 @@ class _Ends:
 
         A `?` between the two counts as a piece that shields the king, since it might be one.
         """
-        attacker = self.rules.attacker(self.goal)
+        attacker = self.rules.checking_piece(self.goal)
         if attacker is None or self.start_is_goal:
             return None
         name = self.game.piece(self.start[attacker]).name

@@ -81,7 +81,7 @@ class Rules:
 
     def _fault_finder(self) -> Callable[[str], object]:
         """What finds the reason why no step may lead to a board. No game has both reasons."""
-        return self.attack if self.game.forbids_attacks else self.attacker
+        return self.attack if self.game.forbids_attacks else self.checking_piece
 
     def targets(self, board: str, symbol: str, origin: int) -> list[int]:
         """The empty squares that a piece reaches."""
@@ -108,7 +108,7 @@ class Rules:
             return PROMOTED[symbol]
         return symbol + PROMOTED[symbol]
 
-    def attacker(self, board: str) -> int | None:
+    def checking_piece(self, board: str) -> int | None:
         """The square of a White piece that attacks a Black king."""
         king = board.find("K")
         while king >= 0:

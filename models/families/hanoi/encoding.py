@@ -39,13 +39,13 @@ class ByDisc:
                 state[self.index[disc]] = peg
         return tuple(state)
 
-    def failure(self, facts: Unreachable) -> str:
+    def describe_failure(self, facts: Unreachable) -> str:
         """What cannot be done, in terms of discs and pegs."""
         disc = list(self.index)[facts.variable]
         pegs = " or ".join(self.rules.pegs[peg] for peg in facts.wanted)
         return f"disc {disc} cannot reach peg {pegs}"
 
-    def wish(self, variable: int, wanted: frozenset[int]) -> str:
+    def describe_goal(self, variable: int, wanted: frozenset[int]) -> str:
         """A part of the goal, in terms of discs and pegs."""
         disc = list(self.index)[variable]
         pegs = " or ".join(self.rules.pegs[peg] for peg in sorted(wanted))
@@ -86,7 +86,7 @@ class ByPlace:
     def encode(self, stacks: Stacks) -> State:
         return tuple(x for stack in stacks for x in self._column(stack))
 
-    def failure(self, facts: Unreachable) -> str:
+    def describe_failure(self, facts: Unreachable) -> str:
         """What cannot be done, in terms of discs and pegs."""
         peg, level = divmod(facts.variable, self.height)
         name = self.rules.pegs[peg]
@@ -95,7 +95,7 @@ class ByPlace:
             return f"peg {name} cannot be cleared as the goal asks"
         return f"disc {wanted[level]} cannot reach place {level + 1} from the bottom of peg {name}"
 
-    def wish(self, variable: int, wanted: frozenset[int]) -> str:
+    def describe_goal(self, variable: int, wanted: frozenset[int]) -> str:
         """A part of the goal, in terms of discs and pegs."""
         peg, level = divmod(variable, self.height)
         place = f"place {level + 1} from the bottom of peg {self.rules.pegs[peg]}"

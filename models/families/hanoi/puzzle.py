@@ -74,10 +74,10 @@ class Hanoi(Puzzle[Stacks]):
         return scene(self.plain, position)
 
     def describe_goal(self, variable: int) -> str:
-        return self.encoding.wish(variable, self.task.goal[variable])
+        return self.encoding.describe_goal(variable, self.task.goal[variable])
 
     def describe_unreachable(self, facts: Unreachable) -> str:
-        return f"{self.encoding.failure(facts)} {WITHOUT_LOSING}"
+        return f"{self.encoding.describe_failure(facts)} {WITHOUT_LOSING}"
 
     def estimate(self, live: Sequence[int]) -> int:
         pegs = len(self.plain.pegs)

@@ -11,7 +11,7 @@ from saitan.models.errors import InternalError
 from saitan.solvers.bounded.cpsat.solving import Encoder, read_plan
 from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
 from saitan.solvers.bounded.sat.clauses import Clause, Clauses, clauses_of
-from saitan.solvers.bounded.sat.program import Claim, Program, UndecidedError
+from saitan.solvers.bounded.sat.program import Program, Reply, UndecidedError
 from saitan.solvers.bounded.schedules import Knowledge, schedule_for
 from saitan.solvers.engine import Horizon, Job, Report
 
@@ -42,30 +42,30 @@ class Sat:
         question.mark_built()
         built = time.monotonic()
         try:
-            claim = self.program.ask(formula.variables, formula.clauses, question.stop)
+            reply = self.program.ask(formula.variables, formula.clauses, question.stop)
             seconds = time.monotonic() - built
-            self._check(claim, formula, question)
+            self._check(reply, formula, question)
         except UndecidedError as error:
             undecided = Horizon(horizon, "unknown", time.monotonic() - built, built - began)
             return Outcome(undecided, None, why=f"it {error}")
         tried = Horizon(
             horizon,
-            "infeasible" if claim.true is None else "feasible",
+            "infeasible" if reply.true is None else "feasible",
             seconds,
             build_seconds=built - began,
             variables=formula.variables,
             constraints=len(formula.clauses),
-            conflicts=claim.conflicts,
+            conflicts=reply.conflicts,
         )
-        if claim.true is None:
+        if reply.true is None:
             return Outcome(tried, None)
-        return Outcome(tried, read_plan(formulation, formula.values(claim.true)))
+        return Outcome(tried, read_plan(formulation, formula.values(reply.true)))
 
-    def _check(self, claim: Claim, formula: Clauses, question: Question) -> None:
+    def _check(self, reply: Reply, formula: Clauses, question: Question) -> None:
         """Raise InternalError if the solver can be shown to be wrong."""
         place = f"the SAT solver {self.program.command[0]} is wrong at horizon {question.horizon}"
-        if claim.true is not None:
-            fault = _fault_of_model(claim.true, formula.clauses)
+        if reply.true is not None:
+            fault = _fault_of_model(reply.true, formula.clauses)
             if fault is not None:
                 raise InternalError(f"{place}: its model {fault}")
             return

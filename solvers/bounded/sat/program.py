@@ -23,7 +23,7 @@ class UndecidedError(Exception):
     """The solver gave no clear answer. The message says what it did."""
 
 
-class Claim(NamedTuple):
+class Reply(NamedTuple):
     """A clear answer, which may yet be false."""
 
     true: set[int] | None
@@ -39,15 +39,15 @@ class Program:
         self.is_minisat = False
         """Whether it has answered as MiniSat does, which writes a model only to a second file."""
 
-    def ask(self, variables: int, clauses: Sequence[Sequence[int]], stop: threading.Event) -> Claim:
+    def ask(self, variables: int, clauses: Sequence[Sequence[int]], stop: threading.Event) -> Reply:
         """Raises UndecidedError without a clear answer, as when `stop` is set."""
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             with (folder / "formula.cnf").open("wb") as file:
                 file.writelines(dimacs.formula_lines(variables, len(clauses), clauses))
-            return self._claim(folder, stop)
+            return self._reply(folder, stop)
 
-    def _claim(self, folder: Path, stop: threading.Event) -> Claim:
+    def _reply(self, folder: Path, stop: threading.Event) -> Reply:
         model_file = folder / "model.txt"
         more_arguments = [model_file] if self.is_minisat else []
         code = self._run(folder, more_arguments, stop)
@@ -55,17 +55,17 @@ class Program:
             printed = dimacs.read_output(file)
         status = _clear_status(printed, code, folder / "stderr.txt")
         if status == UNSATISFIABLE:
-            return Claim(None, printed.conflicts)
+            return Reply(None, printed.conflicts)
         values = printed.values
         if printed.is_minisats and not values and not more_arguments:
             self.is_minisat = True
-            return self._claim(folder, stop)
+            return self._reply(folder, stop)
         if model_file.exists() and not values:
             values = model_file.read_text(errors="replace").removeprefix("SAT").split()
         true = dimacs.read_model(values)
         if true is None:
             raise UndecidedError("said SATISFIABLE, and gave no whole model in `v` lines")
-        return Claim(true, printed.conflicts)
+        return Reply(true, printed.conflicts)
 
     def _run(self, folder: Path, more_arguments: Sequence[Path], stop: threading.Event) -> int:
         """Its exit code. Its output is left in the folder."""
