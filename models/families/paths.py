@@ -17,6 +17,7 @@ from saitan.models.task import Action, Task, Variable, bounded
 
 Place = TypeVar("Place", bound=Hashable)
 NOTHING = 0  # the value of the steps' own variable between moves
+COMPARISONS_PER_ROUTE = 20  # this helps to pick the encoding, so stored certificates rely on it
 
 
 class Route(NamedTuple, Generic[Place]):
@@ -62,7 +63,7 @@ class RouteFinder:
 
     def _count(self, compared_with: int) -> None:
         """Stop at the limit. A route that was compared with many others counts for more."""
-        self.tried += 1 + compared_with // 20
+        self.tried += 1 + compared_with // COMPARISONS_PER_ROUTE
         if self.tried > self.limit:
             raise InputError(f"the blocks have more than {self.limit:,} routes, the limit")
 

@@ -172,8 +172,8 @@ class _Stored:
 def _moves_back(census: Census) -> _Undone | _Stored:
     """Undoings have no costs, and never lead to a forbidden state, as the start may be."""
     task = census.task
-    prices_moves = task.has_costs and not task.moves_in_steps
-    if prices_moves or task.is_forbidden(task.start):
+    moves_have_costs = task.has_costs and not task.moves_in_steps
+    if moves_have_costs or task.is_forbidden(task.start):
         return _Stored(census)
     backwards = backwards_for(task, census.packing, census.side)
     return _Stored(census) if backwards is None else _Undone(census, backwards)

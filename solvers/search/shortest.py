@@ -87,8 +87,8 @@ def candidates(side: Side, backwards: MoveExpander | None, depth: int, targets: 
         numbers = side.seen.find(before)
         in_layer = (layer.start <= numbers) & (numbers < layer.stop)
         is_candidate[numbers[in_layer] - layer.start] = True
-    candidates: Indices = layer.start + np.flatnonzero(is_candidate)
-    return candidates
+    found: Indices = layer.start + np.flatnonzero(is_candidate)
+    return found
 
 
 def along(side: Side, links: Sequence[Links], wanted: int) -> Shortest:

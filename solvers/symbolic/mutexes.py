@@ -54,10 +54,9 @@ class Companions:
         work_of_a_round = 1
         for action in self.task.actions:
             work_of_a_round += sum(map(len, action.pre.values())) + len(action.effects)
-            asked = sum(
-                len(values) for when, _, _ in action.conditional for values in when.values()
-            )
-            work_of_a_round += asked + len(action.conditional) ** 2
+            work_of_a_round += len(action.conditional) ** 2
+            for effect in action.conditional:
+                work_of_a_round += sum(map(len, effect.when.values()))
         for _ in range(MAX_WORK // work_of_a_round):
             known = list(self.of)
             for action in self.task.actions:
@@ -95,7 +94,7 @@ class Companions:
             there = before & self._beside(when)
             if effect.may_apply(there):
                 after = self._after(action, effects, there)
-                self._set(v, x, after & ~self.facts_of[v] | effect.fact)
+                self._set(v, x, (after & ~self.facts_of[v]) | effect.fact)
 
     def _effect(self, when: Condition, v: int, x: int) -> _Effect:
         asked = {u: sum(self._bit(u, y) for y in allowed) for u, allowed in when.items()}

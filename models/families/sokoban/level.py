@@ -51,7 +51,9 @@ def read_level(rows: Sequence[str]) -> Level:
     outside = _outside(walls, height, width)
     if player in outside:
         raise InputError("the walls are not closed: the player can walk out of the level")
-    for square in sorted(marked("$.") & outside):
+    strays = marked("$.") & outside
+    if strays:
+        square = min(strays)
         thing = "box" if signs[square] == "$" else "target"
         raise InputError(f"{place(square)}: this {thing} is outside the walls")
     floor = frozenset(signs.keys() - walls - outside)

@@ -119,9 +119,8 @@ class Kinds:
         for kind in group:
             places = min(len(kind.facts), len(values) - placed)
             states *= comb(max(places, kind.pieces), kind.pieces)
-            ways_round = len(kind.facts) // len(
-                {v for v, _ in kind.facts}
-            )  # as a cube's corner has
+            cells = {v for v, _ in kind.facts}
+            ways_round = len(kind.facts) // len(cells)  # in one cell, as a cube's corner has three
             states *= ways_round**kind.pieces
             placed += kind.pieces
         bits = sum(count.bit_length() for count in values.values())
