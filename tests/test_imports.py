@@ -22,6 +22,7 @@ LAYERS = [  # each may import only itself and those after it
     "saitan.models",
     "saitan.version",
 ]
+FAMILY = r"families\.(board|hanoi|sliding|sokoban)"
 
 
 def module_name(path):
@@ -77,7 +78,7 @@ def test_only_their_own_folders_and_tables_know_the_families():
         module
         for module in MODULES
         if not module.startswith(("saitan.models.families", "saitan.solvers.hanoi"))
-        and any(re.search(r"families\.(board|hanoi|sliding)", name) for name in imports(module))
+        and any(re.search(FAMILY, name) for name in imports(module))
     }
     generic = ("saitan.solvers", "saitan.running", "saitan.api", "saitan.models.drawing")
     assert [module for module in knowing if module.startswith(generic)] == []
