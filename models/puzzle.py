@@ -27,14 +27,6 @@ class Puzzle(ABC, Generic[P]):
     """The keys of a puzzle file that give this puzzle, naming no other file."""
     rules: str
     """The rules and what counts as a move, in a sentence or two."""
-    has_plain_rules = True
-    """False where `moves` can only interpret the same data that the Task is made from."""
-    has_task = True
-    """False where there are only plain rules, and `compile` refuses."""
-    written_by_user = False
-    """True where a user wrote both sides, so that no test of this project has compared them."""
-    shows_names = True
-    """False where a move's name is only for files, and people should see its spelling alone."""
 
     # Reading what people typed. The constructor reads its keys exactly, and always the same way,
     # since stored certificates hold such keys. Guesses and doubts belong here.
@@ -49,16 +41,13 @@ class Puzzle(ABC, Generic[P]):
         """The keys for a start with no TOML around it, if it is unmistakably of this family."""
         return None
 
-    def keys_from(self, position: P) -> Keys:
-        """Like `source`, for the same rules and goal with this start. InputError if there are none.
-
-        If anything else has to change, a `title` among them says what.
-        """
-        raise InputError("no puzzle file can hold this puzzle")
-
     # The plain rules. They share no move logic with the Task.
 
     start: P
+    has_plain_rules = True
+    """False where `moves` can only interpret the same data that the Task is made from."""
+    written_by_user = False
+    """True where a user wrote both sides, so that no test of this project has compared them."""
 
     @abstractmethod
     def moves(self, position: P) -> Iterator[tuple[str, P]]:
@@ -66,28 +55,6 @@ class Puzzle(ABC, Generic[P]):
 
     @abstractmethod
     def solved(self, position: P) -> bool: ...
-
-    has_costs = False
-    """Whether any move may cost other than 1. If so, the best solution is the cheapest."""
-    has_free_moves = False
-    """Whether any move may cost 0."""
-    without_costs = "leave them out, or for SAS and PDDL give --unit-cost"
-    """What to advise someone who asks for a command that only counts moves."""
-    has_conditional_effects = False
-    """Whether its Task may have any."""
-
-    @property
-    def moves_in_steps(self) -> bool:
-        """Whether a move is a run of the Task's actions. Asking may compile the puzzle."""
-        return False
-
-    def cost(self, move: str) -> int:
-        """What a legal move costs, by its name."""
-        return 1
-
-    def tidied(self, moves: list[str]) -> list[str]:
-        """A legal plan of the same cost, with fewer needless free moves. It is replayed after."""
-        return moves
 
     def positions(self, moves: Iterable[str]) -> Iterator[P]:
         """The start, and the position after each of some legal moves."""
@@ -105,7 +72,33 @@ class Puzzle(ABC, Generic[P]):
         """What the reader should know once the plain rules have been searched."""
         return ()
 
+    # Costs. A family whose moves all cost 1 needs none of these.
+
+    has_costs = False
+    """Whether any move may cost other than 1. If so, the best solution is the cheapest."""
+    has_free_moves = False
+    """Whether any move may cost 0."""
+    advice_on_costs = "leave them out, or for SAS and PDDL give --unit-cost"
+    """What to advise someone who asks for a command that only counts moves."""
+
+    def cost(self, move: str) -> int:
+        """What a legal move costs, by its name."""
+        return 1
+
+    def tidied(self, moves: list[str]) -> list[str]:
+        """A legal plan of the same cost, with fewer needless free moves. It is replayed after."""
+        return moves
+
+    def describe_cost(self, cost: int) -> str:
+        """A cost, with its unit if it has one."""
+        return str(cost)
+
     # The Task. Certificates rely on the order of its variables, values and actions.
+
+    has_task = True
+    """False where there are only plain rules, and `compile` refuses."""
+    has_conditional_effects = False
+    """Whether its Task may have any."""
 
     @abstractmethod
     def compile(self) -> Task: ...
@@ -120,33 +113,16 @@ class Puzzle(ABC, Generic[P]):
         with at(self.name):
             return self.compile()
 
+    @property
+    def moves_in_steps(self) -> bool:
+        """Whether a move is a run of the Task's actions. Asking may compile the puzzle."""
+        return False
+
     def outline(self) -> Outline | None:
         """Its pieces and places, if the family has such things."""
         return None
 
-    # Showing positions and moves.
-
-    @abstractmethod
-    def diagram(self, position: P) -> str: ...
-
-    @abstractmethod
-    def goal_diagram(self) -> str: ...
-
-    def scene(self, position: P) -> Scene | str:
-        """The position for a picture: as shapes, or else as text."""
-        return self.diagram(position)
-
-    def spell(self, position: P, move: str) -> str:
-        """A move as its players would write it."""
-        return move
-
-    def in_one_line(self, moves: Sequence[str]) -> str | None:
-        """A whole plan as one string, if that is how its players pass solutions round."""
-        return None
-
-    def describe_cost(self, cost: int) -> str:
-        """A cost, with its unit if it has one."""
-        return str(cost)
+    # What was found out about the Task, in the family's terms.
 
     def describe_frozen(self, variables: Sequence[int]) -> str:
         """Which of the Task's variables the reduction froze, in the family's words."""
@@ -167,16 +143,17 @@ class Puzzle(ABC, Generic[P]):
         """How many arrangements there are, legal moves aside, if only `live` variables change."""
         return None
 
-    def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
-        """The file formats for a list of this puzzle's moves, by ending."""
-        from saitan.models.reading.solutions import plan_file
+    # Showing positions.
 
-        return {".plan": plan_file}
+    @abstractmethod
+    def diagram(self, position: P) -> str: ...
 
-    @cached_property
-    def notation(self) -> Notation[P]:
-        """The reader of written moves."""
-        return NamedMoves(self.moves, {action.name for action in self.task.actions})
+    @abstractmethod
+    def goal_diagram(self) -> str: ...
+
+    def scene(self, position: P) -> Scene | str:
+        """The position for a picture: as shapes, or else as text."""
+        return self.diagram(position)
 
     def _repr_html_(self) -> str:
         from saitan.models.drawing.notebook import puzzle_html
@@ -184,3 +161,34 @@ class Puzzle(ABC, Generic[P]):
         return puzzle_html(
             self.name, self.title, self.scene(self.start), self.goal_diagram(), self.rules
         )
+
+    # Moves as people write them, and files.
+
+    shows_names = True
+    """False where a move's name is only for files, and people should see its spelling alone."""
+
+    @cached_property
+    def notation(self) -> Notation[P]:
+        """The reader of written moves."""
+        return NamedMoves(self.moves, {action.name for action in self.task.actions})
+
+    def spell(self, position: P, move: str) -> str:
+        """A move as its players would write it."""
+        return move
+
+    def in_one_line(self, moves: Sequence[str]) -> str | None:
+        """A whole plan as one string, if that is how its players pass solutions round."""
+        return None
+
+    def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
+        """The file formats for a list of this puzzle's moves, by ending."""
+        from saitan.models.reading.solutions import plan_file
+
+        return {".plan": plan_file}
+
+    def keys_from(self, position: P) -> Keys:
+        """Like `source`, for the same rules and goal with this start. InputError if there are none.
+
+        If anything else has to change, a `title` among them says what.
+        """
+        raise InputError("no puzzle file can hold this puzzle")

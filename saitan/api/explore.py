@@ -132,12 +132,12 @@ class _Explorer:
         if puzzle.has_costs and self.mode is not HARDEST:
             raise InputError(
                 f"{puzzle.name}: explore counts moves, and this puzzle has costs; "
-                f"{puzzle.without_costs}. Only --hardest measures by cost"
+                f"{puzzle.advice_on_costs}. Only --hardest measures by cost"
             )
         if puzzle.has_costs and self.wanted:
             raise InputError(
                 f"{puzzle.name}: solutions are listed by their moves, and this puzzle has costs; "
-                f"{puzzle.without_costs}"
+                f"{puzzle.advice_on_costs}"
             )
 
     def _reduced(self) -> Reduction:

@@ -41,7 +41,7 @@ def export(
     if puzzle.has_costs:
         raise InputError(
             f"{path}: a formula counts moves, and this puzzle has costs; export it as .sas, "
-            f"or {puzzle.without_costs}"
+            f"or {puzzle.advice_on_costs}"
         )
     if horizon is None or horizon < 0:
         raise InputError(f"{path}: a formula needs --horizon T, with T from 0 up")

@@ -24,7 +24,7 @@ METRICS = {
 
 
 class Sokoban(Puzzle[Position]):
-    without_costs = "give --metric moves"
+    advice_on_costs = "give --metric moves"
 
     def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
         fields.keys(data, ("kind", "start"), ("metric",))
