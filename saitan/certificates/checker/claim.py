@@ -6,8 +6,8 @@ from typing import Any
 from saitan.certificates.checker.archive import Archive
 from saitan.certificates.checker.justification import Facts, Justified, justify
 from saitan.certificates.checker.rejection import Rejected, require
-from saitan.models.catalog import from_keys
 from saitan.models.errors import InputError
+from saitan.models.keys import from_keys
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
 
