@@ -172,6 +172,7 @@ def test_an_exception_comes_with_the_position_and_the_users_traceback():
         ({"start": [1]}, r"start: the position \[1\] is not hashable"),
         ({"moves": lambda n: [("x", [n])]}, "not hashable"),
         ({"moves": lambda n: [n + 1]}, r"\(name, position\) pairs, not 2"),
+        ({"moves": lambda n: [(n * 2, "double")]}, "put the name first"),
         ({"moves": lambda n: None}, "returned None"),
         ({"solved": lambda n: None}, "True or False, not None"),
         ({"solved": lambda n: (n == m for m in (3, 4))}, "True or False"),

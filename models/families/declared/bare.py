@@ -71,6 +71,9 @@ class BareRules(Puzzle[P]):
             yield unique, after
 
     def _outcomes(self, position: P) -> list[tuple[str, P]]:
+        return [(fields.printable(str(name)), after) for name, after in self._pairs(position)]
+
+    def _pairs(self, position: P) -> list[tuple[object, P]]:
         given = self.users_moves(position)
         if not isinstance(given, Iterable):
             raise InputError(f"it must yield (name, position) pairs, and returned {quoted(given)}")
@@ -79,6 +82,9 @@ class BareRules(Puzzle[P]):
 
     def _try_twice(self, start: P) -> None:
         """A search takes positions for values. Slips against that would prove things falsely."""
+        kinds = {(type(name), type(after)) for name, after in self._pairs(start)}
+        if kinds == {(type(start), str)} and not isinstance(start, str):
+            raise InputError("it yields (position, name) pairs; put the name first")
         outcomes = self._outcomes(start)
         can_change = hasattr(start, "__dict__") or hasattr(start, "__slots__")
         if can_change and outcomes and all(after is start for _, after in outcomes):
@@ -200,11 +206,11 @@ def _hashable(position: P) -> P:
     return position
 
 
-def _checked_move(pair: object) -> tuple[str, Any]:
+def _checked_move(pair: object) -> tuple[object, Any]:
     if not (isinstance(pair, tuple | list) and len(pair) == 2):
         raise InputError(f"it must yield (name, position) pairs, not {quoted(pair)}")
     name, after = pair
-    return fields.printable(str(name)), _hashable(after)
+    return name, _hashable(after)
 
 
 def _price_list(costs: object) -> dict[str, int]:
