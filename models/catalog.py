@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from saitan.models import builtin, recognition
+from saitan.models.argument_types import expect_types
 from saitan.models.builtin import entries
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES, READING
@@ -75,6 +76,7 @@ def load(
     ignores action costs in SAS and PDDL. `level` counts from 1. `metric` replaces the puzzle's own
     key of that name.
     """
+    expect_types(puzzle=name_or_path, goal=goal)
     found = load_all(name_or_path, goal, domain, unit_cost, level, metric)
     return found.chosen(None) if isinstance(found, Levels) else found
 
