@@ -24,7 +24,7 @@ MAX_FACTS = 100_000
 MAX_COST = 100_000_000  # of one action; even 2^31 of them add up inside 60 bits
 WITHOUT_LOSING = "without a move that puts the goal out of reach for good"
 NO_HORIZON_FOR_STEPS = (
-    "a horizon cannot count this board's moves, since each path is compiled as a run of steps; "
+    "a horizon cannot count this board's moves: each path is compiled as a run of steps; "
     "the search engines, such as bfs, can"
 )
 

@@ -159,3 +159,8 @@ def test_what_counts_actions_refuses(cli, tmp_path, command):
     (tmp_path / "p.toml").write_text("".join(f'{key} = "{keys[key]}"\n' for key in keys))
     outcome = cli(command[0], "p.toml", *command[1:])
     assert outcome.code == 2 and "run of steps" in outcome.err
+
+
+def test_a_comparison_says_once_why_the_solver_is_left_out():
+    (run,) = saitan.compare(walled_off(), formulations=["basic"]).runs
+    assert "run of steps" in run.stopped and run.stopped.count("since") == 1
