@@ -12,7 +12,7 @@ from saitan.cli import reports, terminal
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.cli.commands import LIMITS, call, given, load, params
 from saitan.models.errors import InputError, InternalError
-from saitan.output.words import count, qualified
+from saitan.output.words import count, qualified, replayed_on
 from saitan.running.preparing import Source
 from saitan.solvers.bounded.user_code import users_fault
 
@@ -74,9 +74,8 @@ def _verdict(result: HorizonResult) -> Iterator[str]:
     if result.length is not None and result.cost is not None:
         price = f", at a cost of {puzzle.describe_cost(result.cost)}" if puzzle.has_costs else ""
         best = "cheapest" if puzzle.has_costs else "shortest"
-        rules = "the plain rules" if puzzle.has_plain_rules else "the Task"
         yield f"Feasible: there is a solution of {count(result.length)}{price}."
-        yield f"It need not be the {best}. It was replayed on {rules}."
+        yield f"It need not be the {best}. It was replayed on {replayed_on(puzzle)}."
     elif result.status == "infeasible":
         whatever = ", whatever they cost" if puzzle.has_costs else ""
         yield qualified(f"Infeasible: no solution has {within}{whatever}.", result.rests_on)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from saitan.models.errors import InputError
-from saitan.output import files
+from saitan.output import files, words
 from saitan.output.data import csv_text, json_text
 from saitan.running.verdict import DECIDED, Verdict
 
@@ -76,12 +76,11 @@ def why_undecided(result: Verdict) -> str:
 
 def _cells(number: int, result: Verdict) -> list[object]:
     puzzle = result._subject
-    provers = {name: engine for name, engine in result.engines.items() if engine.is_decided}
     moves = result.moves or ()
     cells = {
         "number": number,
         "title": puzzle.title,
-        "proved_by": " ".join(provers),
+        "proved_by": " ".join(words.provers(result)),
         "rests_on": "; ".join(result.rests_on),
         "seconds": max((engine.seconds for engine in result.engines.values()), default=None),
         "stopped": why_undecided(result),

@@ -67,23 +67,31 @@ def _verdict_on_costs(result: Verdict) -> str:
     return f"Undecided: there is a solution that {size}{bound}."
 
 
+def provers(result: Verdict) -> list[str]:
+    """The engines that each reached the verdict alone."""
+    return [name for name, engine in result.engines.items() if engine.is_decided]
+
+
+def replayed_on(puzzle: Puzzle[Any]) -> str:
+    return "the plain rules" if puzzle.has_plain_rules else "the Task"
+
+
 def assurance(result: Verdict) -> str:
     """Who stands behind the verdict."""
-    provers = [name for name, engine in result.engines.items() if engine.is_decided]
+    names = " and ".join(provers(result))
     if result.status not in DECIDED or not result.engines:
         return ""
     if result.cross_checked:
-        said = f"Cross-checked: {' and '.join(provers)} each proved it alone."
-    elif provers:
-        said = f"It was not cross-checked: only {' and '.join(provers)} proved it."
+        said = f"Cross-checked: {names} each proved it alone."
+    elif names:
+        said = f"It was not cross-checked: only {names} proved it."
     else:
         said = "It was not cross-checked: one engine has the plan and another the bound."
     if result.length is None:
         return said
     if not result.replayed:
         return f"{said} No plan was replayed: it is too long to list."
-    rules = "the plain rules" if result._subject.has_plain_rules else "the Task"
-    return f"{said} The plan was replayed on {rules}."
+    return f"{said} The plan was replayed on {replayed_on(result._subject)}."
 
 
 def engine_lines(result: Verdict) -> list[tuple[str, str]]:
