@@ -22,7 +22,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.models.task import Task
 from saitan.running import audit, preparing
-from saitan.running.core import CoreSearch, UndecidedError
+from saitan.running.goal_cores import CoreSearch, UndecidedError
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.solvers.bounded.cpsat import solving
