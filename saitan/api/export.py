@@ -38,13 +38,8 @@ def export(
     if ending == ".sas":
         files.write(path, _sas(puzzle, task))
         return notes
-    if puzzle.has_costs:
-        raise InputError(
-            f"{path}: a formula counts moves, and this puzzle has costs; export it as .sas, "
-            f"or {puzzle.advice_on_costs}"
-        )
-    if horizon is None or horizon < 0:
-        raise InputError(f"{path}: a formula needs --horizon T, with T from 0 up")
+    with at(path):
+        horizon = _horizon_of_a_formula(puzzle, horizon)
     expect_buildable(task, horizon)
     if ending == ".cnf" and clauses_of is None:
         formula, _ = frozen_formula(task, horizon)
@@ -63,6 +58,17 @@ def export(
             raise
         named = f"{clauses_of or formulation}: {type(error).__name__}: {error}"
         raise InputError(users_fault(error) or named) from None
+
+
+def _horizon_of_a_formula(puzzle: Puzzle[Any], horizon: int | None) -> int:
+    if puzzle.has_costs:
+        raise InputError(
+            "a formula counts moves, and this puzzle has costs; export it as .sas, "
+            f"or {puzzle.advice_on_costs}"
+        )
+    if horizon is None or horizon < 0:
+        raise InputError("a formula needs --horizon T, with T from 0 up")
+    return horizon
 
 
 def _unused(

@@ -62,6 +62,5 @@ class Pace:
     @property
     def is_stalled(self) -> bool:
         """Whether the second half of its time has raised its bound by less than a tenth."""
-        return self.worked >= STALLED_AFTER and self.bound <= STALLED_RISE * self._bound_after(
-            1 / 2
-        )
+        has_hardly_risen = self.bound <= STALLED_RISE * self._bound_after(1 / 2)
+        return self.worked >= STALLED_AFTER and has_hardly_risen

@@ -7,4 +7,4 @@ from saitan.testing.random_tasks import reachable
 
 __all__ = ["check_formulation", "check_puzzle"]
 
-_reachable = reachable
+_reachable = reachable  # its name in the first release

@@ -64,16 +64,16 @@ def check_formulation(
     else:
         recipe = resolve(formulation, one_or_many(rules))
     if puzzles is None:
-        _check_random_tasks(recipe, tasks, seed)
+        _check_on_random_tasks(recipe, tasks, seed)
         return
     listed = one_or_many(puzzles)
     if not listed:
         raise InputError("there must be at least one puzzle to try")
     for puzzle in listed:
-        _check_puzzle(recipe, puzzle if isinstance(puzzle, Puzzle) else load(puzzle), seed)
+        _check_on_a_puzzle(recipe, puzzle if isinstance(puzzle, Puzzle) else load(puzzle), seed)
 
 
-def _check_random_tasks(recipe: Recipe, count: int, seed: int) -> None:
+def _check_on_random_tasks(recipe: Recipe, count: int, seed: int) -> None:
     for words, part in recipe.users_parts.items():
         if kinds_served(part.code):
             raise InputError(f"{words} is for one family, so name some with puzzles=[...]")
@@ -110,7 +110,7 @@ def _drawings(recipe: Recipe, count: int) -> list[Drawing]:
     return tiny + deep
 
 
-def _check_puzzle(recipe: Recipe, puzzle: Puzzle[Any], seed: int) -> None:
+def _check_on_a_puzzle(recipe: Recipe, puzzle: Puzzle[Any], seed: int) -> None:
     """On the reduced Task, which is the one that an engine gets."""
     with at(puzzle.name):
         why_not = refusal(SOLVER, puzzle, Options(recipe))
