@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 
 class InputError(ValueError):
@@ -10,6 +11,13 @@ class InputError(ValueError):
 
 class InternalError(RuntimeError):
     """Two parts that must agree do not. This is a bug, and never an answer."""
+
+
+class ClusterError(RuntimeError):
+    """An executor's workers can do no more, so the work that is left is undecided."""
+
+    result: Any = None
+    """From `compare`: the Comparison of the runs that had arrived."""
 
 
 class MoveError(ValueError):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from saitan.api.solve import HorizonResult, solve
     from saitan.api.verify import Verification, verify
     from saitan.models.catalog import load
-    from saitan.models.errors import InputError, InternalError
+    from saitan.models.errors import ClusterError, InputError, InternalError
     from saitan.models.families.declared.bare import from_rules
     from saitan.models.families.declared.python import Copy, Move, define
     from saitan.models.puzzle import Puzzle
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Basic",
     "Check",
+    "ClusterError",
     "Comparison",
     "Copy",
     "Exploration",
@@ -61,6 +62,7 @@ __all__ = [
 _HOMES = {
     "Basic": "saitan.solvers.bounded.formulations.basic",
     "Check": "saitan.api.check",
+    "ClusterError": "saitan.models.errors",
     "Comparison": "saitan.api.results",
     "Copy": "saitan.models.families.declared.python",
     "Exploration": "saitan.api.exploration",

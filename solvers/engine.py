@@ -8,7 +8,7 @@ lower bound meets its plan's cost. An engine that stops early simply ends.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from math import prod
+from math import inf, prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from saitan.models.puzzle import Puzzle
@@ -105,6 +105,10 @@ class Job:
     evidence: bool = False
     """Whether a certificate is wanted."""
     executor: "Executor | None" = None
+    deadline: float = inf
+    """The run's time limit by `time.monotonic`, for an engine that passes it on to workers."""
+    question: tuple[int, int | None] | None = None
+    """On an executor's worker: the one horizon to decide, and its budget."""
     memory_mb: float = 4096
     """The run's memory limit, for an engine that sizes its tables in advance."""
     cores: int = 1

@@ -67,7 +67,7 @@ FUNCTIONS = {
     "Comparison._repr_html_": ("self", ""),
 }
 NAMES = (
-    "HorizonResult solve batch "
+    "HorizonResult solve batch ClusterError "
     "Check Comparison Copy Exploration Formulation InputError InternalError Interrupted Move "
     "Puzzle Result Task Verification check compare define explore load prove verify "
     "Basic Rule"

@@ -25,7 +25,7 @@ from saitan.api.options import (
 from saitan.api.results import Result
 from saitan.api.saved_rows import SavedRows
 from saitan.models.argument_types import expect_types
-from saitan.models.errors import InternalError
+from saitan.models.errors import ClusterError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.output import files, journal, rows
 from saitan.running import batching, cluster
@@ -35,7 +35,7 @@ from saitan.running.limits import Progress, silent
 from saitan.running.parcels import Outcome
 from saitan.running.portfolio import SEARCH, SOLVER, Wishes
 from saitan.running.preparing import Unread
-from saitan.running.stops import Stop
+from saitan.running.stops import Cause, Stop
 from saitan.solvers.bounded.sat.command import CommandLike
 from saitan.solvers.engine import Takes
 
@@ -75,7 +75,8 @@ def batch(
 
     `puzzles` may be endless, and a collection stands for all its levels. Bad input gets a Result
     with an `error`. Each `output` is written after the last Result; until then rows are saved
-    beside the first, and are not proved again. Raises InternalError if two engines disagree.
+    beside the first, and are not proved again. Raises InternalError if two engines disagree,
+    and ClusterError, after the rows in hand and their outputs, if the workers can do no more.
     """
     expect_types(progress=progress, scheduler=scheduler, goal=goal)
     expect_a_wait(cross_check_time)
@@ -131,14 +132,18 @@ def _results(
             entries = stack.enter_context(journal.saved(path))
             saved = SavedRows(path, entries, terms, settings, progress)
         drafts = [stack.enter_context(rows.draft(path)) for path in outputs]
-        connected = stack.enter_context(cluster.connected(scheduler, executor))
+        deadline = terms.limits().deadline
+        connected = stack.enter_context(cluster.connected(scheduler, executor, deadline))
         dispatcher = stack.enter_context(dispatching(terms, connected))
-        for number, result in enumerate(_Queue(inputs, dispatcher, saved, progress), 1):
+        queue = _Queue(inputs, dispatcher, saved, progress)
+        for number, result in enumerate(queue, 1):
             for draft in drafts:
                 draft.add(number, result)
             yield result
         for draft in drafts:
             draft.finish()
+        if queue.cluster_error is not None:
+            raise queue.cluster_error
 
 
 @dataclass
@@ -168,12 +173,17 @@ class _Queue:
         """Of the rows that are finished."""
         self.failure: Exception | None = None
         """Of the caller's own iterable. It is raised after the rows before it."""
+        self.cluster_error: ClusterError | None = None
+        """What ended the rows early, if the workers could do no more."""
         self.next_look = 0.0
         self.next_progress = time.monotonic() + PROGRESS_EVERY
 
     def __iter__(self) -> Iterator[Result]:
         while self.rows or self.unread:
-            self._advance()
+            try:
+                self._advance()
+            except ClusterError as error:
+                self._keep_what_is_in_hand(error)
             yield from self._finished_at_the_front()
         if self.failure is not None:
             raise self.failure
@@ -190,6 +200,18 @@ class _Queue:
         if time.monotonic() >= self.next_progress:
             self.next_progress = time.monotonic() + PROGRESS_EVERY
             self._show_progress()
+
+    def _keep_what_is_in_hand(self, error: ClusterError) -> None:
+        """End at the last row that is finished. Those before it keep their places, undecided."""
+        self.cluster_error = error
+        self.unread = None
+        while self.rows and self.rows[max(self.rows)].result is None:
+            self.rows.popitem()
+        stop = Stop(Cause.CLUSTER, str(error))
+        for row in self.rows.values():
+            if row.result is None:
+                findings = batching.stopped(row.puzzle, self.dispatcher.terms, stop)
+                self._enter(row, Result(**findings, _subject=row.puzzle))
 
     def _finished_at_the_front(self) -> Iterator[Result]:
         while self.handed_on in self.rows:

@@ -15,7 +15,7 @@ from saitan.api.methods import MethodsLike, chosen_methods, notes_on_seeds, take
 from saitan.api.options import ScheduleLike, one_or_many
 from saitan.api.results import COMPARISON_ENDINGS, Comparison, Interrupted
 from saitan.api.saved_runs import SavedRuns
-from saitan.models.errors import InputError, quoted
+from saitan.models.errors import ClusterError, InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import journal, plots
 from saitan.running import cluster, measuring, pieces, preparing
@@ -23,6 +23,7 @@ from saitan.running.checking import Checker
 from saitan.running.limits import Limits, Progress, silent
 from saitan.running.measuring import Cell
 from saitan.running.preparing import PuzzleLike, Source
+from saitan.running.stops import Cause, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.running.verdict import Run
 from saitan.solvers.bounded.sat.command import CommandLike
@@ -58,7 +59,7 @@ def compare(
     `methods` gives each label its `engine`, `formulation`, `rules`, `schedule`, `params` and
     `sat_solver`, or names a TOML file that does. Runs are saved beside the first `output` as they
     arrive, and are not run again. Raises InternalError if a run disagrees with another, or with a
-    search.
+    search, and ClusterError, with the runs in hand, if the workers can do no more.
     """
     if not isinstance(time_limit, Real):
         raise InputError(f"the time limit must be a number of seconds, not {quoted(time_limit)}")
@@ -85,10 +86,13 @@ def compare(
     empty = Comparison((), time_limit, versions, seeds, tuple(notes))
     grid = _Grid(cells, outputs, empty, progress)
     try:
-        with cluster.connected(scheduler, executor) as connected:
+        with cluster.connected(scheduler, executor, Limits(time_limit, None).deadline) as connected:
             return grid.filled(connected)
     except KeyboardInterrupt:
         raise Interrupted(grid.so_far()) from None
+    except ClusterError as error:
+        error.result = grid.cut_short(Stop(Cause.CLUSTER, str(error)))
+        raise
 
 
 def _checked_output(path: object) -> Path:
@@ -148,6 +152,15 @@ class _Grid:
         with closing(arrivals):
             for cell, run in arrivals:
                 self._add(cell, run)
+        return self._written()
+
+    def cut_short(self, stop: Stop) -> Comparison:
+        """The runs in hand, with a note on those that are missing."""
+        missing = f"{len(self.cells) - len(self.runs)} of the {len(self.cells)} runs are missing"
+        self.empty = replace(self.empty, notes=(*self.empty.notes, f"{missing}, since {stop}"))
+        return self._written()
+
+    def _written(self) -> Comparison:
         for path in self.outputs:
             self.so_far().save(path)
         return self.so_far()

@@ -10,14 +10,14 @@ import pickle
 import shutil
 import site
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-import saitan.version
 from saitan.models.puzzle import Puzzle
 from saitan.running.preparing import Unread
+from saitan.running.release import RELEASE
 from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.user_code import UserPart, is_users_file
 from saitan.solvers.engine import Options
@@ -77,13 +77,8 @@ def options_code(options: Options) -> list[UserPart]:
     return parts
 
 
-@cache
 def of_saitan() -> str:
-    """Its version number stays the same when a researcher edits a built-in rule."""
-    package = Path(saitan.version.__file__).parent
-    folders = (package, package / "models", package / "solvers")
-    files = {file.resolve() for folder in folders for file in folder.rglob("*.py")}
-    return of_bytes(sorted(file.read_bytes() for file in files))
+    return RELEASE
 
 
 def of_part(part: UserPart) -> str:

@@ -118,7 +118,7 @@ def _run(
     except LimitReachedError as error:
         race.end(error.stop)
         return
-    with cluster.connected(scheduler, executor) as connected:
+    with cluster.connected(scheduler, executor, race.supervisor.limits.deadline) as connected:
         race.run(options, connected)
 
 

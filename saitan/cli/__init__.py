@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from saitan.cli import signals, streams, terminal
 from saitan.cli.arguments import overridden, parser
 from saitan.cli.codes import BAD_INPUT, BUG, INTERRUPTED, UNDECIDED
-from saitan.models.errors import InputError, InternalError
+from saitan.models.errors import ClusterError, InputError, InternalError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,6 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         except InternalError as error:
             terminal.complain(*f"no answer, because a check failed: {error}".split("\n"))
             return BUG
+        except ClusterError as error:
+            terminal.complain(f"the cluster failed: {error}")
+            return UNDECIDED
         except KeyboardInterrupt:
             terminal.complain("interrupted")
             return INTERRUPTED

@@ -9,7 +9,7 @@ import saitan
 from saitan.cli import reports, terminal
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models import catalog
-from saitan.models.errors import InputError
+from saitan.models.errors import ClusterError, InputError
 from saitan.models.puzzle import Puzzle
 from saitan.output import files
 from saitan.running.stops import Cause
@@ -86,11 +86,15 @@ def reported(
     """Like `call`, with live progress, and with the result printed."""
     with terminal.progress() as progress:
         result, interrupted = call(function, *inputs, progress=progress, **options)
+    _print(args, report, result)
+    return result, interrupted
+
+
+def _print(args: Namespace, report: Callable[[Any], Iterable[str]], result: Any) -> None:
     if args.json:
         terminal.say_json(result.to_json())
     else:
         terminal.say(*report(result))
-    return result, interrupted
 
 
 def save_all(
@@ -143,7 +147,11 @@ def compare(args: Namespace) -> int:
         args, "methods", "seeds", "schedule", "sat_solver", "scheduler", "output", *LIMITS
     )
     options |= {"formulations": args.formulation, "engines": args.engine, "params": params(args)}
-    found, interrupted = reported(args, saitan.compare, reports.comparison, puzzles, **options)
+    try:
+        found, interrupted = reported(args, saitan.compare, reports.comparison, puzzles, **options)
+    except ClusterError as error:
+        _print(args, reports.comparison, error.result)
+        raise
     if interrupted:
         return INTERRUPTED
     crashed = any(run._cause in (Cause.CRASH, Cause.USERS_ERROR) for run in found.runs)

@@ -14,6 +14,7 @@ from saitan.cli.commands import LIMITS, call, given, load, params, refuse_clashe
 from saitan.models.puzzle import Puzzle
 from saitan.running.limits import Progress
 from saitan.running.preparing import Source
+from saitan.running.stops import Cause
 from saitan.running.verdict import Verdict
 
 FLAGS = (
@@ -67,6 +68,10 @@ def prove(args: Namespace) -> int:
 
     if interrupted:
         return INTERRUPTED
+    for engine in result.engines.values():
+        if engine._cause is Cause.CLUSTER:
+            terminal.complain(engine.stopped)
+            return UNDECIDED
     if args.certificate and not result.certificate:
         return UNDECIDED
     return {"optimal": YES, "unsolvable": NO}.get(result.status, UNDECIDED)

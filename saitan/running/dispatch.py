@@ -1,14 +1,11 @@
 """Deal a batch's puzzles out to workers, and collect what comes of each."""
 
 import os
-import pickle
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
-
-import cloudpickle
 
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
@@ -17,6 +14,8 @@ from saitan.running.batching import Terms
 from saitan.running.limits import Limits
 from saitan.running.parcels import Outcome, Parcel
 from saitan.running.pieces import UnderWay
+from saitan.running.pools import Pool
+from saitan.running.shipping import shipped
 from saitan.running.spares import Spares
 from saitan.running.stops import Cause, Stop
 from saitan.running.threads import DaemonThreads
@@ -103,8 +102,8 @@ class Dispatcher:
         is_saitans = type(puzzle).__module__.startswith("saitan.")
         has_users_rules = puzzle.written_by_user and puzzle.has_plain_rules
         if is_saitans and puzzle.has_task and not has_users_rules:
-            with suppress(TypeError, pickle.PicklingError):  # as for a `draw` that holds a lock
-                return bytes(cloudpickle.dumps((puzzle, self.terms)))
+            with suppress(InputError):  # as for a `draw` that holds a lock
+                return shipped((puzzle, self.terms))
         return None
 
     def _prove_here(self, puzzle: Puzzle[Any]) -> Outcome:
@@ -125,6 +124,6 @@ def dispatching(terms: Terms, executor: Executor | None) -> Iterator[Dispatcher]
         if executor is None:
             cores = Limits(None, None).cores
             executor = stack.enter_context(DaemonThreads(cores))
-        stack.callback(parcels.end, batch)
+        stack.callback(lambda: Pool.of(batch).end())
         under_way = stack.enter_context(UnderWay(parcels.prove_some, executor))
         yield Dispatcher(terms, batch, under_way, stack.enter_context(Spares()), cores)

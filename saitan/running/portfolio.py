@@ -27,6 +27,7 @@ GUIDED_SEARCH = "astar"
 THEOREM = "theorem"
 PLAIN_SEARCH = "reference"
 RESERVES = ("symbolic", GUIDED_SEARCH, PLAIN_SEARCH)
+ON_AN_EXECUTOR = "saitan.running.horizons:run"  # the solver's loop, which sends its horizons out
 SOLVER_DISCS = 8  # the most that each proves in a few seconds
 SEARCH_DISCS = 14
 SHORT = 25  # moves; the solver suits plans up to this long
@@ -206,7 +207,8 @@ class Portfolio:
         self.ledger.enter(name)
         here = job.executor is not None or not puzzle.has_task
         runs_programs = Takes.SAT_SOLVER in row.takes
-        self.supervisor.start(name, row.run, job, here=here, runs_programs=runs_programs)
+        target = row.run if job.executor is None else ON_AN_EXECUTOR
+        self.supervisor.start(name, target, job, here=here, runs_programs=runs_programs)
 
     def _stop_all(self, stop: Stop) -> None:
         for name in self.trying:

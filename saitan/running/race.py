@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from saitan.models.errors import ClusterError
 from saitan.models.task import Task
 from saitan.running import preparing
 from saitan.running.evidence import Archive
@@ -46,12 +47,15 @@ class Race:
                     replace(options, recipe=options.recipe.for_puzzle(self.ledger.puzzle)),
                     evidence=self.archive is not None,
                     executor=executor,
+                    deadline=self.supervisor.limits.deadline,
                     memory_mb=self.supervisor.limits.memory_mb,
                     justify=check_trim,
                 )
                 self._run_engines(job)
         except LimitReachedError as error:
             self.end(error.stop)
+        except ClusterError as error:
+            self.end(Stop(Cause.CLUSTER, str(error)))
 
     def end(self, stop: Stop) -> None:
         """Stop everything, and give each engine without a verdict this cause, begun or not."""

@@ -12,6 +12,7 @@ class Cause(Enum):
     NO_MEMORY = "it ran out of memory"
     CRASH = "it {}"
     USERS_ERROR = "it crashed in your own code: {}"
+    CLUSTER = "the cluster failed: {}"
     INTERRUPT = "it was interrupted"
     GAVE_UP = "it gave up"
     CROSS_CHECK_TIME = "it did not finish in the cross-check time of {}"

@@ -9,6 +9,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any, Self, TypeVar
 
 from saitan.models.argument_types import expect_types
@@ -24,6 +25,13 @@ POLL = 0.025
 GRACE = 0.75  # seconds; a phase this short may pass the limit, so a late plan is still replayed
 PROGRESS_EVERY = 1.0
 
+IS_WANTED: ContextVar[Callable[[], bool]] = ContextVar("is_wanted", default=lambda: True)
+"""In a thread that runs a piece of work for an executor: whether its sender still needs it."""
+
+
+class CalledOff(BaseException):
+    """The piece of work is no longer wanted. Like Ctrl-C, it unwinds every `with` block."""
+
 
 class Supervisor:
     """Leaving its `with` block kills whatever still runs.
@@ -38,6 +46,7 @@ class Supervisor:
         expect_types(progress=progress)
         self.limits = limits
         self.progress = progress
+        self.is_wanted = IS_WANTED.get()
         self.running: dict[str, Process | Thread] = {}
         """The engines whose last message has not been received."""
         self.cpu_seconds: dict[str, float | None] = {}
@@ -176,6 +185,8 @@ class Supervisor:
     # Limits.
 
     def _enforce(self, phase: Work | None) -> None:
+        if not self.is_wanted():
+            raise CalledOff
         now = time.monotonic()
         self.next_poll = now + POLL
         if now >= self.limits.deadline:

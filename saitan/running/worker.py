@@ -11,7 +11,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
-from saitan.models.errors import InputError, InternalError
+from saitan.models.errors import ClusterError, InputError, InternalError
 from saitan.running.limits import MB, resident
 from saitan.running.stops import Cause, Stop
 
@@ -39,7 +39,7 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
         generator = resolve_name(target)
         if job is not None:  # an order with no job only loads the code
             yield from generator(job)
-    except (InputError, InternalError) as error:
+    except (InputError, InternalError, ClusterError) as error:
         yield Ended(error=error)
     except MemoryError:
         yield Ended(Stop(Cause.NO_MEMORY))
@@ -69,7 +69,7 @@ def _users_fault(error: BaseException, target: str, job: Any) -> str | None:
     takes_options = any(
         row.run == target and Takes.OPTIONS in row.takes for row in ENGINES.values()
     )
-    if fault is None and parts and takes_options and job.executor is None:
+    if fault is None and parts and takes_options:
         # Their code has returned something that cannot be used, such as None for a literal.
         return f"with {' and '.join(parts)}: {_described(error)}"
     return fault

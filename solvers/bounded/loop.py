@@ -36,7 +36,7 @@ class Question:
         self.built: float | None = None
 
     def mark_built(self) -> None:
-        """The back end has built its model, and leaves Python free while it solves."""
+        """The back end has built its model, or sent it out, and has room for another horizon."""
         self.built = time.monotonic()
 
 
@@ -186,7 +186,8 @@ class _Loop:
         """Two at most: a third horizon would be far larger than the one that matters."""
         if not self.running:
             return True
-        if len(self.running) > 1 or self.job.cores < 2 or self.job.executor:
+        has_one_core = self.job.cores < 2 and self.job.executor is None
+        if len(self.running) > 1 or has_one_core:
             return False
         (first,) = self.running.values()
         if first.built is None:

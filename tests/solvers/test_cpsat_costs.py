@@ -11,10 +11,11 @@ from support import EXAMPLES
 
 import saitan
 from saitan.models.task import MAX_COST, Action, Task, Variable
+from saitan.running import horizons
 from saitan.running.trimming import check_trim
 from saitan.solvers.bounded import loop
 from saitan.solvers.bounded.costs import Prices
-from saitan.solvers.bounded.cpsat import cubes, engine, solving
+from saitan.solvers.bounded.cpsat import engine
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.formulations.basic import Basic
 from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
@@ -194,22 +195,12 @@ def test_the_kit_draws_cheapest_plans_that_are_not_the_shortest():
     assert longer >= 10
 
 
-def test_cubes_keep_the_budget(monkeypatch):
-    solve_cube = cubes.solve_cube
-    split = []
-
-    def never_whole(work):
-        digest, cube, answer = solve_cube(work)
-        split.append(bool(cube))
-        if not cube and "max_time_in_seconds" in work.params:
-            answer = solving.Answer("unknown")
-        return digest, cube, answer
-
-    monkeypatch.setattr(cubes, "solve_cube", never_whole)
+def test_a_horizon_that_is_sent_out_keeps_its_budget():
     task = road(5, leap=11, step=2)
     with ThreadPoolExecutor(2) as executor:
-        assert_proves(task, engine.run(job(task, "basic", executor=executor)))
-    assert any(split)
+        reports = list(horizons.run(job(task, "basic", executor=executor)))
+    assert_proves(task, reports)
+    assert any(report.horizon and report.horizon.budget for report in reports)
 
 
 def test_a_free_action_is_refused():

@@ -5,15 +5,15 @@ them: the solver first has a short attempt without them, and they are added only
 """
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 
-from saitan.solvers.bounded.cpsat import cubes, solving
+from saitan.solvers.bounded.cpsat import solving
 from saitan.solvers.bounded.cpsat.choosing import Encoders
 from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon, has_a_limit
 from saitan.solvers.bounded.cpsat.solving import Encoder
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
+from saitan.solvers.bounded.loop import Backend, Outcome, Question, try_horizons
 from saitan.solvers.bounded.schedules import Knowledge, schedule_for
 from saitan.solvers.engine import Horizon, Job, Report
 
@@ -25,15 +25,21 @@ EFFORT_PER_PAIR = 1e-7  # for each pair of actions at each step
 MAX_CHEAP_EFFORT = 2.0
 
 
-def run(job: Job) -> Iterator[Report]:
+def run(job: Job, elsewhere: Backend | None = None) -> Generator[Report, None, None]:
+    """With `elsewhere`, that decides the horizons: it has this run on a worker, for each one."""
     refusal = job.options.recipe.refusal(job.task)
     if refusal is not None:
         yield Report(note=refusal)
         return
     backend = CpSat(job)
+    if job.question is not None:
+        outcome = backend.decide(Question(*job.question))
+        yield Report(plan=outcome.plan, horizon=outcome.tried, warnings=backend.notes())
+        return
     schedule = schedule_for(job.options.schedule)
     doubted = doubts(job.options.params)
-    for report in try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate())):
+    decide = elsewhere or backend.decide
+    for report in try_horizons(job, decide, schedule, Knowledge(backend.estimate())):
         yield report._replace(warnings=(*report.warnings, *doubted, *backend.notes()))
 
 
@@ -95,7 +101,7 @@ class CpSat:
             constraints=len(formulation.model.proto.constraints),
             conflicts=effort.conflicts,
             budget=question.budget,
-            deterministic_seconds=None if self.job.executor else effort.deterministic_seconds,
+            deterministic_seconds=effort.deterministic_seconds,
         )
         if answer.status != "feasible":
             return Outcome(tried, None)
@@ -106,8 +112,6 @@ class CpSat:
         return bool(encoder.recipe.deferred) and len(encoder.task.actions) > FEW_ACTIONS
 
     def _deserves_a_cheap_attempt(self, encoder: Encoder) -> bool:
-        if self.job.executor:
-            return False  # the solving belongs to the executor's workers
         if has_a_limit(self.job.options.params):
             return False  # the user's limit is on the one solve of a horizon
         return self._may_defer(encoder) and encoder not in self.proved_hard
@@ -122,12 +126,7 @@ class CpSat:
         began = time.monotonic()
         options = self.job.options
         params = {**for_horizon(question.horizon), **options.params, **limit}
-        if self.job.executor:
-            answer = cubes.solve(
-                self.job.executor, formulation, params, options.seed, question.stop
-            )
-        else:
-            answer = solving.solve(formulation.model, params, options.seed, question.stop)
+        answer = solving.solve(formulation.model, params, options.seed, question.stop)
         effort.seconds += time.monotonic() - began
         effort.conflicts += answer.conflicts
         effort.deterministic_seconds += answer.deterministic_seconds

@@ -1,0 +1,113 @@
+"""Pickle a piece of work for a machine that has Saitan and none of the user's files."""
+
+import io
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+from saitan.models.errors import InputError
+from saitan.solvers.bounded.formulations import Recipe
+from saitan.solvers.bounded.user_code import UserPart, is_users_file
+
+Files = tuple[tuple[Path, bytes], ...]
+_PACKING = threading.Lock()  # cloudpickle has one list of modules for every thread
+
+
+def shipped(value: object) -> bytes:
+    """A pickle that holds the user's formulation, rules and schedule, with what they import."""
+    written = io.BytesIO()
+    packer = _Packer(written)
+    with _PACKING:
+        try:
+            packer.dump(value)
+        except (TypeError, pickle.PicklingError, OSError) as error:
+            raise InputError(f"the work cannot be sent to an executor: {error}") from None
+        finally:
+            for module in packer.by_value:
+                cloudpickle.unregister_pickle_by_value(module)
+    return written.getvalue()
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    """Modules that are loaded go by value. Files go too, for imports that have yet to run."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.by_value: list[ModuleType] = []
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, UserPart):
+            self._send_by_value(value.sources)
+        if isinstance(value, Recipe) and not value.is_built_in:
+            files = tuple(
+                (file, file.read_bytes()) for file in filter(is_users_file, value.sources)
+            )
+            return _unpacked, (tuple(value), files)
+        return super().reducer_override(value)
+
+    def _send_by_value(self, sources: Iterable[Path]) -> None:
+        files = set(filter(is_users_file, sources))
+        names = {file.name for file in files}
+        for name, module in list(sys.modules.items()):
+            file = getattr(module, "__dict__", {}).get("__file__")
+            if not file or os.path.basename(file) not in names or name != module.__name__:
+                continue
+            is_registered = name in cloudpickle.list_registry_pickle_by_value()
+            if Path(file).resolve() in files and not is_registered:
+                cloudpickle.register_pickle_by_value(module)
+                self.by_value.append(module)
+
+
+def _unpacked(fields: tuple[Any, ...], files: Files) -> Recipe:
+    """The recipe, with its parts pointed at files that this machine has."""
+    recipe = Recipe(*fields)
+    copy = None if all(_has(file, content) for file, content in files) else _copy_of(files)
+    formulation = recipe.formulation
+    if isinstance(formulation, UserPart):
+        formulation = _rehoused(formulation, copy)
+    rules = tuple(_rehoused(rule, copy) for rule in recipe.users_rules)
+    return recipe._replace(formulation=formulation, users_rules=rules)
+
+
+def _has(file: Path, content: bytes) -> bool:
+    return os.access(file, os.R_OK) and file.read_bytes() == content
+
+
+@cache
+def _copy_of(files: Files) -> TemporaryDirectory[str]:
+    """It is removed when this process ends."""
+    copy = TemporaryDirectory(prefix="saitan-code-")
+    for file, content in files:
+        place = _inside(copy, file)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        place.write_bytes(content)
+    return copy
+
+
+def _inside(copy: TemporaryDirectory[str], path: Path) -> Path:
+    return Path(copy.name, *path.parts[1:])
+
+
+def _rehoused(part: UserPart, copy: TemporaryDirectory[str] | None) -> UserPart:
+    if not part.sources or not is_users_file(part.sources[0]):
+        return part
+    folder = part.folder or _import_root(part)
+    return part._replace(folder=folder if copy is None else _inside(copy, folder))
+
+
+def _import_root(part: UserPart) -> Path:
+    """The folder from which the caller imported it, which is not on a worker's path."""
+    file = part.sources[0]
+    packages: int = part.code.__module__.count(".")
+    if file.name == "__init__.py":
+        packages += 1
+    return file.parents[min(packages, len(file.parents) - 1)]
