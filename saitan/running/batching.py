@@ -13,6 +13,7 @@ from saitan.running.race import Race
 from saitan.running.spares import Spares
 from saitan.running.stops import Stop
 from saitan.running.supervisor import Supervisor
+from saitan.solvers.bounded.user_code import UserPart
 from saitan.solvers.engine import ENGINES, Options, Takes
 
 Findings = dict[str, Any]
@@ -46,9 +47,21 @@ def prove(puzzle: Puzzle[Any], terms: Terms, engines: Spares) -> Findings:
         for name in likely_engines(puzzle, terms.wishes):
             engines.warm(ENGINES[name].run, runs_programs=Takes.SAT_SOLVER in ENGINES[name].takes)
     ledger = Ledger(puzzle)
-    with Supervisor(terms.limits(), spares=engines) as supervisor:
-        Race(ledger, supervisor, terms.wishes).run(terms.options)
+    try:
+        with Supervisor(terms.limits(), spares=engines) as supervisor:
+            Race(ledger, supervisor, terms.wishes).run(terms.options)
+    finally:
+        _forget_the_users_code(terms.options, engines)
     return _findings(ledger)
+
+
+def _forget_the_users_code(options: Options, engines: Spares) -> None:
+    """In `prove` it sees one puzzle, so it may remember things that are false of the next."""
+    if options.recipe.is_built_in and not isinstance(options.schedule, UserPart):
+        return
+    for row in ENGINES.values():
+        if Takes.OPTIONS in row.takes:
+            engines.stop(row.run)
 
 
 def stopped(puzzle: Puzzle[Any], terms: Terms, stop: Stop) -> Findings:

@@ -27,11 +27,15 @@ class Spares:
         self.stop_all()
 
     def stop_all(self) -> None:
+        for target in list(self.idle):
+            self.stop(target)
+
+    def stop(self, target: str) -> None:
+        """Kill the idle processes that have run this."""
         with self.lock:
-            idle, self.idle = self.idle, {}
-        for processes in idle.values():
-            for process in processes:
-                process.stop()
+            processes = self.idle.pop(target, [])
+        for process in processes:
+            process.stop()
 
     def start(
         self, name: str, target: str, order: bytes, inbox: Inbox, runs_programs: bool

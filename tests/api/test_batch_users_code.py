@@ -1,0 +1,67 @@
+"""`batch` with a rule of the user's: nothing that it remembers reaches the next puzzle."""
+
+import importlib
+import sys
+
+import pytest
+
+import saitan
+from saitan import Move
+
+REMEMBERS = """
+import os
+import saitan
+
+START = []
+
+
+class KnownStart(saitan.Rule):
+    '''Sound in `prove`, where a process sees one puzzle: the first move is one that can be.'''
+
+    def apply(self, formulation):
+        with open(os.environ["PARENTS"], "a") as parents:
+            print(os.getppid(), file=parents)
+        if not START:
+            START.extend(formulation.task.start)
+        for a, action in enumerate(formulation.task.actions):
+            is_legal = all(START[v] in allowed for v, allowed in action.pre.items())
+            if formulation.horizon and not is_legal:
+                formulation.model.add_bool_or([~formulation.takes(0, a)])
+"""
+
+
+@pytest.fixture
+def rule(tmp_path, monkeypatch):
+    """It is imported, so that a process which is kept would keep its module."""
+    (tmp_path / "remembers.py").write_text(REMEMBERS)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PARENTS", str(tmp_path / "parents"))
+    yield importlib.import_module("remembers").KnownStart
+    del sys.modules["remembers"]
+
+
+def ring(start, has_plain_rules):
+    """Two moves round a ring of five. With plain rules it is proved in the caller's process."""
+
+    def rules(state):
+        yield f"from {state['at']}", {"at": (state["at"] + 1) % 5}
+
+    return saitan.define(
+        "ring",
+        variables={"at": range(5)},
+        actions=[Move(f"from {x}", {"at": x}, {"at": (x + 1) % 5}) for x in range(5)],
+        start={"at": start},
+        goal={"at": (start + 2) % 5},
+        rules=rules if has_plain_rules else None,
+    )
+
+
+def lengths(puzzles, rule, executor=None):
+    results = saitan.batch(
+        puzzles, engines=["cpsat"], formulation="basic", rules=[rule], executor=executor
+    )
+    return [result.length for result in results]
+
+
+def test_what_a_rule_remembers_does_not_reach_the_next_puzzle(rule):
+    assert lengths([ring(start, has_plain_rules=True) for start in (0, 1)], rule) == [2, 2]
