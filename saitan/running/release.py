@@ -1,13 +1,15 @@
 """Which Saitan this is. The number alone stays the same when a researcher edits a built-in rule."""
 
 import hashlib
+import sys
 from pathlib import Path
 
 import saitan.version
 
 
 def _digest_of_the_source() -> str:
-    package = Path(saitan.version.__file__).parent
+    """Of the loaded package: an editable install may lend this file to an older release."""
+    package = Path(sys.modules["saitan"].__path__[0])
     folders = (package, package / "models", package / "solvers")
     files = {file.resolve() for folder in folders for file in folder.rglob("*.py")}
     digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
