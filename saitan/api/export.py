@@ -93,7 +93,7 @@ def _write_model(
     path: str | Path, task: Task, recipe: Recipe, horizon: int, clauses_of: str | None
 ) -> list[str]:
     """Write a formulation's model, as clauses or as CP-SAT's text. Returns the Encoder's notes."""
-    from saitan.solvers.bounded.cpsat.solving import Encoder
+    from saitan.solvers.bounded.encoder import Encoder
     from saitan.solvers.bounded.sat.legend import mapped_dimacs
 
     encoder = Encoder(task, recipe)

@@ -27,6 +27,7 @@ from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.solvers.bounded.cpsat import solving
 from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon
+from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.sizes import expect_buildable
@@ -60,12 +61,12 @@ class Attempt:
         self.notes += doubts(options.params)
         reduction = self._prepare(options)
         recipe = options.recipe.for_puzzle(self.puzzle)
-        formulation = self._built(reduction.task, recipe, solving.Encoder.encode)
+        formulation = self._built(reduction.task, recipe, Encoder.encode)
         answer = self._solve(formulation, options, log)
         if answer.status == "infeasible" and reduction.task.has_costs and _user_prunes(recipe):
             self.notes.append(ASKED_AGAIN)
             recipe = recipe._replace(rules=(), deferred=(), users_rules=())
-            formulation = self._built(reduction.task, recipe, solving.Encoder.encode_unpruned)
+            formulation = self._built(reduction.task, recipe, Encoder.encode_unpruned)
             answer = self._solve(formulation, options, log)
         if answer.status == "feasible":
             read = partial(solving.read_plan, formulation, answer.solution)
@@ -104,10 +105,10 @@ class Attempt:
         return reduction
 
     def _built(
-        self, task: Task, recipe: Recipe, encode: Callable[[solving.Encoder, int], Formulation]
+        self, task: Task, recipe: Recipe, encode: Callable[[Encoder, int], Formulation]
     ) -> Formulation:
         def build() -> Formulation:
-            encoder = solving.Encoder(task, recipe)
+            encoder = Encoder(task, recipe)
             formulation = encode(encoder, self.tried.horizon)
             self.notes += encoder.notes
             solving.aim(formulation, task.has_costs, budget=None)

@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat import solving
-from saitan.solvers.bounded.cpsat.solving import Encoder
+from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.counterexamples import plan_text

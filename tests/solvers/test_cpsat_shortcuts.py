@@ -12,6 +12,7 @@ from saitan.models.task import Action, Task, Variable
 from saitan.running import audit
 from saitan.running.trimming import check_trim
 from saitan.solvers.bounded.cpsat import choosing, engine, solving
+from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.formulations.basic import Basic
 from saitan.solvers.bounded.loop import Question
@@ -182,7 +183,7 @@ def test_a_cheap_attempt_that_gives_up_is_followed_by_the_full_one(monkeypatch, 
     backend = engine.CpSat(job(task))
     found = backend.decide(Question(16))
     assert len(found.plan) == 16 and solves(task, found.plan)
-    full = solving.Encoder(task, resolve("tuned")).encode(16)
+    full = Encoder(task, resolve("tuned")).encode(16)
     assert found.tried.constraints == len(full.model.proto.constraints)
     assert backend.decide(Question(15)).tried.status == "infeasible"
     limited = [("max_deterministic_time" in params, status) for params, status in solved]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from saitan.solvers.bounded.cpsat.solving import Encoder
+from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.pruning.potential import Potential
 from saitan.solvers.bounded.pruning.trim import Trim
 from saitan.solvers.bounded.pruning.windows import Windows

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from saitan.models.task import Task
-from saitan.solvers.bounded.cpsat.solving import Encoder
+from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.pruning.potential import Potential
 from saitan.solvers.bounded.pruning.trim import Justify, Trim, trim

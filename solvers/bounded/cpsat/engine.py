@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from saitan.solvers.bounded.cpsat import solving
 from saitan.solvers.bounded.cpsat.choosing import Encoders
 from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon, has_a_limit
-from saitan.solvers.bounded.cpsat.solving import Encoder
+from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.loop import Backend, Outcome, Question, try_horizons
 from saitan.solvers.bounded.schedules import Knowledge, schedule_for
@@ -66,7 +66,7 @@ class CpSat:
         whole = self.encoders.whole
         if self._may_defer(whole):
             return whole.pruning.estimate
-        return max(whole.pruning.estimate, whole.deferred_pruning.estimate)
+        return whole.estimate()
 
     def notes(self) -> list[str]:
         """What was asked for, and has been left out of some model."""

@@ -1,22 +1,18 @@
-"""Build the model for one horizon, and put it to CP-SAT."""
+"""Put the model for one horizon to CP-SAT, and read its plan."""
 
 import math
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 from ortools.sat.python import cp_model
 
 from saitan.models.errors import InputError
-from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat import spending
 from saitan.solvers.bounded.cpsat.parameters import parameters
-from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
-from saitan.solvers.bounded.pruning.rule import Pruning
-from saitan.solvers.bounded.user_code import neighbours_in
 
 POLL = 0.02  # seconds
 LEAST_PATIENCE = 0.05  # seconds to wait for a better plan,
@@ -31,64 +27,6 @@ class Answer(NamedTuple):
     solution: Sequence[int] = ()
     conflicts: int = 0
     deterministic_seconds: float = 0.0
-
-
-class Encoder:
-    """Builds the models of one Task. Each rule analyses the Task once, when it is first needed."""
-
-    def __init__(self, task: Task, recipe: Recipe) -> None:
-        refusal = recipe.refusal(task)
-        if refusal is not None:
-            raise InputError(refusal)
-        self.task = task
-        self.notes = [
-            f"it left out {row.name}, which does not say that it handles {claim}"
-            for row, claim in recipe.switched_off(task).items()
-        ]
-        """What was asked for and is not in the models."""
-        self.recipe = recipe = recipe.with_rules_for(task)
-        self.kind = recipe.build()
-        self.folders = [part.folder for part in recipe.users_parts.values() if part.folder]
-        self.find_outline = None
-        if recipe.outline is not None:
-            self.find_outline = cache(partial(recipe.outline.with_moves_of, task))
-        with neighbours_in(self.folders):
-            users = [rule.code._made(self.find_outline, task) for rule in recipe.users_rules]
-        at_once = [row for row in recipe.rules if row not in recipe.deferred]
-        self.pruning = Pruning(task, at_once, users)
-
-    @cached_property
-    def deferred_pruning(self) -> Pruning:
-        return Pruning(self.task, self.recipe.deferred)
-
-    def encode(self, horizon: int) -> Formulation:
-        """The model with all of the recipe's rules."""
-        formulation = self.encode_cheaply(horizon)
-        self.add_deferred_rules(formulation)
-        return formulation
-
-    def add_deferred_rules(self, formulation: Formulation) -> None:
-        self._apply(self.deferred_pruning, formulation)
-
-    def _apply(self, pruning: Pruning, formulation: Formulation) -> None:
-        pruning.apply(formulation)
-        self.notes += [note for note in pruning.dropped() if note not in self.notes]
-
-    def encode_cheaply(self, horizon: int) -> Formulation:
-        """The model without the deferred rules. They can be added to it later."""
-        with neighbours_in(self.folders):
-            formulation = self.encode_unpruned(horizon)
-            formulation.prune()
-            self._apply(self.pruning, formulation)
-        return formulation
-
-    def encode_unpruned(self, horizon: int) -> Formulation:
-        """The model of every plan: with no rule, and without the formulation's own `prune`."""
-        with neighbours_in(self.folders):
-            model = cp_model.CpModel()
-            formulation = self.kind._made(self.find_outline, model, self.task, horizon)
-            formulation.encode()
-        return formulation
 
 
 def aim(formulation: Formulation, has_costs: bool, budget: int | None) -> None:

@@ -8,7 +8,8 @@ import time
 from collections.abc import Iterator
 
 from saitan.models.errors import InternalError
-from saitan.solvers.bounded.cpsat.solving import Encoder, read_plan
+from saitan.solvers.bounded.cpsat.solving import read_plan
+from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
 from saitan.solvers.bounded.sat.clauses import Clause, Clauses, clauses_of
 from saitan.solvers.bounded.sat.program import Program, Reply, UndecidedError
@@ -19,11 +20,11 @@ from saitan.solvers.engine import Horizon, Job, Report
 def run(job: Job) -> Iterator[Report]:
     encoder = Encoder(job.task, job.options.recipe)
     backend = Sat(encoder, Program(job.options.sat_solver))
-    estimate = max(encoder.pruning.estimate, encoder.deferred_pruning.estimate)
+    known = Knowledge(encoder.estimate())
     schedule = schedule_for(job.options.schedule)
     if job.options.seed or job.options.params:
         yield Report(warnings=["the seed and parameters are CP-SAT's, and do not reach its solver"])
-    for report in try_horizons(job, backend.decide, schedule, Knowledge(estimate)):
+    for report in try_horizons(job, backend.decide, schedule, known):
         yield report._replace(warnings=(*report.warnings, *encoder.notes))
 
 
