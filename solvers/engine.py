@@ -107,8 +107,6 @@ class Job:
     executor: "Executor | None" = None
     deadline: float = inf
     """The run's time limit by `time.monotonic`, for an engine that passes it on to workers."""
-    question: tuple[int, int | None] | None = None
-    """On an executor's worker: the one horizon to decide, and its budget."""
     memory_mb: float = 4096
     """The run's memory limit, for an engine that sizes its tables in advance."""
     cores: int = 1

@@ -174,7 +174,7 @@ def try_on_a_worker(trial: Trial, progress: Progress) -> Found:
         Supervisor(limits, progress, pool.spares) as supervisor,
     ):
         try:
-            first, *_ = supervisor.stream("horizon", f"{engine.__name__}:run", job)
+            first, *_ = supervisor.stream("horizon", f"{engine.__name__}:decide_one", job)
         except LimitReachedError as error:
             return error.stop
     if isinstance(first, Report):
@@ -185,9 +185,9 @@ def try_on_a_worker(trial: Trial, progress: Progress) -> Found:
     return stop
 
 
-def _job_of(trial: Trial) -> Job:
-    job: Job = pickle.loads(trial.job)  # from the caller, never from a file
-    job.question = trial.horizon, trial.budget
+def _job_of(trial: Trial) -> engine.HorizonJob:
+    whole: Job = pickle.loads(trial.job)  # from the caller, never from a file
+    job = engine.HorizonJob(**vars(whole), horizon=trial.horizon, budget=trial.budget)
     if trial.number:
         params = dict(job.options.params)
         params.pop("random_seed", None)  # it would override the seed

@@ -66,13 +66,15 @@ def _users_fault(error: BaseException, target: str, job: Any) -> str | None:
     if not own:
         return None
     fault = user_code.users_fault(error, own)
-    takes_options = any(
-        row.run == target and Takes.OPTIONS in row.takes for row in ENGINES.values()
-    )
-    if fault is None and parts and takes_options:
+    solvers = [_module_of(row.run) for row in ENGINES.values() if Takes.OPTIONS in row.takes]
+    if fault is None and parts and _module_of(target) in solvers:
         # Their code has returned something that cannot be used, such as None for a literal.
         return f"with {' and '.join(parts)}: {_described(error)}"
     return fault
+
+
+def _module_of(target: str) -> str:
+    return target.partition(":")[0]
 
 
 def _described(error: BaseException) -> str:

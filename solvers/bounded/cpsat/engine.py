@@ -5,7 +5,7 @@ them: the solver first has a short attempt without them, and they are added only
 """
 
 import time
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
 
 from saitan.solvers.bounded.cpsat import solving
@@ -26,21 +26,32 @@ MAX_CHEAP_EFFORT = 2.0
 
 
 def run(job: Job, elsewhere: Backend | None = None) -> Generator[Report, None, None]:
-    """With `elsewhere`, that decides the horizons: it has this run on a worker, for each one."""
+    """With `elsewhere`, that decides the horizons: it has a worker run `decide_one` for each."""
     refusal = job.options.recipe.refusal(job.task)
     if refusal is not None:
         yield Report(note=refusal)
         return
     backend = CpSat(job)
-    if job.question is not None:
-        outcome = backend.decide(Question(*job.question))
-        yield Report(plan=outcome.plan, horizon=outcome.tried, warnings=backend.notes())
-        return
     schedule = schedule_for(job.options.schedule)
     doubted = doubts(job.options.params)
     decide = elsewhere or backend.decide
     for report in try_horizons(job, decide, schedule, Knowledge(backend.estimate())):
         yield report._replace(warnings=(*report.warnings, *doubted, *backend.notes()))
+
+
+@dataclass(kw_only=True)
+class HorizonJob(Job):
+    """What an executor's worker is given: the one horizon to decide, and its budget."""
+
+    horizon: int
+    budget: int | None
+
+
+def decide_one(job: HorizonJob) -> Iterator[Report]:
+    """One Report, of what the solver found. The loop that asked for it draws any bound."""
+    backend = CpSat(job)
+    outcome = backend.decide(Question(job.horizon, job.budget))
+    yield Report(plan=outcome.plan, horizon=outcome.tried, warnings=backend.notes())
 
 
 @dataclass
