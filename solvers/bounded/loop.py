@@ -84,38 +84,50 @@ class _Loop:
         )
 
     def reports(self) -> Iterator[Report]:
-        known = self.known
-        while not known.is_proved:
-            if known.lower_bound > self.highest:
-                yield self._no_plan() if self.cost is None else self._not_covered(self.cost)
-                return
+        while not self.known.is_proved:
             expected = self.job.expected
-            known.expected = self._length_to_confirm(expected)
-            if expected is not None and self._is_out_of_reach(expected):
-                yield Report(note=f"it tries no horizon above {MAX_HORIZON:,}")
+            ending = self._ending(expected)
+            if ending is not None:
+                yield ending
                 return
+            self.known.expected = self._length_to_confirm(expected)
             self._drop_what_is_not_needed()
             if self._start_a_horizon():
                 horizons = " and ".join(map(str, sorted(self.running)))
-                yield Report(f"trying horizon {horizons}", warnings=tuple(known.warnings))
-            try:
-                question, outcome = self.outcomes.get(timeout=POLL)
-            except queue.Empty:
+                yield Report(f"trying horizon {horizons}", warnings=tuple(self.known.warnings))
+            answered = self._next_answer()
+            if answered is None:
                 if self.job.executor:
                     yield HEARTBEAT
                 continue
-            if isinstance(outcome, BaseException):
-                raise outcome
-            was_dropped = question.stop.is_set()
-            if was_dropped and outcome.tried.status == "unknown":
-                continue
-            if not was_dropped:
-                del self.running[question.horizon]
+            question, outcome = answered
             yield self._learn(question, outcome)
             if outcome.tried.status == "unknown":
-                undecided = f"the solver did not decide horizon {question.horizon}"
-                yield Report(note=f"{undecided}: {outcome.why}" if outcome.why else undecided)
+                yield _undecided(question, outcome)
                 return
+
+    def _ending(self, expected: int | None) -> Report | None:
+        """The last Report, if no horizon that it may try can finish the proof."""
+        if self.known.lower_bound > self.highest:
+            return self._no_plan() if self.cost is None else self._not_covered(self.cost)
+        if expected is not None and self._is_out_of_reach(expected):
+            return Report(note=f"it tries no horizon above {MAX_HORIZON:,}")
+        return None
+
+    def _next_answer(self) -> tuple[Question, Outcome] | None:
+        """Wait a moment for one. A horizon that was dropped counts only if it was decided."""
+        try:
+            question, outcome = self.outcomes.get(timeout=POLL)
+        except queue.Empty:
+            return None
+        if isinstance(outcome, BaseException):
+            raise outcome
+        was_dropped = question.stop.is_set()
+        if was_dropped and outcome.tried.status == "unknown":
+            return None
+        if not was_dropped:
+            del self.running[question.horizon]
+        return question, outcome
 
     def _budget(self) -> int | None:
         """At unit cost there is none, since the horizon says it all."""
@@ -214,3 +226,8 @@ class _Loop:
         if refuted >= self.prices.enough:
             return Report(unsolvable=True, note=f"{shown}, and a longer one would repeat a state")
         return Report(note=f"{shown}; it cannot decide whether any exists")
+
+
+def _undecided(question: Question, outcome: Outcome) -> Report:
+    said = f"the solver did not decide horizon {question.horizon}"
+    return Report(note=f"{said}: {outcome.why}" if outcome.why else said)

@@ -94,7 +94,7 @@ class Split(BooleanStates):
         parts = [self.steps[t][kind][part] for kind, part in enumerate(self.parts_of[a])]
         if a == self.idle:
             return parts[0]
-        if (t, a) not in self.made:  # only pruning rules ask for a whole action
+        if (t, a) not in self.made:  # made on use, as by a pruning rule or a budget
             whole = self.model.new_bool_var(f"{names.action(self.task, a)}@{t}")
             self.model.add_bool_and(parts).only_enforce_if(whole)
             self.model.add_bool_or([whole, *(~part for part in parts)])
