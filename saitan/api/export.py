@@ -13,7 +13,7 @@ from saitan.output import files
 from saitan.running import audit
 from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
 from saitan.solvers.bounded.sizes import expect_buildable
-from saitan.solvers.bounded.user_code import users_fault
+from saitan.solvers.bounded.user_faults import users_fault
 
 
 def export(

@@ -19,7 +19,8 @@ from saitan.models.puzzle import Puzzle
 from saitan.running.preparing import Unread
 from saitan.running.release import RELEASE
 from saitan.solvers.bounded import user_code
-from saitan.solvers.bounded.user_code import UserPart, is_users_file
+from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.user_files import is_users_file
 from saitan.solvers.engine import Options
 
 # Code that uses one of these names may depend on something that none of its files show.

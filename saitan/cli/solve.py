@@ -14,7 +14,7 @@ from saitan.cli.commands import LIMITS, call, given, load, params
 from saitan.models.errors import InputError, InternalError
 from saitan.output.words import count, qualified, replayed_on
 from saitan.running.preparing import Source
-from saitan.solvers.bounded.user_code import users_fault
+from saitan.solvers.bounded.user_faults import users_fault
 
 
 def solve(args: Namespace) -> int:

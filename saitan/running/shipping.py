@@ -16,7 +16,8 @@ import cloudpickle
 
 from saitan.models.errors import InputError
 from saitan.solvers.bounded.formulations import Recipe
-from saitan.solvers.bounded.user_code import UserPart, is_users_file
+from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.user_files import is_users_file
 
 Files = tuple[tuple[Path, bytes], ...]
 _PACKING = threading.Lock()  # cloudpickle has one list of modules for every thread

@@ -55,17 +55,19 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
 
 def _users_fault(error: BaseException, target: str, job: Any) -> str | None:
     """The error in words, if it came from the user's own formulation, rule or schedule."""
-    from saitan.solvers.bounded import user_code  # `saitan check` must load no solver
+    # `saitan check` loads this file, and must load no solver.
+    from saitan.solvers.bounded.user_code import UserPart
+    from saitan.solvers.bounded.user_faults import users_fault
     from saitan.solvers.engine import ENGINES, Job, Takes
 
     if not isinstance(job, Job):
         return None
     parts = job.options.recipe.users_parts
     written = [*parts.values(), job.options.schedule]
-    own = [part for part in written if isinstance(part, user_code.UserPart)]
+    own = [part for part in written if isinstance(part, UserPart)]
     if not own:
         return None
-    fault = user_code.users_fault(error, own)
+    fault = users_fault(error, [part.lines for part in own])
     solvers = [_module_of(row.run) for row in ENGINES.values() if Takes.OPTIONS in row.takes]
     if fault is None and parts and _module_of(target) in solvers:
         # Their code has returned something that cannot be used, such as None for a literal.

@@ -1,30 +1,21 @@
-"""A user's own formulation, rule or schedule: loading it, and finding its files and its lines."""
+"""A user's own formulation, rule or schedule: loading it, with the files beside it."""
 
-import ast
 import importlib.util
 import inspect
-import linecache
 import os
-import site
 import sys
-import sysconfig
 import threading
-import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-import saitan.models
-import saitan.solvers
-import saitan.version
 from saitan.models.errors import InputError, unknown
 from saitan.models.reading.text import is_file
+from saitan.solvers.bounded.user_faults import users_fault, with_its_type
+from saitan.solvers.bounded.user_files import is_users_file, with_imports
 
-_TRAVELLED = "<dynamic-code>"  # the file name of code that cloudpickle has sent by value
-_NO_FILE = "your code"
 _IMPORTING = threading.RLock()  # `sys.path` and `sys.modules` belong to every thread
 
 
@@ -51,7 +42,7 @@ def from_object(code: object) -> UserPart:
         return UserPart(code, (), lines=_lines_of(code))
     bases = [_file_of(base) for base in getattr(code, "__mro__", ())]
     users_bases = [file for file in bases if file and is_users_file(file)]
-    return UserPart(code, _with_imports([own, *users_bases]))
+    return UserPart(code, with_imports([own, *users_bases]))
 
 
 def _lines_of(code: object) -> dict[tuple[str, int], str]:
@@ -98,12 +89,12 @@ def _from_file(spec: str) -> UserPart:
     try:
         module = _run(file)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - whatever it raises is bad input
-        raise InputError(users_fault(error) or f"{path}: {_named(error)}") from None
+        raise InputError(users_fault(error) or f"{path}: {with_its_type(error)}") from None
     if not hasattr(module, name):
         defined = (key for key, value in vars(module).items() if callable(value))
         raise InputError(f"{path}: {unknown('name', name, defined)}")
     loaded = sorted(_modules_from([file.parent]).values())
-    return UserPart(getattr(module, name), _with_imports([file, *loaded]), file.parent)
+    return UserPart(getattr(module, name), with_imports([file, *loaded]), file.parent)
 
 
 def _run(file: Path) -> ModuleType:
@@ -174,95 +165,3 @@ def _place_of(module: object) -> Path | None:
     folders = getattr(module, "__path__", ())
     place = file or next(iter(folders), None)
     return Path(place) if place else None
-
-
-def is_users_file(file: Path) -> bool:
-    """Whether it is neither Saitan's, nor Python's, nor an installed package's."""
-    return not any(map(file.resolve().is_relative_to, _installed()))
-
-
-@cache
-def _installed() -> list[Path]:
-    own = [saitan.version.__file__, saitan.models.__file__, saitan.solvers.__file__]
-    libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    folders = [*(Path(file).parent for file in own), *map(Path, libraries)]
-    return [folder.resolve() for folder in folders]
-
-
-def _with_imports(files: Sequence[Path]) -> tuple[Path, ...]:
-    """The files, and each of the user's that they import, even from inside a function."""
-    roots = [files[0].parent, *(Path(entry).resolve() for entry in sys.path)]
-    roots = [root for root in roots if is_users_file(root)]
-    found = [file for file in dict.fromkeys(files) if file.is_file()]
-    for file in found:  # it grows as it is read
-        for imported in _imported_by(file, roots):
-            if imported not in found and imported.is_file() and is_users_file(imported):
-                found.append(imported)
-    return (found[0], *sorted(found[1:]))
-
-
-def _imported_by(file: Path, roots: Sequence[Path]) -> Iterator[Path]:
-    """Every file that one of its import statements could mean."""
-    try:
-        tree = ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError, OSError):
-        return
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                yield from _files_named(alias.name, roots)
-        elif isinstance(node, ast.ImportFrom):
-            where = file.parents[node.level - 1 : node.level] if node.level else roots
-            for alias in node.names:
-                yield from _files_named(f"{node.module or ''}.{alias.name}", where)
-
-
-def _files_named(dotted: str, roots: Iterable[Path]) -> Iterator[Path]:
-    for root in roots:
-        folder = root
-        for name in filter(None, dotted.split(".")):
-            yield folder / f"{name}.py"
-            folder /= name
-            yield folder / "__init__.py"
-
-
-def users_fault(error: BaseException, parts: Iterable[UserPart] = ()) -> str | None:
-    """The error with the last line of the user's own that it passed, if it passed any."""
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"{_short(error.filename)}, line {error.lineno}: SyntaxError: {error.msg}"
-    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
-        file = frame.f_code.co_filename
-        if file == _TRAVELLED:
-            file = frame.f_globals.get("__file__", _NO_FILE)
-        if not _is_users_frame(file):
-            continue
-        function = frame.f_code.co_name
-        place = f"{_short(file)}, line {number}"
-        if function != "<module>":
-            place += f", in {function}"
-        linecache.checkcache(file)
-        line = linecache.getline(file, number)
-        for part in parts:
-            line = line or part.lines.get((function, number), "")
-        source = f" (the line is `{line.strip()}`)" if line else ""
-        return f"{place}: {_named(error)}{source}"
-    return None
-
-
-def _is_users_frame(filename: str) -> bool:
-    if filename == _NO_FILE:
-        return True
-    if filename.startswith("<frozen ") or filename.endswith((".pyx", ".pxi")):
-        return False
-    return is_users_file(Path(filename))
-
-
-def _short(filename: str) -> str:
-    """From the current folder, if the file is under it."""
-    with suppress(ValueError):
-        return str(Path(filename).relative_to(Path.cwd()))
-    return filename
-
-
-def _named(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}".removesuffix(": ")
