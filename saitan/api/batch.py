@@ -15,12 +15,10 @@ from saitan.api.batch_inputs import Given, Inputs, Refused
 from saitan.api.methods import settings_of
 from saitan.api.options import (
     ScheduleLike,
-    checked_options,
+    SolverArguments,
     engine_names,
     expect_a_wait,
-    named_options,
     one_or_many,
-    unused,
 )
 from saitan.api.results import Result
 from saitan.api.saved_rows import SavedRows
@@ -37,7 +35,6 @@ from saitan.running.portfolio import SEARCH, SOLVER, Wishes
 from saitan.running.preparing import Unread
 from saitan.running.stops import Cause, Stop
 from saitan.solvers.bounded.sat.command import CommandLike
-from saitan.solvers.engine import Takes
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
@@ -80,15 +77,12 @@ def batch(
     """
     expect_types(progress=progress, scheduler=scheduler, goal=goal)
     expect_a_wait(cross_check_time)
-    given = named_options(formulation, rules, schedule, seed, params)
-    gave_options = any(option is not None for option in given.values())
-    wishes = Wishes(engine_names(engines), gave_options, cross_check_time, is_one_of_many=True)
-    starters = wishes.engines or (SOLVER, SEARCH)
-    solver_notes = unused({"SAT solver": sat_solver}, Takes.SAT_SOLVER, starters)
-    notes = unused(given, Takes.OPTIONS, starters) + solver_notes
-    if solver_notes:
-        sat_solver = None  # or it would choose the default formulation
-    options = checked_options(formulation, schedule, seed, params, rules, sat_solver)
+    given = SolverArguments(formulation, rules, schedule, params, seed, sat_solver)
+    names = engine_names(engines)
+    wishes = Wishes(names, given.ask_for_the_solver, cross_check_time, is_one_of_many=True)
+    starters = names or (SOLVER, SEARCH)
+    notes = given.notes(starters)
+    options = given.suited_to(starters).checked()
     terms = Terms(wishes, options, time_limit, memory_limit)
     terms.limits()  # refuses bad ones
     settings = settings_of(options, formulation, sat_solver)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, quoted, unknown
@@ -28,6 +28,46 @@ ScheduleLike = str | Iterable[int] | Callable[[int, int | None], int | None]
 MAX_SEED = 2**31 - 1
 
 
+class SolverArguments(NamedTuple):
+    """The solver's options as the caller wrote them. One that was not given is None."""
+
+    formulation: "str | type[Formulation] | None"
+    rules: "Iterable[str | type[Rule]] | None"
+    schedule: ScheduleLike | None
+    params: Mapping[str, object] | None
+    seed: int | None
+    sat_solver: CommandLike | None
+
+    @property
+    def ask_for_the_solver(self) -> bool:
+        return any_given(self._named())
+
+    def notes(self, engines: Sequence[str]) -> list[str]:
+        """On each that will not be used as it was written, if these engines run."""
+        notes = unused(self._named(), Takes.OPTIONS, engines)
+        expect_types(seed=self.seed)
+        if self.seed is not None and self.seed % 1 > 0:
+            notes.append(f"the seed {self.seed} is not a whole number, so {int(self.seed)} is used")
+        return notes + unused({"SAT solver": self.sat_solver}, Takes.SAT_SOLVER, engines)
+
+    def suited_to(self, engines: Sequence[str]) -> Self:
+        """Without a SAT solver that none of them takes: it would choose the default formulation."""
+        return self if any_takes(Takes.SAT_SOLVER, engines) else self._replace(sat_solver=None)
+
+    def checked(self) -> Options:
+        return checked_options(**self._asdict())
+
+    def _named(self) -> dict[str, object]:
+        """CP-SAT's own, as a note calls them."""
+        return {
+            "formulation": self.formulation,
+            "list of rules": self.rules or None,
+            "schedule": self.schedule,
+            "seed": self.seed,
+            "list of parameters": self.params or None,
+        }
+
+
 def engine_names(engines: Iterable[str] | None) -> tuple[str, ...]:
     """Each engine once: one that ran twice would be no cross-check."""
     listed = one_or_many(engines)
@@ -44,22 +84,17 @@ def expect_a_wait(cross_check_time: float | None) -> None:
         raise InputError(f"the cross-check time must be 0 or more, not {cross_check_time}")
 
 
-def named_options(
-    formulation: object, rules: object, schedule: object, seed: object, params: object
-) -> dict[str, object]:
-    """The solver's options as a note calls them. One that was not given is None."""
-    return {
-        "formulation": formulation,
-        "list of rules": rules or None,
-        "schedule": schedule,
-        "seed": seed,
-        "list of parameters": params or None,
-    }
+def any_given(options: Mapping[str, object]) -> bool:
+    return any(option is not None for option in options.values())
+
+
+def any_takes(takes: Takes, engines: Sequence[str]) -> bool:
+    return any(takes in ENGINES[name].takes for name in engines)
 
 
 def unused(given: Mapping[str, object], takes: Takes, engines: Sequence[str]) -> list[str]:
     """A note for each of these options that is not None, if none of the engines takes it."""
-    if any(takes in ENGINES[name].takes for name in engines):
+    if any_takes(takes, engines):
         return []
     takers = " or ".join(name for name, row in ENGINES.items() if takes in row.takes)
     return [

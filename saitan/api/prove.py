@@ -2,17 +2,17 @@
 
 import shutil
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from saitan.api.options import (
     ScheduleLike,
-    checked_options,
+    SolverArguments,
+    any_given,
+    any_takes,
     engine_names,
     expect_a_wait,
-    named_options,
     unused,
 )
 from saitan.api.results import Interrupted, Result
@@ -30,7 +30,7 @@ from saitan.running.race import Race
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.solvers.bounded.sat.command import CommandLike
-from saitan.solvers.engine import ENGINES, Options, Takes
+from saitan.solvers.engine import ENGINES, Takes
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -66,34 +66,19 @@ def prove(
     expect_types(seed=seed)
     expect_a_wait(cross_check_time)
     ledger = Ledger(preparing.read(supervisor, puzzle))
-    given = named_options(formulation, rules, schedule, seed, params)
+    given = SolverArguments(formulation, rules, schedule, params, seed, sat_solver)
     where = {"scheduler": scheduler, "executor": executor}
-    gave_options = any(option is not None for option in (given | where).values())
+    gave_options = given.ask_for_the_solver or any_given(where)
     wishes = Wishes(engine_names(engines), gave_options, cross_check_time)
     starters = first_engines(ledger.puzzle, wishes)
-    ledger.notes += unused(given, Takes.OPTIONS, starters)
-    ledger.notes += unused(where, Takes.EXECUTOR, starters)
-    if executor is not None and any(Takes.EXECUTOR in ENGINES[name].takes for name in starters):
+    ledger.notes += given.notes(starters) + unused(where, Takes.EXECUTOR, starters)
+    if executor is not None and any_takes(Takes.EXECUTOR, starters):
         _expect_an_executor(executor)
-    if seed is not None and seed % 1 > 0:
-        ledger.notes.append(f"the seed {seed} is not a whole number, so {int(seed)} is used")
-    solver_notes = unused({"SAT solver": sat_solver}, Takes.SAT_SOLVER, starters)
-    if solver_notes:
-        ledger.notes += solver_notes
-        sat_solver = None  # or it would choose the default formulation
-    race = Race(ledger, supervisor, wishes)
-    # The command line's Progress can also show the first answer in full.
-    race.on_answer = getattr(progress, "first_answer", None)
-    if certificate is not None:
-        _expect_evidence(wishes.engines, ledger.puzzle)
-        race.archive = Archive(ledger, supervisor, files.writable(certificate).parent)
+    race = _race(ledger, supervisor, wishes, certificate)
 
     with supervisor:
         try:
-            check_options = partial(
-                checked_options, formulation, schedule, seed, params, rules, sat_solver
-            )
-            _run(race, check_options, scheduler, executor)
+            _run(race, given.suited_to(starters), scheduler, executor)
             _certify(race.archive, certificate, interrupted=False)
         except KeyboardInterrupt:
             race.end(Stop(Cause.INTERRUPT))
@@ -107,14 +92,24 @@ def prove(
     return Result(**vars(ledger.verdict()))
 
 
+def _race(
+    ledger: Ledger, supervisor: Supervisor, wishes: Wishes, certificate: str | Path | None
+) -> Race:
+    """Ready to run, with a place for its evidence if a certificate is wanted."""
+    race = Race(ledger, supervisor, wishes)
+    # The command line's Progress can also show the first answer in full.
+    race.on_answer = getattr(supervisor.progress, "first_answer", None)
+    if certificate is not None:
+        _expect_evidence(wishes.engines, ledger.puzzle)
+        race.archive = Archive(ledger, supervisor, files.writable(certificate).parent)
+    return race
+
+
 def _run(
-    race: Race,
-    check_options: Callable[[], Options],
-    scheduler: str | None,
-    executor: "Executor | None",
+    race: Race, given: SolverArguments, scheduler: str | None, executor: "Executor | None"
 ) -> None:
     try:
-        options = race.supervisor.do("checking the options", check_options)
+        options = race.supervisor.do("checking the options", given.checked)
     except LimitReachedError as error:
         race.end(error.stop)
         return

@@ -121,3 +121,9 @@ def test_the_other_functions_arguments(call):
 
 def test_text_for_a_switch():
     assert "counts as True" in saitan.load("hanoi:1", unit_cost="no").notes[0]
+
+
+def test_a_batch_says_that_it_cuts_a_seed_to_a_whole_number():
+    said = []
+    saitan.batch([], seed=2.5, progress=lambda who, text: said.append(text))
+    assert said == ["the seed 2.5 is not a whole number, so 2 is used"]
