@@ -11,9 +11,9 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.batch_inputs import Given, Inputs, Refused
-from saitan.api.methods import settings_of
-from saitan.api.options import (
+from saitan.api.inputs.batch_puzzles import Given, Inputs, Refused
+from saitan.api.inputs.methods import settings_of
+from saitan.api.inputs.options import (
     ScheduleLike,
     SolverArguments,
     engine_names,
@@ -21,7 +21,7 @@ from saitan.api.options import (
     one_or_many,
 )
 from saitan.api.results import Result
-from saitan.api.saved_rows import SavedRows
+from saitan.api.resuming.batch_rows import SavedRows
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import ClusterError, InternalError
 from saitan.models.puzzle import Puzzle

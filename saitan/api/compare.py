@@ -11,10 +11,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.methods import MethodsLike, chosen_methods, notes_on_seeds, takes_a_seed
-from saitan.api.options import ScheduleLike, one_or_many
+from saitan.api.inputs.methods import MethodsLike, chosen_methods, notes_on_seeds, takes_a_seed
+from saitan.api.inputs.options import ScheduleLike, one_or_many
 from saitan.api.results import COMPARISON_ENDINGS, Comparison, Interrupted
-from saitan.api.saved_runs import SavedRuns
+from saitan.api.resuming.comparison_runs import SavedRuns
 from saitan.models.errors import ClusterError, InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import journal, plots

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.options import (
+from saitan.api.inputs.options import (
     ScheduleLike,
     SolverArguments,
     any_given,

@@ -8,7 +8,7 @@ from typing import Any
 
 from ortools.sat.python.cp_model import CpModel
 
-from saitan.api.options import checked_options
+from saitan.api.inputs.options import checked_options
 from saitan.api.results import Interrupted
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle

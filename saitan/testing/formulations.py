@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saitan.api.options import one_or_many
+from saitan.api.inputs.options import one_or_many
 from saitan.api.prove import prove
 from saitan.models.argument_types import expect_types
 from saitan.models.catalog import load

@@ -8,7 +8,7 @@ import pytest
 from support import DATA, EXAMPLES
 
 import saitan
-from saitan.api.methods import chosen_methods
+from saitan.api.inputs.methods import chosen_methods
 from saitan.running import checking
 from saitan.solvers.engine import ENGINES, Engine
 

@@ -9,7 +9,7 @@ import pytest
 from support import DATA
 
 import saitan
-from saitan.api import fingerprints
+from saitan.api.resuming import fingerprints
 from saitan.running import measuring
 from saitan.running.preparing import Source
 from saitan.running.stops import Cause, LimitReachedError, Stop

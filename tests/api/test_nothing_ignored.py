@@ -4,7 +4,7 @@ import pytest
 
 import saitan
 import saitan.testing
-from saitan.api.options import checked_options
+from saitan.api.inputs.options import checked_options
 from saitan.solvers.bounded.cpsat import engine, parameters
 from saitan.solvers.bounded.pruning import neighbours, windows
 from saitan.solvers.engine import Job

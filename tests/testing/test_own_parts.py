@@ -12,7 +12,7 @@ from costly import declared
 from support import EXAMPLES
 
 import saitan
-from saitan.api.options import checked_options
+from saitan.api.inputs.options import checked_options
 from saitan.models.task import Action, Task, Variable
 from saitan.solvers.bounded.cpsat import engine
 from saitan.solvers.bounded.formulations import resolve

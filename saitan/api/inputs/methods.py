@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from saitan.api.options import checked_options, engine_names, one_or_many
+from saitan.api.inputs.options import checked_options, engine_names, one_or_many
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.reading import fields
 from saitan.models.reading.text import read_text

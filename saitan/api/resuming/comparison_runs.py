@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from saitan.api import fingerprints
-from saitan.api.fingerprints import UnknowableError
+from saitan.api.resuming import fingerprints
+from saitan.api.resuming.fingerprints import UnknowableError
 from saitan.output import journal
 from saitan.output.data import public_fields
 from saitan.running.measuring import Cell, Method

@@ -6,9 +6,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from saitan.api import fingerprints
-from saitan.api.fingerprints import UnknowableError
 from saitan.api.results import Result
+from saitan.api.resuming import fingerprints
+from saitan.api.resuming.fingerprints import UnknowableError
 from saitan.models.puzzle import Puzzle
 from saitan.output import journal
 from saitan.running.batching import Terms

@@ -1,0 +1,1 @@
+"""Which saved work of a comparison or a batch may be used again."""
