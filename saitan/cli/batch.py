@@ -7,8 +7,8 @@ from contextlib import closing
 import saitan
 from saitan.api.results import Result
 from saitan.cli import terminal
+from saitan.cli.calling import LIMITS, READING, given, params
 from saitan.cli.codes import BAD_INPUT, INTERRUPTED, UNDECIDED, YES
-from saitan.cli.commands import LIMITS, READING, given, params
 from saitan.output import rows, words
 
 MOST_NOTES = 50
@@ -62,7 +62,6 @@ def _show_new_notes(result: Result, shown: set[str]) -> None:
 def _line(result: Result) -> str:
     if result.error:
         return f"{result.puzzle}: Refused: {result.error}"
-    provers = [name for name, engine in result.engines.items() if engine.is_decided]
-    aside = rows.why_undecided(result) or ", ".join(provers)
+    aside = rows.why_undecided(result) or ", ".join(words.provers(result))
     line = f"{result.puzzle}: {words.verdict(result)}"
     return f"{line} ({aside})" if aside else line

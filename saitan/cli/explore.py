@@ -8,8 +8,8 @@ from typing import Any
 
 from saitan.api.exploration import Exploration, Hardest, check_output
 from saitan.api.explore import explore as explore_puzzle
+from saitan.cli.calling import LIMITS, given, noted, refuse_clashes, reported, save_all
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
-from saitan.cli.commands import LIMITS, given, noted, refuse_clashes, reported, save_all
 from saitan.cli.terminal import labelled, side_by_side, table
 from saitan.models.errors import at
 from saitan.models.puzzle import Puzzle

@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import saitan
 from saitan.cli import terminal
+from saitan.cli.calling import LIMITS, given
 from saitan.cli.codes import YES
-from saitan.cli.commands import LIMITS, given
 from saitan.cli.terminal import say, say_json
 from saitan.models.catalog import from_keys
 from saitan.models.errors import InputError, InternalError, quoted

@@ -9,8 +9,8 @@ from typing import Any
 import saitan
 from saitan.api.results import Result
 from saitan.cli import reports, terminal
+from saitan.cli.calling import LIMITS, call, given, load, params, refuse_clashes, save_all
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
-from saitan.cli.commands import LIMITS, call, given, load, params, refuse_clashes, save_all
 from saitan.models.puzzle import Puzzle
 from saitan.running.limits import Progress
 from saitan.running.preparing import Source

@@ -9,8 +9,8 @@ from functools import partial
 from saitan.api.solve import HorizonResult
 from saitan.api.solve import solve as solve_horizon
 from saitan.cli import reports, terminal
+from saitan.cli.calling import LIMITS, call, given, load, params
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
-from saitan.cli.commands import LIMITS, call, given, load, params
 from saitan.models.errors import InputError, InternalError
 from saitan.output.words import count, qualified, replayed_on
 from saitan.running.preparing import Source
