@@ -19,13 +19,13 @@ from saitan.models.errors import ClusterError, InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import journal, plots
 from saitan.running import cluster, measuring, pieces, preparing
-from saitan.running.checking import Checker
 from saitan.running.limits import Limits, Progress, silent
 from saitan.running.measuring import Cell
 from saitan.running.preparing import PuzzleLike, Source
 from saitan.running.stops import Cause, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.running.verdict import Run
+from saitan.running.witnesses import Witnesses
 from saitan.solvers.bounded.sat.command import CommandLike
 from saitan.solvers.engine import ENGINES
 from saitan.version import __version__
@@ -137,7 +137,7 @@ class _Grid:
         self.progress = progress
         self.runs: dict[tuple[str, str, int], Run] = {}
         """By their cells' places."""
-        self.checkers: dict[str, Checker] = {}
+        self.witnesses: dict[str, Witnesses] = {}
         self.saved: SavedRuns | None = None
 
     def so_far(self) -> Comparison:
@@ -194,7 +194,7 @@ class _Grid:
 
     def _check(self, cell: Cell) -> None:
         name = cell.puzzle.name
-        if name not in self.checkers:
+        if name not in self.witnesses:
             limits = cell.time_limit, cell.memory_limit
-            self.checkers[name] = Checker(cell.puzzle, *limits, self.progress)
-        self.runs[cell.place] = self.checkers[name].checked(self.runs[cell.place])
+            self.witnesses[name] = Witnesses(cell.puzzle, *limits, self.progress)
+        self.runs[cell.place] = self.witnesses[name].checked(self.runs[cell.place])

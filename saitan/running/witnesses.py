@@ -20,7 +20,7 @@ from saitan.solvers.engine import ENGINES, Options
 GLANCE = 3.0  # seconds for the likeliest search alone, which is enough for most puzzles
 
 
-class Checker:
+class Witnesses:
     """Holds what the runs and the searches have claimed of one puzzle."""
 
     def __init__(
