@@ -35,9 +35,23 @@ class Terms(NamedTuple):
         return limits
 
 
-def prove_order(order: bytes) -> Iterator[Findings]:
-    """A worker's job: a puzzle and its terms, as the batch pickled them. They are never a file."""
-    puzzle, terms = pickle.loads(order)
+class Order:
+    """A puzzle and its terms, as the batch pickled them. They are never a file.
+
+    It arrives in a worker as that pair. So what the pair imports, such as the solver for a user's
+    rule, is there before the first job, and the worker is not replaced for having grown by it.
+    """
+
+    def __init__(self, pickled: bytes) -> None:
+        self.pickled = pickled
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (self.pickled,)
+
+
+def prove_order(order: tuple[Puzzle[Any], Terms]) -> Iterator[Findings]:
+    """A worker's job."""
+    puzzle, terms = order
     yield prove(puzzle, terms, _workers_engines())
 
 

@@ -9,7 +9,7 @@ import time
 from typing import NamedTuple
 
 from saitan.models.errors import InputError, InternalError
-from saitan.running.batching import Findings
+from saitan.running.batching import Findings, Order
 from saitan.running.limits import Limits, Progress
 from saitan.running.pools import Pool
 from saitan.running.stops import Cause, Stop
@@ -60,7 +60,7 @@ def _outcome(pool: Pool, order: bytes, time_limit: float | None) -> Outcome:
     limits.memory_mb = math.inf
     found: Findings | Stop | Exception = Stop(Cause.INTERRUPT)
     with Supervisor(limits, spares=pool.spares) as supervisor:
-        supervisor.start("worker", TARGET, order, runs_programs=True)
+        supervisor.start("worker", TARGET, Order(order), runs_programs=True)
         try:
             while supervisor.running and not pool.has_ended:
                 _, message = supervisor.receive() or (None, None)

@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -65,3 +66,10 @@ def lengths(puzzles, rule, executor=None):
 
 def test_what_a_rule_remembers_does_not_reach_the_next_puzzle(rule):
     assert lengths([ring(start, has_plain_rules=True) for start in (0, 1)], rule) == [2, 2]
+
+
+def test_the_workers_stay_though_the_rule_loads_the_solver_into_them(rule, tmp_path):
+    with ThreadPoolExecutor(1) as one_worker:
+        puzzles = [ring(start, has_plain_rules=False) for start in (0, 1)]
+        assert lengths(puzzles, rule, one_worker) == [2, 2]
+    assert len(set((tmp_path / "parents").read_text().split())) == 1
