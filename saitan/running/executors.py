@@ -6,6 +6,7 @@ This is for any executor. `dask_workers.py` does better where it is Dask's.
 import socket
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -61,7 +62,9 @@ class AnyWorkers:
         future.cancel()
         note = self.notes.get(future)
         if note is not None:
-            note.touch()
+            # As Python exits the folder may be gone, which calls off every piece.
+            with suppress(FileNotFoundError):
+                note.touch()
 
     def failure(self) -> str | None:
         """A pool that is broken says so when a lost piece is sent again."""
