@@ -115,7 +115,7 @@ class Race:
 
     def _note_what_is_trusted(self, options: Options) -> None:
         """Tell the ledger which engines rely on something that the user supplied."""
-        parts = list(options.recipe.users_parts)
+        parts = options.recipe.trusted
         for name in self.supervisor.running:
             takes = ENGINES[name].takes
             trusted = []

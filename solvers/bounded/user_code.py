@@ -11,6 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import psutil
+
 from saitan.models.errors import InputError, unknown
 from saitan.models.reading.text import is_file
 from saitan.solvers.bounded.user_faults import users_fault, with_its_type
@@ -29,6 +31,8 @@ class UserPart(NamedTuple):
     """Where its neighbours are, if it was named as `file.py:Name`."""
     lines: Mapping[tuple[str, int], str] = {}
     """If it has no file, as in a notebook: its text, by function and line number."""
+    outdated: tuple[Path, ...] = ()
+    """Those of its sources that Python may have imported before they were last edited."""
 
     @property
     def name(self) -> str:
@@ -78,9 +82,21 @@ def from_files(specs: Sequence[str]) -> dict[str, UserPart]:
     parts = {}
     for folder, named in by_folder.items():
         with neighbours_in([folder]):
+            kept = list(sys.modules.values())  # none is a neighbour, so none is read afresh
             for spec in named:
-                parts[spec] = _from_file(spec)
+                part = _from_file(spec)
+                parts[spec] = part._replace(outdated=_outdated(part.sources, kept))
     return parts
+
+
+def _outdated(sources: Sequence[Path], modules: Iterable[ModuleType]) -> tuple[Path, ...]:
+    """The sources of these modules that have been edited since this process began."""
+    began = psutil.Process().create_time()
+    edited = [file for file in sources if file.stat().st_mtime > began]
+    if not edited:
+        return ()
+    imported = {_file_of(module) for module in modules}
+    return tuple(file for file in edited if file in imported)
 
 
 def _from_file(spec: str) -> UserPart:

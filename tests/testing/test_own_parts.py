@@ -59,9 +59,18 @@ def test_a_verdict_that_rests_on_a_rule_says_so(cli, tmp_path):
     assert cli(*words).code == 4
 
 
+@pytest.mark.parametrize(
+    ("formulation", "others"),
+    [("tuned", " (combined with order and shortcut)"), ("basic+windows+potential", "")],
+)
+def test_a_verdict_names_the_rules_that_could_clash_with_the_users(formulation, others):
+    result = saitan.prove("hanoi:2", engines=["cpsat"], formulation=formulation, rules=[Harmless])
+    assert result.rests_on == (f"the rule Harmless{others}",)
+
+
 def test_search_lifts_the_reservation():
     alone = saitan.prove("hanoi:2", engines=["cpsat"], formulation=Plain, rules=[Harmless])
-    assert alone.rests_on == ("the formulation Plain", "the rule Harmless")
+    assert alone.rests_on == ("the formulation Plain", "the rule Harmless (combined with Plain)")
     checked = saitan.prove("hanoi:2", formulation=Plain, rules=Harmless)
     assert (checked.length, checked.rests_on) == (3, ())
 

@@ -7,6 +7,7 @@ import io
 import json
 import os
 import pickle
+import re
 import shutil
 import site
 from collections.abc import Iterable, Iterator, Sequence
@@ -89,6 +90,8 @@ def of_part(part: UserPart) -> str:
     """
     if not part.sources:
         raise UnknowableError(f"{part.name} is in no file")
+    if part.outdated:
+        raise UnknowableError(f"{part.outdated[0].name} has changed since Python began; restart it")
     # A script is not run again in the engine's process, so only what the part reaches matters.
     is_in_a_script = getattr(part.code, "__module__", None) == "__main__"
     for file in part.sources[1:] if is_in_a_script else part.sources:
@@ -104,13 +107,15 @@ def of_command(words: Sequence[str]) -> str:
     """The compiled programs that a command names. Raises UnknowableError if it has a script."""
     programs = []
     for word in words:
-        file = shutil.which(word) or word
+        file = shutil.which(word) or word.rpartition("=")[2]
         if os.path.isfile(file):
             content = _content(Path(file))
             is_compiled = os.access(file, os.X_OK) and b"\0" in content
             if not is_compiled:
                 raise UnknowableError(f"{Path(file).name} may depend on other files")
             programs.append(content)
+        elif not re.fullmatch(r"-.*|[\d.]+", word):  # such as the module of `python -m`
+            raise UnknowableError(f"`{word}` in the solver's command may stand for other code")
     return of_bytes(programs)
 
 
