@@ -8,7 +8,7 @@ from typing import Any
 
 from ortools.sat.python.cp_model import CpModel
 
-from saitan.api.inputs.options import checked_options
+from saitan.api.inputs.options import checked_options, seed_notes
 from saitan.api.results import Interrupted
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
@@ -82,6 +82,7 @@ def solve(
     try:
         check_options = partial(checked_options, formulation, None, seed, params, rules)
         options = supervisor.do_here("checking the options", check_options)
+        attempt.notes += seed_notes(seed)
         options = _without_logging(options, attempt.notes)
         attempt.decide(options, log)
         if why and attempt.tried.status == "infeasible":

@@ -127,3 +127,7 @@ def test_a_batch_says_that_it_cuts_a_seed_to_a_whole_number():
     said = []
     saitan.batch([], seed=2.5, progress=lambda who, text: said.append(text))
     assert said == ["the seed 2.5 is not a whole number, so 2 is used"]
+
+
+def test_solve_says_so_too():
+    assert "so 2 is used" in saitan.solve("hanoi:1", 1, seed=2.5).notes[0]

@@ -44,10 +44,7 @@ class SolverArguments(NamedTuple):
 
     def notes(self, engines: Sequence[str]) -> list[str]:
         """On each that will not be used as it was written, if these engines run."""
-        notes = unused(self._named(), Takes.OPTIONS, engines)
-        expect_types(seed=self.seed)
-        if self.seed is not None and self.seed % 1 > 0:
-            notes.append(f"the seed {self.seed} is not a whole number, so {int(self.seed)} is used")
+        notes = unused(self._named(), Takes.OPTIONS, engines) + seed_notes(self.seed)
         return notes + unused({"SAT solver": self.sat_solver}, Takes.SAT_SOLVER, engines)
 
     def suited_to(self, engines: Sequence[str]) -> Self:
@@ -102,6 +99,13 @@ def unused(given: Mapping[str, object], takes: Takes, engines: Sequence[str]) ->
         for option, value in given.items()
         if value is not None
     ]
+
+
+def seed_notes(seed: int | None) -> list[str]:
+    expect_types(seed=seed)
+    if seed is not None and seed % 1 > 0:
+        return [f"the seed {seed} is not a whole number, so {int(seed)} is used"]
+    return []
 
 
 def checked_options(
