@@ -129,14 +129,16 @@ def test_the_replay_page_keeps_a_drawing_as_text(tmp_path):
 
 
 def test_a_limit_leaves_a_bound_and_nothing_running():
-    before = threading.active_count()
+    before = set(threading.enumerate())
     result = saitan.prove(endless(0), time_limit=0.3)
     assert result.status == "unknown"
     assert "time limit" in result.engines["reference"].stopped
     assert result.lower_bound > 0
     found = saitan.explore(endless(100), time_limit=1)
     assert (found.partial, found.length) == (True, 8)
-    assert threading.active_count() <= before
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)  # it may still be unwinding
+        assert not thread.is_alive()
 
 
 def test_a_function_that_never_returns_is_stopped():

@@ -16,7 +16,7 @@ from saitan.running.supervisor import Supervisor
 
 PHASES = {
     "reading": (catalog, "load"),
-    "checking the options": ("saitan.api.prove.checked_options",),
+    "checking the options": ("saitan.api.inputs.options.checked_options",),
     "compiling": (type(saitan.load("hanoi:2")), "compile"),
     "reducing": (preparing, "reduce"),
     "justifying": (audit, "justify"),
