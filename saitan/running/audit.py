@@ -11,6 +11,8 @@ from saitan.models.reduction import Reduction, reduce
 from saitan.models.task import Action, State, Task
 from saitan.solvers.engine import Plan
 
+Moves = Iterable[tuple[str, Any]]
+
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
 SURVEYED_POSITIONS = 100
 WIDE = 30  # positions found for each one compared; a wider puzzle is surveyed less far
@@ -91,9 +93,10 @@ def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
     position = puzzle.start
     stride = len(moves) // COMPARED_POSITIONS + 1
     for played, move in enumerate(moves):
+        listed = list(puzzle.moves(position))
         if played % stride == 0:
-            compare_moves(puzzle, position)
-        legal = dict(puzzle.moves(position))
+            compare_moves(puzzle, position, listed)
+        legal = dict(listed)
         if move not in legal:
             raise InternalError(f"step {played + 1} of a plan, {move}, breaks the plain rules")
         position = legal[move]
@@ -115,8 +118,9 @@ def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
         found = moves if puzzle.moves_in_steps else len(seen)
         if compared >= positions or found > WIDE * positions:
             return False
-        compare_moves(puzzle, position)
-        for _, after in puzzle.moves(position):
+        legal = list(puzzle.moves(position))
+        compare_moves(puzzle, position, legal)
+        for _, after in legal:
             moves += 1
             if after not in seen:
                 seen.add(after)
@@ -124,17 +128,22 @@ def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
     return True
 
 
-def compare_moves(puzzle: Puzzle[Any], position: Any) -> None:
-    """The Task and the plain rules must agree on the moves, their costs, and the goal."""
-    fault = _difference(puzzle, position) if puzzle.has_task else None
+def compare_moves(puzzle: Puzzle[Any], position: Any, legal: Moves | None = None) -> None:
+    """The Task and the plain rules must agree on the moves, their costs, and the goal.
+
+    `legal` is the plain rules' moves, if the caller has them already.
+    """
+    if not puzzle.has_task:
+        return
+    fault = _difference(puzzle, position, puzzle.moves(position) if legal is None else legal)
     if fault:
         raise InternalError(f"{fault} here:\n{puzzle.diagram(position)}")
 
 
-def _difference(puzzle: Puzzle[Any], position: Any) -> str | None:
+def _difference(puzzle: Puzzle[Any], position: Any, legal: Moves) -> str | None:
     task = puzzle.task
     state = puzzle.encode(position)
-    plain = {puzzle.encode(after): name for name, after in puzzle.moves(position)}
+    plain = {puzzle.encode(after): name for name, after in legal}
     compiled = {after: task.actions[a].name for a, after in task.moves(state)}
     # A move that changes nothing is in no shortest plan, so either side may lack it.
     missing = plain.keys() - compiled.keys() - {state}
