@@ -17,7 +17,7 @@ from saitan.api.results import COMPARISON_ENDINGS, Comparison, Interrupted
 from saitan.api.resuming.comparison_runs import SavedRuns
 from saitan.models.errors import ClusterError, InputError, quoted
 from saitan.models.puzzle import Puzzle
-from saitan.output import journal, plots
+from saitan.output import files, journal, plots
 from saitan.running import cluster, measuring, pieces, preparing
 from saitan.running.limits import Limits, Progress, silent
 from saitan.running.measuring import Cell
@@ -189,7 +189,7 @@ class _Grid:
         count = f"{len(self.runs)} of {len(self.cells)}"
         self.progress("compare", f"{count}: {run.puzzle}, {run.method}")
         for path in self.outputs:
-            if path.suffix.lower() not in plots.ENDINGS:  # plots are slow, and wait for the end
+            if path.suffix.lower() not in files.PLOT_ENDINGS:  # slow, so they wait for the end
                 self.so_far().save(path)
 
     def _check(self, cell: Cell) -> None:

@@ -11,7 +11,7 @@ from saitan.output import files, plots, puzzle_file
 from saitan.output.data import as_json, csv_text, json_text
 from saitan.output.words import count
 
-ENDINGS = (*plots.ENDINGS, ".csv", ".json", ".toml")
+ENDINGS = (*files.PLOT_ENDINGS, ".csv", ".json", ".toml")
 
 
 @dataclass(frozen=True)

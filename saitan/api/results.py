@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.output import files, plots
+from saitan.output import files
 from saitan.output.data import as_json, json_text
 from saitan.output.medians import Medians, medians
 from saitan.running.verdict import Run, Verdict
@@ -13,7 +13,7 @@ from saitan.running.verdict import Run, Verdict
 if TYPE_CHECKING:
     from saitan.output.summary import Summary
 
-COMPARISON_ENDINGS = (".csv", ".json", ".md", ".tex", *plots.ENDINGS)
+COMPARISON_ENDINGS = (".csv", ".json", ".md", ".tex", *files.PLOT_ENDINGS)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -63,7 +63,7 @@ class Comparison:
 
     def save(self, path: str | Path) -> None:
         """Write `.csv` (a row for each horizon), `.json`, `.md`, `.tex`, `.png` or `.svg`."""
-        from saitan.output import tables
+        from saitan.output import plots, tables
 
         ending = files.writable(path, COMPARISON_ENDINGS).suffix.lower()
         if ending == ".json":
@@ -83,6 +83,6 @@ class Comparison:
         return summary(self.runs, self.medians, self.time_limit, self.versions, self.notes)
 
     def _repr_html_(self) -> str:
-        from saitan.output import tables
+        from saitan.output import plots, tables
 
         return tables.html(self._summary()) + plots.comparison_html(self.runs, self.time_limit)

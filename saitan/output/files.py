@@ -10,6 +10,8 @@ from typing import BinaryIO
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError
 
+PLOT_ENDINGS = (".png", ".svg")  # here, so that naming them loads no plotting code
+
 
 def writable(name: str | Path, endings: Collection[str] = ()) -> Path:
     """Refuse now what would fail after a long search."""

@@ -16,7 +16,6 @@ from saitan.output import files
 from saitan.output.summary import UNCHECKED, method_in_words
 from saitan.running.verdict import Run
 
-ENDINGS = (".png", ".svg")
 FLOOR = 1e-3  # seconds, so that nothing falls off a logarithmic axis
 COLOURS = 10  # matplotlib's C0 to C9
 MARKERS = "osD^vP"
@@ -40,7 +39,7 @@ def _require_matplotlib() -> None:
 def check_request(name: str | Path, endings: Collection[str]) -> Path:
     """Refuse an output now, if it cannot be written or is a plot that cannot be drawn."""
     path = files.writable(name, endings)
-    if path.suffix.lower() in ENDINGS:
+    if path.suffix.lower() in files.PLOT_ENDINGS:
         _require_matplotlib()
     return path
 

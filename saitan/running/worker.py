@@ -12,11 +12,10 @@ from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
 from saitan.models.errors import ClusterError, InputError, InternalError
-from saitan.running.limits import MB, resident
 from saitan.running.stops import Cause, Stop
 
 PIPE_THREAD = "pipe"  # the name of each thread that only carries messages
-MOST_GROWTH = 48 * MB  # more would count too much against the next job's memory limit
+MOST_GROWTH = 48 * 2**20  # bytes; more would count too much against the next job's memory limit
 TO_FINISH = 0.1  # seconds for a job's threads to end after it
 
 
@@ -123,7 +122,7 @@ def main(folder: str | None, stays: bool) -> None:
 def _size_when_loaded(target: str) -> int:
     with suppress(Exception):  # the job will meet the same error, and report it
         resolve_name(target)
-    return resident(os.getpid())
+    return _size()
 
 
 def _is_as_new(size_when_new: int) -> bool:
@@ -133,7 +132,13 @@ def _is_as_new(size_when_new: int) -> bool:
             thread.join(TO_FINISH)
             if thread.is_alive():
                 return False
-    return resident(os.getpid()) <= size_when_new + MOST_GROWTH
+    return _size() <= size_when_new + MOST_GROWTH
+
+
+def _size() -> int:
+    from saitan.running.limits import resident  # a process for one job should not wait for psutil
+
+    return resident(os.getpid())
 
 
 def _cpu_seconds() -> float:
