@@ -95,7 +95,7 @@ def _outdated(sources: Sequence[Path], modules: Iterable[ModuleType]) -> tuple[P
     edited = [file for file in sources if file.stat().st_mtime > began]
     if not edited:
         return ()
-    imported = {_file_of(module) for module in modules}
+    imported = {_file_of(module) for module in modules if getattr(module, "__file__", None)}
     return tuple(file for file in edited if file in imported)
 
 
