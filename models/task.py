@@ -248,7 +248,9 @@ class Task:
 
     def moves(self, state: State) -> Iterator[tuple[int, State]]:
         """Each move's first action, which has its cost, and the state in which the move ends."""
-        return self.runs(state, until=self.at_rest)
+        if self.moves_in_steps:
+            return self.runs(state, until=self.at_rest)
+        return self.successors(state)
 
     def runs(self, state: State, until: Condition) -> Iterator[tuple[int, State]]:
         """The first action and the end of each run of actions that stops once `until` holds."""

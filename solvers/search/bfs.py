@@ -5,6 +5,7 @@ disjoint, no plan has a + b moves or fewer. So the first meeting gives a shortes
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import product
 from math import prod
 
@@ -19,6 +20,7 @@ from saitan.solvers.search.whole_moves import move_expander
 
 MAX_GOAL_STATES = 4096
 FORWARD_FIRST = 100_000  # a checker tests forward evidence on the plain rules, so prefer that
+REPORT_EVERY = 2**17  # states times actions; a Report takes as long as a thin layer does
 
 
 def run(job: Job) -> Iterator[Report]:
@@ -28,8 +30,12 @@ def run(job: Job) -> Iterator[Report]:
         return
     search = Search(job.task, forward_first=FORWARD_FIRST if job.evidence else 0)
     meeting = None
+    next_report = 0
     while meeting is None and not search.is_exhausted():
-        yield Report(search.in_words(), lower_bound=search.lower_bound())
+        work = search.count() * len(job.task.actions)
+        if work >= next_report:
+            next_report = work + REPORT_EVERY
+            yield Report(search.in_words(), lower_bound=search.lower_bound())
         meeting = search.grow()
     if meeting is None:
         yield search.unsolvable()
@@ -48,13 +54,17 @@ class Search:
         self.task = task
         self.forward_first = forward_first
         self.packing = Packing(task)
-        self.goal = Matcher(self.packing, [task.goal])
         start = self.packing.pack([task.start])
         self.forward = Side(move_expander(task, self.packing, task.actions), start)
         self.backward = _backward_side(task, self.packing)
         self.sides = [self.forward]
         if self.backward is not None:
             self.sides.append(self.backward)
+
+    @cached_property
+    def goal(self) -> Matcher:
+        """Needed only where there is no side from the goal."""
+        return Matcher(self.packing, [self.task.goal])
 
     def is_exhausted(self) -> bool:
         """Whether a side has run out of states, so that there is no plan."""
@@ -81,12 +91,13 @@ class Search:
     def lower_bound(self) -> int:
         return sum(side.depth for side in self.sides) + 1
 
-    def _states(self) -> int:
+    def count(self) -> int:
+        """How many states both sides hold."""
         return sum(side.seen.count for side in self.sides)
 
     def in_words(self) -> str:
         depths = " + ".join(str(side.depth) for side in self.sides)
-        return f"depth {depths}, {self._states():,} states"
+        return f"depth {depths}, {self.count():,} states"
 
     def solved(self, meeting: Batch) -> Report:
         """The plan that passes through the state where the sides met."""
@@ -99,7 +110,7 @@ class Search:
         return Report(
             lower_bound=self.lower_bound(),
             plan=self.forward.expander.actions_along(path),
-            note=f"{self._states():,} states, with all those to depth {depths}",
+            note=f"{self.count():,} states, with all those to depth {depths}",
         )
 
     def unsolvable(self) -> Report:

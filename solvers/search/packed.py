@@ -22,6 +22,7 @@ BitRows = NDArray[np.uint64]  # each row has a bit for each condition
 WORD = 64  # bits
 TABLE_WORDS = 2**15  # a group's table should stay in the cache
 VALUES_IN_A_BYTE = 256
+FEW_WORDS = 2**10  # in so few, looking at every bit is quicker than several calls to NumPy
 
 
 class Field(NamedTuple):
@@ -158,7 +159,11 @@ class Matcher:
 
 
 def _set_bits(words: NDArray[np.uint64]) -> Indices:
-    """The places of the bits that are set. Each pass peels off every word's lowest."""
+    """The places of the bits that are set, in any order."""
+    if len(words) <= FEW_WORDS:
+        bits = np.unpackbits(words.view(np.uint8), bitorder="little")
+        return np.flatnonzero(bits.view(bool))
+    # Each pass peels off every word's lowest.
     left = np.flatnonzero(words != 0)
     words = words.take(left)
     places = left * WORD  # of each word's first bit

@@ -54,7 +54,7 @@ class StateSet:
         numbers = np.empty(len(slots), np.int32)
         asking = np.arange(len(slots))
         stride = 0
-        while len(slots):
+        while True:
             held = self.table.take(slots)
             free = np.flatnonzero(held == 0)
             if len(free):
@@ -66,12 +66,13 @@ class StateSet:
                 held[free] = self.table.take(wanted)
             numbers[asking] = held
             collided = np.flatnonzero(self._differs(held, batch))
+            if not len(collided):
+                return numbers
             stride += 1
             asking = asking.take(collided)
             batch = batch.take(collided, axis=1)
             parents = parents.take(collided)
             slots = self._next_slots(slots.take(collided), stride)
-        return numbers
 
     def trail(self, number: int) -> Batch:
         """A state, its parent, and so on back to one that has none."""

@@ -66,7 +66,9 @@ def test_packing_loses_nothing(sizes, words):
 
 @each_shape
 @pytest.mark.parametrize("count", [0, 1, 64, 65, 200])
-def test_a_matcher_finds_just_the_conditions_that_hold(sizes, count):
+@pytest.mark.parametrize("few_words", [0, 10**6])
+def test_a_matcher_finds_just_the_conditions_that_hold(sizes, count, few_words, monkeypatch):
+    monkeypatch.setattr("saitan.solvers.search.packed.FEW_WORDS", few_words)
     rng = random.Random(count)
     packing = Packing(some_task(rng, sizes))
     conditions = [some_condition(rng, sizes) for _ in range(count)]
