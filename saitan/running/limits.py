@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import psutil
 
@@ -34,8 +34,13 @@ class Limits:
         self.began = time.monotonic()
         self.deadline = self.began + (time_limit or math.inf)
         self.cores = _usable_cores()
-        half_of_all = psutil.virtual_memory().total // MB // 2
-        self.memory_mb: float = memory_limit or min(DEFAULT_MEMORY_MB, half_of_all)
+        self.memory_mb: float = memory_limit or _default_memory_mb()
+
+
+@cache
+def _default_memory_mb() -> int:
+    half_of_all: int = psutil.virtual_memory().total // MB // 2
+    return min(DEFAULT_MEMORY_MB, half_of_all)
 
 
 def _usable_cores() -> int:
@@ -47,11 +52,11 @@ def _usable_cores() -> int:
 def resident(pid: int) -> int:
     """The bytes of memory that a process holds, or 0 if it is gone."""
     with suppress(psutil.Error):
-        return int(_process(pid).memory_info().rss)
+        return int(process_of(pid).memory_info().rss)
     return 0
 
 
 @lru_cache(maxsize=64)
-def _process(pid: int) -> psutil.Process:
+def process_of(pid: int) -> psutil.Process:
     """Making one costs twice as much as asking it, and a batch asks a thousand times a second."""
     return psutil.Process(pid)

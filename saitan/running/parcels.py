@@ -12,10 +12,12 @@ from saitan.models.errors import InputError, InternalError
 from saitan.running.batching import Findings, Order
 from saitan.running.limits import Limits, Progress
 from saitan.running.pools import Pool
+from saitan.running.processes import packed
 from saitan.running.stops import Cause, Stop
 from saitan.running.supervisor import Supervisor
 from saitan.running.worker import Ended
 
+WORKER = "worker"
 TARGET = "saitan.running.batching:prove_order"
 
 # Seconds.
@@ -60,7 +62,8 @@ def _outcome(pool: Pool, order: bytes, time_limit: float | None) -> Outcome:
     limits.memory_mb = math.inf
     found: Findings | Stop | Exception = Stop(Cause.INTERRUPT)
     with Supervisor(limits, spares=pool.spares) as supervisor:
-        supervisor.start("worker", TARGET, Order(order), runs_programs=True)
+        job = packed(WORKER, TARGET, Order(order))
+        supervisor.start_packed(WORKER, TARGET, job, runs_programs=True)
         try:
             while supervisor.running and not pool.has_ended:
                 _, message = supervisor.receive() or (None, None)

@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from types import FrameType
 from typing import Generic, TypeVar
 
@@ -75,6 +76,16 @@ class Work:
         return False
 
 
+_THIS_THREADS: ContextVar[Work] = ContextVar("phase")
+
+
+def go_on_to(name: str) -> None:
+    """From inside a Phase: the next one begins. For a tiny puzzle, a new thread is much work."""
+    phase = _THIS_THREADS.get()
+    phase.name = name
+    phase.began = time.monotonic()
+
+
 class Phase(Work, Generic[T]):
     """Work in a thread of its own, which starts at once."""
 
@@ -85,6 +96,7 @@ class Phase(Work, Generic[T]):
         self.thread.start()
 
     def _run(self, work: Callable[[], T]) -> None:
+        _THIS_THREADS.set(self)
         try:
             self.value = work()
         except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread

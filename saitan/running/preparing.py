@@ -10,6 +10,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
 from saitan.models.task import State, Task
 from saitan.running import audit
+from saitan.running.phases import go_on_to
 from saitan.running.stops import LimitReachedError, Stop
 from saitan.running.supervisor import Supervisor
 
@@ -76,10 +77,16 @@ def frozen_words(puzzle: Puzzle[Any], reduction: Reduction) -> str | None:
 
 def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
     """Compile the puzzle, reduce its Task, and have separate code agree with the reduction."""
-    task = supervisor.do("compiling", lambda: puzzle.task)
-    reduction = supervisor.do("reducing", partial(reduce, task))
-    supervisor.do("justifying", partial(audit.check_reduction, puzzle, reduction))
-    return reduction
+
+    def work() -> Reduction:
+        task = puzzle.task
+        go_on_to("reducing")
+        reduction = reduce(task)
+        go_on_to("justifying")
+        audit.check_reduction(puzzle, reduction)
+        return reduction
+
+    return supervisor.do("compiling", work)
 
 
 def survey(supervisor: Supervisor, puzzle: Puzzle[Any]) -> list[str]:

@@ -23,7 +23,7 @@ import psutil
 
 from saitan.models.errors import InputError
 from saitan.running import worker
-from saitan.running.limits import resident
+from saitan.running.limits import process_of, resident
 from saitan.running.phases import Phase
 from saitan.running.programs import Programs
 from saitan.running.stops import Cause, Stop
@@ -143,7 +143,7 @@ class Process:
     def worked(self) -> float:
         """Its seconds of processor time, which a busy machine does not inflate."""
         with suppress(psutil.Error):
-            times = psutil.Process(self.process.pid).cpu_times()
+            times = process_of(self.process.pid).cpu_times()
             ended_programs = times.children_user + times.children_system
             running_programs = self.programs.worked() if self.programs else 0
             self.seconds_worked = times.user + times.system + ended_programs + running_programs

@@ -92,13 +92,14 @@ class Supervisor:
         Work that calls a solver must also end when `halt` is set.
         """
         phase = Phase(name, work, runs_programs)
-        next_line = PROGRESS_EVERY
+        next_line = time.monotonic() + PROGRESS_EVERY
         try:
             while not phase.done.wait(POLL):
                 self._enforce(None if to_the_end else phase)
-                if phase.seconds >= next_line:
-                    next_line = phase.seconds + PROGRESS_EVERY
-                    self.progress(name, detail() if detail else f"{phase.seconds:.0f} s so far")
+                if time.monotonic() >= next_line:
+                    next_line = time.monotonic() + PROGRESS_EVERY
+                    line = detail() if detail else f"{phase.seconds:.0f} s so far"
+                    self.progress(phase.name, line)
         except BaseException:
             if halt is None:
                 phase.abandon()
@@ -137,6 +138,10 @@ class Supervisor:
             self.running[name] = Thread(name, target, job, self.inbox)
             return
         order = self.do("starting", lambda: packed(name, target, job))
+        self.start_packed(name, target, order, runs_programs)
+
+    def start_packed(self, name: str, target: str, order: bytes, runs_programs: bool) -> None:
+        """The same in a process, for a job that is too small to need a phase for `packed`."""
         if self.spares is None:
             self.running[name] = Process(name, order, self.inbox, runs_programs)
         else:
