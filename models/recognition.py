@@ -1,6 +1,7 @@
 """Tell what a file or an argument holds, by its ending or its text, and have that read."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -12,7 +13,7 @@ from saitan.models.families import FAMILIES, resolve
 from saitan.models.keys import from_typed_keys, puzzle_class
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.reading import pddl
-from saitan.models.reading.lines import Lines, recognised_lines
+from saitan.models.reading.lines import LineReader, Lines, first_mistyped_board, recognised_lines
 from saitan.models.reading.members import Member
 from saitan.models.reading.text import (
     MAX_FILE,
@@ -32,8 +33,10 @@ Members = list[Member] | Lines
 
 NO_PUZZLE = (
     "this is not a .toml, .sas or .pddl puzzle, nor a board of Rush Hour or tiles, "
-    "nor a collection of levels; a shogi or chess position needs --goal"
+    "nor a collection of Sokoban levels or of boards on a line each; "
+    "a shogi or chess position needs --goal"
 )
+BOARD_AS_TYPED = r"[A-Za-z.#*]{30,40}|[\d\s,._/]+"  # unlike any built-in's name, or a file's
 
 
 def from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any] | Members | None:
@@ -113,8 +116,11 @@ def _collection_by_ending(ending: str) -> Callable[[str], list[Member]] | None:
 
 
 def _recognised_lines(lines: Callable[[], Iterable[str]]) -> Lines | None:
-    readers = [resolve(family.line) for family in FAMILIES.values() if family.line]
-    return recognised_lines(lines, readers)
+    return recognised_lines(lines, _line_readers())
+
+
+def _line_readers() -> list[LineReader]:
+    return [resolve(family.line) for family in FAMILIES.values() if family.line]
 
 
 def _planning_task(path: Path, domain: Path | None, unit_cost: bool) -> Puzzle[Any]:
@@ -153,9 +159,15 @@ def _refuse(name: str, text: str) -> None:
         raise InputError("puzzle files are never executed: run it with python instead")
     if is_file(name) and not text.strip():
         raise InputError("the file is empty")
-    if is_file(name):
-        raise InputError(NO_PUZZLE + if_misread(text))
-    if looks_like_position(name):
+    if os.path.isdir(name):
+        raise InputError("this is a folder; name a file in it")
+    if looks_like_position(text.strip()):
         raise InputError(NO_PUZZLE)
+    mistyped = first_mistyped_board(text.split("\n"), _line_readers())
+    if is_file(name):
+        detail = f". As boards on a line each, it fails at {mistyped}" if mistyped else ""
+        raise InputError(NO_PUZZLE + detail + if_misread(text))
+    if mistyped and re.fullmatch(BOARD_AS_TYPED, name):
+        raise InputError(mistyped.removeprefix("line 1: "))
     if ending or "/" in name:
         raise InputError("there is no such file")

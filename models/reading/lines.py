@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from saitan.models.errors import InputError, quoted
@@ -26,6 +26,7 @@ COLUMNS = {
 
 # A '#' that begins a long run of cells is a wall.
 _REMARK = re.compile(r";|//|```|#(?!(?=\S*[A-Za-z])[\w.#*-]{30})|[\s,;\"]*$")
+_LIST_NUMBER = re.compile(r"^\d{1,7}[.):]\s+")
 _MANY_NUMBERS = re.compile(r"\d(?:\D+\d++){3}")
 _LIKE_A_BOARD = re.compile(rf"[\w.#*-]{{20}}|{_MANY_NUMBERS.pattern}")
 
@@ -57,13 +58,10 @@ class Lines:
         return sum(1 for _ in _levels(self.lines()))
 
     def _member(self, number: int, line: str) -> Member:
-        faults = []
-        for reader in self.readers:
-            try:
-                return Member(number, _keys(reader, line) | self.more_keys, lambda: "")
-            except InputError as error:
-                faults.append(str(error))
-        return Member(number, {}, lambda: faults[0])
+        keys, faults = _read(line, self.readers)
+        if keys is None:
+            return Member(number, {}, lambda: faults[0])
+        return Member(number, keys | self.more_keys, lambda: "")
 
 
 def recognised_lines(
@@ -79,6 +77,32 @@ def recognised_lines(
     if sum(known.values()) < LEAST_SHARE * len(sample):
         return None
     return Lines(lines, sorted(readers, key=lambda reader: -known[reader]))
+
+
+def first_mistyped_board(lines: Iterable[str], readers: Sequence[LineReader]) -> str | None:
+    """If most of the lines are like boards, what is wrong with the first that is none."""
+    sample = list(islice(_filled(lines), SAMPLE))
+    alike = [(number, line) for number, line in sample if _is_like_a_board(line)]
+    if 2 * len(alike) <= len(sample):
+        return None
+    for number, line in alike:
+        keys, faults = _read(line, readers)
+        if keys is None:
+            first, *others = dict.fromkeys(faults)
+            shortened = [fault.replace(quoted(line), "it") for fault in others]
+            return f"line {number}: " + "; ".join([first, *shortened])
+    return None
+
+
+def _read(line: str, readers: Sequence[LineReader]) -> tuple[dict[str, Any] | None, list[str]]:
+    """The keys from the first reader that can read the line, and why each before it cannot."""
+    faults: list[str] = []
+    for reader in readers:
+        try:
+            return _keys(reader, line), faults
+        except InputError as error:
+            faults.append(str(error))
+    return None, faults
 
 
 def _filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -98,14 +122,32 @@ def _levels(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 def _lines_of_heading(top: Sequence[str]) -> int:
     """A row that names columns, with any titles above it. Nothing like a board is passed over."""
-    for place, line in enumerate(top, 1):
-        if len(line) > LONGEST_LINE or _LIKE_A_BOARD.search(line):
-            break
-        cells = [cell.strip('" ') for cell in re.split(r"[\t,;]", line.lower())]
-        is_a_table = len(cells) > 1 and not COLUMNS.isdisjoint(cells)
-        if is_a_table or COLUMNS.issuperset(line.lower().split()):
-            return place
+    above = list(takewhile(lambda line: not _is_like_a_board(line), top))
+    for names_columns in (_has_usual_headings, _is_a_row_of_words):
+        for place, line in enumerate(above, 1):
+            if names_columns(line):
+                return place
     return 0
+
+
+def _is_like_a_board(line: str) -> bool:
+    return len(line) > LONGEST_LINE or bool(_LIKE_A_BOARD.search(line))
+
+
+def _has_usual_headings(line: str) -> bool:
+    cells = _cells(line)
+    is_a_table = len(cells) > 1 and not COLUMNS.isdisjoint(cells)
+    return is_a_table or COLUMNS.issuperset(line.lower().split())
+
+
+def _is_a_row_of_words(line: str) -> bool:
+    """Headings in any language."""
+    filled = [cell for cell in _cells(line) if cell]
+    return len(filled) > 1 and not re.search(r"\d", line)
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip('" ') for cell in re.split(r"[\t,;]", line.lower())]
 
 
 def _reads(reader: LineReader, text: str) -> bool:
@@ -119,6 +161,7 @@ def _keys(reader: LineReader, line: str) -> dict[str, Any]:
     if len(line) > LONGEST_LINE:
         raise InputError(f"{quoted(line)} is longer than {LONGEST_LINE:,} characters, the limit")
     line = re.sub(r"\s+(#\s|//).*", "", line)
+    line = _LIST_NUMBER.sub("", line)
     try:
         return reader(line)
     except InputError:

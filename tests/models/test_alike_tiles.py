@@ -69,7 +69,7 @@ def test_a_move_names_its_cell_only_if_it_must():
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"alike": False}, "if 1 is meant to repeat, put alike = true"),
+        ({"alike": False}, "if 1 is meant to repeat, a puzzle file can say alike = true"),
         ({"alike": "yes"}, "alike: expected true or false"),
         ({"goal": [[1, 2], [2, 0]]}, "goal: it has 1 of the number 1, and the start has 2"),
         ({"goal": [[1, 1, 2, 0]]}, "goal: it must have the start's 2 rows"),

@@ -46,8 +46,36 @@ def test_rush_hour_as_it_is_kept(tmp_path, text, encoding):
     assert titles(saved(tmp_path, text, encoding)) == [JAM, EASY, WALLED]
 
 
+@pytest.mark.parametrize("heading", ["名前,盤面", "Nr;Brett", "puzzle_id\tstart_state"])
+def test_headings_in_any_words_are_no_level(tmp_path, heading):
+    rows = [f"問{number},{line}" for number, line in enumerate(TILES)]
+    assert titles(saved(tmp_path, "\n".join([heading, *rows]), "utf-8-sig")) == TILES
+
+
 @pytest.mark.parametrize(
-    "form", ["{}", "[{}]", "7\t{}\t31", '7,"{}"', lambda line: line.replace(" ", ",")]
+    ("text", "cause"),
+    [
+        (f"# Korf's way\n1 {TILES[0]}\n2 {TILES[1]}", "line 2: .* each tile from 1 up once"),
+        ("1 2 3 4 5 0\n1 2 3 4 0 5", "line 1: .* put / between its rows"),
+        (f"{JAM[1:]}\n{EASY[1:]}", "line 1: .* 36 cells"),
+        (f"start: {TILES[0]}\ngoal: {TILES[1]}", "line 1: "),
+    ],
+)
+def test_a_file_of_mistyped_boards_is_told_its_first_fault(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        saitan.load(saved(tmp_path, text))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [(JAM[1:], "36 cells"), ("1 2 3 4 5 6 7 9 8", "one gap"), (".", "folder")]
+)
+def test_a_mistyped_argument_is_not_taken_for_a_name(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        saitan.load(typed)
+
+
+@pytest.mark.parametrize(
+    "form", ["{}", "12. {}", "[{}]", "7\t{}\t31", '7,"{}"', lambda line: line.replace(" ", ",")]
 )
 def test_tiles_as_they_are_kept(tmp_path, form):
     write = form.format if isinstance(form, str) else form

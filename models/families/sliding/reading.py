@@ -157,7 +157,9 @@ def _check_each_once(numbers: list[int]) -> None:
     problem = f"{min(missing)} is missing: each of 0 to {len(numbers) - 1} must appear once"
     commonest, count = Counter(numbers).most_common(1)[0]
     if count > 1:
-        problem += f"; if {quoted(commonest)} is meant to repeat, put alike = true in a puzzle file"
+        problem += (
+            f"; if {quoted(commonest)} is meant to repeat, a puzzle file can say alike = true"
+        )
     raise InputError(problem)
 
 
