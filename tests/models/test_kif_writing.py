@@ -136,6 +136,11 @@ def test_the_command_writes_a_record_that_it_verifies_and_loads(cli):
     assert "White's king is left out" in " ".join(puzzle.notes)
 
 
+def test_a_waiting_king_may_stand_where_the_puzzle_has_another_piece():
+    bare = saitan.load(EXAMPLES / "start.txt", goal=EXAMPLES / "goal.txt")
+    assert play(MINO, kif(bare, MINO_PLAN)) == MINO_PLAN
+
+
 def test_a_released_record_with_passes_still_reads():
     path = DATA / "mino-with-passes.kif"
     assert "パス" in path.read_text("cp932")

@@ -10,15 +10,15 @@ from collections.abc import Callable
 
 from saitan.models.errors import InputError, MoveError
 from saitan.models.families.board import japanese
-from saitan.models.families.board.pieces import EMPTY, put
+from saitan.models.families.board.pieces import EMPTY
 from saitan.models.families.board.records import csa, kif, usi
 from saitan.models.families.board.records.match import Match
 
 
 def without_waiting(start: str, drawn: str | None, written: list[str]) -> list[str]:
     """The moves that are not mere waiting. `drawn` is the board that their record begins with."""
-    homes = {square: symbol for square, symbol in enumerate(start) if symbol.islower()}
-    board = _with_added_piece(start, drawn or start)
+    board = _with_white_as_drawn(start, drawn or start)
+    homes = [at for at, symbol in enumerate(start) if symbol.islower() and board[at] == symbol]
     if not any(map(str.islower, board)):
         return written
 
@@ -32,20 +32,23 @@ def without_waiting(start: str, drawn: str | None, written: list[str]) -> list[s
         white_has_moved = not match.white
         if white_has_moved:
             under_way.append(index)
-            if all(board[square] == symbol for square, symbol in homes.items()):
+            if all(board[at] == start[at] for at in homes):
                 waiting.update(under_way)
                 under_way.clear()
     return [move for index, move in enumerate(written) if index not in waiting]
 
 
-def _with_added_piece(start: str, drawn: str) -> str:
-    """The puzzle's start, with the White piece that the record adds to it if there is just one."""
+def _with_white_as_drawn(start: str, drawn: str) -> str:
+    """The puzzle's Black pieces, with the record's White ones, which may not be the puzzle's."""
     if len(drawn) != len(start):
         return start
-    added = [at for at, symbol in enumerate(drawn) if symbol.islower() and start[at] == EMPTY]
-    if len(added) != 1:
-        return start
-    return put(start, added[0], drawn[added[0]])
+    squares = []
+    for ours, theirs in zip(start, drawn, strict=True):
+        if ours.isupper():
+            squares.append(ours)
+        else:
+            squares.append(theirs if theirs.islower() else EMPTY)
+    return "".join(squares)
 
 
 def _played_quietly(board: str, move: str) -> Match | None:
