@@ -1,5 +1,6 @@
 """Choose how to read a written solution, and play it to its end or to its first illegal move."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, MoveError, quoted
@@ -61,6 +62,8 @@ def _judge(puzzle: Puzzle[Any], lines: list[str], moves: list[str]) -> Judgement
     if steps:
         player = StepPlayer(puzzle) if puzzle.moves_in_steps else OperatorPlayer(puzzle)
         return _play(player, steps)
+    if _names_twins(puzzle, moves):
+        return _play(OperatorPlayer(puzzle), moves)
     return _play(NotationPlayer(puzzle), moves)
 
 
@@ -84,6 +87,17 @@ def _planner_steps(puzzle: Puzzle[Any], lines: list[str]) -> list[str] | None:
     except InputError:  # too large to compile, so no planner has seen it
         return None
     return steps if all(folded(step) in operators for step in steps) else None
+
+
+def _names_twins(puzzle: Puzzle[Any], moves: list[str]) -> bool:
+    """Whether these are a planner's operators, and one of them could mean either of two."""
+    if not isinstance(puzzle, PlanningTask):
+        return False
+    counts = Counter(action.name for action in puzzle.task.actions)
+    operators = set(map(folded, counts))
+    twins = {folded(name) for name, count in counts.items() if count > 1}
+    written = set(map(folded, moves))
+    return written <= operators and not written.isdisjoint(twins)
 
 
 def _play(player: Player, moves: list[str]) -> Judgement:

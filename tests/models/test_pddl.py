@@ -180,3 +180,12 @@ def test_an_interrupt_ends_the_translator(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         saitan.load(TYPED / "trip.pddl")
     assert started[0].returncode is not None
+
+
+@pytest.mark.parametrize("plan", ["(z)\n(z)", "(z) (z)", "z z", "step 0: Z\n     1: Z"])
+def test_two_actions_of_one_name_are_both_tried_however_a_plan_is_written(tmp_path, plan):
+    domain = """(define (domain d) (:predicates (a) (b) (c))
+     (:action z :precondition (a) :effect (b)) (:action z :precondition (b) :effect (c)))"""
+    puzzle = load(tmp_path, domain, "(define (problem p) (:domain d) (:init (a)) (:goal (c)))")
+    assert judge_text(puzzle, plan).reason is None
+    assert judge_text(puzzle, "z").reason is not None
