@@ -103,11 +103,22 @@ class DaskWorkers:
         self.slots = sum(worker["nthreads"] for worker in workers.values()) or None
         if workers:
             self.empty_looks = 0
+        elif self._expects_workers():
+            self.silence = 0.0
         elif self.empty_looks is not None:
             self.empty_looks += 1
             if self.empty_looks * LOOK_EVERY >= TO_RETURN:
                 return f"the Dask scheduler at {self.address} has lost its last worker"
         return None
+
+    def _expects_workers(self) -> bool:
+        """Whether the caller's own cluster starts them on demand, or has its first ones queued."""
+        cluster = self.client.cluster
+        adaptive = getattr(cluster, "_adaptive", None)
+        if adaptive is not None and adaptive.periodic_callback is not None:
+            return True
+        has_had_a_worker = self.empty_looks is not None
+        return not has_had_a_worker and bool(getattr(cluster, "plan", ()))
 
     def _may_use(self, address: str, worker: Described) -> bool:
         """The caller's executor may be kept to some of the workers."""

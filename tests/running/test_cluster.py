@@ -1,5 +1,6 @@
 """`prove`, `compare` and `batch` on real Dask clusters on loopback, which fail in each way."""
 
+import asyncio
 import json
 import shutil
 import signal
@@ -8,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import distributed
 import psutil
 import pytest
 from clusters import WITHOUT_SAITAN, Cluster, children_of, wait_until
@@ -168,6 +170,29 @@ def test_a_scheduler_that_falls_silent_is_given_up(tmp_path, monkeypatch, stalls
             result = saitan.prove("hanoi:3", engines=["cpsat"], **options)
         cluster.scheduler.send_signal(signal.SIGCONT)
     assert "no worker has been heard from" in result.engines["cpsat"].stopped
+
+
+@pytest.mark.parametrize("ask", ["adapt", "scale"])
+def test_workers_that_the_callers_cluster_has_yet_to_start_are_waited_for(ask, monkeypatch):
+    class Queued(distributed.Nanny):
+        async def start_unsafe(self):
+            await asyncio.sleep(4)
+            return await super().start_unsafe()
+
+    monkeypatch.setattr(dask_workers, "SILENCE", 3)
+    loopback = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with (
+        distributed.LocalCluster(
+            n_workers=0, worker_class=Queued, dashboard_address=None, **loopback
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        if ask == "adapt":
+            cluster.adapt(minimum=0, maximum=1)
+        else:
+            cluster.scale(1)
+        (result,) = saitan.batch(["hanoi:2"], engines=["bfs"], executor=client.get_executor())
+    assert result.length == 3
 
 
 def another_source(folder):
