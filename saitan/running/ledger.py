@@ -84,10 +84,14 @@ class Ledger:
         note = report.note or old.note
         new = EngineResult(status, bound, length, seconds, horizons, note, cost=cost)
         engines = self.engines | {name: new}
-        cross_check(engines)
+        cross_check({self._with_what_it_trusts(who): found for who, found in engines.items()})
         if _is_cheaper(moves_cost, self.moves_cost):
             self.moves, self.moves_cost = moves, moves_cost
         self.engines = engines
+
+    def _with_what_it_trusts(self, name: str) -> str:
+        trusted = self.trusted.get(name)
+        return f"{name} with {' and '.join(trusted)}" if trusted else name
 
     def stopped(self, name: str, stop: Stop) -> None:
         """Say why an engine has no verdict. The first cause stands."""
@@ -195,6 +199,7 @@ def cross_check(engines: Mapping[str, EngineResult]) -> None:
         else:
             continue
         size = f"{found.length} moves" if found.cost == found.length else f"cost {found.cost}"
+        who = "itself" if denier == finder else denier
         raise InternalError(
-            f"the engines disagree: {finder} has a plan of {size}, and {denier} says that {says}"
+            f"the engines disagree: {finder} has a plan of {size}, and {who} says that {says}"
         )

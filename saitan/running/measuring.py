@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.running.ledger import Ledger
 from saitan.running.limits import Limits, Progress, silent
@@ -59,7 +60,11 @@ def measure(cell: Cell, progress: Progress = silent) -> Run:
         if why_not:
             race.end(Stop(Cause.UNSUITED, why_not))
         else:
-            race.run(options)
+            try:
+                race.run(options)
+            except InternalError as error:
+                run = f"{cell.method.label} (seed {cell.seed}) on {cell.puzzle.name}"
+                raise InternalError(f"{run}: {error}") from None
     own = ledger.engines.get(engine, EngineResult())
     return Run(
         **cell.description(),

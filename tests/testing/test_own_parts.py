@@ -48,6 +48,25 @@ class Plain(saitan.Basic):
     pass
 
 
+def test_a_misspelt_kind_is_refused():
+    class Misspelt(saitan.Basic):
+        only_for = "hanoy"
+
+    with pytest.raises(saitan.InputError, match="only_for: unknown kind 'hanoy'; did you mean"):
+        saitan.prove("hanoi:2", formulation=Misspelt)
+
+
+def test_a_formulation_that_denies_its_own_plan_is_named():
+    class Late(saitan.Basic):
+        def prune(self):
+            if self.horizon < 9:
+                self.model.add_bool_or([])
+
+    words = r"Late \(seed 0\) on hanoi:3: .* cpsat with the formulation Late has a plan"
+    with pytest.raises(saitan.InternalError, match=words):
+        saitan.compare(["hanoi:3"], formulations=[Late])
+
+
 def test_a_verdict_that_rests_on_a_rule_says_so(cli, tmp_path):
     (tmp_path / "mine.py").write_text(TWICE)
     words = "prove", "hanoi:4", "--formulation", "basic+mine.py:Twice"

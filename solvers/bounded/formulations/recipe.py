@@ -4,6 +4,8 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from saitan.models.errors import at, unknown
+from saitan.models.families import FAMILIES
 from saitan.models.outline import Outline
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
@@ -124,4 +126,9 @@ class Recipe(NamedTuple):
 def kinds_served(kind: type) -> tuple[str, ...]:
     """The `only_for` of a formulation or a rule. It is empty if any puzzle will do."""
     only_for = getattr(kind, "only_for", None) or ()
-    return (only_for,) if isinstance(only_for, str) else tuple(only_for)
+    kinds = (only_for,) if isinstance(only_for, str) else tuple(only_for)
+    for name in kinds:
+        if name not in FAMILIES:
+            with at(f"{kind.__name__}.only_for"):
+                raise unknown("kind", name, FAMILIES)
+    return kinds
