@@ -6,7 +6,10 @@ from typing import Any, NoReturn
 from saitan.models.errors import InputError, quoted
 from saitan.version import __version__
 
-PUZZLE = "a built-in name (see `saitan list`), a .toml, .sas or .pddl file, or a file of levels"
+PUZZLE = (
+    "a built-in name (see `saitan list`), a .toml, .sas or .pddl file, "
+    "a board of Rush Hour or tiles, or a file of levels"
+)
 FORMULATION = "a name or FILE.py:Class, with any +RULE or +FILE.py:Rule after it"
 EPILOG = """\
 examples:
@@ -69,7 +72,7 @@ def parser() -> ArgumentParser:
     _one_formulation(prove)
     prove.add_argument("--steps", action="store_true", help="draw the position after each move")
     prove.add_argument("--certificate", metavar="FILE", help="write a proof for `saitan check`")
-    _output(prove, ".html, .svg, .kif, .plan or .json")
+    _output(prove, ".html, .svg, .plan or .json; .kif for shogi; .lurd, .txt or .sok for Sokoban")
     _limits(prove)
     _cross_check_time(prove)
 
@@ -207,7 +210,7 @@ def _puzzle(command: ArgumentParser) -> None:
     command.add_argument("puzzle", metavar="PUZZLE", help=PUZZLE)
     about = "for PDDL, the domain and the problem may both be named"
     command.add_argument("second", nargs="?", metavar="PROBLEM", help=about)
-    about = "with this, PUZZLE is a shogi position too: startpos, SFEN text or a file"
+    about = "with this, PUZZLE is a position too: shogi, chess or tiles, as text or in a file"
     command.add_argument("--goal", metavar="POSITION", help=about)
     _reading(command)
 

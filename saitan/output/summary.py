@@ -64,6 +64,7 @@ def method_in_words(run: Run) -> str:
 
 def _cells(row: Medians) -> list[str]:
     no_median = "time-out" if row.timed_out else "stopped"
+    conflicts = None if row.total_conflicts is None else math.ceil(row.total_conflicts)
     return [
         row.puzzle,
         row.method,
@@ -72,7 +73,7 @@ def _cells(row: Medians) -> list[str]:
         f"{row.proved}/{row.seeds}",
         _figure(row.variables, ","),
         _figure(row.constraints, ","),
-        _figure(row.total_conflicts and math.ceil(row.total_conflicts), ","),
+        _figure(conflicts, ","),
         _figure(row.cpu_seconds, ".2f"),
         _figure(row.deterministic_seconds, ".3f"),
         UNCHECKED if _is_unchecked(row) else row.checked_by or "",

@@ -262,7 +262,8 @@ class Adaptive(Portfolio):
         if causes & {Cause.MEMORY_LIMIT, Cause.NO_MEMORY}:
             tries.append("a larger --memory-limit")
         if not self.job.evidence:
-            tries.append("--certificate FILE and then `saitan check FILE`")
+            command = "`saitan prove` with " if self.wishes.is_one_of_many else ""
+            tries.append(f"{command}--certificate FILE and then `saitan check FILE`")
         return [f"for a second proof, try {', or '.join(tries)}"]
 
     def _start(self, name: str, others: int) -> None:
