@@ -11,8 +11,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-import psutil
-
 from saitan.models.errors import InputError, unknown
 from saitan.models.reading.text import is_file
 from saitan.solvers.bounded.user_faults import users_fault, with_its_type
@@ -91,6 +89,8 @@ def from_files(specs: Sequence[str]) -> dict[str, UserPart]:
 
 def _outdated(sources: Sequence[Path], modules: Iterable[ModuleType]) -> tuple[Path, ...]:
     """The sources of these modules that have been edited since this process began."""
+    import psutil  # every engine's process loads this file, and few need that
+
     began = psutil.Process().create_time()
     edited = [file for file in sources if file.stat().st_mtime > began]
     if not edited:
