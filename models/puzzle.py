@@ -49,6 +49,11 @@ class Puzzle(ABC, Generic[P]):
     written_by_user = False
     """True where a user wrote both sides, so that no test of this project has compared them."""
 
+    @property
+    def has_users_rules(self) -> bool:
+        """Whether its plain rules are the user's own code."""
+        return self.written_by_user and self.has_plain_rules
+
     @abstractmethod
     def moves(self, position: P) -> Iterator[tuple[str, P]]:
         """Each legal move's name, with the position after it."""

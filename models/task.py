@@ -22,6 +22,7 @@ MAX_ACTIONS = 200_000
 MAX_CONDITIONS = 2_000_000  # preconditions and conditions of effects, summed over the actions
 MAX_FACTS = 100_000
 MAX_COST = 100_000_000  # of one action; even 2^31 of them add up inside 60 bits
+WHAT_A_COST_IS = f"a cost is a whole number from 0 to {MAX_COST:,}"
 WITHOUT_LOSING = "without a move that puts the goal out of reach for good"
 NO_HORIZON_FOR_STEPS = (
     "a horizon cannot count this board's moves: each path is compiled as a run of steps; "
@@ -165,7 +166,7 @@ class Task:
             for when, v, x in action.conditional:
                 check(action.name, when, {v: x})
             if type(action.cost) is not int or not 0 <= action.cost <= MAX_COST:
-                raise InputError(f"{action.name}: a cost is a whole number from 0 to {MAX_COST:,}")
+                raise InputError(f"{action.name}: {WHAT_A_COST_IS}")
 
     def _check_clashes(self) -> None:
         finder = ClashFinder()

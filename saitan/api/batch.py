@@ -30,7 +30,7 @@ from saitan.running import batching, cluster
 from saitan.running.batching import Findings, Terms
 from saitan.running.dispatch import Dispatcher, dispatching
 from saitan.running.limits import Progress, silent
-from saitan.running.parcels import Outcome
+from saitan.running.parcels import PuzzleOutcome
 from saitan.running.portfolio import SEARCH, SOLVER, Wishes
 from saitan.running.preparing import Unread
 from saitan.running.stops import Cause, Stop
@@ -250,7 +250,7 @@ class _Queue:
             self._settle(self.rows[number], outcome)
         self.next_look = time.monotonic() + LOOK_EVERY
 
-    def _settle(self, row: _Row, outcome: Outcome) -> None:
+    def _settle(self, row: _Row, outcome: PuzzleOutcome) -> None:
         found = outcome.found
         if isinstance(found, InternalError):
             row.result = InternalError(f"{row.puzzle.name}: {found}")

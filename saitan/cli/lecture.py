@@ -19,6 +19,7 @@ from saitan.output.words import count
 from saitan.solvers.hanoi import gps as solver
 from saitan.solvers.hanoi import recursion
 from saitan.solvers.hanoi.gps import PEGS, show
+from saitan.version import JSON_FORMAT
 
 MAX_GPS_DISCS = 12
 SLOWEST_RATE = 1e-9  # moves a second
@@ -78,7 +79,7 @@ def moves(args: Namespace) -> int:
 
 def _json_pieces(length: int, names: Iterable[str]) -> Iterator[str]:
     """The JSON of a solution, in pieces, since the whole might fit in no memory."""
-    yield f'{{"format": 1, "length": {length}, "moves": ['
+    yield f'{{"format": {JSON_FORMAT}, "length": {length}, "moves": ['
     separator = ""
     for name in names:
         yield f'{separator}"{name}"'

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
+from saitan.version import JSON_FORMAT
+
 if TYPE_CHECKING:
     from rich.progress import Progress as Display
     from rich.progress import TaskID
@@ -58,7 +60,7 @@ def say(*texts: str) -> None:
 
 
 def say_json(data: dict[str, Any]) -> None:
-    say(json.dumps({"format": 1, **data}))
+    say(json.dumps({"format": JSON_FORMAT, **data}))
 
 
 def reader_has_gone() -> bool:

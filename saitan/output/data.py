@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-JSON_FORMAT = 1
+from saitan.version import JSON_FORMAT
+
 FORMULA_SIGNS = ("=", "+", "-", "@")
 
 

@@ -12,7 +12,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.running import batching, parcels
 from saitan.running.batching import Terms
 from saitan.running.limits import Limits
-from saitan.running.parcels import Outcome, Parcel
+from saitan.running.parcels import Parcel, PuzzleOutcome
 from saitan.running.pieces import UnderWay
 from saitan.running.pools import Pool
 from saitan.running.shipping import shipped
@@ -33,7 +33,7 @@ class Dispatcher:
         self,
         terms: Terms,
         batch: str,
-        under_way: UnderWay[Parcel, list[Outcome]],
+        under_way: UnderWay[Parcel, list[PuzzleOutcome]],
         engines: Spares,
         cores: int | None,
     ) -> None:
@@ -44,7 +44,7 @@ class Dispatcher:
         self.engines = engines
         self.cores = cores
         self.unsent: deque[tuple[int, bytes]] = deque()
-        self.proved_here: list[tuple[int, Outcome]] = []
+        self.proved_here: list[tuple[int, PuzzleOutcome]] = []
         self.recent_seconds: deque[float] = deque(maxlen=RECENT)
 
     @property
@@ -59,7 +59,7 @@ class Dispatcher:
         self.unsent.append((number, order))
         self._send(at_least=self._parcel_size)
 
-    def arrived(self, timeout: float) -> list[tuple[int, Outcome]]:
+    def arrived(self, timeout: float) -> list[tuple[int, PuzzleOutcome]]:
         """What has come since the last call. Before it waits, it sends all that there is."""
         if self.proved_here:
             found, self.proved_here = self.proved_here, []
@@ -100,19 +100,18 @@ class Dispatcher:
         Rules that are the user's code might then be those of another puzzle.
         """
         is_saitans = type(puzzle).__module__.startswith("saitan.")
-        has_users_rules = puzzle.written_by_user and puzzle.has_plain_rules
-        if is_saitans and puzzle.has_task and not has_users_rules:
+        if is_saitans and puzzle.has_task and not puzzle.has_users_rules:
             with suppress(InputError):  # as for a `draw` that holds a lock
                 return shipped((puzzle, self.terms))
         return None
 
-    def _prove_here(self, puzzle: Puzzle[Any]) -> Outcome:
+    def _prove_here(self, puzzle: Puzzle[Any]) -> PuzzleOutcome:
         try:
-            return Outcome(batching.prove(puzzle, self.terms, self.engines))
+            return PuzzleOutcome(batching.prove(puzzle, self.terms, self.engines))
         except (InputError, InternalError) as error:
-            return Outcome(error)
+            return PuzzleOutcome(error)
         except Exception as error:  # noqa: BLE001 - one puzzle must not stop the others
-            return Outcome(Stop(Cause.CRASH, f"crashed: {error!r}"))
+            return PuzzleOutcome(Stop(Cause.CRASH, f"crashed: {error!r}"))
 
 
 @contextmanager

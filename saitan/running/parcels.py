@@ -34,7 +34,7 @@ class Parcel(NamedTuple):
     time_limit: float | None
 
 
-class Outcome(NamedTuple):
+class PuzzleOutcome(NamedTuple):
     """What came of one puzzle."""
 
     found: Findings | Stop | Exception
@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
     seconds: float = 0.0
 
 
-def prove_some(parcel: Parcel, progress: Progress) -> list[Outcome]:
+def prove_some(parcel: Parcel, progress: Progress) -> list[PuzzleOutcome]:
     """The outcomes of the first puzzles, which are all of them unless they take long."""
     began = time.monotonic()
     outcomes = []
@@ -54,10 +54,10 @@ def prove_some(parcel: Parcel, progress: Progress) -> list[Outcome]:
     return outcomes
 
 
-def _outcome(pool: Pool, order: bytes, time_limit: float | None) -> Outcome:
+def _outcome(pool: Pool, order: bytes, time_limit: float | None) -> PuzzleOutcome:
     """The worker keeps the puzzle to its limits. This only ends one that hangs."""
     if pool.has_ended:
-        return Outcome(Stop(Cause.INTERRUPT))
+        return PuzzleOutcome(Stop(Cause.INTERRUPT))
     limits = Limits(None if time_limit is None else time_limit + HUNG, None)
     limits.memory_mb = math.inf
     found: Findings | Stop | Exception = Stop(Cause.INTERRUPT)
@@ -73,4 +73,4 @@ def _outcome(pool: Pool, order: bytes, time_limit: float | None) -> Outcome:
                     found = message.stop or found
         except (InputError, InternalError) as error:
             found = error
-    return Outcome(found, time.monotonic() - limits.began)
+    return PuzzleOutcome(found, time.monotonic() - limits.began)

@@ -91,7 +91,7 @@ def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
 
 def survey(supervisor: Supervisor, puzzle: Puzzle[Any]) -> list[str]:
     """Compare the Task with the plain rules. Returns a note if a user's were compared in part."""
-    if not (puzzle.written_by_user and puzzle.has_plain_rules):
+    if not puzzle.has_users_rules:
         supervisor.do("justifying", partial(audit.survey, puzzle))
         return []
     if supervisor.do("justifying", partial(audit.survey, puzzle, USERS_POSITIONS)):

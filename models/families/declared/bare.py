@@ -14,7 +14,7 @@ from saitan.models.families.declared.names import distinctly_named, names_near_t
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
 from saitan.models.reading.named_moves import NamedMoves
-from saitan.models.task import MAX_COST, State, Task
+from saitan.models.task import MAX_COST, WHAT_A_COST_IS, State, Task
 
 P = TypeVar("P", bound=Hashable)
 T = TypeVar("T")
@@ -225,5 +225,5 @@ def _price_list(costs: object) -> dict[str, int]:
 
 def _checked_cost(cost: object) -> int:
     if not isinstance(cost, Integral) or not 0 <= int(cost) <= MAX_COST:
-        raise InputError(f"a cost is a whole number from 0 to {MAX_COST:,}, not {quoted(cost)}")
+        raise InputError(f"{WHAT_A_COST_IS}, not {quoted(cost)}")
     return int(cost)

@@ -28,6 +28,7 @@ from saitan.models.task import (
     MAX_ACTIONS,
     MAX_CONDITIONS,
     MAX_COST,
+    WHAT_A_COST_IS,
     State,
     Task,
     Variable,
@@ -94,7 +95,7 @@ class Declared(Puzzle[Values]):
                 raise InputError(f"{quoted(name)} is repeated")
             with at(quoted(name)):
                 if not 0 <= fields.typed(cost, int) <= MAX_COST:
-                    raise InputError(f"a cost must be from 0 to {MAX_COST:,}, not {cost}")
+                    raise InputError(f"{WHAT_A_COST_IS}, not {cost}")
             costs[name] = cost
         return costs
 

@@ -61,7 +61,7 @@ def puzzles_code(puzzle: Puzzle[Any]) -> list[UserPart]:
     """What its `source` leaves out: the user's own class of puzzle, or their plain rules."""
     if not type(puzzle).__module__.startswith("saitan."):
         raise UnknowableError(f"its class {type(puzzle).__name__} is not Saitan's")
-    if not (puzzle.written_by_user and puzzle.has_plain_rules):
+    if not puzzle.has_users_rules:
         return []
     return [user_code.from_object(value) for value in vars(puzzle).values() if callable(value)]
 
