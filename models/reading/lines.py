@@ -19,6 +19,7 @@ SAMPLE = 100  # the first lines, which show what a file is
 LEAST_SHARE = 0.25  # of those must be puzzles
 LONGEST_LINE = 2000
 HEADINGS_WITHIN = 5  # lines
+LONGEST_HEADINGS = 32  # characters, if none of them is a usual one
 COLUMNS = {
     *("number", "no", "id", "level", "name", "title", "puzzle", "board", "tiles", "start"),
     *("position", "positions", "moves", "length", "optimum", "cluster", "size", "states"),
@@ -141,9 +142,9 @@ def _has_usual_headings(line: str) -> bool:
 
 
 def _is_a_row_of_words(line: str) -> bool:
-    """Headings in any language."""
+    """Headings in any language. A board has a digit, or is longer, even if it is cut into cells."""
     filled = [cell for cell in _cells(line) if cell]
-    return len(filled) > 1 and not re.search(r"\d", line)
+    return len(filled) > 1 and len(line) <= LONGEST_HEADINGS and not re.search(r"\d", line)
 
 
 def _cells(line: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Files with a puzzle on each line, collections past 1 MB, and puzzles given as dicts."""
 
+import textwrap
 import tracemalloc
 
 import numpy as np
@@ -50,6 +51,13 @@ def test_rush_hour_as_it_is_kept(tmp_path, text, encoding):
 def test_headings_in_any_words_are_no_level(tmp_path, heading):
     rows = [f"問{number},{line}" for number, line in enumerate(TILES)]
     assert titles(saved(tmp_path, "\n".join([heading, *rows]), "utf-8-sig")) == TILES
+
+
+@pytest.mark.parametrize("form", ["{}", "easy;{}"])
+@pytest.mark.parametrize("between", [",", " "])
+def test_a_board_in_groups_is_not_taken_for_headings(tmp_path, form, between):
+    grouped = [between.join(textwrap.wrap(board, 6)) for board in (JAM, EASY)]
+    assert titles(saved(tmp_path, "\n".join(map(form.format, grouped)))) == [JAM, EASY]
 
 
 @pytest.mark.parametrize(
