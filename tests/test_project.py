@@ -124,6 +124,7 @@ def test_the_docs_are_true(page):
     A block that opens with a comment such as `# mine.py` is saved under that name.
     """
     text = page.read_text("utf-8")
+    assert text.startswith("# "), "a page opens with its title"
     for link in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (page.parent / link).exists()
     names = {}  # a page is one Python session
