@@ -165,9 +165,12 @@ def _refuse(name: str, text: str) -> None:
         raise InputError(NO_PUZZLE)
     mistyped = first_mistyped_board(text.split("\n"), _line_readers())
     if is_file(name):
-        detail = f". As boards on a line each, it fails at {mistyped}" if mistyped else ""
+        detail = ""
+        if mistyped:
+            line, fault = mistyped
+            detail = f". As boards on a line each, it fails at line {line}: {fault}"
         raise InputError(NO_PUZZLE + detail + if_misread(text))
     if mistyped and re.fullmatch(BOARD_AS_TYPED, name):
-        raise InputError(mistyped.removeprefix("line 1: "))
+        raise InputError(mistyped.fault)
     if ending or "/" in name:
         raise InputError("there is no such file")

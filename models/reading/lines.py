@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, quoted
 from saitan.models.reading.members import Member
@@ -80,8 +80,13 @@ def recognised_lines(
     return Lines(lines, sorted(readers, key=lambda reader: -known[reader]))
 
 
-def first_mistyped_board(lines: Iterable[str], readers: Sequence[LineReader]) -> str | None:
-    """If most of the lines are like boards, what is wrong with the first that is none."""
+class Mistyped(NamedTuple):
+    line: int
+    fault: str
+
+
+def first_mistyped_board(lines: Iterable[str], readers: Sequence[LineReader]) -> Mistyped | None:
+    """If most of the lines are like boards, the first that is none."""
     sample = list(islice(_filled(lines), SAMPLE))
     alike = [(number, line) for number, line in sample if _is_like_a_board(line)]
     if 2 * len(alike) <= len(sample):
@@ -91,7 +96,7 @@ def first_mistyped_board(lines: Iterable[str], readers: Sequence[LineReader]) ->
         if keys is None:
             first, *others = dict.fromkeys(faults)
             shortened = [fault.replace(quoted(line), "it") for fault in others]
-            return f"line {number}: " + "; ".join([first, *shortened])
+            return Mistyped(number, "; ".join([first, *shortened]))
     return None
 
 

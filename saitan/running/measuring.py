@@ -48,6 +48,10 @@ class Cell(NamedTuple):
         return {**names, **method.settings, "seed": self.seed}
 
 
+def run_in_words(puzzle: str, method: str, seed: int) -> str:
+    return f"{method} (seed {seed}) on {puzzle}"
+
+
 def measure(cell: Cell, progress: Progress = silent) -> Run:
     engine = cell.method.engine
     options = replace(cell.method.options, seed=cell.seed)
@@ -63,8 +67,7 @@ def measure(cell: Cell, progress: Progress = silent) -> Run:
             try:
                 race.run(options)
             except InternalError as error:
-                run = f"{cell.method.label} (seed {cell.seed}) on {cell.puzzle.name}"
-                raise InternalError(f"{run}: {error}") from None
+                raise InternalError(f"{run_in_words(*cell.place)}: {error}") from None
     own = ledger.engines.get(engine, EngineResult())
     return Run(
         **cell.description(),

@@ -11,6 +11,7 @@ from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.running.ledger import Ledger, cross_check
 from saitan.running.limits import Limits, Progress
+from saitan.running.measuring import run_in_words
 from saitan.running.portfolio import Wishes, checkers
 from saitan.running.race import Race
 from saitan.running.supervisor import Supervisor
@@ -40,7 +41,7 @@ class Witnesses:
 
         Raises InternalError if it disagrees with a search or with an earlier run.
         """
-        self._enter(f"{run.method} (seed {run.seed}) on {run.puzzle}", run)
+        self._enter(run_in_words(run.puzzle, run.method, run.seed), run)
         if not run.is_decided and run.lower_bound == 0:
             return run
         engines = checkers(run.engine, self.puzzle)
