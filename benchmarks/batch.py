@@ -22,8 +22,8 @@ print("total", sum(result.length or 0 for result in results))
 """
 LOOP = """
 import json, sys, saitan
-from saitan.models.catalog import from_keys
-puzzles = (from_keys(json.loads(line), None) for line in sys.stdin)
+from saitan.models.catalog import from_typed_keys
+puzzles = (from_typed_keys(json.loads(line), None) for line in sys.stdin)
 print("total", sum(saitan.prove(puzzle, engines=["bfs"]).length or 0 for puzzle in puzzles))
 """
 

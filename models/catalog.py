@@ -10,12 +10,13 @@ from saitan.models.argument_types import expect_types
 from saitan.models.builtin import entries
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES, READING
-from saitan.models.keys import from_keys, from_typed_keys
+from saitan.models.importing import from_typed_keys
+from saitan.models.keys import from_keys
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields, pddl
 from saitan.models.reading.lines import Lines
 from saitan.models.reading.members import Member, chosen_level, doubts_about_numbering
-from saitan.models.reading.text import is_file
+from saitan.models.reading.text import is_file, recording_paths
 from saitan.models.reading.toml import as_if_read
 from saitan.models.recognition import Members
 
@@ -28,11 +29,16 @@ class Levels:
     """A collection. Iterating gives each level's name, with a function that reads it."""
 
     def __init__(
-        self, name: str, members: Members, finish: Callable[[Puzzle[Any]], Puzzle[Any]]
+        self,
+        name: str,
+        members: Members,
+        files: frozenset[Path],
+        finish: Callable[[Puzzle[Any]], Puzzle[Any]],
     ) -> None:
         self.name = name
         self.members = members
         self.count = len(members)
+        self.files = files
         self.finish = finish
 
     def __iter__(self) -> Iterator[tuple[str, Callable[[], Puzzle[Any]]]]:
@@ -90,17 +96,24 @@ def load_all(
     metric: str | None,
 ) -> Puzzle[Any] | Levels:
     """As `load`, but with no `level` a collection gives all of them."""
-    if isinstance(given, Mapping):
-        name = name_of(given)
-        with at(name):
-            found: Puzzle[Any] | Members = _named(_from_dict(given, goal), name)
-    else:
-        name = str(given)
-        found = _find(name, goal, domain, unit_cost)
-    finish = partial(_with_options, name=name, domain=domain, unit_cost=unit_cost, metric=metric)
+    with recording_paths() as paths:
+        if isinstance(given, Mapping):
+            name = name_of(given)
+            with at(name):
+                found: Puzzle[Any] | Members = _named(_from_dict(given, goal), name)
+        else:
+            name = str(given)
+            found = _find(name, goal, domain, unit_cost)
+    files = frozenset(paths)
+
+    def finish(puzzle: Puzzle[Any]) -> Puzzle[Any]:
+        puzzle = _with_options(puzzle, name, domain, unit_cost, metric)
+        puzzle.files = files
+        return puzzle
+
     if not isinstance(found, Puzzle):
         with at(_place(name)):
-            levels = Levels(name, found, finish)
+            levels = Levels(name, found, files, finish)
         return levels if level is None else levels.chosen(level)
     with at(_place(name)):
         if level is not None:
@@ -158,7 +171,7 @@ def _find(
     found = builtin.find(name)
     if found:
         with at(found.name):
-            puzzle = from_keys(found.keys, None)
+            puzzle = from_typed_keys(found.keys, None)
         puzzle.notes += found.notes
         return _named(puzzle, found.name)
     problem, its_domain = pddl.in_order(Path(name), Path(domain) if domain else None)
@@ -189,8 +202,9 @@ def _with_metric(puzzle: Puzzle[Any], metric: str) -> Puzzle[Any]:
         raise InputError(
             f"this puzzle has only one way to count moves; --metric is for {', '.join(kinds)}"
         )
-    changed = from_keys({**puzzle.source, "title": puzzle.title, "metric": metric}, None)
+    changed = from_keys({**puzzle.source, "title": puzzle.title, "metric": metric})
     changed.notes = puzzle.notes
+    changed.assumed = puzzle.assumed
     return _named(changed, puzzle.name)
 
 

@@ -1,7 +1,6 @@
 """From the keys of a puzzle file to a puzzle of the family that their `kind` names."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from saitan.models.errors import InputError, at
@@ -12,32 +11,15 @@ from saitan.models.reading import fields
 FORMAT = 1
 
 
-def from_keys(data: Mapping[str, Any], folder: Path | None) -> Puzzle[Any]:
-    """The puzzle that a file's keys give, read exactly, as a certificate's keys must be.
-
-    With no `folder`, the keys cannot name other files.
-    """
-    keys, title = _without_heading(data)
-    puzzle: Puzzle[Any] = puzzle_class(keys["kind"])(keys, folder)
+def from_keys(data: Mapping[str, Any]) -> Puzzle[Any]:
+    """The puzzle that canonical keys give. No importer runs, so nothing is guessed."""
+    keys, title = without_heading(data)
+    puzzle: Puzzle[Any] = resolve(FAMILIES[keys["kind"]].puzzle)(keys)
     puzzle.title = title
     return puzzle
 
 
-def from_typed_keys(data: Mapping[str, Any], folder: Path | None) -> Puzzle[Any]:
-    """The puzzle that a person meant by these keys. Its `source` holds them in their exact form."""
-    keys, title = _without_heading(data)
-    exact, notes = puzzle_class(keys["kind"]).interpret(keys)
-    puzzle = from_keys({**exact, "title": title}, folder)
-    puzzle.notes += tuple(notes)
-    return puzzle
-
-
-def puzzle_class(kind: str) -> Any:
-    """The subclass of Puzzle for a kind. Its family is imported here, on first use."""
-    return resolve(FAMILIES[kind].puzzle)
-
-
-def _without_heading(data: Mapping[str, Any]) -> tuple[Keys, str]:
+def without_heading(data: Mapping[str, Any]) -> tuple[Keys, str]:
     """Check the keys that every file has. Give those that are for its family, and the title."""
     keys = {key.strip().lower(): value for key, value in data.items()}
     if len(keys) < len(data):

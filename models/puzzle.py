@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from saitan.models.drawing.scene import Scene
@@ -23,23 +24,17 @@ class Puzzle(ABC, Generic[P]):
     title = ""
     notes: tuple[str, ...] = ()
     """How the input was read, where the reader should know."""
+    assumed: tuple[str, ...] = ()
+    """What the input did not say and the answer depends on. Every verdict names it."""
+    files: frozenset[Path] = frozenset()
+    """Every file that was read for it. No output may replace one."""
     source: Keys
-    """The keys of a puzzle file that give this puzzle, naming no other file."""
+    """The canonical keys that give this puzzle. They name no other file.
+
+    Stored certificates hold such keys, so a constructor must always read them the same way.
+    """
     rules: str
     """The rules and what counts as a move, in a sentence or two."""
-
-    # Reading what people typed. The constructor reads its keys exactly, and always the same way,
-    # since stored certificates hold such keys. Guesses and doubts belong here.
-
-    @classmethod
-    def interpret(cls, keys: Keys) -> tuple[Keys, list[str]]:
-        """A file's keys in their exact form, and notes on each guess. A doubt is an InputError."""
-        return keys, []
-
-    @classmethod
-    def recognise(cls, text: str, goal: str | None) -> Keys | None:
-        """The keys for a start with no TOML around it, if it is unmistakably of this family."""
-        return None
 
     # The plain rules. They share no move logic with the Task.
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from saitan.models.errors import InputError
 from saitan.models.families import FAMILIES, resolve
-from saitan.models.keys import from_typed_keys, puzzle_class
+from saitan.models.importing import from_typed_keys
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.reading import pddl
 from saitan.models.reading.lines import LineReader, Lines, first_mistyped_board, recognised_lines
@@ -133,8 +133,8 @@ def _planning_task(path: Path, domain: Path | None, unit_cost: bool) -> Puzzle[A
 
 def _recognised_position(text: str, goal: str | None) -> Keys | None:
     """The keys for a position with no TOML around it, from the first family that knows it."""
-    for family in dict.fromkeys(map(puzzle_class, FAMILIES)):
-        keys: Keys | None = family.recognise(text, goal)
+    for family in FAMILIES.values():
+        keys: Keys | None = resolve(family.recogniser)(text, goal) if family.recogniser else None
         if keys:
             return keys
     return None

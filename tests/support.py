@@ -31,7 +31,7 @@ BOARD_OPTIONS = [
 
 
 def make(kind, **keys):
-    return from_keys({"kind": kind, **keys}, None)
+    return from_keys({"kind": kind, **keys})
 
 
 def shogi(start, goal, **keys):

@@ -9,7 +9,14 @@ class Family(NamedTuple):
     """Where a family's code is, as "module:name" within this package. It is imported on use."""
 
     puzzle: str
-    """The Puzzle class, which is made from a file's keys and the file's folder."""
+    """The Puzzle class, which is made from canonical keys."""
+    importer: str | None = None
+    """A function from typed keys and their file's folder to `Imported`. It does all guessing."""
+    recogniser: str | None = None
+    """A function from a start and perhaps a goal, as text with no TOML around it, to typed keys.
+
+    It gives None unless the text is unmistakably of this family.
+    """
     sized: str | None = None
     """A dict of `Sized` built-ins by name, if the family has any."""
     has_metric: bool = False
@@ -43,17 +50,34 @@ class Sized(NamedTuple):
 READING = "the rule is this project's reading"
 """The note on a built-in whose source only names it."""
 
+_BOARD = Family("board:Board", importer="board.importers:import_board", has_metric=True)
+
 FAMILIES = {
-    "shogi": Family("board:Board", has_metric=True),
-    "chess": Family("board:Board", has_metric=True),
+    "shogi": _BOARD,
+    "chess": _BOARD,
     "hanoi": Family("hanoi:Hanoi", sized="hanoi.variants:VARIANTS"),
-    "sliding": Family("sliding:Sliding", has_metric=True),
-    "rush-hour": Family(
-        "sliding:Sliding", has_metric=True, line="sliding.typed_cars:rush_hour_line"
+    "sliding": Family(
+        "sliding:Sliding", importer="sliding.typed_blocks:import_blocks", has_metric=True
     ),
-    "tiles": Family("sliding:Sliding", line="sliding.typed_tiles:tiles_line"),
+    "tiles": Family(
+        "sliding:Sliding",
+        importer="sliding.typed_tiles:import_tiles",
+        recogniser="sliding.typed_tiles:bare_tiles",
+        line="sliding.typed_tiles:tiles_line",
+    ),
+    "rush-hour": Family(
+        "sliding:Sliding",
+        importer="sliding.typed_cars:import_rush_hour",
+        recogniser="sliding.typed_cars:bare_rush_hour",
+        has_metric=True,
+        line="sliding.typed_cars:rush_hour_line",
+    ),
     "sokoban": Family(
-        "sokoban:Sokoban", has_metric=True, collection="sokoban:levels", endings=(".xsb", ".sok")
+        "sokoban:Sokoban",
+        importer="sokoban.reading:import_level",
+        has_metric=True,
+        collection="sokoban:levels",
+        endings=(".xsb", ".sok"),
     ),
     "task": Family("declared.puzzle:Declared"),
 }

@@ -4,6 +4,8 @@ import math
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,6 +20,24 @@ MAX_TASK_FILE = 2**25  # SAS, PDDL, move lists and files of levels run larger
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "euc_jp"]
 
 
+_paths_read: ContextVar[set[Path]] = ContextVar("paths_read")
+
+
+@contextmanager
+def recording_paths() -> Iterator[set[Path]]:
+    """Collect the path of every file that is read inside the block, whoever names it."""
+    paths: set[Path] = set()
+    token = _paths_read.set(paths)
+    try:
+        yield paths
+    finally:
+        _paths_read.reset(token)
+
+
+def _record(path: Path) -> None:
+    _paths_read.get(set()).add(path.absolute())
+
+
 def is_file(name: str | Path) -> bool:
     """Whether `name` can be opened as a file. Any text may be asked about."""
     return os.path.exists(name) and not os.path.isdir(name)
@@ -25,6 +45,7 @@ def is_file(name: str | Path) -> bool:
 
 def read_text(path: Path, limit: int = MAX_FILE) -> str:
     """The text of a user's file of at most `limit` bytes."""
+    _record(path)
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -66,6 +87,7 @@ def read_beginning(path: Path) -> str:
 
 def _beginning(path: Path) -> bytes:
     """Up to a line break, so that no character is cut. In UTF-16 the length is even."""
+    _record(path)
     with path.open("rb") as file:
         data = file.read(BEGINNING)
     if len(data) < BEGINNING:

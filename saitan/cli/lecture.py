@@ -133,7 +133,7 @@ def gps(args: Namespace) -> int:
             plan.append(_name(line.applied))
             states.append(show(line.state))
 
-    puzzle = from_keys({"kind": "hanoi", "start": _stacks(start), "goal": _stacks(goal)}, None)
+    puzzle = from_keys({"kind": "hanoi", "start": _stacks(start), "goal": _stacks(goal)})
     found = saitan.verify(puzzle, plan, **given(args, *LIMITS))
     if not found.solves:
         raise InternalError(f"the General Problem Solver's plan fails: {found.reason}")

@@ -82,5 +82,5 @@ def _on_one_line(value: Any) -> Any:
 def _check_meaning(text: str, keys: Keys) -> None:
     """A file is read with guesses about what its author meant, and none may change this one."""
     read_back = catalog.from_typed_keys(read_toml(tidy(text)), None)
-    if read_back.source != catalog.from_keys(keys, None).source:
+    if read_back.source != catalog.from_keys(keys).source:
         raise InputError("it would be read back as another puzzle, since a name has unseen spaces")

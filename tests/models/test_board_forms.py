@@ -120,7 +120,7 @@ def test_shogi_stays_shogi(start, noted):
 
 
 def test_a_stored_source_keeps_its_kind():
-    stored = from_keys({"kind": "shogi", "start": KNIGHT, "goal": KNIGHT_GOAL}, None)
+    stored = from_keys({"kind": "shogi", "start": KNIGHT, "goal": KNIGHT_GOAL})
     assert (stored.game.shogi, stored.notes, optimum(stored)) == (True, (), None)
 
 

@@ -27,7 +27,7 @@ def from_toml(action):
         goal = {{ n = 1 }}
         actions = [{{ name = "go", {action} }}]
     """
-    return Declared(tomllib.loads(text), None)
+    return Declared(tomllib.loads(text))
 
 
 def test_copies_read_the_position_before_the_move():
@@ -43,7 +43,7 @@ def test_the_source_is_plain_data_that_gives_the_same_puzzle():
     puzzle = puzzle_of(Move("go", {}, {"a": Copy("a", {0: 1, 1: 2, 2: 2}), "b": Copy("small")}))
     stored = json.loads(json.dumps(puzzle.source))
     assert stored == puzzle.source
-    assert Declared(stored, None).task == puzzle.task
+    assert Declared(stored).task == puzzle.task
     assert audit.survey(puzzle)
 
 

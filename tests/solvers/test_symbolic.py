@@ -434,7 +434,7 @@ from saitan.models.catalog import from_keys
 from saitan.solvers.engine import Job
 from saitan.solvers.symbolic import search
 task = from_keys({"kind": "hanoi", "start": {"A": [2, 1], "B": [], "C": []},
-                  "goal": {"C": [2, 1]}}, None).task
+                  "goal": {"C": [2, 1]}}).task
 before = psutil.Process().memory_info().rss
 for report in search.run(Job(task, memory_mb=16384)):
     assert psutil.Process().memory_info().rss - before < 30 * 2**20

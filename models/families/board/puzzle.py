@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from math import factorial, prod
-from pathlib import Path
 from typing import Any
 
 from saitan.models.drawing.scene import Scene
@@ -31,8 +30,8 @@ class Board(Puzzle[str]):
     Where the colours take turns, it has one more for the turn.
     """
 
-    def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
-        self.game, self.start_board, self.goal, self.notes = read_boards(data, folder)
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        self.game, self.start_board, self.goal, self.notes = read_boards(data, None)
         self.start = self.start_board + (CAPITALS_TURN if self.game.takes_turns else "")
         # Moves are named in USI, whose squares mean nothing to a chess player.
         self.shows_names = self.game.shogi

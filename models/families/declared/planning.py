@@ -58,7 +58,7 @@ def _atom(value: str) -> str:
 
 
 def load_sas(path: Path, unit_cost: bool) -> PlanningTask:
-    return PlanningTask(sas.read_sas(read_text(path, MAX_TASK_FILE), unit_cost), None)
+    return PlanningTask(sas.read_sas(read_text(path, MAX_TASK_FILE), unit_cost))
 
 
 def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTask:
@@ -68,7 +68,7 @@ def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> PlanningTa
     fault = pddl_refusals.unreadable_cost(parsed_domain) if costs_count else None
     if fault:
         raise InputError(fault)
-    puzzle = PlanningTask(_translated(texts, parsed_domain, parsed_problem, unit_cost), None)
+    puzzle = PlanningTask(_translated(texts, parsed_domain, parsed_problem, unit_cost))
     puzzle.texts = texts
     puzzle.unit_cost = unit_cost
     if domain is None and used.name != pddl.USUAL_DOMAIN:

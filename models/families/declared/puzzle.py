@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import prod
-from pathlib import Path
 from typing import Any
 
 from saitan.models.conditions import ConditionIndex
@@ -43,7 +42,7 @@ class Declared(Puzzle[Values]):
 
     has_plain_rules = False
 
-    def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
+    def __init__(self, data: Mapping[str, Any]) -> None:
         required = ("kind", "variables", "actions", "start", "goal")
         fields.keys(data, required, ("forbidden", "costs"))
         self.source = dict(data)

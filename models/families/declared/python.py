@@ -49,7 +49,7 @@ class DeclaredInPython(Declared):
         plain: PlainRules | None,
         draw: Callable[[dict[str, Value]], str] | None,
     ) -> None:
-        super().__init__(data, None)
+        super().__init__(data)
         self.plain = plain
         self.draw = draw
         self.has_plain_rules = plain is not None

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import permutations
 from math import factorial, perm, prod
-from pathlib import Path
 from typing import Any
 
 from saitan.models.drawing.scene import Scene
@@ -21,7 +20,7 @@ from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
 
 
 class Hanoi(Puzzle[Stacks]):
-    def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
+    def __init__(self, data: Mapping[str, Any]) -> None:
         self.plain = read_rules(data)
         self.source = dict(data)
         self.start = self.plain.start

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from math import comb, factorial, prod
-from pathlib import Path
 from typing import Any
 
 from saitan.models.drawing.scene import Scene
@@ -15,23 +14,14 @@ from saitan.models.families.sliding.notation import SlidingNotation
 from saitan.models.families.sliding.outline import outline
 from saitan.models.families.sliding.reading import READERS, red_car
 from saitan.models.families.sliding.rules import METRICS, Layout
-from saitan.models.families.sliding.typed_blocks import interpret_blocks
-from saitan.models.families.sliding.typed_cars import bare_rush_hour, interpret_rush_hour
-from saitan.models.families.sliding.typed_tiles import bare_tiles, interpret_tiles
 from saitan.models.families.sliding.writing import keys_from
 from saitan.models.outline import Outline
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
 
-INTERPRETERS = {
-    "sliding": interpret_blocks,
-    "rush-hour": interpret_rush_hour,
-    "tiles": interpret_tiles,
-}
-
 
 class Sliding(Puzzle[Layout]):
-    def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
+    def __init__(self, data: Mapping[str, Any]) -> None:
         plain = READERS[data["kind"]](data)
         self.plain = plain
         self.source = dict(data)
@@ -45,14 +35,6 @@ class Sliding(Puzzle[Layout]):
             self.rules += " Tiles with one number are alike."
         elif len(self.encoding.kinds) < len(plain.blocks):
             self.rules += " Blocks of one shape that the goal does not name are alike."
-
-    @classmethod
-    def interpret(cls, keys: Keys) -> tuple[Keys, list[str]]:
-        return INTERPRETERS[keys["kind"]](keys)
-
-    @classmethod
-    def recognise(cls, text: str, goal: str | None) -> Keys | None:
-        return bare_tiles(text, goal) or bare_rush_hour(text, goal)
 
     def keys_from(self, position: Layout) -> Keys:
         return keys_from(self.source, self.plain, position)

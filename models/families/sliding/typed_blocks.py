@@ -1,17 +1,19 @@
 """Sliding blocks as people type them, and the slips that would make another puzzle of them."""
 
 from collections import Counter
+from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.sliding.reading import ANY, EMPTY, WALL, Grid, lines, signs, tray
 from saitan.models.puzzle import Keys
 from saitan.models.reading import fields
+from saitan.models.reading.imported import Imported
 
 WIDE_SPACE = "\u3000"
 LIKELY_GAPS = "0-*+oO〇○空"
 
 
-def interpret_blocks(typed: Keys) -> tuple[Keys, list[str]]:
+def import_blocks(typed: Keys, folder: Path | None) -> Imported:
     fields.keys(typed, ("kind", "start", "goal"), ("metric",))
     keys = dict(typed)
     notes = []
@@ -27,7 +29,7 @@ def interpret_blocks(typed: Keys) -> tuple[Keys, list[str]]:
         check_for_a_gap(grids["start"])
     with at("goal"):
         _check_gaps_of_goal(grids["start"], grids["goal"])
-    return keys, notes
+    return Imported(keys, tuple(notes))
 
 
 def with_wide_spaces_as_gaps(board: object) -> list[str] | None:

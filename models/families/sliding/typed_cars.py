@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.sliding.reading import (
@@ -15,6 +16,7 @@ from saitan.models.families.sliding.reading import (
 from saitan.models.families.sliding.typed_blocks import check_for_a_gap, with_wide_spaces_as_gaps
 from saitan.models.puzzle import Keys
 from saitan.models.reading import fields
+from saitan.models.reading.imported import Imported
 
 SIDE = 6
 EXIT_ROW = 3  # on the usual board, counted from 1
@@ -56,7 +58,7 @@ def rush_hour_line(line: str) -> Keys:
     return keys | {"title": keys["start"]}
 
 
-def interpret_rush_hour(typed: Keys) -> tuple[Keys, list[str]]:
+def import_rush_hour(typed: Keys, folder: Path | None) -> Imported:
     fields.keys(typed, ("kind", "start"), ("metric", "car"))
     keys = dict(typed)
     notes = []
@@ -71,13 +73,13 @@ def interpret_rush_hour(typed: Keys) -> tuple[Keys, list[str]]:
         board = car_park(keys["start"])
         check_for_a_gap(board)
         if "car" in keys:
-            return keys, notes
+            return Imported(keys, tuple(notes))
         red, note = _red_car(board, "".join(signs(keys["start"])))
     if red != "A":
         keys["car"] = red
     if note:
         notes.append(f'{note}; in a puzzle file, the key "car" names another')
-    return keys, notes
+    return Imported(keys, tuple(notes))
 
 
 def _red_car(board: Grid, cells: str) -> tuple[str, str]:

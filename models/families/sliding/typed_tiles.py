@@ -4,11 +4,13 @@ import re
 import unicodedata
 from itertools import combinations
 from math import isqrt
+from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.sliding.reading import TILE_KEYS, in_rows
 from saitan.models.puzzle import Keys
 from saitan.models.reading import fields
+from saitan.models.reading.imported import Imported
 from saitan.models.reading.moves import COMMENT
 from saitan.models.reading.text import tidy
 
@@ -48,7 +50,7 @@ def _is_tiles(text: str) -> bool:
     return len(cells) >= FEWEST_CELLS and has_one_gap and all_numbers
 
 
-def interpret_tiles(typed: Keys) -> tuple[Keys, list[str]]:
+def import_tiles(typed: Keys, folder: Path | None) -> Imported:
     fields.keys(typed, ("kind", "start"), TILE_KEYS)
     keys = dict(typed)
     ends = [end for end in ("start", "goal") if end in keys and not _is_exact(keys[end])]
@@ -64,7 +66,7 @@ def interpret_tiles(typed: Keys) -> tuple[Keys, list[str]]:
     if "goal" not in keys and ends:
         _doubt_the_usual_goal(keys["start"])
         notes.append("the goal is taken as the tiles in order, with the gap last, as none is given")
-    return keys, notes
+    return Imported(keys, tuple(notes))
 
 
 def _doubt_the_usual_goal(rows: list[list[int]]) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import comb
-from pathlib import Path
 from typing import Any
 
 from saitan.models.drawing.scene import Placed, Scene
@@ -26,7 +25,7 @@ METRICS = {
 class Sokoban(Puzzle[Position]):
     advice_on_costs = "give --metric moves"
 
-    def __init__(self, data: Mapping[str, Any], folder: Path | None) -> None:
+    def __init__(self, data: Mapping[str, Any]) -> None:
         fields.keys(data, ("kind", "start"), ("metric",))
         with at("start"):
             self.level = read_level(reading.lines_of(data["start"]))
@@ -42,10 +41,6 @@ class Sokoban(Puzzle[Position]):
             self.has_costs = True
             self.has_free_moves = True
         self.encoding = Encoding(self.level, walk_cost=0 if metric == "pushes" else 1)
-
-    @classmethod
-    def interpret(cls, keys: Keys) -> tuple[Keys, list[str]]:
-        return reading.interpret(keys)
 
     def keys_from(self, position: Position) -> Keys:
         return {**self.source, "start": self.diagram(position).split("\n")}

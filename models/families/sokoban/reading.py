@@ -1,6 +1,7 @@
 """From what people keep to exact keys: the `start` of a puzzle file, and a file of levels."""
 
 import re
+from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.sokoban.collection import Board, boards_in
@@ -9,6 +10,7 @@ from saitan.models.families.sokoban.rows import has_counts, usual_rows
 from saitan.models.families.sokoban.titles import titles_of
 from saitan.models.puzzle import Keys
 from saitan.models.reading import fields
+from saitan.models.reading.imported import Imported
 from saitan.models.reading.members import Member
 
 _NUMBER = re.compile(r"(?i)(?:level|maze|puzzle|no\.)?[\s#:]*([0-9]{1,9})\.?")
@@ -21,7 +23,7 @@ def lines_of(start: object) -> list[str]:
     return fields.typed(start, str).replace("/", "\n").splitlines()
 
 
-def interpret(keys: Keys) -> tuple[Keys, list[str]]:
+def import_level(keys: Keys, folder: Path | None) -> Imported:
     fields.keys(keys, ("kind", "start"), ("metric",))
     with at("start"):
         lines = lines_of(keys["start"])
@@ -32,7 +34,7 @@ def interpret(keys: Keys) -> tuple[Keys, list[str]]:
         notes.append("digits in the level were read as counts, so that 3# is ###")
     if level.ornaments:
         notes.append("boxes that stand on targets outside the walls were taken for ornaments")
-    return keys | {"start": rows}, notes
+    return Imported(keys | {"start": rows}, tuple(notes))
 
 
 def levels(text: str, is_certain: bool) -> list[Member]:

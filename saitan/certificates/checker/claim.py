@@ -22,8 +22,7 @@ class Claim:
         self.tick = archive.tick
         self.manifest = archive.manifest()
         try:
-            # With no folder, the puzzle cannot name a file on the reader's machine.
-            self.puzzle: Puzzle[Any] = from_keys(self.manifest["puzzle"], None)
+            self.puzzle: Puzzle[Any] = from_keys(self.manifest["puzzle"])
             self.puzzle.name = fields.printable(self.manifest["name"])
         except InputError as error:
             raise Rejected(f"its puzzle does not load: {error}") from None

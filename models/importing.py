@@ -1,0 +1,24 @@
+"""The gate for input: typed keys pass their family's importer before they become a puzzle."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from saitan.models.families import FAMILIES, resolve
+from saitan.models.keys import from_keys, without_heading
+from saitan.models.puzzle import Puzzle
+from saitan.models.reading.imported import Imported
+
+
+def from_typed_keys(data: Mapping[str, Any], folder: Path | None) -> Puzzle[Any]:
+    """The puzzle that a person meant by these keys. Its `source` holds them in canonical form.
+
+    With no `folder`, the keys cannot name other files.
+    """
+    keys, title = without_heading(data)
+    importer = FAMILIES[keys["kind"]].importer
+    imported: Imported = resolve(importer)(keys, folder) if importer else Imported(keys)
+    puzzle = from_keys({**imported.keys, "title": title})
+    puzzle.notes = imported.notes + puzzle.notes
+    puzzle.assumed = imported.assumed
+    return puzzle
