@@ -13,8 +13,8 @@ from saitan.api.results import Interrupted, Result
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError, at
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.text import MAX_TASK_FILE, if_misread, is_file, read_text, tidy
-from saitan.models.replay.judge import Judgement, NothingReadError, judge_list, judge_text
+from saitan.models.reading.text import MAX_TASK_FILE, is_file, read_text, tidy
+from saitan.models.replay.judge import Judgement, judge_list, judge_text
 from saitan.output.data import as_json
 from saitan.running import preparing
 from saitan.running.limits import Limits, Progress, silent
@@ -122,11 +122,7 @@ def _judged(puzzle: Puzzle[Any], moves: str | Path | Iterable[str]) -> Judgement
     if isinstance(moves, str) and not _names_a_file(puzzle, moves):
         return judge_text(puzzle, tidy(moves))
     with at(moves):
-        text = read_text(Path(moves), MAX_TASK_FILE)
-        try:
-            return judge_text(puzzle, text)
-        except NothingReadError as error:
-            raise InputError(f"{error}{if_misread(text)}") from None
+        return judge_text(puzzle, read_text(Path(moves), MAX_TASK_FILE))
 
 
 def _names_a_file(puzzle: Puzzle[Any], text: str) -> bool:
