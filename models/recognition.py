@@ -16,9 +16,10 @@ from saitan.models.reading import pddl
 from saitan.models.reading.lines import LineReader, Lines, first_mistyped_board, recognised_lines
 from saitan.models.reading.members import Member
 from saitan.models.reading.text import (
+    ENCODINGS,
     MAX_FILE,
     MAX_TASK_FILE,
-    if_misread,
+    WESTERN,
     is_file,
     is_large,
     read_beginning,
@@ -45,14 +46,17 @@ def from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any
     ending = path.suffix.lower()
     if ending in (".sas", ".pddl"):
         return _planning_task(path, domain, unit_cost)
+    collection = _collection_by_ending(ending) if is_file(name) else None
     if ending != ".toml" and is_large(name):
         return _large_collection(path)
-    text = read_text(path) if ending == ".toml" or is_file(name) else tidy(name)
+    encodings = WESTERN if collection else ENCODINGS
+    text = (
+        read_text(path, MAX_FILE, encodings) if ending == ".toml" or is_file(name) else tidy(name)
+    )
     if ending == ".toml" or (is_file(name) and looks_like_toml(text)):
         return from_typed_keys(read_toml(text), path.parent)
     if is_file(name) and pddl.looks_like_pddl(text):
         return _planning_task(path, domain, unit_cost)
-    collection = _collection_by_ending(ending) if is_file(name) else None
     if collection:
         return collection(text)
     in_lines = _recognised_lines(partial(text.split, "\n"))
@@ -95,7 +99,7 @@ def _large_collection(path: Path) -> Members:
     """Only a collection may be larger than a puzzle file. One of lines is never read whole."""
     collection = _collection_by_ending(path.suffix.lower())
     if collection:
-        return collection(read_text(path, MAX_TASK_FILE))
+        return collection(read_text(path, MAX_TASK_FILE, WESTERN))
     is_collection = False
     with suppress(InputError):  # it is refused for its size, whatever else is wrong with it
         in_lines = _recognised_lines(partial(read_lines, path))
@@ -169,7 +173,7 @@ def _refuse(name: str, text: str) -> None:
         if mistyped:
             line, fault = mistyped
             detail = f". As boards on a line each, it fails at line {line}: {fault}"
-        raise InputError(NO_PUZZLE + detail + if_misread(text))
+        raise InputError(NO_PUZZLE + detail)
     if mistyped and re.fullmatch(BOARD_AS_TYPED, name):
         raise InputError(mistyped.fault)
     if ending or "/" in name:

@@ -1,21 +1,14 @@
 """The files in which Saitan itself saves a solution: `.plan` and `.json`."""
 
-import codecs
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 
 from saitan.models.errors import InputError
-from saitan.models.reading.text import decode, tidy
 
 
 def plan_file(moves: Sequence[str]) -> bytes:
-    """One move a line, in UTF-8. Planners' tools dislike a BOM, so it has one only if it must."""
-    text = "".join(f"{move}\n" for move in moves)
-    with suppress(InputError):
-        if decode(text.encode()) == tidy(text):
-            return text.encode()
-    return codecs.BOM_UTF8 + text.encode()
+    """One move a line, in UTF-8."""
+    return "".join(f"{move}\n" for move in moves).encode()
 
 
 def moves_in_json(text: str) -> list[str] | None:

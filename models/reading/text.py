@@ -1,24 +1,32 @@
 """Read a text file, whichever way it was saved."""
 
-import math
+import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from saitan.models.errors import InputError, quoted
-
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
+from saitan.models.errors import InputError
 
 MAX_FILE = 2**20
 BEGINNING = 2**16
 MAX_TASK_FILE = 2**25  # SAS, PDDL, move lists and files of levels run larger
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932", "euc_jp"]
+ENCODINGS = ["utf-8", "euc_jp", "cp932", "cp1252"]
+"""The first that fits is taken, unless there is a BOM. Most EUC-JP is valid cp932 too."""
+WESTERN = ["utf-8", "cp1252"]
+"""To try first for a format that seldom holds Japanese, since accents can be valid cp932."""
 
+_EMPTY_FILES = (
+    b"",
+    codecs.BOM_UTF8,
+    codecs.BOM_UTF16_LE,
+    codecs.BOM_UTF16_BE,
+    codecs.BOM_UTF32_LE,
+    codecs.BOM_UTF32_BE,
+)
+_NOT_ASCII = bytes(range(128, 256))
 
 _paths_read: ContextVar[set[Path]] = ContextVar("paths_read")
 
@@ -43,7 +51,7 @@ def is_file(name: str | Path) -> bool:
     return os.path.exists(name) and not os.path.isdir(name)
 
 
-def read_text(path: Path, limit: int = MAX_FILE) -> str:
+def read_text(path: Path, limit: int = MAX_FILE, encodings: Sequence[str] = ENCODINGS) -> str:
     """The text of a user's file of at most `limit` bytes."""
     _record(path)
     try:
@@ -53,7 +61,7 @@ def read_text(path: Path, limit: int = MAX_FILE) -> str:
         raise InputError(f"cannot read it: {getattr(error, 'strerror', error)}") from None
     if len(data) > limit:
         raise too_large(limit)
-    return decode(data)
+    return decode(data, encodings)
 
 
 def too_large(limit: int) -> InputError:
@@ -68,7 +76,8 @@ def is_large(name: str | Path) -> bool:
 def read_lines(path: Path) -> Iterator[str]:
     """The lines of a file of any size, each cut at MAX_FILE. Its beginning gives its encoding."""
     try:
-        with path.open(encoding=_best_reading(_beginning(path)).encoding, errors="replace") as file:
+        _, encoding = _text_and_encoding(_beginning(path), ENCODINGS)
+        with path.open(encoding=encoding, errors="replace") as file:
             while True:
                 line = rest = file.readline(MAX_FILE)
                 if not line:
@@ -92,31 +101,33 @@ def _beginning(path: Path) -> bytes:
         data = file.read(BEGINNING)
     if len(data) < BEGINNING:
         return data
-    end = data.rfind(b"\n") + 1 or len(data)
+    end = data.rfind(b"\n") + 1 or len(data.rstrip(_NOT_ASCII))
     return data[: end + end % 2] if b"\0" in data else data[:end]
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str:
     """A file's bytes as text in which every line ends with a newline."""
-    return tidy(str(_best_reading(data)))
+    text, _ = _text_and_encoding(data, encodings)
+    return tidy(text)
 
 
-def _best_reading(data: bytes) -> "CharsetMatch":
-    from charset_normalizer import from_bytes  # a built-in puzzle should not wait for this import
+def _text_and_encoding(data: bytes, encodings: Sequence[str]) -> tuple[str, str | None]:
+    from bs4 import UnicodeDammit  # a built-in puzzle should not wait for this import
 
-    # Boards and move lists are nothing like prose, so no reading is too odd to be ranked.
-    best = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf).best()
-    if best is None or "\0" in str(best):
-        raise InputError("it is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP")
-    return best
-
-
-def if_misread(text: str) -> str:
-    """What to add to a refusal of a file, since its encoding may have been misjudged."""
-    if text.isascii():
-        return ""
-    start = quoted(text.strip()[:12])
-    return f". The file was read as beginning {start}; if it does not, save it as UTF-8 with a BOM"
+    if data in _EMPTY_FILES:  # UnicodeDammit would log a warning
+        return "", "utf-8"
+    # Any bytes are Latin-1, so it never goes on to ask whichever detector happens to be installed.
+    found = UnicodeDammit(data, user_encodings=[*encodings, *ENCODINGS, "latin-1"])
+    text = found.unicode_markup or ""
+    if "\0" in text:
+        raise InputError(
+            "it is not text: it is a binary file, or UTF-16 without a BOM; save it as UTF-8"
+        )
+    if found.original_encoding == "latin-1":
+        raise InputError(
+            "it is not text in UTF-8, UTF-16, Shift_JIS, EUC-JP or Windows-1252; save it as UTF-8"
+        )
+    return text, found.original_encoding
 
 
 def tidy(text: str) -> str:

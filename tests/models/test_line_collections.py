@@ -128,7 +128,7 @@ def test_one_goal_for_all_the_lines(tmp_path):
         saitan.load(path)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp932"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
 def test_a_large_file_of_lines_is_streamed(tmp_path, encoding):
     path = saved(tmp_path, "# 問題集です\r\n" + f"60 {JAM} 2332\r\n" * 30_000 + EASY, encoding)
     assert saitan.load(path, level=30_001).title == EASY
