@@ -9,8 +9,8 @@ from unittest.mock import patch
 
 from hypothesis import strategies as st
 
-from saitan.models.catalog import from_keys
 from saitan.models.families.board import encoding
+from saitan.models.importing import from_typed_keys
 from saitan.running import audit
 from saitan.running.ledger import Ledger
 from saitan.solvers.bounded.formulations import resolve
@@ -31,7 +31,7 @@ BOARD_OPTIONS = [
 
 
 def make(kind, **keys):
-    return from_keys({"kind": kind, **keys})
+    return from_typed_keys({"kind": kind, **keys}, None)
 
 
 def shogi(start, goal, **keys):

@@ -6,12 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from saitan.models.errors import InputError
 from saitan.models.reading.text import tidy
 
 P = TypeVar("P")
 COMMENT = re.compile(r"(?m)^[ \t]*(#|;|//|```).*$")  # or a fence, as pasted from a page
 LINES_AT_ONCE = 5000  # a time limit cannot stop a pattern, so none is given a whole long file
 
+_HASH_LINE = re.compile(r"(?m)^[ \t]*#[^\s#].*$")
+_HASH_NUMBER = re.compile(r"(?<![^\s,;])#\d{1,7}(?:[.):]|(?=\s))")
+_HASH = re.compile(r"(?<![^\s,;])#(?=\S)")
 _CIRCLED_NUMBER = "[①-⑳㉑-㉟㊱-㊿]"
 _MOVE_NUMBER = r"(?<![^\s,;])\d{1,7}(?:[.)]|:(?=\s))"
 _WORD = r"""[^\s,;、。"'\[\]]+"""
@@ -65,10 +69,40 @@ def as_read_back(name: str) -> str:
     return tidy(name).strip()
 
 
-def plain_text(text: str) -> str:
-    """A move list in half-width characters, without comments and circled move numbers."""
-    text = unicodedata.normalize("NFKC", re.sub(_CIRCLED_NUMBER, " ", text))
-    return COMMENT.sub("", text)
+def half_width(text: str) -> str:
+    """A move list in half-width characters, and without circled move numbers."""
+    return unicodedata.normalize("NFKC", re.sub(_CIRCLED_NUMBER, " ", text))
+
+
+def without_comments(
+    text: str, cut: Callable[[str], list[str]], is_move: Callable[[str], bool]
+) -> str:
+    """A move list without its comments. A line such as `#1 A>B` or `#A>B` is moves, and stays.
+
+    `cut` gives the words of a line, and `is_move` tells whether a word can be read as a move.
+    """
+
+    def read_as_moves(line: str) -> list[bool]:
+        try:
+            return [is_move(word) for word in cut(line)]
+        except InputError:
+            return []
+
+    def begins_with_a_move(line: str) -> bool:
+        return any(read_as_moves(_HASH_NUMBER.sub("", line))[:1])
+
+    # Once one numbered line has a move, a slip in another is reported, and not taken for a comment.
+    numbered = [line for line in _HASH_LINE.findall(text) if _HASH_NUMBER.match(line.lstrip())]
+    numbers_moves = any(map(begins_with_a_move, numbered))
+
+    def moves_on(line: re.Match[str]) -> str:
+        if numbers_moves and _HASH_NUMBER.match(line[0].lstrip()):
+            return _HASH_NUMBER.sub("", line[0])
+        rest = _HASH.sub("", line[0])
+        read = read_as_moves(rest)
+        return rest if read and all(read) else ""
+
+    return COMMENT.sub("", _HASH_LINE.sub(moves_on, text))
 
 
 def words(text: str) -> list[str]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
 from saitan.models.errors import InputError, MoveError, listing, quoted
-from saitan.models.reading.moves import COMMENT, Notation, P, as_read_back
+from saitan.models.reading.moves import Notation, P, as_read_back, without_comments
 
 _STEP = r"\([^()]*\)"
 _STEPS = rf"(?:\s*{_STEP}[,;]?)+"
@@ -40,10 +40,11 @@ class NamedMoves(Notation[P]):
         return self.split_around_names(text, self._split_lines)
 
     def _split_lines(self, text: str) -> list[str]:
-        lines = COMMENT.sub("", text).split("\n")
-        return [move for line in lines for move in self._split_line(undecorated(line))]
+        lines = without_comments(text, self._split_line, self._is_known).split("\n")
+        return [move for line in lines for move in self._split_line(line)]
 
     def _split_line(self, line: str) -> list[str]:
+        line = undecorated(line)
         if self._is_known(line):
             return [line]
         if line in ("", _FF_OWN_STEP):

@@ -101,7 +101,7 @@ def test_a_fen_in_a_shogi_file_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("start", "noted"),
+    ("start", "assumed"),
     [
         (f"{KNIGHT} b - 1", False),
         (f"{OPENING} w - - 0 1", False),  # as variant engines write shogi
@@ -109,14 +109,15 @@ def test_a_fen_in_a_shogi_file_is_refused():
         ("K2/3/2R", False),
         ("4k4/9/9/9/9/9/9/9/N3K4", False),
         ("4k4/9/9/9/9/9/9/9/N3K4 b - - 0 1", True),
-        ("8/8/8/8/8/8/8/KRB5", True),  # these move alike in both games
+        ("k2/3/2R", True),
+        ("8/8/8/8/8/8/8/KRB5", False),  # these move alike in both games
         ("3/3/N2", True),
     ],
 )
-def test_shogi_stays_shogi(start, noted):
+def test_shogi_stays_shogi(start, assumed):
     puzzle = saitan.load(start, goal=start)
     assert puzzle.source["kind"] == "shogi"
-    assert any("taken as shogi" in note for note in puzzle.notes) == noted
+    assert puzzle.assumed == (("the game is shogi, not chess",) if assumed else ())
 
 
 def test_a_stored_source_keeps_its_kind():
@@ -206,7 +207,7 @@ def test_endings_of_usi_lines(ending):
 )
 def test_csa_statements_may_share_a_line(form):
     puzzle = shogi(form.format("-3334FU"), TWO_MOVES)
-    assert puzzle.solved(puzzle.start) and "games" not in " ".join(puzzle.notes)
+    assert puzzle.solved(puzzle.start) and not puzzle.assumed
     assert play(SWAP, form.format("+5958OU")) == ["7g7f", "5i5h"]
 
 
@@ -215,7 +216,7 @@ def test_a_csa_file_of_several_games_says_so(between):
     text = between.join(["PI\n+\n+7776FU\n-3334FU\n", "PI\n+\n+2726FU\nbroken\n", "PI\n+\n"])
     puzzle = shogi(text, TWO_MOVES)
     assert puzzle.solved(puzzle.start)
-    assert "holds 3 games, and only the first" in puzzle.notes[0]
+    assert puzzle.assumed == ("the start's file means the first of its 3 games",)
     with pytest.raises(InputError, match="holds 3 games"):
         play(SWAP, text)
 

@@ -62,9 +62,14 @@ def test_a_goal_that_leaves_pieces_out_is_pointed_to_the_question_mark(kind, goa
 @pytest.mark.parametrize(
     ("kind", "start", "goal", "reason"),
     [
-        ("chess", "Rr/##", "rR/##", "no black rook can reach a2 without a move"),
-        ("chess", "RB/#1", "1?/#?", "the white rook on a2 cannot leave without a move"),
-        ("shogi", "P#/G#/L1", "P#/L#/G1", "no lance can reach 2b without a move"),
+        (
+            "chess",
+            "Rr/##",
+            "rR/##",
+            "no black rook can reach a2, given that no solution can move the pieces",
+        ),
+        ("chess", "RB/#1", "1?/#?", "the goal has no square left for the white rook on a2"),
+        ("shogi", "P#/G#/L1", "P#/L#/G1", "no lance can reach 2b, given that"),
     ],
 )
 def test_the_reduction_speaks_of_pieces_and_squares(kind, start, goal, reason):

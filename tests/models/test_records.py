@@ -6,14 +6,14 @@ import pytest
 from rsshogi.core import Board
 from rsshogi.record import Record
 
+from saitan.models.families.board.importers.forms import written
+from saitan.models.families.board.importers.records import HANDICAPS
+from saitan.models.families.board.importers.sfen import read_sfen
 from saitan.models.families.board.pieces import SHOGI
-from saitan.models.families.board.positions.sfen import read_sfen
-from saitan.models.families.board.reading import read_position
-from saitan.models.families.board.records.kif import HANDICAPS
 
 
 def same(text, sfen):
-    ours, theirs = read_position(text, SHOGI, None), read_sfen(sfen, SHOGI)
+    ours, theirs = written(text, None).read(SHOGI), read_sfen(sfen, SHOGI)
     return (ours.rows, ours.hands) == (theirs.rows, theirs.hands)
 
 

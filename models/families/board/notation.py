@@ -6,7 +6,7 @@ from itertools import pairwise
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese
 from saitan.models.families.board.legality import legal_name, only_legal_name
-from saitan.models.families.board.lists import ListCutter
+from saitan.models.families.board.move_lists import ListCutter
 from saitan.models.families.board.pieces import PROMOTED, Move, moved
 from saitan.models.families.board.records import csa
 from saitan.models.families.board.rules import Rules

@@ -6,41 +6,62 @@ Turns and a ban on attacks only take moves away, and a path is a run of moves, s
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
 
-from saitan.models.families.board.pieces import ANY, Piece, unpromoted
+from saitan.models.errors import listing
+from saitan.models.families.board.pieces import ANY, EMPTY, UNPROMOTED, colour, put, unpromoted
 from saitan.models.families.board.rules import Rules
-from saitan.models.families.board.words import describe_attack
+from saitan.models.families.board.words import describe_attack, piece_name, piece_on
+
+MOST_SQUARES = 18  # that a reason lists
+MOST_PIECES = 4
+
+Standing = tuple[int, str]
+"""A square, and the piece as it stands there."""
 
 
 def obstacle(rules: Rules, start: str, goal: str) -> str | None:
     """A reason why there is no solution, or None if none is seen at a glance."""
     ends = _Ends(rules, start, goal)
     return (
-        ends.differing_pieces()
-        or ends.king_in_check()
-        or ends.attack_in_goal()
-        or ends.place_without_piece()
-        or ends.piece_without_place()
+        ends.differing_pieces() or ends.king_in_check() or ends.attack_in_goal() or ends.unmatched()
     )
+
+
+def blockade(rules: Rules, start: str, goal: str) -> str | None:
+    """A reason that counts as walls the pieces which no solution moves, if that gives one.
+
+    It only puts into words what the reduction has proved, so no verdict rests on it.
+    """
+    fixed = _Ends(rules, start, goal).fixed_pieces()
+    reason = _Ends(rules, start, goal, fixed).unmatched(says_why=False)
+    if reason is None or not fixed:
+        return reason
+    squares = listing([rules.game.square_name(square) for square in fixed], MOST_SQUARES)
+    pieces = f"the pieces on {squares}" if len(fixed) > 1 else piece_on(rules.game, start, fixed[0])
+    return f"{reason}, given that no solution can move {pieces}"
 
 
 class _Ends:
     """The start's pieces and the goal's places, each known by its square."""
 
-    def __init__(self, rules: Rules, start: str, goal: str) -> None:
+    def __init__(self, rules: Rules, start: str, goal: str, fixed: Collection[int] = ()) -> None:
         self.rules = rules
         self.game = rules.game
         self.start = start
         self.goal = goal
+        self.fixed = fixed
         self.pieces = [square for square, symbol in enumerate(start) if symbol in rules.movers]
         self.places = [square for square, symbol in enumerate(goal) if symbol in rules.movers]
         self.free = [square for square, symbol in enumerate(goal) if symbol == ANY]
         self.start_is_goal = all(
             wanted in (ANY, was) for was, wanted in zip(start, goal, strict=True)
         )
-        self._bare = rules.without_movers(start)
-        self._ranges: dict[int, set[tuple[int, str]]] = {}
+        self._walls = rules.without_movers(start)
+        for square in fixed:
+            self._walls = put(self._walls, square, start[square])
+        self._ranges: dict[int, set[Standing]] = {}
 
     def differing_pieces(self) -> str | None:
         have = Counter(unpromoted(self.start[square]) for square in self.pieces)
@@ -50,10 +71,13 @@ class _Ends:
             too_many = have[kind] > want[kind] and not self.free
             if not (too_few or too_many):
                 continue
+            owner = "Black's" if self.game.shogi else f"the {colour(kind)}"
             reason = (
                 f"the pieces differ: the start has {have[kind]} and the goal has {want[kind]} "
-                f"of the {self.game.piece(kind).name}"
+                f"of {owner} {self.game.piece(kind).name}s"
             )
+            if kind in map(UNPROMOTED.get, self.start + self.goal):
+                reason += ", promoted or not"
             if want < have:
                 reason += "; if the rest may end anywhere, write ? on each square that may hold one"
             return reason
@@ -83,25 +107,103 @@ class _Ends:
             "and no move may leave it so"
         )
 
-    def place_without_piece(self) -> str | None:
-        place = _left_out(self.places, self.pieces, lambda place, piece: self._fills(piece, place))
-        if place is None:
-            return None
-        wanted = self.game.piece(self.goal[place])
-        if any(self._may_become(piece, self.goal[place]) for piece in self.pieces):
-            why = _why_no_route(wanted)
-        else:
-            why = f"no piece can turn into a {wanted.name}"
-        return f"no {wanted.name} is left that can reach {self.game.square_name(place)}: {why}"
+    def unmatched(self, says_why: bool = True) -> str | None:
+        """Why the pieces and the places cannot be paired off, if they cannot."""
+        return self._places_without_pieces(says_why) or self._pieces_without_places()
 
-    def piece_without_place(self) -> str | None:
+    def _places_without_pieces(self, says_why: bool) -> str | None:
+        found = _shortage(self.places, self.pieces, lambda place, piece: self._fills(piece, place))
+        if found is None:
+            return None
+        places, pieces = found
+        if pieces:
+            return (
+                f"the goal has {len(places)} pieces on {self._squares(places)}, "
+                f"but only {len(pieces)} can get there: {self._pieces(pieces)}"
+            )
+        (place,) = places
+        name = piece_name(self.game, self.goal[place])
+        square = self.game.square_name(place)
+        if not says_why:
+            return f"no {name} can reach {square}"
+        return f"no {name} is left that can reach {square}: {self._why_no_route(place)}"
+
+    def _pieces_without_places(self) -> str | None:
         if not self.free:
             return None  # there are as many pieces as places, and every place has its piece
-        piece = _left_out(self.pieces, self.places + self.free, self._fills)
-        if piece is None:
+        found = _shortage(self.pieces, self.places + self.free, self._fills)
+        if found is None:
             return None
-        name = f"{self.game.piece(self.start[piece]).name} on {self.game.square_name(piece)}"
-        return f"the goal has no square left that the {name} can reach"
+        pieces, places = found
+        if not places:
+            return f"the goal has no square left for {self._pieces(pieces)} within its reach"
+        return (
+            f"the goal has only {self._squares(places)} for {len(pieces)} pieces "
+            f"within their reach: {self._pieces(pieces)}"
+        )
+
+    def _squares(self, squares: list[int]) -> str:
+        return listing([self.game.square_name(square) for square in squares], MOST_SQUARES)
+
+    def _pieces(self, squares: list[int]) -> str:
+        return listing([piece_on(self.game, self.start, at) for at in squares], MOST_PIECES)
+
+    def _why_no_route(self, place: int) -> str:
+        """A fact about how the piece moves is given only if it alone keeps all of them away."""
+        wanted = self.goal[place]
+        name = piece_name(self.game, wanted)
+        of_the_kind = [p for p in self.pieces if unpromoted(self.start[p]) == unpromoted(wanted)]
+        able = [p for p in of_the_kind if any(form == wanted for _, form in self._range(p))]
+        if not able:
+            return f"no piece can turn into a {name}"
+
+        row, column = divmod(place, self.game.width)
+        facing = -1 if wanted.islower() else 1
+        origins = [divmod(piece, self.game.width) for piece in able]
+        needed = [(column - c, facing * (r - row)) for r, c in origins]
+        kinds = {self.game.piece(symbol) for symbol in (wanted, *(self.start[p] for p in able))}
+        offsets = [offset for kind in kinds for offset in kind.steps + kind.slides]
+        if not offsets:
+            return f"a {name} cannot move"
+        if all(forward > 0 for _, forward in offsets):
+            keeps_file = all(right == 0 for right, _ in offsets)
+            if keeps_file and all(right != 0 or forward < 0 for right, forward in needed):
+                return f"a {name} cannot go back or leave its file"
+            if all(forward <= 0 for _, forward in needed):
+                return f"a {name} cannot go back or sideways"
+        if all(sum(offset) % 2 == 0 for offset in offsets) and all(sum(n) % 2 for n in needed):
+            return f"a {name} cannot change the colour of its squares"
+        return "there is no route, even with the other moving pieces off the board"
+
+    def fixed_pieces(self) -> list[int]:
+        """The pieces that no solution moves, such as pawns that are home and cannot come back.
+
+        The first of them to move would be blocked by the others, or be left with no route to a
+        square where the goal allows it.
+        """
+        board = self.start
+        lost: set[Standing] = set()
+        while True:
+            before = board
+            for piece in self.pieces:
+                if board[piece] != EMPTY:
+                    first_moves = self._moves(board, (piece, board[piece]))
+                    if any(self._can_end(standing, lost) for standing in first_moves):
+                        board = put(board, piece, EMPTY)
+            if board == before:
+                return [piece for piece in self.pieces if board[piece] != EMPTY]
+
+    def _can_end(self, standing: Standing, lost: set[Standing]) -> bool:
+        """Whether a piece can go on to a square where the goal allows it. If not, `lost` grows."""
+        if standing in lost:
+            return False
+        passed = []
+        for square, symbol in self._reached(standing):
+            if self.goal[square] in (ANY, symbol):
+                return True
+            passed.append((square, symbol))
+        lost.update(passed)
+        return False
 
     def _fills(self, piece: int, place: int) -> bool:
         """Whether a piece could end on a place as what the goal wants there."""
@@ -110,58 +212,60 @@ class _Ends:
             return True
         if wanted == ANY:
             return any(square == place for square, _ in self._range(piece))
-        return self._may_become(piece, wanted) and (place, wanted) in self._range(piece)
+        is_of_the_kind = self.start[piece] in (wanted, unpromoted(wanted))
+        return is_of_the_kind and (place, wanted) in self._range(piece)
 
-    def _may_become(self, piece: int, wanted: str) -> bool:
-        return self.start[piece] in (wanted, unpromoted(wanted))
+    def _range(self, piece: int) -> set[Standing]:
+        if piece not in self._ranges:
+            home = (piece, self.start[piece])
+            self._ranges[piece] = {home} if piece in self.fixed else set(self._reached(home))
+        return self._ranges[piece]
 
-    def _range(self, piece: int) -> set[tuple[int, str]]:
-        """Each square that a piece reaches in any number of moves, with its form there."""
-        if piece in self._ranges:
-            return self._ranges[piece]
-        queue = [(piece, self.start[piece])]
-        seen = set(queue)
-        for square, symbol in queue:
-            for target in self.rules.targets(self._bare, symbol, square):
-                for form in self.rules.forms(symbol, square, target):
-                    if (target, form) not in seen:
-                        seen.add((target, form))
-                        queue.append((target, form))
-        self._ranges[piece] = seen
-        return seen
+    def _reached(self, first: Standing) -> Iterator[Standing]:
+        """Wherever a piece gets in any number of moves, with only the walls in its way."""
+        queue = [first]
+        seen = {first}
+        for standing in queue:  # it grows as it is read
+            yield standing
+            for following in self._moves(self._walls, standing):
+                if following not in seen:
+                    seen.add(following)
+                    queue.append(following)
 
-
-def _why_no_route(piece: Piece) -> str:
-    offsets = piece.steps + piece.slides
-    if offsets and all(forward > 0 for _, forward in offsets):
-        if all(right == 0 for right, _ in offsets):
-            return f"a {piece.name} cannot go back or leave its file"
-        return f"a {piece.name} cannot go back"
-    if offsets and all((right + forward) % 2 == 0 for right, forward in offsets):
-        return f"a {piece.name} cannot change the colour of its squares, or jump"
-    return "there is no route, even with the other pieces off the board"
+    def _moves(self, board: str, standing: Standing) -> Iterator[Standing]:
+        square, symbol = standing
+        for target in self.rules.targets(board, symbol, square):
+            for form in self.rules.forms(symbol, square, target):
+                yield target, form
 
 
-def _left_out(
-    askers: Iterable[int], offers: list[int], suits: Callable[[int, int], bool]
-) -> int | None:
-    """An asker who gets no offer in a largest one-to-one matching, if there is one."""
-    holder: dict[int, int] = {}
+class _Shortage(NamedTuple):
+    """Vertices of a bipartite graph that have, all told, one neighbour fewer than they number."""
 
-    def seat(asker: int, tried: set[int]) -> bool:
-        """Give the asker an offer, moving those who hold one to others if need be."""
-        # Offers that are not held come first, and the asker's own square first of all.
-        likeliest = sorted(offers, key=lambda offer: (offer in holder, offer != asker))
-        for offer in likeliest:
-            if offer in tried or not suits(asker, offer):
+    vertices: list[int]
+    neighbours: list[int]
+
+
+def _shortage(
+    left: Iterable[int], right: list[int], are_joined: Callable[[int, int], bool]
+) -> _Shortage | None:
+    """By Hall's theorem, there is one unless some matching covers every vertex on the left."""
+    partner: dict[int, int] = {}
+
+    def augment(vertex: int, tried: set[int]) -> bool:
+        """Match a vertex, by moving others to new partners if need be."""
+        # Unmatched vertices come first, and the vertex's own square first of all.
+        for other in sorted(right, key=lambda other: (other in partner, other != vertex)):
+            if other in tried or not are_joined(vertex, other):
                 continue
-            tried.add(offer)
-            if offer not in holder or seat(holder[offer], tried):
-                holder[offer] = asker
+            tried.add(other)
+            if other not in partner or augment(partner[other], tried):
+                partner[other] = vertex
                 return True
         return False
 
-    for asker in askers:
-        if not seat(asker, set()):
-            return asker
+    for vertex in left:
+        tried: set[int] = set()
+        if not augment(vertex, tried):
+            return _Shortage(sorted([vertex, *(partner[other] for other in tried)]), sorted(tried))
     return None

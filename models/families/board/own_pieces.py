@@ -4,11 +4,8 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
-from rich.cells import cell_len
-
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.board.pieces import MAX_SIDE, OTHER_SIGNS, Offset, Piece
-from saitan.models.families.board.positions.cells import MARKS
+from saitan.models.families.board.pieces import MARKS, MAX_SIDE, OTHER_SIGNS, Offset, Piece
 from saitan.models.reading import fields
 
 MAX_OFFSETS = 200
@@ -43,7 +40,7 @@ def _piece(letter: str, table: Mapping[str, Any], taken: set[str]) -> Piece:
         steps = _offsets(table.get("steps", []))
     with at("slides"):
         slides = _offsets(table.get("slides", []))
-    is_one_kanji = len(name) == 1 and name.isalpha() and cell_len(name) == 2
+    is_one_kanji = len(name) == 1 and name.isalpha() and unicodedata.east_asian_width(name) == "W"
     sign = name if is_one_kanji and name not in taken else letter
     return Piece(name, sign, steps, slides)
 

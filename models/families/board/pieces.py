@@ -12,7 +12,7 @@ from itertools import pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from saitan.models.errors import MoveError
+from saitan.models.errors import InputError, MoveError
 
 EMPTY = "."
 HOLE = "#"
@@ -74,6 +74,12 @@ CHESS = {
 PROMOTED = dict(zip("PLNSBRplnsbr", "ⓅⓁⓃⓈⒷⓇⓟⓛⓝⓢⓑⓡ", strict=True))
 UNPROMOTED = {promoted: letter for letter, promoted in PROMOTED.items()}
 OTHER_SIGNS = {"王": "玉", "竜": "龍", "成香": "杏", "成桂": "圭", "成銀": "全", "个": "と"}
+MARKS = {
+    **dict.fromkeys(".・･·．*＊□＿_口", EMPTY),
+    **dict.fromkeys("?？", ANY),
+    **dict.fromkeys("#＃■", HOLE),
+}
+"""What is written on a square that has no piece."""
 OPENING = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL"
 USI_STOP = re.compile(r"(\d+[a-z])(\+?)")  # a square, and whether the piece promotes on reaching it
 
@@ -162,15 +168,23 @@ class Game:
         return [board[first : first + self.width] for first in range(0, len(board), self.width)]
 
     def sfen(self, board: str) -> str:
-        text = "/".join(self.rows(board))
-        for run in range(self.width, 0, -1):
-            text = text.replace(EMPTY * run, str(run))
-        return "".join(letters(symbol) for symbol in text)
+        return sfen_of(self.rows(board))
+
+
+def sfen_of(rows: Sequence[str]) -> str:
+    """A bare board as SFEN writes it, which is its canonical form."""
+    text = re.sub(f"[{EMPTY}]+", lambda run: str(len(run[0])), "/".join(rows))
+    return "".join(letters(symbol) for symbol in text)
 
 
 def are_shogi_pieces(pieces: Mapping[str, Piece]) -> bool:
     """Whether a game's pieces are shogi's, with or without a puzzle's own."""
     return pieces["N"] == SHOGI["N"]
+
+
+def check_size(height: int, width: int) -> None:
+    if max(height, width) > MAX_SIDE:
+        raise InputError(f"the board is larger than {MAX_SIDE} by {MAX_SIDE}, the limit")
 
 
 def put(board: str, square: int, symbol: str) -> str:

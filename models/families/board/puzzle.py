@@ -7,31 +7,30 @@ from math import factorial, prod
 from typing import Any
 
 from saitan.models.drawing.scene import Scene
-from saitan.models.families.board import drawing, spelling, words
+from saitan.models.families.board import words
 from saitan.models.families.board.encoding import alphabet, compile_board
-from saitan.models.families.board.notation import BoardNotation
-from saitan.models.families.board.obstacle import obstacle
+from saitan.models.families.board.keys import read_keys
+from saitan.models.families.board.obstacle import blockade, obstacle
 from saitan.models.families.board.outline import outline
 from saitan.models.families.board.pieces import ANY, CAPITALS_TURN, PROMOTED, SMALL_TURN
-from saitan.models.families.board.reading import read_boards
-from saitan.models.families.board.records.match import fits_a_record
-from saitan.models.families.board.records.writer import write_kif
 from saitan.models.families.board.rules import ZONE_END, Rules
 from saitan.models.families.board.writing import keys_from
 from saitan.models.families.paths import NOTHING
 from saitan.models.outline import Outline
 from saitan.models.puzzle import Keys, Puzzle
+from saitan.models.reading.moves import Notation
 from saitan.models.task import State, Task, Unreachable
 
 
 class Board(Puzzle[str]):
     """A puzzle of `kind` "shogi" or "chess". A position has one character for each square.
 
-    Where the colours take turns, it has one more for the turn.
+    Where the colours take turns, it has one more for the turn. Notation, records and drawing are
+    imported on use, since loading and proving need none of them.
     """
 
     def __init__(self, data: Mapping[str, Any]) -> None:
-        self.game, self.start_board, self.goal, self.notes = read_boards(data, None)
+        self.game, self.start_board, self.goal = read_keys(data)
         self.start = self.start_board + (CAPITALS_TURN if self.game.takes_turns else "")
         # Moves are named in USI, whose squares mean nothing to a chess player.
         self.shows_names = self.game.shogi
@@ -81,6 +80,8 @@ class Board(Puzzle[str]):
         return outline(self.game, self.start_board, self.goal)
 
     def diagram(self, position: str) -> str:
+        from saitan.models.families.board import drawing
+
         diagram = drawing.diagram(self.game, self.game.board(position))
         if not self.game.takes_turns:
             return diagram
@@ -88,16 +89,24 @@ class Board(Puzzle[str]):
         return f"{diagram}\n{side} to move"
 
     def goal_diagram(self) -> str:
+        from saitan.models.families.board import drawing
+
         return drawing.diagram(self.game, self.goal)
 
     def scene(self, position: str) -> Scene:
+        from saitan.models.families.board import drawing
+
         return drawing.scene(self.game, self.game.board(position))
 
     def spell(self, position: str, move: str) -> str:
+        from saitan.models.families.board import spelling
+
         return spelling.spell_path(self.plain, position, self.game.named_steps(move))
 
     @cached_property
-    def notation(self) -> BoardNotation:
+    def notation(self) -> Notation[str]:
+        from saitan.models.families.board.notation import BoardNotation
+
         return BoardNotation(self.plain, self.start_board)
 
     def describe_frozen(self, variables: Sequence[int]) -> str:
@@ -107,8 +116,9 @@ class Board(Puzzle[str]):
         return words.describe_goal(self.game, variable, self.goal[variable])
 
     def describe_unreachable(self, facts: Unreachable) -> str:
+        cause = blockade(self.plain, self.start_board, self.goal)
         square = facts.variable
-        return words.describe_unreachable(self.game, square, self.start[square], self.goal[square])
+        return cause or words.describe_unreachable(self.game, square, self.goal[square])
 
     def _squares_among(self, variables: Sequence[int]) -> list[int]:
         """The Task may have one more variable after the squares: the turn, or the moving piece."""
@@ -128,6 +138,9 @@ class Board(Puzzle[str]):
         return placements << promoting
 
     def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
+        from saitan.models.families.board.records.match import fits_a_record
+        from saitan.models.families.board.records.writer import write_kif
+
         if fits_a_record(self.game, self.start):
             return {**super().writers(), ".kif": partial(write_kif, self.start)}
         return super().writers()

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Offset, colour
-from saitan.models.task import WITHOUT_LOSING
 
 
 def describe_rules(game: Game, own_pieces: Iterable[str]) -> str:
@@ -65,27 +64,29 @@ def describe_goal(game: Game, square: int, wanted: str) -> str:
     if wanted == HOLE:
         return f"{name} is a hole"
     if game.shogi and wanted.islower():
-        return f"{name} has White's {_piece_name(game, wanted)}"
-    return f"{name} has a {_piece_name(game, wanted)}"
+        return f"{name} has White's {piece_name(game, wanted)}"
+    return f"{name} has a {piece_name(game, wanted)}"
 
 
-def describe_unreachable(game: Game, square: int, was: str, wanted: str) -> str:
-    """That a square cannot come to hold what the goal wants there."""
-    name = game.square_name(square)
-    if wanted == EMPTY:
-        return f"the {_piece_name(game, was)} on {name} cannot leave {WITHOUT_LOSING}"
-    return f"no {_piece_name(game, wanted)} can reach {name} {WITHOUT_LOSING}"
+def describe_unreachable(game: Game, square: int, wanted: str) -> str:
+    """That no position in reach has all of the goal. The square's own piece may be blameless."""
+    return (
+        f"no sequence of moves leads to a position where {describe_goal(game, square, wanted)} "
+        "and the other squares are as in the goal"
+    )
 
 
 def describe_attack(game: Game, board: str, attack: tuple[int, int]) -> str:
     """Such as "the white bishop on a1 attacking the black bishop on c3"."""
-    attacker, victim = (
-        f"the {_piece_name(game, board[square])} on {game.square_name(square)}" for square in attack
-    )
+    attacker, victim = (piece_on(game, board, square) for square in attack)
     return f"{attacker} attacking {victim}"
 
 
-def _piece_name(game: Game, symbol: str) -> str:
+def piece_on(game: Game, board: str, square: int) -> str:
+    return f"the {piece_name(game, board[square])} on {game.square_name(square)}"
+
+
+def piece_name(game: Game, symbol: str) -> str:
     """In chess both colours move, so the name has the colour too."""
     name = game.piece(symbol).name
     if game.shogi:

@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.hanoi.rules import Rules, Stacks
-from saitan.models.reading.moves import Notation, as_read_back, plain_text, words
+from saitan.models.reading.moves import Notation, as_read_back, half_width, without_comments, words
 
 Arc = tuple[int, int]
 
@@ -61,7 +61,15 @@ class HanoiNotation(Notation[Stacks]):
         return self._with_pegs_named(moves) if self.may_be_numbered else moves
 
     def _split_loosely(self, text: str) -> list[str]:
-        text = re.sub(r"[ \t]+", " ", plain_text(text))
+        return self._cut(without_comments(half_width(text), self._cut, self._is_move))
+
+    def _is_move(self, word: str) -> bool:
+        return bool(
+            re.fullmatch(_NUMBERED, word) or self._arcs(word.split(": ")[-1], re.IGNORECASE)
+        )
+
+    def _cut(self, text: str) -> list[str]:
+        text = re.sub(r"[ \t]+", " ", text)
         text = self.pair_alone.sub(r"\1>\2", text)
         text = self.pair_in_brackets.sub(r" \1>\2 ", text)
         # Names, arrows and sentences may hold spaces, so whole moves are cut out first.

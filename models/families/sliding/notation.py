@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, listing, quoted
 from saitan.models.families.sliding.rules import DIRECTIONS, METRICS, Cell, Layout, Rules, cell_name
-from saitan.models.reading.moves import Notation, plain_text, words
+from saitan.models.reading.moves import Notation, half_width, without_comments, words
 
 _ARROWS = str.maketrans("↑↓←→上下左右", "UDLRUDLR")
 _BLOCK = r"(?P<block>\d+|.)(?:@(?P<cell>r\d{1,2}c\d{1,2}))?"
@@ -46,7 +46,14 @@ class SlidingNotation(Notation[Layout]):
         return self.split_around_names(text, self._split_loosely)
 
     def _split_loosely(self, text: str) -> list[str]:
-        text = re.sub(_DIRECTION_WORD, _as_letter, plain_text(text))
+        return self._cut(without_comments(half_width(text), self._cut, self._is_move))
+
+    def _is_move(self, word: str) -> bool:
+        found = re.fullmatch(_MOVE, word)
+        return bool(found and {found["block"], found["block"].swapcase()} & self.numbers.keys())
+
+    def _cut(self, text: str) -> list[str]:
+        text = re.sub(_DIRECTION_WORD, _as_letter, text)
         text = re.sub(_SPACE_AFTER_COLON, ":", text)
         text = re.sub(_SPACED_MOVE, r"\1:\2\3", text)
         text = _without_line_numbers(text.rstrip().removesuffix("."))

@@ -26,6 +26,11 @@ def is_moves(line: str) -> bool:
     return bool(re.fullmatch(r"[lurdLURD0-9()*\s]+", line) and re.search("[lurdLURD]", line))
 
 
+def is_steps(word: str) -> bool:
+    """Whether a word is a part of a LURD string, or names a direction."""
+    return is_moves(_WORD.sub("l", word).strip(","))
+
+
 def letters(lines: Sequence[str]) -> str:
     """The steps of one string, which may be run-length encoded and broken anywhere into lines."""
     text = "\n".join(line.strip() for line in lines)

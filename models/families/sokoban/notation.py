@@ -8,7 +8,7 @@ from saitan.models.families.sokoban import lurd, rules
 from saitan.models.families.sokoban.collection import Board, boards_in
 from saitan.models.families.sokoban.level import Level, Position, read_level
 from saitan.models.families.sokoban.rows import usual_rows
-from saitan.models.reading.moves import Notation, plain_text
+from saitan.models.reading.moves import Notation, half_width, without_comments
 
 LONGEST_WORD = 5
 _ABOUT = re.compile(r"(?i)(title|author|date|solver|optimizer|time|pushes|moves)[\w ]*:|level\b")
@@ -58,7 +58,8 @@ def _among_notes(lines: Sequence[str]) -> list[list[str]]:
 def _sections(lines: Sequence[str]) -> list[list[str]]:
     """What precedes the first heading, and what follows each. Comments and facts are left blank."""
     sections: list[list[str]] = [[]]
-    for line in map(str.strip, plain_text("\n".join(lines)).split("\n")):
+    text = without_comments(half_width("\n".join(lines)), str.split, lurd.is_steps)
+    for line in map(str.strip, text.split("\n")):
         heading = lurd.HEADING.match(line)
         if heading:
             sections.append([])

@@ -3,18 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, UNPROMOTED, put, unpromoted
-from saitan.models.families.board.positions.position import Position
 from saitan.models.families.board.records.match import (
     GAME,
     OPENING_BOARD,
     SQUARES,
     Match,
     numbered_lines,
-    play_out,
 )
 
 PIECES = {
@@ -67,15 +65,6 @@ class Record:
 
 def is_csa(text: str) -> bool:
     return BOARD_STATEMENT.search(text) is not None
-
-
-def read_csa(text: str) -> Position:
-    record = read_first_game(text)
-    position = play_out(record.match, record.moves, play_move)
-    if record.games <= 1:
-        return position
-    note = f"this CSA file holds {record.games} games, and only the first is read"
-    return replace(position, notes=(note, *position.notes))
 
 
 def read_first_game(text: str) -> Record:

@@ -1,43 +1,17 @@
 """Read a record in KIF, which has a move a line, or in KI2, which runs its moves on."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese
 from saitan.models.families.board.japanese import MARKS
-from saitan.models.families.board.pieces import EMPTY, SHOGI, put
-from saitan.models.families.board.positions.diagram import read_diagram
-from saitan.models.families.board.positions.position import Position
 from saitan.models.families.board.records.match import (
     GAME,
-    OPENING_BOARD,
     Match,
     numbered_lines,
-    play_out,
 )
 
-HANDICAPS = {  # the squares that White leaves empty
-    "平手": "",
-    "香落ち": "11",
-    "右香落ち": "91",
-    "角落ち": "22",
-    "飛車落ち": "82",
-    "飛香落ち": "82 11",
-    "二枚落ち": "82 22",
-    "三枚落ち": "82 22 11",
-    "四枚落ち": "82 22 11 91",
-    "五枚落ち": "82 22 11 91 81",
-    "左五枚落ち": "82 22 11 91 21",
-    "六枚落ち": "82 22 11 91 81 21",
-    "左七枚落ち": "82 22 11 91 81 21 31",
-    "右七枚落ち": "82 22 11 91 81 21 71",
-    "八枚落ち": "82 22 11 91 81 21 71 31",
-    "十枚落ち": "82 22 11 91 81 21 71 31 61 41",
-}
-EVEN_GAME = "平手"
 PASS = "パス"
 MOVES_HEADING = "手数--"
 ADDED_PIECE = "is no part of the puzzle"
@@ -55,11 +29,6 @@ AROUND_A_MOVE = re.compile(r"\(\s*\d+:.*|\+$|\s")  # the clock, the sign of a va
 KI2_LINE = re.compile(rf"[{MARKS}](?:\d|同|パス)")
 KI2_MOVE = re.compile(rf"[{MARKS}][^{MARKS}]*")
 REMARK_OR_HEADER = re.compile(r"[*#&=-]|\D[^:]*:")
-COMMENT_LINE = re.compile(r"(?m)^[ \t]*[*#&].*")
-WHITE_TO_MOVE = re.compile(r"(?m)^[ \t]*(後手|上手)番")
-BOARD_ROW = re.compile(r"(?m)^[ \t]*[|｜]")
-ADDED_PIECE_COMMENT = re.compile(rf"White['’]s (\w) {ADDED_PIECE}")
-HANDICAP = re.compile(r"手合割\s*[：:][ \u3000]*(\S*)")
 
 
 def is_kif(text: str) -> bool:
@@ -68,25 +37,6 @@ def is_kif(text: str) -> bool:
         line.startswith(("手合割", MOVES_HEADING)) or KIF_MOVE.match(line) or KI2_LINE.match(line)
         for _, line in numbered_lines(text)
     )
-
-
-def read_kif(text: str) -> Position:
-    moves = [(f"line {number}", move) for number, move in main_line(text)]
-    white = WHITE_TO_MOVE.search(text) is not None
-    drawn = drawn_position(text)
-    if drawn is None:
-        return play_out(_named_start(COMMENT_LINE.sub("", text), white), moves, play_move)
-    if not moves:
-        return _without_added_piece(drawn, text)
-    last = play_out(Match.starting_from(drawn, white), moves, play_move)
-    return _without_added_piece(last, text)
-
-
-def drawn_position(text: str) -> Position | None:
-    """The position that a record begins with, if it draws one."""
-    if not BOARD_ROW.search(text):
-        return None
-    return read_diagram(COMMENT_LINE.sub("", text), SHOGI)
 
 
 def main_line(text: str) -> Iterator[tuple[int, str]]:
@@ -134,26 +84,3 @@ def _moves_on(line: str) -> list[str]:
     if KI2_LINE.match(line):
         return KI2_MOVE.findall(unspaced)
     return japanese.moves_run_together(unspaced)
-
-
-def _without_added_piece(position: Position, text: str) -> Position:
-    """The position without the piece that a comment of Saitan's marks as added."""
-    found = ADDED_PIECE_COMMENT.search(text)
-    for symbol, piece in SHOGI.items():
-        if found and piece.sign == found[1] and position.board.count(symbol.lower()) == 1:
-            rows = tuple(row.replace(symbol.lower(), EMPTY) for row in position.rows)
-            note = f"White's {piece.name} is left out, as the record says that it only waits"
-            return replace(position, rows=rows, notes=(*position.notes, note))
-    return position
-
-
-def _named_start(text: str, white: bool) -> Match:
-    """The start of a record that draws no board. In a handicap game White moves first."""
-    found = HANDICAP.search(text)
-    name = found[1] if found and found[1] else EVEN_GAME
-    if name not in HANDICAPS:
-        raise InputError(f"手合割: unknown handicap {quoted(name)}, and no board is drawn")
-    board = OPENING_BOARD
-    for digits in HANDICAPS[name].split():
-        board = put(board, GAME.numbered_square(digits), EMPTY)
-    return Match(board, Counter(), white or name != EVEN_GAME)

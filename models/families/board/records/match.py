@@ -5,16 +5,15 @@ A move must suit its piece. Fouls that records do contain, such as two pawns on 
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from saitan.models.errors import InputError, MoveError, quoted
+from saitan.models.errors import MoveError
 from saitan.models.families.board import japanese
+from saitan.models.families.board.keys import read_rows
 from saitan.models.families.board.pieces import (
-    ANY,
     EMPTY,
     FULL_SIDE,
-    HOLE,
     OPENING,
     PROMOTED,
     SHOGI,
@@ -22,14 +21,11 @@ from saitan.models.families.board.pieces import (
     put,
     unpromoted,
 )
-from saitan.models.families.board.positions.position import Position
-from saitan.models.families.board.positions.sfen import read_sfen
 from saitan.models.families.board.rules import Rules
 
-MAX_MOVES = 5000
 GAME = Game(FULL_SIDE, FULL_SIDE, SHOGI, shogi=True)
 SQUARES = FULL_SIDE * FULL_SIDE
-OPENING_BOARD = read_sfen(OPENING, SHOGI).board
+OPENING_BOARD = "".join(read_rows(OPENING, SHOGI))
 BARE = Rules(GAME, EMPTY * SQUARES)
 """For how the pieces move. It knows of no piece that stands still."""
 
@@ -45,13 +41,6 @@ class Match:
     last: int | None = None
     """Where the last move landed."""
     moves: int = 0
-
-    @classmethod
-    def starting_from(cls, position: Position, white: bool) -> "Match":
-        full_size = position.width == position.height == FULL_SIDE
-        if not full_size or ANY in position.board or HOLE in position.board:
-            raise InputError("a record with moves needs a whole 9x9 board")
-        return cls(position.board, Counter(position.hands), white)
 
     def play(self, symbol: str, origin: int | None, target: int, promotes: bool) -> None:
         """Move a piece, named as if it were Black's. With no `origin` it is dropped."""
@@ -146,19 +135,3 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """A record's lines, stripped and in half-width characters, each after its number."""
     lines = unicodedata.normalize("NFKC", text).split("\n")
     return enumerate(map(str.strip, lines), 1)
-
-
-def play_out(
-    match: Match, moves: Iterable[tuple[str, str]], play: Callable[[Match, str], None]
-) -> Position:
-    """The position after a record's moves, each of which follows its place in the record."""
-    for count, (place, move) in enumerate(moves, 1):
-        if count > MAX_MOVES:
-            raise InputError(f"the record has more than {MAX_MOVES:,} moves, the limit")
-        try:
-            play(match, move)
-        except (InputError, MoveError) as error:
-            raise InputError(f"{place}: {quoted(move)}: {error}") from None
-    note = f"a record: this is the position after its last main-line move, number {match.moves}"
-    hands = +match.hands  # without the kinds of which none is left
-    return Position(tuple(GAME.rows(match.board)), hands, (note,), says_shogi=True)

@@ -4,24 +4,12 @@ import re
 
 from saitan.models.errors import MoveError
 from saitan.models.families.board.pieces import SHOGI
-from saitan.models.families.board.positions.position import Position
-from saitan.models.families.board.positions.sfen import read_sfen
-from saitan.models.families.board.records.match import GAME, Match, play_out
+from saitan.models.families.board.records.match import GAME, Match
 
 ENDINGS = "resign|win|lose|draw|rep_draw|timeout|break"
-WHITE_TO_MOVE = re.compile(r"\s[wW]\b")
 MOVE = re.compile(
     r"(?:(?P<dropped>[plnsgbr])\*|(?P<origin>\d[a-z]))(?P<target>\d[a-z])(?P<promotes>\+?)"
 )
-
-
-def read_usi(sfen: str, moves: list[str]) -> Position:
-    if moves and re.fullmatch(ENDINGS, moves[-1].lower()):
-        moves = moves[:-1]
-    white = WHITE_TO_MOVE.search(sfen) is not None
-    match = Match.starting_from(read_sfen(sfen, SHOGI), white)
-    placed = ((f"move {number}", move) for number, move in enumerate(moves, 1))
-    return play_out(match, placed, play_move)
 
 
 def play_move(match: Match, written: str) -> None:

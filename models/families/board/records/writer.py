@@ -8,7 +8,7 @@ from saitan.models.families.board.drawing import diagram
 from saitan.models.families.board.pieces import Move, moved
 from saitan.models.families.board.records.kif import ADDED_PIECE
 from saitan.models.families.board.records.match import GAME
-from saitan.models.families.board.records.waiting import Waiting, find_waiting
+from saitan.models.families.board.records.white_replies import Waiting, find_waiting
 
 
 def write_kif(start: str, names: Sequence[str]) -> bytes:

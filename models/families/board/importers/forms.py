@@ -3,18 +3,20 @@
 import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from saitan.models.errors import InputError, at, quoted
+from saitan.models.families.board.importers import records
+from saitan.models.families.board.importers.address import is_address
+from saitan.models.families.board.importers.cells import UnknownPieceError
+from saitan.models.families.board.importers.diagram import read_diagram
+from saitan.models.families.board.importers.one_line import OneLine, find_one_line
+from saitan.models.families.board.importers.position import Position
+from saitan.models.families.board.importers.sfen import is_chess_fen, read_sfen
 from saitan.models.families.board.pieces import OPENING, Piece, are_shogi_pieces
-from saitan.models.families.board.positions.address import is_address
-from saitan.models.families.board.positions.cells import UnknownPieceError
-from saitan.models.families.board.positions.diagram import read_diagram
-from saitan.models.families.board.positions.one_line import find_one_line
-from saitan.models.families.board.positions.position import Position
-from saitan.models.families.board.positions.sfen import is_chess_fen, read_sfen
-from saitan.models.families.board.records import csa, kif, usi
+from saitan.models.families.board.records import csa, kif
 from saitan.models.reading import fields
 from saitan.models.reading.text import is_file, read_text, tidy
 
@@ -31,18 +33,23 @@ class Written(NamedTuple):
 
     text: str
     file: str | None = None
-    notes: tuple[str, ...] = ()
-    """What the reader should know of how its game was chosen."""
+    could_be_chess: bool = False
+    """Whether nothing but the lack of a FEN made its puzzle shogi."""
+    is_quoted: bool = False
+    """Whether it was a list of rows, each in quotes, which no editor trims."""
 
     def read(self, pieces: Mapping[str, Piece]) -> Position:
         with self._place():
             try:
-                return _parse(self.text, pieces)
+                position = _parse(self.text, pieces)
             except UnknownPieceError as error:
                 letter = error.sign.upper()
                 if letter in MISSING_PIECES and letter not in pieces:
                     raise InputError(f"{error}; {MISSING_PIECES[letter]}") from None
                 raise
+        if self.is_quoted:
+            return replace(position, states_size=True)
+        return position
 
     def is_chess_fen(self) -> bool:
         if csa.is_csa(self.text) or kif.is_kif(self.text):
@@ -60,7 +67,7 @@ def written(value: object, folder: Path | None) -> Written:
     if isinstance(value, Written):
         return value
     if isinstance(value, list):
-        value = "\n".join(fields.typed(row, str) for row in value)
+        return Written(tidy("\n".join(fields.typed(row, str) for row in value)), is_quoted=True)
     text = tidy(fields.typed(value, str))
     name = text.strip()
     if folder is not None and name and "\n" not in name:
@@ -75,14 +82,21 @@ def written(value: object, folder: Path | None) -> Written:
 def _parse(text: str, pieces: Mapping[str, Piece]) -> Position:
     shogi = are_shogi_pieces(pieces)
     if shogi and csa.is_csa(text):
-        return csa.read_csa(text)
+        return records.read_csa(text)
     if shogi and kif.is_kif(text):
-        return kif.read_kif(text)
+        return records.read_kif(text)
 
     line = find_one_line(text)
-    if line is None:
-        on_one_line = "\n" not in text.strip()
-        return read_diagram(text.replace("/", "\n") if on_one_line else text, pieces)
+    if line is not None:
+        position = _read_line(line, pieces)
+        return replace(position, notes=line.notes + position.notes, assumed=line.assumed)
+    if "\n" not in text.strip() and ("/" in text or text.isascii()):  # no space is a square here
+        return replace(read_diagram(text.replace("/", "\n"), pieces), states_size=True)
+    return read_diagram(text, pieces)
+
+
+def _read_line(line: OneLine, pieces: Mapping[str, Piece]) -> Position:
+    shogi = are_shogi_pieces(pieces)
     position = line.position
     if shogi and position.lower() == "startpos":
         position = f"{OPENING} b - 1"
@@ -90,4 +104,4 @@ def _parse(text: str, pieces: Mapping[str, Piece]) -> Position:
         return read_sfen(position, pieces)
     if not shogi:
         raise InputError("moves after a chess position are not played: give the FEN that you mean")
-    return usi.read_usi(position, line.moves)
+    return records.read_usi(position, line.moves)

@@ -3,9 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from saitan.models.errors import InputError
-from saitan.models.families.board.pieces import MAX_SIDE
-
 
 @dataclass(frozen=True)
 class Position:
@@ -15,17 +12,24 @@ class Position:
     hands: Counter[str] | None = None
     """None if the text does not say."""
     notes: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
+    """Clauses that can follow "assuming that the start's" or "assuming that the goal's"."""
     trimmed: bool = False
-    """Whether empty squares at the right may have been lost with trailing spaces."""
+    """Whether trailing spaces may have been lost, so that rows are to be filled on the right."""
+    states_size: bool = True
+    """False if an editor could have removed an empty file or rank without a trace."""
+    labels_ranks: bool = False
     kanji: bool = False
     says_shogi: bool = False
     """Whether it came as a game record, or with fields that only SFEN has."""
+    has_fen_fields: bool = False
+    """Whether it is a shogi position whose fields could be those of chess."""
     black_to_move: bool = False
     """Whether it is a chess position whose fields say so."""
 
     @property
     def width(self) -> int:
-        return len(self.rows[0])
+        return max(map(len, self.rows))
 
     @property
     def height(self) -> int:
@@ -34,8 +38,3 @@ class Position:
     @property
     def board(self) -> str:
         return "".join(self.rows)
-
-
-def check_size(height: int, width: int) -> None:
-    if max(height, width) > MAX_SIDE:
-        raise InputError(f"the board is larger than {MAX_SIDE} by {MAX_SIDE}, the limit")

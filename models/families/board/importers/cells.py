@@ -7,24 +7,17 @@ from typing import NamedTuple
 
 from saitan.models.errors import InputError, quoted
 from saitan.models.families.board.pieces import (
-    ANY,
     EMPTY,
-    HOLE,
+    MARKS,
     OTHER_SIGNS,
     PROMOTED,
     SHOGI,
     Piece,
+    check_size,
 )
-from saitan.models.families.board.positions.position import check_size
 
 MAX_LINE = 1000  # far too long for a row already
 SPACE = "\u3000"
-MARKS = {
-    **dict.fromkeys(".・･·．*＊□＿_口", EMPTY),
-    **dict.fromkeys("?？", ANY),
-    **dict.fromkeys("#＃■", HOLE),
-}
-"""What is written on a square that has no piece."""
 BLACK_PREFIXES = "^▲☗"
 WHITE_PREFIXES = "vVｖ△▽☖"
 RANK_LABEL = re.compile(r"([一二三四五六七八九十]{1,3})\s*$")

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from saitan.models.errors import InputError, quoted
 from saitan.models.families.board import japanese
+from saitan.models.families.board.importers import address
+from saitan.models.families.board.importers.one_line import find_one_line, with_spaces
+from saitan.models.families.board.importers.records import drawn_position
+from saitan.models.families.board.importers.sfen import read_sfen
 from saitan.models.families.board.japanese import MARKS
 from saitan.models.families.board.pieces import SHOGI, Game
-from saitan.models.families.board.positions import address
-from saitan.models.families.board.positions.one_line import find_one_line, with_spaces
-from saitan.models.families.board.positions.sfen import read_sfen
 from saitan.models.families.board.records import csa, kif, usi
 from saitan.models.families.board.records.match import fits_a_record
-from saitan.models.families.board.records.sifting import without_waiting
-from saitan.models.reading.moves import plain_text, words
+from saitan.models.families.board.records.waiting_moves import without_waiting
+from saitan.models.reading.moves import half_width, without_comments, words
 
 SIGN_OF_KIF = re.compile(
     r"(?m)^[ \t]*(手合割|手数--|\|.*\|)"  # a heading, or a row of a board
@@ -66,7 +67,8 @@ class ListCutter:
         return [word for word in written if not self.no_move.fullmatch(word)]
 
     def _from_list(self, text: str) -> _Written:
-        lines = [_spelled_out(line.strip()) for line in plain_text(text).split("\n")]
+        text = without_comments(half_width(text), _words, self.is_move)
+        lines = [_spelled_out(line.strip()) for line in text.split("\n")]
         written = _words("\n".join(map(self._without_heading, lines)))
         if not self._moves_among(written):
             _refuse_unread(lines)
@@ -100,7 +102,7 @@ def _from_kif(text: str) -> _Written:
     if not moves and kif.MOVES_HEADING not in text:
         raise InputError("this begins like a KIF record, but has no moves such as ７六歩(77)")
     with suppress(InputError):  # the moves are judged on the puzzle's board, whatever is drawn
-        drawn = kif.drawn_position(text)
+        drawn = drawn_position(text)
         return _Written(moves, drawn.board if drawn else None)
     return _Written(moves)
 

@@ -3,23 +3,23 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from string import ascii_lowercase
 
-from saitan.models.errors import InputError, quoted
+from saitan.models.errors import InputError
+from saitan.models.families.board.importers import cells
+from saitan.models.families.board.importers.address import is_address
+from saitan.models.families.board.importers.cells import SPACE, Line
+from saitan.models.families.board.importers.hands import HAND_LINE, read_hands
+from saitan.models.families.board.importers.position import Position
+from saitan.models.families.board.importers.spaces import read_spaced
+from saitan.models.families.board.importers.titles import Page, without_titles
 from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, MAX_SIDE, Piece, kanji_number
-from saitan.models.families.board.positions import cells
-from saitan.models.families.board.positions.address import is_address
-from saitan.models.families.board.positions.captions import split_captions
-from saitan.models.families.board.positions.cells import SPACE, Line
-from saitan.models.families.board.positions.hands import HAND_LINE, read_hands
-from saitan.models.families.board.positions.position import Position
-from saitan.models.families.board.positions.spaces import spaced_rows
 
 MAX_LINES = 300
 MAX_RECORD_LINES = 50_000  # a framed diagram may head a record
 BAR = re.compile(r"[|｜│]")
 FRAMED_ROW = re.compile(r"[\s\d]*[|｜│](?P<squares>.*)[|｜│]\s*\S{0,3}\s*")
-ROW_OF_HASHES = re.compile(r"^\s*#{3,}\s*$")
 FILE_NUMBERS = {"".join(map(str, range(width, 0, -1))) for width in range(3, MAX_SIDE + 1)}
 FILE_LETTERS = {ascii_lowercase[:width] for width in range(3, MAX_SIDE + 1)}
 
@@ -32,21 +32,26 @@ def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
 
     framed = _framed_rows(texts)
     lines, kanji = _scan(framed or dict(enumerate(texts, 1)), pieces)
-    captions: list[Line] = []
-    if not framed:
-        lines, captions = split_captions(lines)
-    if not any(line.text.strip() for line in lines):
+    if framed:
+        _refuse_broken_frame(texts, lines, pieces)
+    page = Page(lines) if framed else without_titles(lines, kanji)
+    if not any(line.text.strip() for line in page.ranks):
         raise InputError("there is no board here")
-    notes = tuple(
-        f"line {line.number}, {quoted(line.text.strip())}, is taken as a caption"
-        for line in captions
-    )
-    _check_rank_labels(texts, [line for line in lines if line.cells])
+    labels_ranks = _check_rank_labels(texts, [line for line in page.ranks if line.cells])
 
-    if kanji and not _dots_are_the_empty_squares(lines):
-        rows, trimmed = spaced_rows(lines)
-        return Position(rows, hands, notes, trimmed, kanji)
-    return Position(_dotted_rows(lines), hands, notes, kanji=kanji)
+    if kanji and not _dots_are_the_empty_squares(page.ranks):
+        position = read_spaced(page.ranks, page.is_boxed)
+    else:
+        position = _read_dotted(page.ranks, is_framed=bool(framed))
+    return replace(
+        position,
+        hands=hands,
+        notes=page.notes,
+        assumed=page.assumed,
+        states_size=position.states_size or bool(framed),
+        labels_ranks=labels_ranks,
+        kanji=kanji,
+    )
 
 
 def has_a_row(texts: list[str], pieces: Mapping[str, Piece]) -> bool:
@@ -66,12 +71,24 @@ def _framed_rows(texts: list[str]) -> dict[int, str]:
     return rows
 
 
+def _refuse_broken_frame(texts: list[str], rows: list[Line], pieces: Mapping[str, Piece]) -> None:
+    """Text outside a frame is skipped, so a rank that has lost a bar must not be."""
+    framed = {row.number for row in rows}
+    near = {n + step for n in framed for step in (-2, -1, 1, 2)} - framed
+    others, _ = _scan({n: text for n, text in enumerate(texts, 1) if n in near}, pieces)
+    width = cells.usual_width(rows) if rows else 0
+    for line in others:
+        is_squares = not line.strange and len(line.cells) == width
+        if is_squares or (BAR.search(texts[line.number - 1]) and EMPTY in line.cells):
+            raise InputError(f"line {line.number} is like a rank, but lacks a | at one end")
+
+
 def _scan(texts: Mapping[int, str], pieces: Mapping[str, Piece]) -> tuple[list[Line], bool]:
     """The lines in whichever script makes more of them, and whether that is kanji."""
     candidates = {
         number: BAR.sub(" ", text)
         for number, text in texts.items()
-        if not HAND_LINE.match(text) and not _names_the_files(text)
+        if not HAND_LINE.match(text) and not _names_the_files(text, pieces)
     }
     if len(candidates) > MAX_LINES:
         raise InputError(f"a diagram may have {MAX_LINES} lines, and a board {MAX_SIDE} ranks")
@@ -81,18 +98,18 @@ def _scan(texts: Mapping[int, str], pieces: Mapping[str, Piece]) -> tuple[list[L
     in_kanji = []
     in_letters = []
     for number, text in candidates.items():
-        # Beside kanji, a row of ASCII hashes is a ruled line and not a row of holes.
-        in_kanji.append(cells.scan(number, ROW_OF_HASHES.sub("---", text), signs, kanji=True))
+        in_kanji.append(cells.scan(number, text, signs, kanji=True))
         in_letters.append(cells.scan(number, text, letters, kanji=False))
     if _pieces_understood(in_kanji) > _pieces_understood(in_letters):
         return in_kanji, True
     return in_letters, False
 
 
-def _names_the_files(text: str) -> bool:
+def _names_the_files(text: str, pieces: Mapping[str, Piece]) -> bool:
     """Whether a line is the heading 9 8 7 ... or a b c ..."""
     heading = "".join(unicodedata.normalize("NFKC", text[:200]).split())
-    return heading in FILE_NUMBERS or heading in FILE_LETTERS
+    are_pieces = all(letter in pieces for letter in heading.upper())
+    return heading in FILE_NUMBERS or (heading in FILE_LETTERS and not are_pieces)
 
 
 def _pieces_understood(lines: list[Line]) -> int:
@@ -110,25 +127,28 @@ def _dots_are_the_empty_squares(lines: list[Line]) -> bool:
     return any(EMPTY in line.cells and set(line.cells) != {EMPTY} for line in lines)
 
 
-def _dotted_rows(lines: list[Line]) -> tuple[str, ...]:
-    rows = []
+def _read_dotted(lines: list[Line], is_framed: bool) -> Position:
+    """Spaces are taken for layout, which is in doubt if they are full-width or there is no dot."""
+    ranks = []
     for line in lines:
         squares = [cell for cell in line.cells if cell != SPACE]
-        if squares:
-            rows.append(line._replace(cells=squares))
-    return cells.rectangle(rows, "line")
+        if squares or is_framed:
+            ranks.append(line._replace(cells=squares))
+    rows = cells.rectangle(ranks, "line")
+    has_spaces = any(SPACE in line.text for line in lines)
+    return Position(rows, states_size=EMPTY in "".join(rows) and not has_spaces)
 
 
-def _check_rank_labels(texts: list[str], rows: list[Line]) -> None:
-    """Labels are not used, so they must say what would be assumed without them."""
+def _check_rank_labels(texts: list[str], rows: list[Line]) -> bool:
+    """Whether labels number the ranks. They must say what would be assumed without them."""
     labels = []
     for row in rows:
         found = cells.RANK_LABEL.search(texts[row.number - 1])
         if not found:
-            return
+            return False
         labels.append(found[1])
     if not labels:
-        return
+        return False
 
     width = max(len(row.cells) for row in rows)
     if width == FULL_SIDE and len(rows) < FULL_SIDE:
@@ -136,10 +156,11 @@ def _check_rank_labels(texts: list[str], rows: list[Line]) -> None:
     elif labels[0] == kanji_number(1):
         first_rank = 1
     else:
-        return  # a corner cut from a larger board, which is a small board of its own
+        return False  # a corner cut from a larger board, which is a small board of its own
     for rank, (row, label) in enumerate(zip(rows, labels, strict=True), first_rank):
         if label != kanji_number(rank):
             raise InputError(
                 f"line {row.number} is labelled {label} but would be read as rank "
                 f"{kanji_number(rank)}; draw every rank"
             )
+    return True

@@ -1,41 +1,40 @@
 """Read a kanji diagram whose empty squares are full-width spaces, which editors trim."""
 
 from saitan.models.errors import InputError
-from saitan.models.families.board.pieces import EMPTY, FULL_SIDE
-from saitan.models.families.board.positions import cells
-from saitan.models.families.board.positions.cells import SPACE, Line
-from saitan.models.families.board.positions.position import check_size
+from saitan.models.families.board.importers import cells
+from saitan.models.families.board.importers.cells import SPACE, Line
+from saitan.models.families.board.importers.position import Position
+from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, check_size
 
 
-def spaced_rows(lines: list[Line]) -> tuple[tuple[str, ...], bool]:
-    """The rows, and whether squares at their right may have been trimmed away."""
+def read_spaced(lines: list[Line], is_boxed: bool) -> Position:
+    """The board. If trailing spaces are gone, its rows are left as short as they were written."""
     filled = [line for line in lines if line.cells]
     _refuse_doubtful(filled)
     longest = max(len("".join(line.cells).rstrip(SPACE)) for line in filled)
     width = max(cells.usual_width(filled), longest)
+    if not any(line.cells[-1] == SPACE for line in filled):
+        return _read_trimmed(lines, width)
 
-    if any(line.cells[-1] == SPACE for line in filled):
-        # Trailing spaces survived, so a line with nothing on it was never a rank.
-        cropped = [line._replace(cells=line.cells[:width]) for line in filled]
-        rows = cells.rectangle(cropped, "line")
-        return tuple(row.replace(SPACE, EMPTY) for row in rows), False
-    return _restore_trimmed(lines, width), True
+    # Trailing spaces survived, so a line with nothing on it was never a rank.
+    cropped = [line._replace(cells=line.cells[:width]) for line in filled]
+    rows = tuple(row.replace(SPACE, EMPTY) for row in cells.rectangle(cropped, "line"))
+    ends_are_intact = is_boxed or filled[-1].cells[-1] == SPACE
+    return Position(rows, states_size=ends_are_intact and cropped == filled)
 
 
-def _restore_trimmed(lines: list[Line], width: int) -> tuple[str, ...]:
-    """Fill short rows on the right. A blank line is an empty rank, unless that is in doubt."""
+def _read_trimmed(lines: list[Line], width: int) -> Position:
+    """A blank line is an empty rank, unless that is in doubt."""
     blank = [line for line in lines if not line.cells]
     some_are_short = any(0 < len(line.cells) < width for line in lines)
-    full_height = len(lines) == FULL_SIDE
-    if full_height and some_are_short:
-        width = max(width, FULL_SIDE)
-    if blank and not full_height and not some_are_short:
+    if blank and len(lines) != FULL_SIDE and not some_are_short:
         raise InputError(
             f"line {blank[0].number} is blank: delete it, or write an empty rank with ・"
         )
     check_size(len(lines), width)
-    rows = ["".join(line.cells).replace(SPACE, EMPTY) for line in lines]
-    return tuple(row.ljust(width, EMPTY) for row in rows)
+    has_dots = any(EMPTY in line.cells for line in lines)
+    rows = tuple("".join(line.cells).replace(SPACE, EMPTY) for line in lines)
+    return Position(rows, trimmed=True, states_size=has_dots)
 
 
 def _refuse_doubtful(lines: list[Line]) -> None:

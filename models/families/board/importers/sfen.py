@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.families.board.pieces import FULL_SIDE, Piece, are_shogi_pieces
-from saitan.models.families.board.positions import cells
-from saitan.models.families.board.positions.position import Position, check_size
+from saitan.models.families.board.importers import cells
+from saitan.models.families.board.importers.position import Position
+from saitan.models.families.board.pieces import FULL_SIDE, Piece, are_shogi_pieces, check_size
 
 SPACED_SLASH = re.compile(r"\s*/\s*")
 SFEN_FIELDS = re.compile(
@@ -51,16 +51,13 @@ def _read_shogi(text: str, pieces: Mapping[str, Piece]) -> Position:
         raise InputError(
             f"after the board come 'b' or 'w', the hands and a move number; not {quoted(written)}"
         )
-    notes = []
-    if FEN_FIELDS.fullmatch(written) and not SHOGI_LETTER.search(board):
-        notes.append(
-            "the fields are those of chess, but a board of nine ranks is taken as shogi; "
-            'for chess, write a puzzle file with kind = "chess"'
-        )
     # "w" and "w -" could be the beginning of a FEN.
     says_shogi = fields["hands"] not in (None, "-") or bool(fields["numbers"])
     rows = _rows(board, pieces, "rank")
-    return Position(rows, _hands(fields["hands"]), tuple(notes), says_shogi=says_shogi)
+    hands = _hands(fields["hands"])
+    if FEN_FIELDS.fullmatch(written):
+        return Position(rows, hands, has_fen_fields=True)
+    return Position(rows, hands, says_shogi=says_shogi)
 
 
 def _read_chess(text: str, pieces: Mapping[str, Piece]) -> Position:

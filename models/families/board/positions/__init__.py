@@ -1,1 +1,0 @@
-"""Read one position from its text: a line of SFEN, or a diagram."""
