@@ -44,6 +44,8 @@ def from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any
     """What `name` spells out or names the file of. None if it is like neither."""
     path = Path(name)
     ending = path.suffix.lower()
+    if ending == ".py":
+        raise InputError("puzzle files are never executed: run it with python instead")
     if ending in (".sas", ".pddl"):
         return _planning_task(path, domain, unit_cost)
     collection = _collection_by_ending(ending) if is_file(name) else None
@@ -59,14 +61,12 @@ def from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any
         return _planning_task(path, domain, unit_cost)
     if collection:
         return collection(text)
-    in_lines = _recognised_lines(partial(text.split, "\n"))
-    if in_lines is not None:
-        return in_lines
     keys = _recognised_position(text, None)
     if keys:
         return from_typed_keys(keys, None)
-    members = _recognised_collection(text)
-    if members:
+    # A saved Sokoban solution can read as a Rush Hour board, so levels come before lines.
+    members = _recognised_collection(text) or _recognised_lines(partial(text.split, "\n"))
+    if members is not None:
         return members
     _refuse(name, text)
     return None
@@ -84,8 +84,10 @@ def keys_of_two_positions(start: str, goal: str) -> Keys:
 
 def lines_in_file(name: str) -> Lines | None:
     """The collection of lines that `name` is the file of, if it is."""
-    if os.path.isfile(name):
-        with suppress(InputError):  # as a position, it will be told what is wrong with it
+    if not os.path.isfile(name):
+        return None
+    with suppress(InputError):  # as a position, it will be told what is wrong with it
+        if is_large(name) or not _recognised_position(text_of(name), None):
             return _recognised_lines(partial(read_lines, Path(name)))
     return None
 
@@ -100,15 +102,15 @@ def _large_collection(path: Path) -> Members:
     collection = _collection_by_ending(path.suffix.lower())
     if collection:
         return collection(read_text(path, MAX_TASK_FILE, WESTERN))
-    is_collection = False
-    with suppress(InputError):  # it is refused for its size, whatever else is wrong with it
-        in_lines = _recognised_lines(partial(read_lines, path))
-        if in_lines is not None:
-            return in_lines
-        is_collection = bool(_recognised_collection(read_beginning(path)))
-    if not is_collection:
+    beginning = read_beginning(path)
+    is_xml = beginning.lstrip().startswith("<")  # which cannot be read in part
+    if is_xml or _recognised_collection(beginning):
+        members: Members | None = _recognised_collection(read_text(path, MAX_TASK_FILE)) or None
+    else:
+        members = _recognised_lines(partial(read_lines, path))
+    if members is None:
         raise too_large(MAX_FILE)
-    return _recognised_collection(read_text(path, MAX_TASK_FILE))
+    return members
 
 
 def _collection_by_ending(ending: str) -> Callable[[str], list[Member]] | None:
@@ -157,24 +159,21 @@ def _recognised_collection(text: str) -> list[Member]:
 def _refuse(name: str, text: str) -> None:
     """Say why an argument is no puzzle, unless it is most like a mistyped built-in name."""
     from saitan.models.families.board.arguments import looks_like_position
+    from saitan.models.families.sliding.importers.blocks import refuse_a_bare_tray
 
     ending = Path(name).suffix.lower()
-    if ending == ".py":
-        raise InputError("puzzle files are never executed: run it with python instead")
     if is_file(name) and not text.strip():
         raise InputError("the file is empty")
     if os.path.isdir(name):
         raise InputError("this is a folder; name a file in it")
     if looks_like_position(text.strip()):
         raise InputError(NO_PUZZLE)
-    mistyped = first_mistyped_board(text.split("\n"), _line_readers())
+    refuse_a_bare_tray(text)
+    line, fault = first_mistyped_board(text.split("\n"), _line_readers()) or (0, "")
     if is_file(name):
-        detail = ""
-        if mistyped:
-            line, fault = mistyped
-            detail = f". As boards on a line each, it fails at line {line}: {fault}"
+        detail = f". As boards on a line each, it fails at line {line}: {fault}" if fault else ""
         raise InputError(NO_PUZZLE + detail)
-    if mistyped and re.fullmatch(BOARD_AS_TYPED, name):
-        raise InputError(mistyped.fault)
+    if fault and re.fullmatch(BOARD_AS_TYPED, name):
+        raise InputError(fault)
     if ending or "/" in name:
         raise InputError("there is no such file")

@@ -57,27 +57,27 @@ FAMILIES = {
     "chess": _BOARD,
     "hanoi": Family("hanoi:Hanoi", sized="hanoi.variants:VARIANTS"),
     "sliding": Family(
-        "sliding:Sliding", importer="sliding.typed_blocks:import_blocks", has_metric=True
+        "sliding:Sliding", importer="sliding.importers.blocks:import_blocks", has_metric=True
     ),
     "tiles": Family(
         "sliding:Sliding",
-        importer="sliding.typed_tiles:import_tiles",
-        recogniser="sliding.typed_tiles:bare_tiles",
-        line="sliding.typed_tiles:tiles_line",
+        importer="sliding.importers.tiles:import_tiles",
+        recogniser="sliding.importers.tiles:bare_tiles",
+        line="sliding.importers.tiles:tiles_line",
     ),
     "rush-hour": Family(
         "sliding:Sliding",
-        importer="sliding.typed_cars:import_rush_hour",
-        recogniser="sliding.typed_cars:bare_rush_hour",
+        importer="sliding.importers.rush_hour:import_rush_hour",
+        recogniser="sliding.importers.rush_hour:bare_rush_hour",
         has_metric=True,
-        line="sliding.typed_cars:rush_hour_line",
+        line="sliding.importers.rush_hour:rush_hour_line",
     ),
     "sokoban": Family(
         "sokoban:Sokoban",
-        importer="sokoban.reading:import_level",
+        importer="sokoban.importers.levels:import_level",
         has_metric=True,
-        collection="sokoban:levels",
-        endings=(".xsb", ".sok"),
+        collection="sokoban.importers.levels:levels",
+        endings=(".xsb", ".sok", ".slc"),
     ),
     "task": Family("declared.puzzle:Declared"),
 }

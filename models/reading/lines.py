@@ -1,39 +1,41 @@
-"""Collections with a puzzle on each line. They may be far too large to hold in memory."""
+"""Collections with a board on each line or row of a table. They may be too large for memory."""
 
-import csv
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice, takewhile
-from typing import Any, NamedTuple
+from typing import Any
 
 from saitan.models.errors import InputError, quoted
 from saitan.models.reading.members import Member
+from saitan.models.reading.records import DELIMITERS, Record, cells, records
 
 LineReader = Callable[[str], dict[str, Any]]
 """From a line to a puzzle file's keys. It raises InputError for a line of any other kind."""
 
-SAMPLE = 100  # the first lines, which show what a file is
-LEAST_SHARE = 0.25  # of those must be puzzles
+FIRST_BOARD_WITHIN = 100  # records
 LONGEST_LINE = 2000
-HEADINGS_WITHIN = 5  # lines
+HEADINGS_WITHIN = 5  # records
 LONGEST_HEADINGS = 32  # characters, if none of them is a usual one
 COLUMNS = {
     *("number", "no", "id", "level", "name", "title", "puzzle", "board", "tiles", "start"),
     *("position", "positions", "moves", "length", "optimum", "cluster", "size", "states"),
 }
 
-# A '#' that begins a long run of cells is a wall.
-_REMARK = re.compile(r";|//|```|#(?!(?=\S*[A-Za-z])[\w.#*-]{30})|[\s,;\"]*$")
+_COMMENT_OR_BLANK = re.compile(r";|//|```|[\s,;\"]*$")
+_TRAILING_COMMENT = re.compile(r'(?P<quoted>"[^"]*")|\s+(#\s|//).*')
+_SPACED_CELLS = re.compile(r"\S(?:[\s,]+\S){35}")  # among which '# ' is a wall
+_SEMICOLON = re.compile(r";(?<=\S;)\S")  # between cells, and so no comment
 _LIST_NUMBER = re.compile(r"^\d{1,7}[.):]\s+")
-_MANY_NUMBERS = re.compile(r"\d(?:\D+\d++){3}")
-_LIKE_A_BOARD = re.compile(rf"[\w.#*-]{{20}}|{_MANY_NUMBERS.pattern}")
+# Four small numbers in a row. A date and a time are not, since an hour has ':' after it.
+_LIKE_TILES = re.compile(r"(?<![\d:])\d{1,2}(?:[\s,;/|_()\[\]]+\d{1,2}){3}(?![\d:])")
+_LIKE_A_BOARD = re.compile(rf"[\w.#*-]{{20}}|{_LIKE_TILES.pattern}")
+_LIKE_SIX_ROWS = re.compile(r"[\w.#*-]{5,7}(?:[\s,/]+[\w.#*-]{5,7}){5}")
 
 
 class Lines:
-    """Every line is a level, sound or not, but for blank lines, comments and a row of headings."""
+    """Every record is a level, sound or not, but for blank lines, comments and the headings."""
 
     def __init__(self, lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]) -> None:
         """`lines` goes through the file afresh. The first reader says what is wrong with a line."""
@@ -46,114 +48,136 @@ class Lines:
         return self._count
 
     def __iter__(self) -> Iterator[Member]:
-        for number, line in _levels(self.lines()):
-            yield self._member(number, line)
+        return map(self._member, self._levels())
 
     def __getitem__(self, index: int) -> Member:
-        for number, line in islice(_levels(self.lines()), index, None):
-            return self._member(number, line)
+        if index > 0:
+            self._refuse_a_title()
+        for record in islice(self._levels(), index, None):
+            return self._member(record)
         raise InputError("the file changed while it was being read")
 
     @cached_property
     def _count(self) -> int:
-        return sum(1 for _ in _levels(self.lines()))
+        return sum(1 for _ in self._levels())
 
-    def _member(self, number: int, line: str) -> Member:
-        keys, faults = _read(line, self.readers)
+    def _levels(self) -> Iterator[Record]:
+        found = _records(self.lines(), self.readers)
+        top = list(islice(found, HEADINGS_WITHIN))
+        yield from top[_records_of_heading(top, self.readers) :]
+        yield from found
+
+    def _member(self, record: Record) -> Member:
+        keys, faults = _read(record.text, self.readers)
         if keys is None:
-            return Member(number, {}, lambda: faults[0])
-        return Member(number, keys | self.more_keys, lambda: "")
+            return Member(record.line, {}, lambda: faults[0])
+        return Member(record.line, keys | self.more_keys, lambda: "")
+
+    def _refuse_a_title(self) -> None:
+        """Words at the top may be a title or a damaged level, so a later number is in doubt."""
+        for first in islice(_records(self.lines(), self.readers), 1):
+            if first in islice(self._levels(), 1) and _is_only_words(first.text, self.readers):
+                raise InputError(
+                    f"line {first.line}, {quoted(first.text)}, may be a title or a damaged "
+                    "level 1, so the numbers are in doubt; mend it, or put '# ' before it"
+                )
 
 
 def recognised_lines(
     lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]
 ) -> Lines | None:
-    """The collection, if there are several lines and enough of them are whole puzzles."""
-    sample = [line for _, line in islice(_filled(lines()), SAMPLE)]
-    if len(sample) < 2:
-        return None
-    known = {
-        reader: sum(_reads(partial(_keys, reader), line) for line in sample) for reader in readers
-    }
-    if sum(known.values()) < LEAST_SHARE * len(sample):
-        return None
-    return Lines(lines, sorted(readers, key=lambda reader: -known[reader]))
-
-
-class Mistyped(NamedTuple):
-    line: int
-    fault: str
-
-
-def first_mistyped_board(lines: Iterable[str], readers: Sequence[LineReader]) -> Mistyped | None:
-    """If most of the lines are like boards, the first that is none."""
-    sample = list(islice(_filled(lines), SAMPLE))
-    alike = [(number, line) for number, line in sample if _is_like_a_board(line)]
-    if 2 * len(alike) <= len(sample):
-        return None
-    for number, line in alike:
-        keys, faults = _read(line, readers)
-        if keys is None:
-            first, *others = dict.fromkeys(faults)
-            shortened = [fault.replace(quoted(line), "it") for fault in others]
-            return Mistyped(number, "; ".join([first, *shortened]))
+    """The collection, if a board is among the first records. Its reader then comes first."""
+    for record in islice(_records(lines(), readers), FIRST_BOARD_WITHIN):
+        for reader in readers:
+            if _reads(partial(_keys, reader), record.text):
+                return Lines(lines, [reader, *(other for other in readers if other != reader)])
     return None
 
 
-def _read(line: str, readers: Sequence[LineReader]) -> tuple[dict[str, Any] | None, list[str]]:
-    """The keys from the first reader that can read the line, and why each before it cannot."""
-    faults: list[str] = []
-    for reader in readers:
-        try:
-            return _keys(reader, line), faults
-        except InputError as error:
-            faults.append(str(error))
-    return None, faults
+def first_mistyped_board(
+    lines: Iterable[str], readers: Sequence[LineReader]
+) -> tuple[int, str] | None:
+    """The line and the fault of the first record that is like a board, if none is a board."""
+    for line, text in islice(_records(lines, readers), FIRST_BOARD_WITHIN):
+        if _is_like_a_board(text):
+            _, faults = _read(text, readers)
+            first, *others = dict.fromkeys(faults)
+            shortened = [fault.replace(quoted(text), "it") for fault in others]
+            return line, "; ".join([first, *shortened])
+    return None
 
 
-def _filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each line that is neither blank nor a comment, with its number."""
-    for number, line in enumerate(lines, 1):
-        text = unicodedata.normalize("NFKC", line).strip()
-        if not _REMARK.match(text):
-            yield number, text
+def _records(lines: Iterable[str], readers: Sequence[LineReader]) -> Iterator[Record]:
+    has_semicolons = False
+
+    def is_comment(line: str) -> bool:
+        if has_semicolons and re.match(r";\S", line):  # a row whose first cell is empty
+            return _is_only_words(line, readers)
+        return _is_comment_or_blank(line, readers)
+
+    for record in records(lines, is_comment):
+        has_semicolons = has_semicolons or bool(_SEMICOLON.search(record.text))
+        yield record
 
 
-def _levels(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    filled = _filled(lines)
-    top = list(islice(filled, HEADINGS_WITHIN))
-    yield from top[_lines_of_heading([line for _, line in top]) :]
-    yield from filled
+def _is_comment_or_blank(line: str, readers: Sequence[LineReader]) -> bool:
+    """A '#' may also be a wall, or begin a board's number."""
+    if not line.startswith("#"):
+        return bool(_COMMENT_OR_BLANK.match(line))
+    if re.match(r"#+\s", line):
+        return not (_SPACED_CELLS.fullmatch(line) and _is_a_board(line, readers))
+    is_a_rule = not any(map(str.isalnum, line))
+    return is_a_rule or (_is_only_words(line, readers) and not _LIKE_SIX_ROWS.fullmatch(line))
 
 
-def _lines_of_heading(top: Sequence[str]) -> int:
+def _records_of_heading(top: Sequence[Record], readers: Sequence[LineReader]) -> int:
     """A row that names columns, with any titles above it. Nothing like a board is passed over."""
-    above = list(takewhile(lambda line: not _is_like_a_board(line), top))
+    above = list(takewhile(lambda record: _is_only_words(record.text, readers), top))
     for names_columns in (_has_usual_headings, _is_a_row_of_words):
-        for place, line in enumerate(above, 1):
-            if names_columns(line):
+        for place, record in enumerate(above, 1):
+            if names_columns(record.text):
                 return place
     return 0
 
 
-def _is_like_a_board(line: str) -> bool:
-    return len(line) > LONGEST_LINE or bool(_LIKE_A_BOARD.search(line))
+def _has_usual_headings(text: str) -> bool:
+    names = _column_names(text)
+    is_a_table = len(names) > 1 and not COLUMNS.isdisjoint(names)
+    return is_a_table or COLUMNS.issuperset(text.lower().replace('"', "").split())
 
 
-def _has_usual_headings(line: str) -> bool:
-    cells = _cells(line)
-    is_a_table = len(cells) > 1 and not COLUMNS.isdisjoint(cells)
-    return is_a_table or COLUMNS.issuperset(line.lower().split())
-
-
-def _is_a_row_of_words(line: str) -> bool:
+def _is_a_row_of_words(text: str) -> bool:
     """Headings in any language. A board has a digit, or is longer, even if it is cut into cells."""
-    filled = [cell for cell in _cells(line) if cell]
-    return len(filled) > 1 and len(line) <= LONGEST_HEADINGS and not re.search(r"\d", line)
+    filled = [name for name in _column_names(text) if name]
+    return len(filled) > 1 and len(text) <= LONGEST_HEADINGS and not re.search(r"\d", text)
 
 
-def _cells(line: str) -> list[str]:
-    return [cell.strip('" ') for cell in re.split(r"[\t,;]", line.lower())]
+def _column_names(text: str) -> list[str]:
+    return max((cells(text.lower(), delimiter) for delimiter in DELIMITERS), key=len)
+
+
+def _is_only_words(text: str, readers: Sequence[LineReader]) -> bool:
+    return not _is_like_a_board(text) and not _is_a_board(text, readers)
+
+
+def _is_like_a_board(text: str) -> bool:
+    return len(text) > LONGEST_LINE or bool(_LIKE_A_BOARD.search(text))
+
+
+def _is_a_board(text: str, readers: Sequence[LineReader]) -> bool:
+    keys, _ = _read(text, readers)
+    return keys is not None
+
+
+def _read(text: str, readers: Sequence[LineReader]) -> tuple[dict[str, Any] | None, list[str]]:
+    """The keys from the first reader that can read a record, and why each before it cannot."""
+    faults: list[str] = []
+    for reader in readers:
+        try:
+            return _keys(reader, text), faults
+        except InputError as error:
+            faults.append(str(error))
+    return None, faults
 
 
 def _reads(reader: LineReader, text: str) -> bool:
@@ -162,21 +186,21 @@ def _reads(reader: LineReader, text: str) -> bool:
     return False
 
 
-def _keys(reader: LineReader, line: str) -> dict[str, Any]:
-    """Read the whole line, or else the one cell of it that is more than a label or a figure."""
-    if len(line) > LONGEST_LINE:
-        raise InputError(f"{quoted(line)} is longer than {LONGEST_LINE:,} characters, the limit")
-    line = re.sub(r"\s+(#\s|//).*", "", line)
-    line = _LIST_NUMBER.sub("", line)
+def _keys(reader: LineReader, text: str) -> dict[str, Any]:
+    """Read the whole record, or else the one cell of it that is more than a label or a figure."""
+    if len(text) > LONGEST_LINE:
+        raise InputError(f"{quoted(text)} is longer than {LONGEST_LINE:,} characters, the limit")
+    text = _LIST_NUMBER.sub("", text)
+    if not _SPACED_CELLS.fullmatch(text):
+        text = _TRAILING_COMMENT.sub(r"\g<quoted>", text)
     try:
-        return reader(line)
+        return reader(text)
     except InputError:
-        for delimiter in "\t,;":
-            (cells,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-            cells = [cell.strip() for cell in cells]
-            boards = [cell for cell in cells if _reads(reader, cell)]
-            others = [cell for cell in cells if cell not in boards]
+        for delimiter in DELIMITERS:
+            row = cells(text, delimiter)
+            boards = [cell for cell in row if _reads(reader, cell)]
+            others = [cell for cell in row if cell not in boards]
             # A second board may be a goal, and so may a mistyped one.
-            if len(boards) == 1 and not any(map(_MANY_NUMBERS.search, others)):
+            if len(boards) == 1 and not any(map(_LIKE_TILES.search, others)):
                 return reader(boards[0])
         raise

@@ -63,7 +63,7 @@ def test_a_board_in_groups_is_not_taken_for_headings(tmp_path, form, between):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (f"# Korf's way\n1 {TILES[0]}\n2 {TILES[1]}", "line 2: .* each tile from 1 up once"),
+        (f"# Korf's way\n1 1 {TILES[0]}\n2 2 {TILES[1]}", "line 2: .* each tile from 1 up once"),
         ("1 2 3 4 5 0\n1 2 3 4 0 5", "line 1: .* put / between its rows"),
         (f"{JAM[1:]}\n{EASY[1:]}", "line 1: .* 36 cells"),
         (f"start: {TILES[0]}\ngoal: {TILES[1]}", "line 1: "),

@@ -57,24 +57,24 @@ def test_a_new_certificate_keeps_the_car(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("keys", "red", "note"),
+    ("keys", "red", "is_assumed"),
     [
-        ({"start": LINE}, "A", ""),
-        ({"start": LINE.replace("A", "X")}, "X", "X is taken"),
-        ({"start": LINE.replace("A", "R").replace("C", "A")}, "R", "R is taken"),
-        ({"start": LINE.replace("A", "X").replace("E", "A")}, "X", "X is taken"),
-        ({"start": LINE.replace("A", "X").replace("C", "R")}, "X", "X is taken"),
-        ({"start": LINE.replace("AAB..", "AABXX")}, "A", "not X"),
-        ({"start": LINE.replace("A", "D").replace("C", "A")}, "A", "lies on row 5"),
-        ({"start": LINE.replace("A", "X").replace("C", "A"), "car": "A"}, "A", ""),
-        ({"start": ["AA..", "XX..", "...."]}, "A", "not X"),
-        ({"start": f"03 {LINE} 99"}, "A", ""),
+        ({"start": LINE}, "A", False),
+        ({"start": LINE.replace("A", "X")}, "X", True),
+        ({"start": LINE.replace("A", "R").replace("C", "A")}, "R", True),
+        ({"start": LINE.replace("A", "X").replace("E", "A")}, "X", True),
+        ({"start": LINE.replace("A", "X").replace("C", "R")}, "X", True),
+        ({"start": LINE.replace("AAB..", "AABXX")}, "A", True),
+        ({"start": LINE.replace("A", "D").replace("C", "A")}, "A", True),
+        ({"start": LINE.replace("A", "X").replace("C", "A"), "car": "A"}, "A", False),
+        ({"start": ["AA..", "XX..", "...."]}, "A", True),
+        ({"start": f"03 {LINE} 99"}, "A", False),
     ],
 )
-def test_which_car_is_red(keys, red, note):
+def test_which_car_is_red(keys, red, is_assumed):
     puzzle = typed("rush-hour", **keys)
     assert f"{red} must touch" in puzzle.rules and red * 2 in puzzle.goal_diagram().replace(" ", "")
-    assert len(puzzle.notes) == (1 if note else 0) and note in "".join(puzzle.notes)
+    assert puzzle.assumed == ((f"{red} is the red car",) if is_assumed else ())
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def test_tiles_inline_in_a_file_and_in_toml(tmp_path, text):
         saitan.load(tmp_path / "tiles.txt"),
         typed("tiles", start=text),
     ):
-        assert puzzle.source["start"] == EIGHT and "gap last" in puzzle.notes[0]
+        assert puzzle.source["start"] == EIGHT and "gap last" in puzzle.assumed[-1]
 
 
 @pytest.mark.parametrize(

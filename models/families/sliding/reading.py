@@ -1,4 +1,8 @@
-"""Three kinds of puzzle file, read exactly into the same rules: blocks, Rush Hour and tiles."""
+"""Three kinds of puzzle file, read exactly into the same rules: blocks, Rush Hour and tiles.
+
+Importers give lists of rows, and the tiles' goal. Stored certificates may also hold a board as one
+string, with spaces or other marks, or tiles with no goal, so each of those keeps its one reading.
+"""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -48,11 +52,9 @@ def read_tiles(data: Mapping[str, Any]) -> Rules:
     with at("alike"):
         alike = fields.typed(data.get("alike", False), bool)
     with at("start"):
-        start = _tiles(data["start"], alike)
-    numbers = [number for row in start for number in row]
-    gaps_last = sorted(numbers, key=lambda number: (number == 0, number))
+        start = tile_rows(data["start"], alike)
     with at("goal"):
-        goal = _tiles(data.get("goal", in_rows(gaps_last, len(start[0]))), alike)
+        goal = tile_rows(data.get("goal", in_order(start)), alike)
         if alike:
             _check_same_tiles(start, goal)
     rules = _rules(_told_apart(start), _told_apart(goal), "step", _any_way)
@@ -122,6 +124,12 @@ def in_rows(cells: Sequence[T], width: int) -> list[list[T]]:
     return [list(cells[i : i + width]) for i in range(0, len(cells), width)]
 
 
+def in_order(tiles: list[list[int]]) -> list[list[int]]:
+    """The same tiles in rising order, with the gaps last."""
+    numbers = [number for row in tiles for number in row]
+    return in_rows(sorted(numbers, key=lambda number: (number == 0, number)), len(tiles[0]))
+
+
 def _checked(rows: list[str]) -> Grid:
     _check_rectangle(rows)
     for row in rows:
@@ -129,7 +137,7 @@ def _checked(rows: list[str]) -> Grid:
     return rows
 
 
-def _tiles(value: object, alike: bool) -> list[list[int]]:
+def tile_rows(value: object, alike: bool) -> list[list[int]]:
     rows = fields.typed(value, list)
     if not all(isinstance(row, list) for row in rows):
         raise InputError("write a list of rows, such as [[1, 2], [3, 0]]")
@@ -224,7 +232,7 @@ def is_level(cells: Sequence[Cell]) -> bool:
     return len(cells) > 1 and _shape(cells) == tuple((0, i) for i in range(len(cells)))
 
 
-def _is_upright(cells: Sequence[Cell]) -> bool:
+def is_upright(cells: Sequence[Cell]) -> bool:
     return len(cells) > 1 and _shape(cells) == tuple((i, 0) for i in range(len(cells)))
 
 
@@ -249,7 +257,7 @@ def _at_the_exit(start: Grid, red: str) -> Grid:
     cars.pop(EMPTY, None)
     cars.pop(WALL, None)
     for name, cells in sorted(cars.items()):
-        if not (is_level(cells) or _is_upright(cells)):
+        if not (is_level(cells) or is_upright(cells)):
             raise InputError(f"car {quoted(name)} must be 2 or more cells in a straight line")
     if red not in cars or not is_level(cars[red]):
         raise InputError(

@@ -45,11 +45,16 @@ class Board:
             line = self.lines[self.cut - self.first].strip()
             what = f"is no row: {quoted(line)}" if line else "is blank"
             return f"line {self.cut + 1}, in the middle of the level, {what}"
-        try:
-            read_level(usual_rows(self.lines))
-        except InputError as error:
-            return str(error)
-        return ""
+        return fault_in(self.lines)
+
+
+def fault_in(lines: Sequence[str]) -> str:
+    """Why these rows are no level, or nothing if they are one."""
+    try:
+        read_level(usual_rows(lines))
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def boards_in(lines: Sequence[str]) -> list[Board]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from saitan.models.errors import InputError, quoted
+from saitan.models.reading import fields
 
 Square = tuple[int, int]  # row and column, from 0 at the top left
 
@@ -30,6 +31,13 @@ class Level(NamedTuple):
 
 def place(square: Square) -> str:
     return f"row {square[0] + 1}, column {square[1] + 1}"
+
+
+def rows_of(start: object) -> list[str]:
+    """The rows of a `start`, which is a list of them or one text."""
+    if isinstance(start, list):
+        return [fields.typed(row, str) for row in start]
+    return fields.typed(start, str).replace("/", "\n").splitlines()
 
 
 def read_level(rows: Sequence[str]) -> Level:

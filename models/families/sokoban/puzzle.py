@@ -7,13 +7,13 @@ from typing import Any
 
 from saitan.models.drawing.scene import Placed, Scene
 from saitan.models.errors import at
-from saitan.models.families.sokoban import drawing, reading, rules
+from saitan.models.families.sokoban import drawing, rules
 from saitan.models.families.sokoban.encoding import PLAYER, Encoding
-from saitan.models.families.sokoban.level import Position, place, read_level
-from saitan.models.families.sokoban.notation import LurdNotation
+from saitan.models.families.sokoban.level import Position, place, read_level, rows_of
 from saitan.models.families.sokoban.walking import with_less_walking
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.reading import fields
+from saitan.models.reading.moves import Notation
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
 
 METRICS = {
@@ -28,7 +28,7 @@ class Sokoban(Puzzle[Position]):
     def __init__(self, data: Mapping[str, Any]) -> None:
         fields.keys(data, ("kind", "start"), ("metric",))
         with at("start"):
-            self.level = read_level(reading.lines_of(data["start"]))
+            self.level = read_level(rows_of(data["start"]))
         with at("metric"):
             metric = fields.choice(data.get("metric", "moves"), "metric", METRICS)
         self.source = dict(data)
@@ -129,5 +129,8 @@ class Sokoban(Puzzle[Position]):
         return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
     @cached_property
-    def notation(self) -> LurdNotation:
+    def notation(self) -> Notation[Position]:
+        # It reads collections as people keep them, which checking a certificate must not load.
+        from saitan.models.families.sokoban.notation import LurdNotation
+
         return LurdNotation(self.level)

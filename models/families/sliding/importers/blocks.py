@@ -1,35 +1,65 @@
 """Sliding blocks as people type them, and the slips that would make another puzzle of them."""
 
+import json
+import re
 from collections import Counter
 from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.sliding.reading import ANY, EMPTY, WALL, Grid, lines, signs, tray
+from saitan.models.families.sliding.reading import (
+    ANY,
+    EMPTY,
+    MAX_SIDE,
+    WALL,
+    Grid,
+    lines,
+    signs,
+    tray,
+)
 from saitan.models.puzzle import Keys
 from saitan.models.reading import fields
 from saitan.models.reading.imported import Imported
 
 WIDE_SPACE = "\u3000"
 LIKELY_GAPS = "0-*+oO〇○空"
+SPACES_ARE_GAPS = "full-width spaces are empty cells"
 
 
 def import_blocks(typed: Keys, folder: Path | None) -> Imported:
     fields.keys(typed, ("kind", "start", "goal"), ("metric",))
     keys = dict(typed)
-    notes = []
-    grids = {}
+    assumed: tuple[str, ...] = ()
     for end in ("start", "goal"):
         with at(end):
             filled = with_wide_spaces_as_gaps(keys[end])
-            if filled:
-                keys[end] = filled
-                notes.append(f"{end}: full-width spaces are taken as empty cells")
-            grids[end] = tray(keys[end])
+            keys[end] = tray(filled or keys[end])
+        if filled:
+            assumed = (SPACES_ARE_GAPS,)
     with at("start"):
-        check_for_a_gap(grids["start"])
+        check_for_a_gap(keys["start"])
     with at("goal"):
-        _check_gaps_of_goal(grids["start"], grids["goal"])
-    return Imported(keys, tuple(notes))
+        _check_gaps_of_goal(keys["start"], keys["goal"])
+    return Imported(keys, assumed=assumed)
+
+
+def refuse_a_bare_tray(text: str) -> None:
+    """A grid of blocks says nothing of its goal. Show the puzzle file that it needs."""
+    rows = signs([line for line in lines(text) if not re.match(r"\s*(#\s.*\w\w|;|//|```)", line)])
+    is_a_grid = 1 < len(rows) <= MAX_SIDE and {len(row) for row in rows} == {len(rows[0])}
+    cells = "".join(rows)
+    if not is_a_grid or len(rows[0]) > MAX_SIDE or not re.fullmatch(r"[\w.#*+-]+", cells):
+        return
+    if not re.search(r"[^\W\d]", cells) or not re.search("[.0-]", cells):  # tiles, or prose
+        return
+    goal = [ANY * len(row) for row in rows]
+    raise InputError(
+        "this board has no goal. A shogi or chess position needs --goal. Sliding blocks need a "
+        f"puzzle file, with the blocks that must arrive written over the goal's '{ANY}':\n"
+        'kind = "sliding"\n'
+        f"start = {json.dumps(rows, ensure_ascii=False)}\n"
+        f"goal = {json.dumps(goal)}\n"
+        'For Rush Hour, write kind = "rush-hour", and in place of the goal car = "A"'
+    )
 
 
 def with_wide_spaces_as_gaps(board: object) -> list[str] | None:

@@ -22,7 +22,7 @@ def titles_of(lines: Sequence[str], boards: Sequence[Board]) -> list[str]:
     below = gaps[1:]
     keyed = _from_the_better_side(_keyed, above, below)
     plain = _from_the_better_side(_nearest, above, below)
-    return [_safe(first or second) for first, second in zip(keyed, plain, strict=True)]
+    return [first or second for first, second in zip(keyed, plain, strict=True)]
 
 
 def _above(gap: list[str], follows_a_board: bool) -> list[str]:
@@ -59,5 +59,5 @@ def _nearest(lines: list[str]) -> str:
     return ""
 
 
-def _safe(title: str) -> str:
+def safe_title(title: str) -> str:
     return "".join(filter(str.isprintable, " ".join(title.split())))[:MAX_NAME].strip()

@@ -5,15 +5,22 @@ import unicodedata
 from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
+from saitan.models.families.sliding.importers.blocks import (
+    SPACES_ARE_GAPS,
+    check_for_a_gap,
+    with_wide_spaces_as_gaps,
+)
 from saitan.models.families.sliding.reading import (
+    EMPTY,
     Grid,
     car_park,
     cells_by_sign,
+    in_rows,
     is_level,
+    is_upright,
     lines,
     signs,
 )
-from saitan.models.families.sliding.typed_blocks import check_for_a_gap, with_wide_spaces_as_gaps
 from saitan.models.puzzle import Keys
 from saitan.models.reading import fields
 from saitan.models.reading.imported import Imported
@@ -27,7 +34,8 @@ _DATABASE_ROW = rf"(?:\d+[\s,]+)?({_CELLS})(?:[\s,]+\d+)?"  # moves, board, posi
 # A short board and the figures beside it must not be run together into 36 cells.
 _WHOLE_LINE = rf"{_DATABASE_ROW}|[\w.#*-]{{6}}(?:[\s,/]+[\w.#*-]{{6}}){{5}}|\S(?:[\s,]+\S){{35}}"
 _RED_CAR = "AA|XX|RR|rr"
-_COMMENT = r"#\s.*[A-Za-z]{3}.*|(;|//|```).*"  # '#' alone is a wall
+_COMMENT = r"#|#+\s.*|(;|//|```).*"
+_SPACED_CELLS = r"\S(?:\s+\S){5}|\S(?:\s+\S){35}"  # no comment, though a wall may begin it
 
 
 def bare_rush_hour(text: str, goal: str | None) -> Keys | None:
@@ -35,7 +43,7 @@ def bare_rush_hour(text: str, goal: str | None) -> Keys | None:
     if goal is not None:
         return None
     rows = [line.strip() for line in unicodedata.normalize("NFKC", text).split("\n")]
-    rows = [row for row in rows if row and not re.fullmatch(_COMMENT, row)]
+    rows = [row for row in rows if row and not _is_comment(row)]
     in_line = re.fullmatch(_DATABASE_ROW, "\n".join(rows))
     if in_line and len(rows) == 1:
         board = in_line[1]
@@ -49,6 +57,10 @@ def bare_rush_hour(text: str, goal: str | None) -> Keys | None:
     return {"kind": "rush-hour", "start": board}
 
 
+def _is_comment(line: str) -> bool:
+    return bool(re.fullmatch(_COMMENT, line)) and not re.fullmatch(rf"(?=#)({_SPACED_CELLS})", line)
+
+
 def rush_hour_line(line: str) -> Keys:
     """The keys for a line of a collection."""
     is_one_board = re.fullmatch(_WHOLE_LINE, line)
@@ -60,30 +72,39 @@ def rush_hour_line(line: str) -> Keys:
 
 def import_rush_hour(typed: Keys, folder: Path | None) -> Imported:
     fields.keys(typed, ("kind", "start"), ("metric", "car"))
-    keys = dict(typed)
-    notes = []
     with at("start"):
-        in_line = re.fullmatch(_DATABASE_ROW, "\n".join(lines(keys["start"])).strip())
-        if in_line and in_line[1] != in_line[0]:
-            keys["start"] = in_line[1]
-        filled = with_wide_spaces_as_gaps(keys["start"])
-        if filled:
-            keys["start"] = filled
-            notes.append("start: full-width spaces are taken as empty cells")
-        board = car_park(keys["start"])
+        start = typed["start"]
+        in_line = re.fullmatch(_DATABASE_ROW, "\n".join(lines(start)).strip())
+        if in_line:
+            start = in_line[1]
+        filled = with_wide_spaces_as_gaps(start)
+        rows = signs(filled or start)
+        board = car_park(rows)
         check_for_a_gap(board)
-        if "car" in keys:
-            return Imported(keys, tuple(notes))
-        red, note = _red_car(board, "".join(signs(keys["start"])))
-    if red != "A":
-        keys["car"] = red
-    if note:
-        notes.append(f'{note}; in a puzzle file, the key "car" names another')
-    return Imported(keys, tuple(notes))
+        keys = typed | {"start": board}
+        assumed = [SPACES_ARE_GAPS] if filled else []
+        if len(rows) == 1 and len(board) != SIDE:
+            assumed.append(f"the board is {len(board)} by {len(board)}")
+        if _may_have_a_car_named_o(rows, len(board[0])):
+            assumed.append("'o' is an empty cell, and no car")
+        if "car" not in keys:
+            red, is_in_doubt = _red_car(board, "".join(rows))
+            if red != "A":
+                keys["car"] = red
+            if is_in_doubt:
+                assumed.append(f"{red} is the red car")
+    return Imported(keys, assumed=tuple(assumed))
 
 
-def _red_car(board: Grid, cells: str) -> tuple[str, str]:
-    """The car that is meant to be red, and a note if there was anything to decide."""
+def _may_have_a_car_named_o(rows: list[str], width: int) -> bool:
+    """Whether '.' marks empty cells too, and the cells marked 'o' lie as a car would."""
+    cells = cells_by_sign(in_rows("".join(rows), width))
+    marked = cells.get("o", [])
+    return EMPTY in cells and (is_level(marked) or is_upright(marked))
+
+
+def _red_car(board: Grid, cells: str) -> tuple[str, bool]:
+    """The car that is meant to be red, and whether anything but the convention decided that."""
     level_rows = {
         name: places[0][0] + 1 for name, places in cells_by_sign(board).items() if is_level(places)
     }
@@ -92,22 +113,17 @@ def _red_car(board: Grid, cells: str) -> tuple[str, str]:
     if is_usual_board:
         rivals = [name for name in rivals if level_rows[name] == EXIT_ROW]
     if not is_usual_board or level_rows.get("A") == EXIT_ROW:
-        return "A", f"A is taken as the red car, not {rivals[0]}" if rivals else ""
+        return "A", bool(rivals)
     if len(rivals) > 1:
         raise InputError(
             f"{' and '.join(rivals)} lie on row {EXIT_ROW}; "
             f'say which is the red car, as in car = "{rivals[0]}"'
         )
     if rivals:
-        return rivals[0], f"{rivals[0]} is taken as the red car, since it lies on row {EXIT_ROW}"
+        return rivals[0], True
     if "xx" in cells[SIDE * (EXIT_ROW - 1) : SIDE * EXIT_ROW]:
         raise InputError(
             f"'x' is a wall, but the 'xx' on row {EXIT_ROW} may be the red car; "
             "write 'XX' if it is, and '##' if it is not"
         )
-    if "A" not in level_rows:
-        return "A", ""  # the exact reading refuses this
-    return "A", (
-        f"A is taken as the red car, though it lies on row {level_rows['A']} "
-        f"and the exit is usually on row {EXIT_ROW}"
-    )
+    return "A", True  # the exact reading refuses it unless it is level

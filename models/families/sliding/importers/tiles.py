@@ -2,16 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence, Sized
+from contextlib import suppress
 from itertools import combinations
 from math import isqrt
 from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.sliding.reading import TILE_KEYS, in_rows
+from saitan.models.families.sliding.reading import TILE_KEYS, in_order, in_rows, tile_rows
 from saitan.models.puzzle import Keys
 from saitan.models.reading import fields
 from saitan.models.reading.imported import Imported
-from saitan.models.reading.moves import COMMENT
+from saitan.models.reading.lines import LONGEST_LINE
 from saitan.models.reading.text import tidy
 
 FEWEST_CELLS = 4  # of a board with no TOML around it
@@ -20,26 +22,58 @@ _GAP = r"0+|_+|\.+|-+|[*xX・□]"
 _TILE = r"[0-9]{1,4}"
 _CELL = r"""[^\s,;|"'\[\](){}/]+"""
 _ROW_END = r"[\n/\])};]"
+_COMMENT = r"(?m)^[ \t]*(#(?!\S+(?:[ \t]+\d+){4})|;|//|```).*$"  # '#7' may be a board's number
+_NAME = r"(?!(?i:start|initial|goal|target|final)\b|開始|目標)#?[^\W\d]"  # not one end of a puzzle
+_LABELS = (
+    r"#?\d{1,7}[.):]?[\s,]+",
+    rf"{_NAME}[^:\n]*:\s*",
+    rf"{_NAME}[^\s,]*(?:[ ]+[^\W\d][^\s,]*)*[\s,]+",
+    rf"{_NAME}[^\s,]*(?:[ ]+[^\W\d][^\s,]*)*[ ]+#?\d{{1,7}}[\s,]+",
+)
+"""What may stand before a board on its line: `7`, `Korf 7:`, `very easy` or `Korf 7`."""
 
 
 def bare_tiles(text: str, goal: str | None) -> Keys | None:
     """The keys for a start, and perhaps a goal, that hold nothing but tiles and a gap."""
-    ends = {"start": text} if goal is None else {"start": text, "goal": goal}
-    if all(map(_is_tiles, ends.values())):
-        return {"kind": "tiles", **ends}
-    return None
+    _, start = _label_and_board(text)
+    if not _is_tiles(start):
+        return None
+    if goal is None:
+        return {"kind": "tiles", "start": text}
+    return {"kind": "tiles", "start": text, "goal": goal} if _is_tiles(goal) else None
 
 
 def tiles_line(line: str) -> Keys:
-    """The keys for a line of a collection. One row of a larger board is not taken for a board."""
+    """The keys for a line of a collection."""
+    _, board = _label_and_board(line)
+    title = " ".join(map(str, _cells_of_a_line(board)))
+    return {"kind": "tiles", "start": line, "title": title[: fields.MAX_NAME]}
+
+
+def _cells_of_a_line(line: str) -> list[int]:
+    """One row of a larger board is not taken for a board."""
     rows = _rows_of_text(line) if _is_tiles(line) else []
     cells = [_number(cell) for row in rows for cell in row]
     if not cells or sorted(cells) != list(range(len(cells))):
         raise InputError(f"{quoted(line)} is not a board with one gap and each tile from 1 up once")
     if len(rows) == 1 and (len(cells) < FEWEST_IN_A_LINE or isqrt(len(cells)) ** 2 != len(cells)):
         raise InputError(f"the shape of {quoted(line)} is in doubt; put / between its rows")
-    title = " ".join(map(str, cells))
-    return {"kind": "tiles", "start": line, "title": title[: fields.MAX_NAME]}
+    if len(set(map(len, rows))) > 1:
+        raise InputError(f"the rows of {quoted(line)} differ in length")
+    return cells
+
+
+def _label_and_board(text: str) -> tuple[str, str]:
+    """The label is empty unless the text is one line, and is a whole board only without it."""
+    line = unicodedata.normalize("NFKC", text).strip()
+    if "\n" not in line and len(line) <= LONGEST_LINE:
+        for pattern in ("", *_LABELS):
+            label = re.match(pattern, line)
+            if label:
+                with suppress(InputError):
+                    _cells_of_a_line(line[label.end() :])
+                    return label[0], line[label.end() :]
+    return "", text
 
 
 def _is_tiles(text: str) -> bool:
@@ -53,26 +87,55 @@ def _is_tiles(text: str) -> bool:
 def import_tiles(typed: Keys, folder: Path | None) -> Imported:
     fields.keys(typed, ("kind", "start"), TILE_KEYS)
     keys = dict(typed)
+    assumed = _drop_the_label(keys)
     ends = [end for end in ("start", "goal") if end in keys and not _is_exact(keys[end])]
     for end in ends:
         with at(end):
             keys[end] = [[_number(cell) for cell in row] for row in _rows(keys[end])]
     for end in ends:
         if len(keys[end]) == 1:
+            (cells,) = keys[end]
             other = keys.get("goal" if end == "start" else "start", [])
-            with at(end):
-                keys[end] = _folded(keys[end][0], other)
-    notes = []
-    if "goal" not in keys and ends:
-        _doubt_the_usual_goal(keys["start"])
-        notes.append("the goal is taken as the tiles in order, with the gap last, as none is given")
-    return Imported(keys, tuple(notes))
+            if _has_rows_for(other, len(cells)):
+                keys[end] = in_rows(cells, len(other[0]))
+            else:
+                with at(end):
+                    keys[end] = _square(cells)
+                assumed.append(f"the board is {len(keys[end])} by {len(keys[end])}")
+    if "goal" not in keys:
+        with at("alike"):
+            alike = fields.typed(keys.get("alike", False), bool)
+        with at("start"):
+            start = tile_rows(keys["start"], alike)
+        if ends:
+            _doubt_the_usual_goal(start)
+        keys["goal"] = in_order(start)
+        assumed.append("the goal is the tiles in order with the gap last")
+    return Imported(keys, assumed=tuple(assumed))
+
+
+def _drop_the_label(keys: Keys) -> list[str]:
+    """Take a number or a name off the start. Give a clause if that number could be a tile."""
+    if not isinstance(keys["start"], str) or keys.get("alike"):
+        return []
+    label, board = _label_and_board(keys["start"])
+    number = label.strip(", \t")
+    if not number.isdecimal():
+        keys["start"] = board
+        return []
+    cells = _cells_of_a_line(board)
+    with suppress(InputError):  # a bad goal is refused later
+        if _has_rows_for(_rows(keys.get("goal", [])), len(cells) + 1):
+            return []
+    keys["start"] = board
+    # The line may be a board that is not square, or a board with a figure after it.
+    return ["the first number is no tile"] if int(number) in (len(cells), cells[-1]) else []
 
 
 def _doubt_the_usual_goal(rows: list[list[int]]) -> None:
     """Many collections put the gap first. On an even width that can turn the answer round."""
     cells = [cell for row in rows for cell in row]
-    if not rows or len(rows[0]) % 2 or len(rows) % 2 or sorted(cells) != list(range(len(cells))):
+    if len(rows[0]) % 2 or len(rows) % 2 or sorted(cells) != list(range(len(cells))):
         return
     tiles = [cell for cell in cells if cell]
     out_of_order = sum(first > second for first, second in combinations(tiles, 2))
@@ -105,7 +168,7 @@ def _rows(board: object) -> list[list[object]]:
 
 
 def _rows_of_text(text: str) -> list[list[str]]:
-    text = COMMENT.sub("", unicodedata.normalize("NFKC", tidy(text)))
+    text = re.sub(_COMMENT, "", unicodedata.normalize("NFKC", tidy(text)))
     rows = [re.findall(_CELL, line) for line in re.split(_ROW_END, text)]
     rows = [row for row in rows if row]
     if _begins_with_its_size(rows):
@@ -133,10 +196,12 @@ def _number(cell: object) -> int:
     return int(cell)
 
 
-def _folded(cells: list[int], other: list[list[int]]) -> list[list[int]]:
-    """A flat list in the shape of the puzzle's other end, if that has rows, or else as a square."""
-    if len(other) > 1 and len(other) * len(other[0]) == len(cells):
-        return in_rows(cells, len(other[0]))
+def _has_rows_for(board: Sequence[Sized], cells: int) -> bool:
+    """Whether one end of the puzzle gives its shape to a flat list of so many cells."""
+    return len(board) > 1 and len(board) * len(board[0]) == cells
+
+
+def _square(cells: list[int]) -> list[list[int]]:
     side = isqrt(len(cells))
     if side * side != len(cells):
         raise InputError(f"{len(cells)} cells make no square board; write them in rows")

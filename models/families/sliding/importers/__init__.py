@@ -1,0 +1,1 @@
+"""From sliding puzzles as people type them to canonical keys."""

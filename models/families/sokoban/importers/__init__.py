@@ -1,0 +1,1 @@
+"""From Sokoban levels as people keep them to canonical keys."""

@@ -1,0 +1,85 @@
+"""The `start` of a Sokoban puzzle file, and a file of levels in text or in XML."""
+
+import re
+from pathlib import Path
+
+from saitan.models.errors import InputError, at, quoted
+from saitan.models.families.sokoban.collection import Board, boards_in
+from saitan.models.families.sokoban.importers import slc
+from saitan.models.families.sokoban.importers.titles import safe_title, titles_of
+from saitan.models.families.sokoban.level import read_level, rows_of
+from saitan.models.families.sokoban.rows import has_counts, usual_rows
+from saitan.models.puzzle import Keys
+from saitan.models.reading import fields
+from saitan.models.reading.imported import Imported
+from saitan.models.reading.members import Member
+
+_NUMBER = re.compile(r"(?i)(?:level|maze|puzzle|no\.)?[\s#:]*([0-9]{1,9})\.?")
+
+
+def import_level(keys: Keys, folder: Path | None) -> Imported:
+    fields.keys(keys, ("kind", "start"), ("metric",))
+    with at("start"):
+        lines = rows_of(keys["start"])
+        rows = usual_rows(lines)
+        level = read_level(rows)
+    notes = []
+    if level.ornaments:
+        notes.append("boxes that stand on targets outside the walls were taken for ornaments")
+    assumed = []
+    is_plainly_run_length = any("|" in line for line in lines)
+    if has_counts(lines) and not is_plainly_run_length:
+        assumed.append("digits in the level are counts, so that 3# is ###")
+    return Imported(keys | {"start": rows}, tuple(notes), tuple(assumed))
+
+
+def levels(text: str, is_certain: bool) -> list[Member]:
+    """A file's levels. Unless it is certain to be Sokoban, something in it must show that."""
+    members = _levels_in_xml(text) if slc.is_slc(text) else _levels_in_text(text, is_certain)
+    if len(members) == 1:
+        return members
+    return [_with_title_checked(member, number) for number, member in enumerate(members, 1)]
+
+
+def _levels_in_xml(text: str) -> list[Member]:
+    elements = slc.level_elements(text)
+    if not elements:
+        raise InputError("there is no level in it: no <Level> element")
+    return [
+        Member(level.line, _keys(level.attributes.get("id", ""), level.rows), level.fault)
+        for level in elements
+    ]
+
+
+def _levels_in_text(text: str, is_certain: bool) -> list[Member]:
+    lines = text.split("\n")
+    boards = boards_in(lines)
+    if is_certain and not boards:
+        raise InputError("there is no level in it: no rows of # with @, $ and . among them")
+    if not is_certain and not any(map(_is_unmistakable, boards)):
+        return []
+    return [
+        Member(board.first + 1, _keys(title, list(board.lines)), board.fault)
+        for board, title in zip(boards, titles_of(lines, boards), strict=True)
+    ]
+
+
+def _keys(title: str, rows: list[str]) -> Keys:
+    return {"kind": "sokoban", "title": safe_title(title), "start": rows}
+
+
+def _with_title_checked(member: Member, number: int) -> Member:
+    """A title that is the level's number is dropped. One that is another number gets a note."""
+    title = member.keys["title"]
+    numbered = _NUMBER.fullmatch(title)
+    if not numbered:
+        return member
+    if int(numbered[1]) == number:
+        return member._replace(keys=member.keys | {"title": ""})
+    note = f"levels are counted from 1, and this one's title is {quoted(title)}"
+    return member._replace(notes=(note,))
+
+
+def _is_unmistakable(board: Board) -> bool:
+    has_own_signs = "#" in board.signs and ("$" in board.signs or "@" in board.signs)
+    return has_own_signs or not board.fault()
