@@ -7,36 +7,39 @@ packed searches.
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
+from saitan.models.families.declared.bare import refuse_if_swapped
+from saitan.models.families.declared.mutation import Kept, Watch, check_all
 from saitan.models.puzzle import Puzzle
 from saitan.solvers.search.census import POSITIONS_SHOWN, Farthest, Layer
 from saitan.solvers.search.counting import Deeper, NoPlan
 from saitan.solvers.search.hardest import AllMeasured, Measured, Message, Route
-from saitan.solvers.search.shortest import Shortest, plans_along
+from saitan.solvers.search.shortest import MorePlans, Shortest, count_then_list, plans_along
 
 Job = tuple[Puzzle[Any], int]
 Ways = dict[Hashable, tuple[Hashable, str] | None]
 """For each position, its neighbour on the way to the start or the goal, and the move between."""
 
 
-def run(job: Job) -> Iterator[Layer | Shortest | Farthest]:
+def run(job: Job) -> Iterator[Layer | Shortest | MorePlans | Farthest]:
     """The whole space."""
     puzzle, wanted = job
     return _census(puzzle, wanted, {})
 
 
-def run_to_the_goal(job: Job) -> Iterator[Deeper | Shortest | NoPlan]:
+def run_to_the_goal(job: Job) -> Iterator[Deeper | Shortest | MorePlans | NoPlan]:
     """Only as far as the nearest goals, since plain rules cannot be played backwards."""
-    depth = 0
-    for message in run(job):
-        if isinstance(message, Shortest):
-            yield message
+    puzzle, wanted = job
+    layers: list[Kept] = []
+    for depth, layer in enumerate(_layers(puzzle, layers, {})):
+        yield Deeper(depth, f"depth {depth}")
+        goals = list(filter(puzzle.solved, layer))
+        if goals:
+            yield from _shortest(goals, layers, puzzle, wanted)
             return
-        if isinstance(message, Layer):
-            yield Deeper(depth, f"depth {depth}")
-            depth += 1
+    refuse_if_swapped(puzzle)
     yield NoPlan()
 
 
@@ -45,7 +48,9 @@ def run_and_measure(job: Job) -> Iterator[Message]:
     puzzle, wanted = job
     ways_in: Ways = {}
     yield from _census(puzzle, wanted, ways_in)
+    everywhere = Kept(puzzle.name, Watch(puzzle.start), ways_in)
     distances, ways_on = _search_back(puzzle, ways_in)
+    everywhere.check()
     for distance, states in sorted(Counter(distances.values()).items()):
         yield Measured(distance, states)
     greatest = max(distances.values(), default=None)
@@ -59,30 +64,38 @@ def run_and_measure(job: Job) -> Iterator[Message]:
 
 def _census(
     puzzle: Puzzle[Any], wanted: int, ways_in: Ways
-) -> Iterator[Layer | Shortest | Farthest]:
+) -> Iterator[Layer | Shortest | MorePlans | Farthest]:
     """It fills `ways_in`. If no shortest plan is `wanted`, they are not counted either."""
-    layers = [[puzzle.start]]
-    ways_in[puzzle.start] = None
-    seeks_the_goal = wanted > 0
-    while layers[-1]:
-        yield Layer(len(layers[-1]))
-        goals = list(filter(puzzle.solved, layers[-1])) if seeks_the_goal else []
-        if goals:
-            seeks_the_goal = False
-            yield _shortest(goals, layers[:-1], puzzle, wanted)
-        layers.append(_next_layer(layers[-1], ways_in, puzzle))
-    shown = layers[-2][:POSITIONS_SHOWN]
+    layers: list[Kept] = []
+    goals: list[Hashable] = []
+    for layer in _layers(puzzle, layers, ways_in):
+        yield Layer(len(layer))
+        if wanted and not goals:
+            goals = list(filter(puzzle.solved, layer))
+            if goals:
+                yield from _shortest(goals, layers, puzzle, wanted)
+    if not goals:
+        refuse_if_swapped(puzzle)
+    shown = layers[-1].positions[:POSITIONS_SHOWN]
     yield Farthest([_moves_along(ways_in, position)[::-1] for position in shown])
 
 
-def _next_layer(layer: Sequence[Hashable], ways_in: Ways, puzzle: Puzzle[Any]) -> list[Hashable]:
-    new = []
-    for position in layer:
-        for move, after in puzzle.moves(position):
-            if after not in ways_in:
-                ways_in[after] = position, move
-                new.append(after)
-    return new
+def _layers(puzzle: Puzzle[Any], layers: list[Kept], ways_in: Ways) -> Iterator[list[Hashable]]:
+    """The positions at each distance from the start. It fills `layers` and `ways_in` as it goes."""
+    watch = Watch(puzzle.start)
+    layer = Kept(puzzle.name, watch, [puzzle.start])
+    ways_in[puzzle.start] = None
+    while layer.positions:
+        layers.append(layer)
+        yield layer.positions
+        layer = Kept(puzzle.name, watch)
+        for position in layers[-1].positions:
+            for move, after in puzzle.moves(position):
+                if after not in ways_in:
+                    ways_in[after] = position, move
+                    layer.add(after)
+        check_all([layers[-1], layer])
+    check_all(layers)
 
 
 def _moves_along(ways: Ways, position: Hashable) -> list[str]:
@@ -97,11 +110,12 @@ def _moves_along(ways: Ways, position: Hashable) -> list[str]:
 
 def _shortest(
     goals: Sequence[Hashable],
-    earlier: Sequence[Sequence[Hashable]],
+    layers: Sequence[Kept],
     puzzle: Puzzle[Any],
     wanted: int,
-) -> Shortest:
-    """Count the shortest plans, working back from the goals through the earlier layers."""
+) -> Iterator[Shortest | MorePlans]:
+    """Count the shortest plans, working back from the goals of the last layer."""
+    earlier = [layer.positions for layer in layers[:-1]]
     steps: defaultdict[Hashable, dict[Hashable, str]] = defaultdict(dict)
     ways = dict.fromkeys(goals, 1)
     for layer in reversed(earlier):
@@ -111,7 +125,8 @@ def _shortest(
                     steps[position].setdefault(after, move)
         ways = {p: sum(ways[after] for after in steps[p]) for p in layer if p in steps}
     plans = plans_along(lambda _, position: steps[position], puzzle.start, len(earlier))
-    return Shortest(len(earlier), ways[puzzle.start], list(islice(plans, wanted)))
+    check_all(layers)
+    return count_then_list(len(earlier), ways[puzzle.start], plans, wanted)
 
 
 def _search_back(puzzle: Puzzle[Any], positions: Iterable[Hashable]) -> tuple[dict[Any, int], Ways]:

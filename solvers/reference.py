@@ -1,10 +1,13 @@
 """Dijkstra's algorithm on the plain rules. Where every move costs 1, it is breadth-first search."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from functools import partial
 from heapq import heappop, heappush
 from operator import contains
 from typing import Any
 
+from saitan.models.families.declared.bare import refuse_if_swapped
+from saitan.models.families.declared.mutation import Kept, Watch, check_all
 from saitan.models.puzzle import Puzzle
 from saitan.solvers.engine import Job, Report
 
@@ -22,15 +25,18 @@ def run(job: Job) -> Iterator[Report]:
     measure = "cost" if has_costs else "depth"
 
     ways: dict[Hashable, Way] = {puzzle.start: (0, puzzle.start)}
-    queues = {0: [puzzle.start]}  # one for each cost, since positions have no order
+    new_queue = partial(Kept, puzzle.name, Watch(puzzle.start))
+    queues = {0: new_queue([puzzle.start])}  # one for each cost, since positions have no order
     costs = [0]  # the queues' keys, as a heap
     while costs:
         cost = heappop(costs)
+        queues[cost].check()
         yield Report(f"{measure} {cost}, {len(ways):,} positions", lower_bound=cost, note=note)
-        for position in queues[cost]:  # free moves lengthen the queue as it is read
+        for position in queues[cost].positions:  # free moves lengthen the queue as it is read
             if has_costs and ways[position][0] < cost:  # it was queued again, for less
                 continue
             if puzzle.solved(position):
+                check_all(queues.values())
                 yield Report(lower_bound=cost, plan=_plan_to(position, puzzle, ways), note=note)
                 return
             for move, after in puzzle.moves(position):
@@ -42,10 +48,12 @@ def run(job: Job) -> Iterator[Report]:
                     continue
                 ways[after] = (total, position)
                 if total not in queues:
-                    queues[total] = []
+                    queues[total] = new_queue()
                     heappush(costs, total)
-                queues[total].append(after)
-        del queues[cost]
+                queues[total].add(after)
+        queues[cost].check()
+    check_all(queues.values())
+    refuse_if_swapped(puzzle)
     tried = f"all {len(ways):,} positions from the start were tried"
     yield Report(unsolvable=True, note=f"{tried}; {note}" if note else tried)
 

@@ -2,7 +2,6 @@
 
 import dataclasses
 import inspect
-import json
 import re
 import shutil
 
@@ -267,18 +266,12 @@ def test_the_exit_codes(cli, command, code):
     assert cli(*command.split()).code == code
 
 
-def test_saved_runs_are_taken_up_again(cli, tmp_path, monkeypatch):
-    """A run is reused only with the versions that it was measured with, so those are pretended."""
-    versions = {"ortools": "9.15.6755", "numpy": "2.4.6", "python-constraint2": "2.9.0"}
-    monkeypatch.setattr("saitan.api.compare.version", versions.get)
-    monkeypatch.setattr("saitan.api.compare.__version__", "0.1.0")
-    monkeypatch.setattr("platform.python_version", lambda: "3.11.7")
+def test_saved_runs_are_kept(cli, tmp_path):
+    """They have no digest, so they are made again."""
     saved = shutil.copy(DATA / "format-1" / "race.runs.jsonl", tmp_path)
     before = (tmp_path / saved).read_text()
     words = "hanoi:2 --engine bfs --formulation basic -o race.csv --json"
     runs = cli("compare", *words.split()).json["runs"]
-    stored = [json.loads(line) for line in before.strip().split("\n")]
-    assert [run["seconds"] for run in runs] == [round(run["seconds"], 4) for run in stored]
-    assert [len(run["horizons"]) for run in runs] == [4, 0]
-    assert (tmp_path / saved).read_text() == before
+    assert [run["length"] for run in runs] == [3, 3]
+    assert (tmp_path / saved).read_text().startswith(before + "\n")
     assert (tmp_path / "race.csv").read_text().startswith(CSV_COLUMNS)

@@ -7,7 +7,6 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -88,22 +87,12 @@ def batch(
     settings = settings_of(options, formulation, sat_solver)
 
     reading = {"goal": goal, "domain": domain, "unit_cost": unit_cost, "level": level}
-    inputs = Inputs(puzzles, reading | {"metric": metric}, terms, progress)
-    outputs = _checked_outputs(output, inputs, (goal, domain))
+    outputs = [files.writable(path, rows.ENDINGS) for path in one_or_many(output)]
+    written = journal.with_outputs(outputs)
+    inputs = Inputs(puzzles, reading | {"metric": metric}, written, terms, progress)
     for note in notes:
         progress("note", note)
     return _results(inputs, terms, settings, outputs, scheduler, executor, progress)
-
-
-def _checked_outputs(
-    output: object, inputs: Inputs, other_inputs: Iterable[str | Path | None]
-) -> list[Path]:
-    outputs = [files.writable(path, rows.ENDINGS) for path in one_or_many(output)]
-    if outputs:
-        listed = inputs.given if isinstance(inputs.given, Sequence) else ()
-        named = [fspath(name) for name in listed if isinstance(name, str | PathLike)]
-        files.distinct([*outputs, journal.beside(outputs[0])], [*named, *other_inputs])
-    return outputs
 
 
 def _results(

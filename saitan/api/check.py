@@ -39,6 +39,9 @@ class Check:
     _has_costs: bool = field(default=False, repr=False, compare=False)
     _describe_cost: Callable[[int], str] = field(default=str, repr=False, compare=False)
 
+    def __bool__(self) -> bool:
+        return self.accepted
+
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
 
@@ -56,7 +59,7 @@ def check(
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
     expect_types(path=path)
-    reading = _Reading()
+    reading = _Reading(supervisor.limits.memory_mb)
     try:
         with at(path):
             return supervisor.do("check", partial(reading.run, path), detail=reading.detail)
@@ -72,12 +75,13 @@ def check(
 class _Reading:
     """One run of the checker, and how far it has come."""
 
-    def __init__(self) -> None:
+    def __init__(self, memory_mb: float) -> None:
+        self.memory_mb = memory_mb
         self.found = Check()
         self.doing = ("files opened", 0)
 
     def run(self, path: str | Path) -> Check:
-        with judge.opened(path, self._tick) as claim:
+        with judge.opened(path, self._tick, self.memory_mb) as claim:
             puzzle = claim.puzzle
             start = puzzle.diagram(puzzle.start)
             goal = puzzle.goal_diagram()

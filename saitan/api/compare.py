@@ -66,8 +66,10 @@ def compare(
     Limits(time_limit, memory_limit)  # refuses bad ones
     outputs = [_checked_output(path) for path in one_or_many(output)]
     shared = {"schedule": schedule, "params": params or None, "sat_solver": sat_solver}
-    chosen, notes = chosen_methods(methods, formulations, engines, shared)
+    chosen, notes, inputs = chosen_methods(methods, formulations, engines, shared)
     loaded = _read(puzzles, time_limit, memory_limit, progress, notes)
+    inputs = inputs.union(*(puzzle.files for puzzle in loaded))
+    files.distinct(journal.with_outputs(outputs), inputs)
     most_seeds = MAX_RUNS // max(1, len(loaded) * len(chosen))
     if not isinstance(seeds, int) or not 1 <= seeds <= most_seeds:
         raise InputError(f"the seeds must be a count from 1, and the runs at most {MAX_RUNS:,}")
@@ -83,7 +85,7 @@ def compare(
 
     versions = {"saitan": __version__, "python": platform.python_version()}
     versions |= {name: version(name) for name in LIBRARIES}
-    empty = Comparison((), time_limit, versions, seeds, tuple(notes))
+    empty = Comparison((), time_limit, versions, seeds, tuple(notes), _inputs=inputs)
     grid = _Grid(cells, outputs, empty, progress)
     try:
         with cluster.connected(scheduler, executor, Limits(time_limit, None).deadline) as connected:

@@ -70,6 +70,10 @@ class Exploration:
     to_goal: tuple[tuple[int, int], ...] = ()
     """Each distance to the goal that some position has, and how many have it."""
     hardest: Hardest | None = None
+    assumed: tuple[str, ...] = ()
+    """What the input did not say, and the answer depends on."""
+    _inputs: frozenset[Path] = field(default=frozenset(), repr=False, compare=False)
+    """The files that were read, which `save` must not replace."""
     _measures: bool = field(default=False, repr=False, compare=False)
     """Whether distances to the goal were asked for."""
     _lower_bound: int = field(default=0, repr=False, compare=False)
@@ -83,6 +87,7 @@ class Exploration:
     def save(self, path: str | Path) -> None:
         """Write the chart as `.png`, `.svg` or `.csv`, a hardest start as `.toml`, or `.json`."""
         check_output(path, count=self.states is None, hardest=self._measures)
+        files.distinct([path], self._inputs)
         lack = self._lack(path)
         if lack:
             raise InputError(f"{path}: cannot write it: {lack}")

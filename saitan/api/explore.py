@@ -1,6 +1,7 @@
 """`explore`: every position that can be reached, every shortest solution, and the hardest start."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -21,13 +22,13 @@ from saitan.solvers.engine import Plan
 from saitan.solvers.search.census import Farthest, Layer
 from saitan.solvers.search.counting import Deeper, NoPlan
 from saitan.solvers.search.hardest import AllMeasured, Measured, Route
-from saitan.solvers.search.shortest import Shortest
+from saitan.solvers.search.shortest import MorePlans, Shortest
 
 MAX_SOLUTIONS = 10_000
 
 
 class Mode(NamedTuple):
-    """A search of a Task, the same on plain rules, and the messages with which either ends."""
+    """A search of a Task, the same on plain rules, and the messages that end either at once."""
 
     on_task: str
     on_plain_rules: str
@@ -35,7 +36,7 @@ class Mode(NamedTuple):
 
 
 WHOLE = Mode("search.census:run", "plain_census:run", (Farthest,))
-COUNT = Mode("search.counting:run", "plain_census:run_to_the_goal", (Shortest, NoPlan))
+COUNT = Mode("search.counting:run", "plain_census:run_to_the_goal", (NoPlan,))
 HARDEST = Mode("search.hardest:run", "plain_census:run_and_measure", (AllMeasured,))
 
 
@@ -85,12 +86,16 @@ class _Explorer:
         self.supervisor = supervisor
         self.mode = mode
         self.wanted = wanted
-        self.found = Exploration(puzzle.name, _measures=mode is HARDEST)
+        self.found = Exploration(
+            puzzle.name, assumed=puzzle.assumed, _inputs=puzzle.files, _measures=mode is HARDEST
+        )
         self.histogram: list[int] = []
         self.states = 0
         self.lower_bound = 0
         self.to_goal: list[tuple[int, int]] = []
         """So far. It enters the result only once it is whole."""
+        self.listed: list[tuple[tuple[str, ...], tuple[str, ...]]] = []
+        """The solutions so far, each by its moves' names and as people should see it."""
         self.is_impossible = False
         self.reduction: Reduction | None = None
 
@@ -116,8 +121,11 @@ class _Explorer:
             count = 0
         if count == 0 and self.mode is HARDEST:
             found = replace(found, solvable=0)
+        listed = list(self.listed)  # work that was cut short may still be adding one
         return replace(
             found,
+            solutions=tuple(moves for moves, _ in listed),
+            _shown=tuple(shown for _, shown in listed),
             shortest_solutions=count,
             unique=None if count is None else count == 1,
             states=None if self.mode is COUNT else self.states,
@@ -177,7 +185,15 @@ class _Explorer:
             self.to_goal.append((message.distance, message.states))
             progress(f"{message.distance} from the goal, of {self.states:,} states")
         elif isinstance(message, Shortest):
-            self.found = self.supervisor.do("replaying", partial(self._with_solutions, message))
+            self.found = self.supervisor.do("replaying", partial(self._with_count, message))
+            if self.wanted:
+                self.supervisor.do("listing", partial(self._list, [message.plan]))
+        elif isinstance(message, MorePlans):
+            # The search can be far ahead, and each of these phases is too short to be watched.
+            if time.monotonic() >= self.supervisor.limits.deadline:
+                raise LimitReachedError(Stop(Cause.TIME_LIMIT))
+            self.supervisor.do("listing", partial(self._list, message.plans))
+            progress(f"{len(self.listed):,} solutions listed")
         elif isinstance(message, Farthest):
             self.found = self.supervisor.do("replaying", partial(self._with_farthest, message))
         elif isinstance(message, AllMeasured):
@@ -191,17 +207,18 @@ class _Explorer:
             raise InternalError("the search solved a puzzle that was shown unsolvable")
         audit.replay(self.puzzle, solution)
 
-    def _with_solutions(self, shortest: Shortest) -> Exploration:
-        plans = [self._moves(plan) for plan in shortest.plans]
-        self._replay(plans[0])
+    def _with_count(self, shortest: Shortest) -> Exploration:
+        self._replay(self._moves(shortest.plan))
         return replace(
             self.found,
             length=shortest.length,
             cost=shortest.length,
             shortest_solutions=shortest.solutions,
-            solutions=tuple(plans[: self.wanted]),
-            _shown=tuple(map(self._shown, plans[: self.wanted])),
         )
+
+    def _list(self, plans: Sequence[Plan]) -> None:
+        for moves in map(self._moves, plans):
+            self.listed.append((moves, self._shown(moves)))
 
     def _shown(self, plan: tuple[str, ...]) -> tuple[str, ...]:
         in_one_line = self.puzzle.in_one_line(plan)

@@ -28,6 +28,7 @@ def export(
     Returns a note on each thing that was asked for and is not in the file.
     """
     ending = files.writable(path, (".sas", ".cnf", ".pbtxt")).suffix.lower()
+    files.distinct([path], puzzle.files)
     if clauses_of is not None and ending != ".cnf":
         raise InputError(f"{path}: --clauses-of writes DIMACS, so the ending must be .cnf")
     recipe = resolve(DEFAULT if formulation is None else formulation)

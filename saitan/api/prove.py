@@ -78,7 +78,7 @@ def prove(
 
     with supervisor:
         try:
-            _run(race, given.suited_to(starters), scheduler, executor)
+            _run(race, given.suited_to(starters), certificate, scheduler, executor)
             _certify(race.archive, certificate, interrupted=False)
         except KeyboardInterrupt:
             race.end(Stop(Cause.INTERRUPT))
@@ -102,17 +102,23 @@ def _race(
     if certificate is not None:
         _expect_evidence(wishes.engines, ledger.puzzle)
         race.archive = Archive(ledger, supervisor, files.writable(certificate).parent)
+        files.distinct([certificate], ledger.puzzle.files)
     return race
 
 
 def _run(
-    race: Race, given: SolverArguments, scheduler: str | None, executor: "Executor | None"
+    race: Race,
+    given: SolverArguments,
+    certificate: str | Path | None,
+    scheduler: str | None,
+    executor: "Executor | None",
 ) -> None:
     try:
         options = race.supervisor.do("checking the options", given.checked)
     except LimitReachedError as error:
         race.end(error.stop)
         return
+    files.distinct([certificate], options.sat_solver)
     with cluster.connected(scheduler, executor, race.supervisor.limits.deadline) as connected:
         race.run(options, connected)
 

@@ -54,6 +54,8 @@ class Comparison:
     """How the request was read."""
     medians: tuple[Medians, ...] = field(init=False)
     """The rows of the table."""
+    _inputs: frozenset[Path] = field(default=frozenset(), repr=False, compare=False)
+    """The files that were read, which `save` must not replace."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "medians", medians(self.runs, self.seeds))
@@ -66,6 +68,7 @@ class Comparison:
         from saitan.output import plots, tables
 
         ending = files.writable(path, COMPARISON_ENDINGS).suffix.lower()
+        files.distinct([path], self._inputs)
         if ending == ".json":
             files.write(path, json_text(self))
         elif ending == ".csv":

@@ -42,6 +42,8 @@ class HorizonResult(Horizon):
     notes: tuple[str, ...]
     stopped: str
     """Why the status is `unknown`, or why there is no core."""
+    assumed: tuple[str, ...]
+    """What the input did not say, and the answer depends on."""
     _subject: Puzzle[Any] = field(repr=False, compare=False)
     _model: CpModel | None = field(repr=False, compare=False)
 
@@ -120,6 +122,7 @@ def _result(attempt: Attempt, why: bool) -> HorizonResult:
         rests_on=tuple(attempt.rests_on),
         notes=tuple(notes),
         stopped=str(attempt.stop or ""),
+        assumed=puzzle.assumed,
         _subject=puzzle,
         _model=attempt.model,
     )

@@ -45,8 +45,13 @@ class Verification:
     """The list's cost, of which `optimum` is the least. It is the length where moves cost 1."""
     stopped: str = ""
     """Why the list was not judged at all, if it was not."""
+    assumed: tuple[str, ...] = ()
+    """What the input did not say, and the answer depends on."""
     _has_costs: bool = field(default=False, repr=False, compare=False)
     _describe_cost: Callable[[int], str] = field(default=str, repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.solves
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -67,7 +72,8 @@ def verify(
     try:
         judgement = supervisor.do("replaying", partial(_judged, puzzle, moves))
     except LimitReachedError as error:
-        return Verification(puzzle.name, False, 0, None, None, "", stopped=str(error.stop))
+        unjudged = Verification(puzzle.name, False, 0, None, None, "")
+        return replace(unjudged, stopped=str(error.stop), assumed=puzzle.assumed)
     found = _verification(puzzle, judgement)
 
     seconds = (
@@ -90,8 +96,10 @@ def verify(
             cross_check_time=0,
             progress=without_the_answer,
         )
-    except InputError as error:  # too large to search, which says nothing about the list
-        progress("note", str(error))
+    except InputError as error:
+        if not puzzle.has_task:  # a fault in the very functions that judged the list
+            raise
+        progress("note", str(error))  # too large to search, which says nothing about the list
         return found
     except Interrupted as interrupt:
         raise Interrupted(_beside(found, interrupt.result)) from None
@@ -109,6 +117,7 @@ def _verification(puzzle: Puzzle[Any], judgement: Judgement) -> Verification:
         reason=judgement.reason,
         position=judgement.position,
         cost=judgement.cost if has_costs else judgement.length,
+        assumed=puzzle.assumed,
         _has_costs=has_costs,
         _describe_cost=puzzle.describe_cost,
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from saitan.cli import signals, streams, terminal
 from saitan.cli.arguments import overridden, parser
 from saitan.cli.codes import BAD_INPUT, BUG, INTERRUPTED, UNDECIDED
+from saitan.models import disk
 from saitan.models.errors import ClusterError, InputError, InternalError
 
 
@@ -18,7 +19,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             terminal.complain(str(error))
             return BAD_INPUT
         except OSError as error:  # such as a full disk under a temporary file
-            terminal.complain(f"the system refused: {error}")
+            refusal = "the disk is full" if disk.is_full(error) else "the system refused"
+            terminal.complain(f"{refusal}: {error}")
             return BAD_INPUT
         except InternalError as error:
             terminal.complain(*f"no answer, because a check failed: {error}".split("\n"))
@@ -58,4 +60,4 @@ def _expect_delivered(stdout: streams.Guarded) -> None:
     """An answer that was lost is no verdict. A reader that stops early, like `head`, lost none."""
     stdout.flush()
     if stdout.failure and not isinstance(stdout.failure, BrokenPipeError):
-        raise InputError(f"cannot write to stdout: {stdout.failure.strerror}")
+        raise InputError(f"cannot write to stdout: {disk.cause(stdout.failure)}")

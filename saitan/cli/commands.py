@@ -36,7 +36,7 @@ def check(args: Namespace) -> int:
 def compare(args: Namespace) -> int:
     from saitan.running.preparing import Source
 
-    files.distinct(args.output, (*args.puzzles, args.domain, *(args.methods or ())))
+    files.distinct(args.output, (*args.puzzles, args.domain))
     read = partial(catalog.load, domain=args.domain, **given(args, *READING))
     puzzles = [Source(name, partial(read, name)) for name in args.puzzles]
     options = given(
@@ -50,7 +50,9 @@ def compare(args: Namespace) -> int:
         raise
     if interrupted:
         return INTERRUPTED
-    crashed = any(run._cause in (Cause.CRASH, Cause.USERS_ERROR) for run in found.runs)
+    crashed = any(
+        run._cause in (Cause.CRASH, Cause.USERS_ERROR, Cause.FULL_DISK) for run in found.runs
+    )
     return UNDECIDED if crashed else YES
 
 

@@ -13,9 +13,10 @@ from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.cli.terminal import labelled, side_by_side, table
 from saitan.models.errors import at
 from saitan.models.puzzle import Puzzle
-from saitan.output import puzzle_file
+from saitan.output import files, puzzle_file
 from saitan.output.words import count
 from saitan.running.preparing import Source
+from saitan.running.verdict import assuming
 
 MAX_BARS = 64
 BAR_WIDTH = 56
@@ -42,6 +43,7 @@ def _writable(args: Namespace) -> Source:
 
     def read() -> Puzzle[Any]:
         puzzle = source.read()
+        files.distinct(args.output, puzzle.files)
         if asked:
             with at(asked[0]):
                 puzzle_file.check_writable(puzzle)
@@ -67,11 +69,13 @@ def _report(found: Exploration) -> Iterator[str]:
     if found._measures:
         yield labelled("Solvable", _solvable(found))
     if found.hardest and found.cost is not None and found.length is None:
-        yield labelled("Cheapest", f"{found.hardest._in_words(found.cost)}, from this start.")
+        cost = found.hardest._in_words(found.cost)
+        yield labelled("Cheapest", f"{cost}, from this start{assuming(found.assumed)}.")
     else:
-        yield labelled("Shortest", _shortest(found))
+        yield labelled("Shortest", f"{_shortest(found)}{assuming(found.assumed)}.")
     if found.partial:
-        yield labelled("Partial", f"the search did not end, because {found.stopped}.")
+        work = "listing" if found.states is None and found.length is not None else "search"
+        yield labelled("Partial", f"the {work} did not end, because {found.stopped}.")
 
 
 def _from_the_start(found: Exploration) -> Iterator[str]:
@@ -85,7 +89,7 @@ def _from_the_start(found: Exploration) -> Iterator[str]:
 def _to_the_goal(found: Exploration, hardest: Hardest) -> Iterator[str]:
     yield from _chart("to the goal", found._chart(), "start", found.cost)
     yield ""
-    where = f"at {hardest._in_words(hardest.cost)} from the goal"
+    where = f"at {hardest._in_words(hardest.cost)} from the goal{assuming(found.assumed)}"
     yield from _drawn("Hardest", hardest.count, where, hardest.positions)
 
 
@@ -132,17 +136,17 @@ def _solvable(found: Exploration) -> str:
     if found.solvable is None:
         return "not known, and so neither is the hardest position."
     if found.solvable == 0:
-        return "none, so no position is the hardest."
+        return f"none{assuming(found.assumed)}, so no position is the hardest."
     return f"{found.solvable:,} of them. No position that needs a dropped move can be solved."
 
 
 def _shortest(found: Exploration) -> str:
     if found.length is not None and found.unique:
-        return f"{count(found.length)}; it is unique."
+        return f"{count(found.length)}; it is unique"
     if found.length is not None:
-        return f"{count(found.length)}; there are {found.shortest_solutions:,} such solutions."
+        return f"{count(found.length)}; there are {found.shortest_solutions:,} such solutions"
     if found.shortest_solutions == 0:
-        return "there is no solution."
+        return "there is no solution"
     if found._lower_bound:
-        return f"not known; at least {count(found._lower_bound)}."
-    return "not known."
+        return f"not known; at least {count(found._lower_bound)}"
+    return "not known"

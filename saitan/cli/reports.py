@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from saitan.cli.terminal import labelled, side_by_side, table
 from saitan.output import words
 from saitan.output.words import count
-from saitan.running.verdict import Verdict
+from saitan.running.verdict import Verdict, assuming
 
 if TYPE_CHECKING:
     from saitan import Check, Comparison, Verification
@@ -66,27 +66,28 @@ def verification(found: "Verification") -> Iterator[str]:
         return
     best = "cheapest" if found._has_costs else "shortest"
     describe = found._describe_cost if found._has_costs else str
+    given_that = assuming(found.assumed)
     if not found.solves:
         yield f"{found.position}\n"
-        yield f"Not a solution: {found.reason}."
+        yield f"Not a solution{given_that}: {found.reason}."
         if found.optimum is not None:
             size = f"takes {count(found.optimum)}"
             if found._has_costs:
                 size = f"costs {describe(found.optimum)}"
-            yield f"The {best} solution {size}."
+            yield f"The {best} solution {size}{given_that}."
         return
     price = ""
     if found._has_costs and found.cost is not None:
         price = f", at a cost of {describe(found.cost)}"
-    yield f"It solves {found.puzzle} in {count(found.length)}{price}."
+    yield f"It solves {found.puzzle} in {count(found.length)}{price}{given_that}."
     if found.optimum is None or found.cost is None:
-        bound = f"; it is at least {found.lower_bound}" if found.lower_bound else ""
+        bound = f"; it is at least {found.lower_bound}{given_that}" if found.lower_bound else ""
         yield f"The optimum was not found within the limits{bound}."
     elif found.optimum == found.cost:
-        yield f"That is the {best} possible."
+        yield f"That is the {best} possible{given_that}."
     else:
         excess = found.cost - found.optimum
-        yield f"That is {excess} more than the {best}, {describe(found.optimum)}."
+        yield f"That is {excess} more than the {best}, {describe(found.optimum)}{given_that}."
 
 
 def check(found: "Check") -> Iterator[str]:

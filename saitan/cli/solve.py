@@ -14,6 +14,7 @@ from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models.errors import InputError, InternalError
 from saitan.output.words import count, qualified, replayed_on
 from saitan.running.preparing import Source
+from saitan.running.verdict import assuming
 from saitan.solvers.bounded.user_faults import users_fault
 
 
@@ -70,15 +71,17 @@ def _report(result: HorizonResult) -> Iterator[str]:
 
 def _verdict(result: HorizonResult) -> Iterator[str]:
     puzzle = result._subject
+    given_that = assuming(result.assumed)
     within = f"at most {count(result.horizon)}"
     if result.length is not None and result.cost is not None:
         price = f", at a cost of {puzzle.describe_cost(result.cost)}" if puzzle.has_costs else ""
         best = "cheapest" if puzzle.has_costs else "shortest"
-        yield f"Feasible: there is a solution of {count(result.length)}{price}."
+        yield f"Feasible{given_that}: there is a solution of {count(result.length)}{price}."
         yield f"It need not be the {best}. It was replayed on {replayed_on(puzzle)}."
     elif result.status == "infeasible":
         whatever = ", whatever they cost" if puzzle.has_costs else ""
-        yield qualified(f"Infeasible: no solution has {within}{whatever}.", result.rests_on)
+        said = f"Infeasible{given_that}: no solution has {within}{whatever}."
+        yield qualified(said, result.rests_on)
     else:
         yield f"Undecided: a solution of {within} is neither found nor ruled out; {result.stopped}."
 

@@ -1,12 +1,15 @@
 """Output files: checked before the work begins, and written whole or not at all."""
 
 import os
+import stat
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 from typing import BinaryIO
 
+from saitan.models import disk
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError
 
@@ -21,6 +24,8 @@ def writable(name: str | Path, endings: Collection[str] = ()) -> Path:
         raise InputError(f"{name}: the ending picks the format, and must be {', '.join(endings)}")
     if os.path.exists(path) and not os.path.isfile(path):
         raise InputError(f"{name}: cannot write it: it is a folder or a device")
+    if os.path.exists(path) and path.resolve().suffix == ".py":  # a formulation, or what it imports
+        raise InputError(f"{name}: this is Python code, and would be overwritten")
     if not os.path.isdir(path.parent):
         raise InputError(f"{name}: cannot write it: there is no folder {path.parent}")
     if not os.access(path.parent, os.W_OK):
@@ -51,17 +56,40 @@ def _same_file(one: str | Path, other: str | Path) -> bool:
 
 @contextmanager
 def replacing(name: str | Path) -> Iterator[BinaryIO]:
-    """A file that takes the name only once it is complete."""
+    """A file that takes the name only once it is complete, and keeps the old file's mode."""
     path = Path(os.path.realpath(writable(name)))
     draft = path.with_name(f".saitan-{os.urandom(6).hex()}.part")
     try:
-        with draft.open("xb") as file:
-            yield file
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{name}: cannot write it: {error.strerror}") from None
+        with writing(name):
+            old = path.stat() if path.exists() else None
+            mode = 0o666 if old is None else old.st_mode & stat.S_IRWXU
+            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+                yield file
+            if old is not None:
+                _give_the_same_access(draft, old)
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _give_the_same_access(draft: Path, old: os.stat_result) -> None:
+    mode = stat.S_IMODE(old.st_mode)
+    if draft.stat().st_gid != old.st_gid:
+        try:
+            os.chown(draft, -1, old.st_gid)
+        except PermissionError:
+            mode &= ~stat.S_IRWXG  # it was granted to another group
+    with suppress(PermissionError):  # a file system that has no modes
+        draft.chmod(mode)
+
+
+@contextmanager
+def writing(name: str | Path) -> Iterator[None]:
+    """Report the system's refusal, such as a full disk, under the name that the user knows."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{name}: cannot write it: {disk.cause(error)}") from None
 
 
 def write(name: str | Path, content: str | bytes) -> None:

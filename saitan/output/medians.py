@@ -33,6 +33,7 @@ class Medians:
     variables: int | None
     constraints: int | None
     """The model's size at that run's highest refuted horizon."""
+    assumed: tuple[str, ...]
 
 
 def medians(runs: Sequence[Run], seeds: int) -> tuple[Medians, ...]:
@@ -65,6 +66,7 @@ def _row(runs: Sequence[Run], seeds: int) -> Medians:
         total_conflicts=_median([run.total_conflicts for run in proofs], count),
         variables=highest.variables if highest else None,
         constraints=highest.constraints if highest else None,
+        assumed=best.assumed,
     )
 
 

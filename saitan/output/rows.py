@@ -4,11 +4,10 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from saitan.models.errors import InputError
 from saitan.output import files, words
 from saitan.output.data import csv_text, json_text
 from saitan.running.verdict import DECIDED, Verdict
@@ -17,6 +16,7 @@ ENDINGS = (".csv", ".jsonl")
 COLUMNS = (
     *("number", "puzzle", "title", "status", "length", "cost", "lower_bound", "cross_checked"),
     *("proved_by", "rests_on", "seconds", "reason", "stopped", "error", "notes", "moves"),
+    "assumed",
 )
 UNDECIDED = "undecided"
 REFUSED = "refused"
@@ -39,17 +39,20 @@ class Draft:
             shutil.copyfileobj(self.file, whole)
 
     def _write(self, text: str) -> None:
-        try:
+        with files.writing(self.path):
             self.file.write(text.encode(errors="backslashreplace"))
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot write it: {error.strerror}") from None
 
 
 @contextmanager
 def draft(path: Path) -> Iterator[Draft]:
     """It has no name until it is finished, so that not even a killed run leaves it behind."""
-    with tempfile.TemporaryFile(dir=path.parent) as file:
+    with files.writing(path):
+        file = tempfile.TemporaryFile(dir=path.parent)  # noqa: SIM115 - closed below
+    try:
         yield Draft(path, file)
+    finally:
+        with suppress(OSError):  # on a full disk, closing fails to write what is no longer wanted
+            file.close()
 
 
 def heading(result: Verdict) -> str:
@@ -84,6 +87,7 @@ def _cells(number: int, result: Verdict) -> list[object]:
         "rests_on": "; ".join(result.rests_on),
         "seconds": max((engine.seconds for engine in result.engines.values()), default=None),
         "stopped": why_undecided(result),
+        "assumed": "; ".join(result.assumed),
         "notes": "; ".join(result.notes),
         "moves": (puzzle.in_one_line(moves) or ", ".join(moves)) if moves else "",
     }

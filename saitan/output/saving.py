@@ -18,7 +18,9 @@ ANY_RESULT = {".html": page, ".svg": sheet, ".json": json_text}
 
 def check_request(puzzle: Puzzle[Any], path: str | Path) -> str:
     """The file's ending, if this puzzle can be written that way."""
-    return files.writable(path, (*ANY_RESULT, *puzzle.writers())).suffix.lower()
+    ending = files.writable(path, (*ANY_RESULT, *puzzle.writers())).suffix.lower()
+    files.distinct([path], puzzle.files)
+    return ending
 
 
 def save(result: Verdict, path: str | Path) -> None:

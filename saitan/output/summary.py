@@ -42,7 +42,10 @@ def summary(
         ", ".join(f"{name} {version}" for name, version in versions.items()),
     ]
     one_line_each = [" ".join(note.split()) for note in notes]
-    return Summary(HEADINGS.split(), [_cells(row) for row in rows], one_line_each)
+    if not any(row.assumed for row in rows):
+        return Summary(HEADINGS.split(), [_cells(row) for row in rows], one_line_each)
+    cells = [[*_cells(row), "; ".join(row.assumed)] for row in rows]
+    return Summary([*HEADINGS.split(), "assuming"], cells, one_line_each)
 
 
 def settings(run: Run) -> dict[str, str | None]:

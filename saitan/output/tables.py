@@ -59,6 +59,7 @@ def _csv_row(run: Run, horizon: Horizon | None, shared: Mapping[str, object]) ->
         **{name: getattr(run, name) for name in LAST_OF_RUN.split()},
         **settings(run),
         "notes": "; ".join(run.notes),
+        "assumed": "; ".join(run.assumed),
     }
 
 

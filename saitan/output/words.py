@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from saitan.models.puzzle import Puzzle
 from saitan.running.stops import Cause
-from saitan.running.verdict import DECIDED, EngineResult, Verdict
+from saitan.running.verdict import DECIDED, EngineResult, Verdict, assuming
 
 HORIZONS_SHOWN = 8
 
@@ -43,28 +43,32 @@ def qualified(said: str, rests_on: Sequence[str]) -> str:
 
 def _claim(result: Verdict) -> str:
     if result.status == "unsolvable":
-        return f"Proved unsolvable: {result.reason}."
+        return f"Proved unsolvable{assuming(result.assumed)}: {result.reason}."
     if result.length is None and not result.lower_bound:
         return "Undecided: no bound was reached."
-    if result._subject.has_costs:
-        return _verdict_on_costs(result)
+    heading = "Proved" if result.status == "optimal" else "Undecided"
+    bounds = _bounds_on_cost(result) if result._subject.has_costs else _bounds_on_length(result)
+    return f"{heading}{assuming(result.assumed)}: {bounds}."
+
+
+def _bounds_on_length(result: Verdict) -> str:
     if result.length is None:
-        return f"Undecided: any solution takes at least {count(result.lower_bound)}."
+        return f"any solution takes at least {count(result.lower_bound)}"
     if result.status == "optimal":
-        return f"Proved: the shortest solution takes {count(result.length)}."
+        return f"the shortest solution takes {count(result.length)}"
     bound = f", and any takes at least {result.lower_bound}" if result.lower_bound else ""
-    return f"Undecided: there is a solution of {count(result.length)}{bound}."
+    return f"there is a solution of {count(result.length)}{bound}"
 
 
-def _verdict_on_costs(result: Verdict) -> str:
+def _bounds_on_cost(result: Verdict) -> str:
     describe = result._subject.describe_cost
     if result.length is None or result.cost is None:
-        return f"Undecided: any solution costs at least {describe(result.lower_bound)}."
+        return f"any solution costs at least {describe(result.lower_bound)}"
     size = f"costs {describe(result.cost)}, in {count(result.length)}"
     if result.status == "optimal":
-        return f"Proved: the cheapest solution {size}."
+        return f"the cheapest solution {size}"
     bound = f", and any costs at least {result.lower_bound}" if result.lower_bound else ""
-    return f"Undecided: there is a solution that {size}{bound}."
+    return f"there is a solution that {size}{bound}"
 
 
 def provers(result: Verdict) -> list[str]:

@@ -3,11 +3,13 @@
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
+from saitan.models import disk
+from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.running.ledger import Ledger
 from saitan.running.stops import Cause, LimitReachedError, Stop
@@ -63,6 +65,8 @@ class Archive:
                     self._write(evidence, to_the_end=False)
             except LimitReachedError as error:
                 raise NotWrittenError(str(error.stop)) from None
+            except OSError as error:
+                raise NotWrittenError(f"{error.filename}: {disk.cause(error)}") from None
         if self.file is None:
             raise NotWrittenError(self.failure)
         self.file.seek(0)
@@ -86,11 +90,13 @@ class Archive:
         traps = ledger.reduction.traps if ledger.reduction else ()
         claim = writer.Claim(ledger.puzzle, ledger.length, ledger.plan, traps, ledger.cost)
         try:
-            file = tempfile.TemporaryFile(dir=self.folder)  # noqa: SIM115 - see close()
-            write = partial(writer.write, file, claim, evidence)
-            self.supervisor.do("certificate", write, to_the_end=to_the_end)
+            with ExitStack() as unless_written:
+                file = unless_written.enter_context(tempfile.TemporaryFile(dir=self.folder))
+                write = partial(writer.write, file, claim, evidence)
+                self.supervisor.do("certificate", write, to_the_end=to_the_end)
+                unless_written.pop_all()
         except OSError as error:
-            self.failure = f"cannot write it: {error.strerror}"
+            self.failure = f"cannot write it: {disk.cause(error)}"
         except writer.TooLargeError as error:
             self.failure = str(error)
         else:
@@ -114,6 +120,9 @@ class Archive:
             )
             try:
                 refuted = self._refuted(f"{refuting.__name__}:refute", (task, horizon))
+            except (NotWrittenError, InternalError):
+                disk.expect_room(proof.parent)  # CP-SAT then dies, or leaves its proof cut short
+                raise
             finally:
                 self.supervisor.stop_all()  # or it could write the files again once they are gone
             yield refuting.evidence(refuted, proof)

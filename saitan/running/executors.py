@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Protocol
 
+from saitan.models import disk
+
 IsWanted = Callable[[], bool]
 """A piece calls it on its worker, many times a second, to ask whether it should go on."""
 
@@ -46,7 +48,7 @@ class AnyWorkers:
     def __init__(self, executor: Executor) -> None:
         self.executor = executor
         self.slots: int | None = getattr(executor, "_max_workers", None)
-        self.folder = TemporaryDirectory(prefix="saitan-")
+        self.folder = TemporaryDirectory(prefix="saitan-", dir=disk.temporary_folder())
         self.numbers = count()
         self.notes: dict[Future[Any], Path] = {}
         """Where to write, to call off each piece that has not ended."""

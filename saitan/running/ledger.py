@@ -157,6 +157,7 @@ class Ledger:
             _subject=self.puzzle,
             cost=self.cost,
             rests_on=self._rests_on(),
+            assumed=self.puzzle.assumed,
         )
 
     def _rests_on(self) -> tuple[str, ...]:

@@ -24,7 +24,6 @@ class Method(NamedTuple):
     options: Options = Options()
     settings: Mapping[str, Any] = {"formulation": None}
     """The options in words, as fields of a Run."""
-    has_own_label: bool = False
 
 
 class Cell(NamedTuple):
@@ -45,7 +44,7 @@ class Cell(NamedTuple):
         """The fields of its Run that say what was run."""
         method = self.method
         names = {"puzzle": self.puzzle.name, "method": method.label, "engine": method.engine}
-        return {**names, **method.settings, "seed": self.seed}
+        return {**names, **method.settings, "seed": self.seed, "assumed": self.puzzle.assumed}
 
 
 def run_in_words(puzzle: str, method: str, seed: int) -> str:

@@ -33,6 +33,7 @@ class Unread(Puzzle[tuple[()]]):
     def __init__(self, name: str, stop: Stop) -> None:
         self.name = name
         self.stop = stop
+        self.files = frozenset([Path(name).absolute()])
         self.source = {}
         self.rules = "The puzzle was not read."
         self.start = ()

@@ -21,6 +21,7 @@ from typing import Any
 import cloudpickle
 import psutil
 
+from saitan.models import disk
 from saitan.models.errors import InputError
 from saitan.running import worker
 from saitan.running.limits import process_of, resident
@@ -70,7 +71,7 @@ class Process:
         self.seconds_worked = 0.0
         self.worked_before = 0.0
         """On its earlier orders."""
-        self.log = tempfile.TemporaryFile()  # noqa: SIM115 - closed in stop()
+        self.log = tempfile.TemporaryFile(dir=disk.temporary_folder())  # noqa: SIM115 - closed in stop()
         command = [sys.executable, "-P", "-c", _BOOT, json.dumps(list(map(str, sys.path)))]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         folder = tempfile.mkdtemp(prefix="saitan-") if runs_programs else None

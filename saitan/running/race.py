@@ -16,7 +16,7 @@ from saitan.running.portfolio import Portfolio, Wishes, first_engines, portfolio
 from saitan.running.stops import Cause, LimitReachedError, Stop
 from saitan.running.supervisor import POLL, Supervisor
 from saitan.running.trimming import check_trim
-from saitan.running.verdict import Verdict
+from saitan.running.verdict import Verdict, assuming
 from saitan.running.worker import Ended
 from saitan.solvers.engine import ENGINES, Job, Options, Report, Takes
 
@@ -161,6 +161,7 @@ class Race:
         verdict = "unsolvable" if ledger.length is None else f"{ledger.length} moves"
         if ledger.cost is not None and ledger.cost != ledger.length:
             verdict += f" at a cost of {ledger.puzzle.describe_cost(ledger.cost)}"
+        verdict += assuming(ledger.puzzle.assumed)
         provers = " and ".join(ledger.provers or ledger.engines)
         checkers = " and ".join(portfolio.trying)
         waiting = f"{checkers} may take up to {portfolio.wait():g} s to cross-check it"

@@ -10,6 +10,7 @@ class Cause(Enum):
     TIME_LIMIT = "it reached the time limit{}"
     MEMORY_LIMIT = "it reached the memory limit of {}"
     NO_MEMORY = "it ran out of memory"
+    FULL_DISK = "it could not write a temporary file: {}"
     CRASH = "it {}"
     USERS_ERROR = "it crashed in your own code: {}"
     CLUSTER = "the cluster failed: {}"

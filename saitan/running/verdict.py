@@ -1,6 +1,6 @@
 """What a run of the engines established, as plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -65,6 +65,8 @@ class Verdict:
     """The user's own parts, if no engine reached the bound without them."""
     error: str | None = None
     """Why a batch refused this puzzle. `prove` raises an InputError instead."""
+    assumed: tuple[str, ...] = ()
+    """What the input did not say, and the answer depends on."""
 
 
 @dataclass(frozen=True)
@@ -98,11 +100,17 @@ class Run:
     checked_by: str | None = None
     """The engine of another method that confirmed the answer, or else the bound."""
     notes: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
     _cause: Cause | None = field(default=None, repr=False, compare=False)
 
     @property
     def is_decided(self) -> bool:
         return self.status in DECIDED
+
+
+def assuming(assumed: Sequence[str]) -> str:
+    """The clause that a verdict gains from what was assumed about its puzzle, if anything was."""
+    return f", assuming that {' and that '.join(assumed)}" if assumed else ""
 
 
 def status_of(lower_bound: int, cost: int | None, unsolvable: bool) -> Status:

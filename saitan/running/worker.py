@@ -11,6 +11,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
+from saitan.models import disk
 from saitan.models.errors import ClusterError, InputError, InternalError
 from saitan.running.stops import Cause, Stop
 
@@ -44,7 +45,9 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
         yield Ended(Stop(Cause.NO_MEMORY))
     except (Exception, SystemExit) as error:  # noqa: BLE001 - one fault must not stop the others
         fault = _users_fault(error, target, job)
-        if fault:
+        if isinstance(error, OSError) and disk.is_full(error):
+            yield Ended(Stop(Cause.FULL_DISK, disk.cause(error)))
+        elif fault:
             yield Ended(Stop(Cause.USERS_ERROR, fault))
         else:
             yield Ended(Stop(Cause.CRASH, f"crashed: {_described(error)}"))

@@ -9,6 +9,7 @@ from saitan.models.task import Task
 from saitan.solvers.engine import Plan
 from saitan.solvers.search import shortest
 from saitan.solvers.search.packed import Indices, Matcher, Packing
+from saitan.solvers.search.shortest import MorePlans
 from saitan.solvers.search.shortest import Shortest as Shortest
 from saitan.solvers.search.side import Side
 from saitan.solvers.search.undoing import undoings
@@ -29,7 +30,7 @@ class Farthest(NamedTuple):
     paths: Sequence[Plan]
 
 
-def run(job: tuple[Task, int]) -> Iterator[Layer | Shortest | Farthest]:
+def run(job: tuple[Task, int]) -> Iterator[Layer | Shortest | MorePlans | Farthest]:
     """The job is a Task, and how many of its shortest plans to list."""
     task, wanted = job
     return Census(task).take(wanted)
@@ -45,7 +46,7 @@ class Census:
         self.side = Side(move_expander(task, self.packing, task.actions), start)
         self.goal = Matcher(self.packing, [task.goal])
 
-    def take(self, wanted: int) -> Iterator[Layer | Shortest | Farthest]:
+    def take(self, wanted: int) -> Iterator[Layer | Shortest | MorePlans | Farthest]:
         """Visit every state. If no shortest plan is `wanted`, they are not counted either."""
         side = self.side
         seeks_the_goal = wanted > 0
@@ -55,7 +56,7 @@ class Census:
                 seeks_the_goal = False
                 backwards = backwards_for(self.task, self.packing, side)
                 links = shortest.links_to(side, backwards, side.depth, self.goals_at(side.depth))
-                yield shortest.along(side, links, wanted)
+                yield from shortest.along(side, links, wanted)
             for _ in side.grow():
                 pass
         last = side.layer(side.depth - 1)

@@ -20,7 +20,7 @@ from saitan.solvers.search.astar.sums import Sums
 from saitan.solvers.search.bfs import Search
 from saitan.solvers.search.census import backwards_for
 from saitan.solvers.search.packed import Batch, Indices
-from saitan.solvers.search.shortest import Links, Shortest
+from saitan.solvers.search.shortest import Links, MorePlans, Shortest
 
 WIDE = 100_000  # states in a layer; a smaller one is expanded sooner than weights are found
 
@@ -36,17 +36,17 @@ class NoPlan(NamedTuple):
     """The search ran out of states."""
 
 
-def run(job: tuple[Task, int]) -> Iterator[Deeper | Shortest | NoPlan]:
-    """The job is a Task, and how many of its shortest plans to list."""
+def run(job: tuple[Task, int]) -> Iterator[Deeper | Shortest | MorePlans | NoPlan]:
+    """The job is a Task, and how many of its shortest plans to list, from 1."""
     task, wanted = job
     if task.is_goal(task.start):
-        yield Shortest(0, 1, [[]])
+        yield Shortest(0, 1, [])
         return
     search = Search(task, forward_first=0)
     while not search.is_exhausted():
         yield Deeper(search.lower_bound(), search.in_words())
         if search.grow() is not None:
-            yield shortest.along(search.forward, _links(search), wanted)
+            yield from shortest.along(search.forward, _links(search), wanted)
             return
     yield NoPlan()
 

@@ -22,7 +22,7 @@ from saitan.solvers.search.census import (
 )
 from saitan.solvers.search.incoming import Incoming
 from saitan.solvers.search.packed import Indices
-from saitan.solvers.search.shortest import START
+from saitan.solvers.search.shortest import START, MorePlans
 from saitan.solvers.search.whole_moves import MoveExpander
 
 NO_WAY = 2**62
@@ -52,7 +52,7 @@ class AllMeasured(NamedTuple):
     hardest: Sequence[Route]
 
 
-Message = Layer | Shortest | Farthest | Measured | AllMeasured
+Message = Layer | Shortest | MorePlans | Farthest | Measured | AllMeasured
 
 
 def run(job: tuple[Task, int]) -> Iterator[Message]:

@@ -16,13 +16,20 @@ from saitan.solvers.search.whole_moves import MoveExpander
 Place = TypeVar("Place")
 Move = TypeVar("Move")
 START = FIRST  # the start's number
+PLANS_PER_MESSAGE = 50
 
 
 class Shortest(NamedTuple):
-    """The optimum, how many plans have it, and the first few of them."""
+    """The optimum, how many plans have it, and the first of them."""
 
     length: int
     solutions: int
+    plan: Plan
+
+
+class MorePlans(NamedTuple):
+    """The next few shortest plans. They follow the count, so that a limit cannot lose it."""
+
     plans: Sequence[Plan]
 
 
@@ -91,7 +98,7 @@ def candidates(side: Side, backwards: MoveExpander | None, depth: int, targets: 
     return found
 
 
-def along(side: Side, links: Sequence[Links], wanted: int) -> Shortest:
+def along(side: Side, links: Sequence[Links], wanted: int) -> Iterator[Shortest | MorePlans]:
     """The plans that these links make, of which the first `wanted` are listed."""
 
     def onward(depth: int, number: int) -> dict[int, int]:
@@ -99,11 +106,21 @@ def along(side: Side, links: Sequence[Links], wanted: int) -> Shortest:
         begin, end = origins.searchsorted([number, number + 1])
         return {target: target for target in targets[begin:end].tolist()}
 
-    plans = []
-    for numbers in islice(plans_along(onward, START, len(links)), wanted):
-        path = side.seen.states.take([START, *numbers], axis=1)
-        plans.append(side.expander.actions_along(path))
-    return Shortest(len(links), _count(links), plans)
+    plans = (
+        side.expander.actions_along(side.seen.states.take([START, *numbers], axis=1))
+        for numbers in plans_along(onward, START, len(links))
+    )
+    return count_then_list(len(links), _count(links), plans, wanted)
+
+
+def count_then_list(
+    length: int, solutions: int, plans: Iterator[Plan], wanted: int
+) -> Iterator[Shortest | MorePlans]:
+    """The messages for some shortest plans, of which at least one is `wanted`."""
+    yield Shortest(length, solutions, next(plans))
+    others = islice(plans, wanted - 1)
+    while more := list(islice(others, PLANS_PER_MESSAGE)):
+        yield MorePlans(more)
 
 
 def _count(links: Sequence[Links]) -> int:

@@ -1,6 +1,5 @@
 """A saved run is used again if, and only if, nothing that it depends on has changed."""
 
-import json
 import runpy
 import shutil
 import sys
@@ -175,44 +174,9 @@ def test_a_puzzle_that_was_not_read_in_time_is_not_saved(tmp_path):
     assert found.runs[0].timed_out and not (tmp_path / "r.runs.jsonl").exists()
 
 
-@pytest.fixture
-def saved_by_the_release(tmp_path, monkeypatch):
-    """A run is reused only with the versions that it was measured with, so those are pretended."""
-    versions = {"ortools": "9.15.6755", "numpy": "2.4.6", "python-constraint2": "2.9.0"}
-    monkeypatch.setattr("saitan.api.compare.version", versions.get)
-    monkeypatch.setattr("saitan.api.compare.__version__", "0.1.0")
-    monkeypatch.setattr("platform.python_version", lambda: "3.11.7")
+def test_the_releases_runs_are_kept_and_made_again(tmp_path, measured):
     shutil.copytree(DATA / "format-1" / "comparison", tmp_path, dirs_exist_ok=True)
-    return [json.loads(line) for line in (tmp_path / "old.runs.jsonl").read_text().split("\n")[1:]]
-
-
-def test_the_releases_runs_open_whole_unless_they_may_be_stale(saved_by_the_release, measured):
-    found = saitan.compare(
-        "hanoi:2",
-        formulations=["small.py:Small", "helped.py:Helped", "basic+order"],
-        engines=["cpsat", "bfs"],
-        seeds=2,
-        schedule="linear",
-        params={"symmetry_level": 2},
-        output="old.csv",
-    )
-    assert measured == ["helped.py:Helped"] * 2
-    kept = 0
-    for run, stored in zip(found.runs, saved_by_the_release, strict=False):
-        if run.method not in measured:
-            kept += 1
-            for name in stored.keys() - {"key", "horizons"}:
-                assert getattr(run, name) == stored[name]
-            for tried, horizon in zip(run.horizons, stored["horizons"], strict=True):
-                assert horizon.items() <= vars(tried).items()
-            assert run.checked_by and run.cpu_seconds is None and "earlier release" in run.notes[0]
-    assert kept == 5
-
-
-@pytest.mark.usefixtures("saved_by_the_release")
-def test_the_releases_time_out_is_kept_and_its_wrong_answer_is_caught(measured):
-    (run,) = saitan.compare("hanoi:30", engines=["bfs"], time_limit=1, output="old.csv").runs
-    assert (run.timed_out, run.lower_bound) == (True, 3716)
-    with pytest.raises(saitan.InternalError, match="at least 17"):
-        saitan.compare("hanoi:4", formulations="small.py:AtMostTwice", output="old.csv")
-    assert measured == []
+    before = (tmp_path / "old.runs.jsonl").read_text()
+    (run,) = saitan.compare("hanoi:2", engines=["bfs"], output="old.csv").runs
+    assert (run.length, measured) == (3, ["bfs"])
+    assert (tmp_path / "old.runs.jsonl").read_text().startswith(before + "\n")

@@ -40,7 +40,7 @@ def to_three(start, moves):
 @pytest.mark.parametrize("command", [saitan.prove, saitan.explore])
 @pytest.mark.parametrize("kind", [Counter, HashedCounter])
 def test_a_position_that_is_changed_in_place_is_not_called_unsolvable(command, kind):
-    with pytest.raises(saitan.InputError, match="the very object"):
+    with pytest.raises(saitan.InputError, match=r"the very object|a position changed"):
         command(to_three(kind(0), make_and_unmake))
 
 

@@ -4,12 +4,13 @@ It has no Task, so only an engine that searches the plain rules can solve it. It
 anything hashable, and there may be no end to them.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
-from numbers import Integral
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from numbers import Integral, Number
 from typing import Any, TypeVar
 
 from saitan.models.errors import InputError, at, listing, quoted
+from saitan.models.families.declared import mutation, swapped
 from saitan.models.families.declared.names import distinctly_named, names_near_the_start
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
@@ -38,6 +39,7 @@ class BareRules(Puzzle[P]):
     ) -> None:
         with at("start"):
             self.start = _hashable(start)
+        self.watch = mutation.Watch(start)
         self.users_moves = _function("moves", moves)
         self.users_test = _function("solved", solved)
         self.users_drawing = str if draw is None else _function("draw", draw)
@@ -64,38 +66,66 @@ class BareRules(Puzzle[P]):
             self._call("moves", self._try_twice, self.start)
             self.has_tried_the_start = True
         outcomes = self._call("moves", self._outcomes, position)
-        given = {name for name, _ in outcomes}
+        given = dict(outcomes)
+        if len(given) == len(outcomes) and not self.has_costs:
+            return iter(outcomes)
+        return self._numbered(outcomes, given)
+
+    def _numbered(
+        self, outcomes: list[tuple[str, P]], given: Container[str]
+    ) -> Iterator[tuple[str, P]]:
         for unique, name, after in distinctly_named(outcomes, reserved=given):
             if self.has_costs and " #" in unique:
                 self._remember(unique, name)
             yield unique, after
 
     def _outcomes(self, position: P) -> list[tuple[str, P]]:
-        return [(fields.printable(str(name)), after) for name, after in self._pairs(position)]
+        outcomes, results, marks = [], [], []
+        mark = self.watch.mark
+        for name, after in self._pairs(position):
+            try:
+                marks.append(mark(after))  # now, before the function goes on
+            except TypeError:
+                _hashable(after)
+                raise
+            results.append(after)
+            outcomes.append((_printable(str(name)), after))
+        mutation.expect_all_unchanged(results, marks)
+        if self.watch.copies:
+            mutation.refuse_a_shared_buffer(position, results)
+        return outcomes
 
-    def _pairs(self, position: P) -> list[tuple[object, P]]:
+    def _pairs(self, position: P) -> Iterator[tuple[object, P]]:
         given = self.users_moves(position)
         if not isinstance(given, Iterable):
             raise InputError(f"it must yield (name, position) pairs, and returned {quoted(given)}")
-        pairs = given.items() if isinstance(given, Mapping) else given
-        return [_checked_move(pair) for pair in pairs]
+        return map(_checked_pair, given.items() if isinstance(given, Mapping) else given)
 
     def _try_twice(self, start: P) -> None:
         """A search takes positions for values. Slips against that would prove things falsely."""
-        kinds = {(type(name), type(after)) for name, after in self._pairs(start)}
-        if kinds == {(type(start), str)} and not isinstance(start, str):
-            raise InputError("it yields (position, name) pairs; put the name first")
-        outcomes = self._outcomes(start)
-        can_change = hasattr(start, "__dict__") or hasattr(start, "__slots__")
-        if can_change and outcomes and all(after is start for _, after in outcomes):
+        mark = self.watch.mark(start)
+        pairs = list(self._pairs(start))
+        mutation.expect_unchanged(start, mark)
+        if swapped.is_swapped_by_type(start, pairs):
+            raise InputError(_the_wrong_way_round(pairs))
+        is_given_back = pairs and all(after is start for _, after in pairs)
+        if is_given_back and mutation.has_only_identity(start):
             raise InputError(
-                "every move gives back the very object that it was given; "
-                "make a new position for each move, and leave the old one as it is"
+                f"every move gives back the very object that it was given; {mutation.ADVICE}"
             )
+        outcomes = self._outcomes(start)
         if set(self._outcomes(start)) != set(outcomes):
             raise InputError(
                 "two calls gave different moves or positions; positions that are the same must be "
                 "equal, as tuples, strings and frozen dataclasses are"
+            )
+
+    def refuse_if_swapped(self) -> None:
+        """For when the search has found no solution, or a function has failed."""
+        if swapped.is_swapped_by_search(self.start, self._pairs, self._is_solved):
+            raise InputError(
+                f"{self.name}: moves: {_the_wrong_way_round(list(self._pairs(self.start)))}. "
+                "If the order is right, give names that cannot be taken for positions"
             )
 
     def _remember(self, unique: str, name: str) -> None:
@@ -136,14 +166,18 @@ class BareRules(Puzzle[P]):
     def _call(self, name: str, function: Callable[[Any], T], argument: object) -> T:
         """Whatever goes wrong in a user's function is bad input, with their traceback behind it."""
         try:
-            return function(argument)
+            mark = self.watch.mark(argument)
+            answer = function(argument)
+            mutation.expect_unchanged(argument, mark)
         except MemoryError:
             raise
         except InputError as error:
             raise InputError(f"{self.name}: {name}({quoted(argument)}): {error}") from None
         except Exception as error:
+            self.refuse_if_swapped()
             fault = f"{type(error).__name__}: {error}"
             raise InputError(f"{self.name}: {name}({quoted(argument)}): {fault}") from error
+        return answer
 
     @cached_property
     def notation(self) -> NamedMoves[P]:
@@ -190,6 +224,26 @@ def from_rules(
     return puzzle
 
 
+def refuse_if_swapped(puzzle: Puzzle[Any]) -> None:
+    """A search of the plain rules calls this before it says that there is no solution."""
+    if isinstance(puzzle, BareRules):
+        puzzle.refuse_if_swapped()
+
+
+def _the_wrong_way_round(pairs: Sequence[tuple[object, object]]) -> str:
+    are_costs = all(isinstance(second, Number) for _, second in pairs)
+    seen = f"such as {quoted(pairs[0])}"
+    if are_costs:
+        return (
+            f"it yields (position, cost) or (position, name) pairs, {seen}; put the name first and "
+            "the position second, and give any costs by name, in `costs`"
+        )
+    return f"it yields (position, name) pairs, {seen}; put the name first and the position second"
+
+
+_printable = lru_cache(maxsize=4096)(fields.printable)  # most puzzles have a few names
+
+
 def _function(place: str, given: T) -> T:
     if not callable(given):
         raise InputError(f"{place}: expected a function of a position, not {quoted(given)}")
@@ -206,11 +260,11 @@ def _hashable(position: P) -> P:
     return position
 
 
-def _checked_move(pair: object) -> tuple[object, Any]:
-    if not (isinstance(pair, tuple | list) and len(pair) == 2):
+def _checked_pair(pair: object) -> tuple[object, Any]:
+    if not (isinstance(pair, (tuple, list)) and len(pair) == 2):
         raise InputError(f"it must yield (name, position) pairs, not {quoted(pair)}")
     name, after = pair
-    return name, _hashable(after)
+    return name, after
 
 
 def _price_list(costs: object) -> dict[str, int]:

@@ -32,8 +32,8 @@ EXAMPLE = 'a label in brackets, such as [plain], with keys under it, such as for
 
 def chosen_methods(
     labelled: MethodsLike | None, formulations: object, engines: Iterable[str] | None, shared: Table
-) -> tuple[list[Method], list[str]]:
-    """The methods, and a note on each part of the request that has no effect on them."""
+) -> tuple[list[Method], list[str], frozenset[Path]]:
+    """The methods, notes on what in the request has no effect, and the methods files read."""
     shared = {key: value for key, value in shared.items() if value is not None}
     with at("params"):
         _checked_params(shared.get("params", {}))
@@ -57,7 +57,7 @@ def chosen_methods(
     if namesakes:
         raise InputError(f"two different entries are both named {namesakes[0]}")
     notes += _unused(shared, methods, {label: table for label, (table, _) in tables.items()})
-    return methods, notes
+    return methods, notes, frozenset(file.absolute() for _, file in tables.values() if file)
 
 
 def options_taken(engine: str) -> tuple[str, ...]:
@@ -138,8 +138,7 @@ def _labelled(label: str, table: Table, shared: Table, file: Path | None) -> Met
         params = {**shared.get("params", {}), **_checked_params(table.get("params", {}))}
     keys = {**shared, **table, "params": params}
     located = {key: _beside(file, key, value) for key, value in table.items()} if file else {}
-    method = _method(label, engine, keys, keys | located | {"params": params})
-    return method._replace(has_own_label=True)
+    return _method(label, engine, keys, keys | located | {"params": params})
 
 
 def _implied_engine(table: Table) -> str:

@@ -23,6 +23,7 @@ WORTH_ANOTHER_TRY = {
     Cause.INTERRUPT,
     Cause.MEMORY_LIMIT,
     Cause.NO_MEMORY,
+    Cause.FULL_DISK,
 }
 
 
@@ -67,10 +68,10 @@ class SavedRows:
 
     def find(self, key: str, puzzle: Puzzle[Any]) -> Result | None:
         entry = self.saved.get(key)
-        result = None if entry is None else _result_from(entry, puzzle)
-        if result is not None:
-            self._say(f"rows are taken from {self.path}; delete it to prove them again")
-        return result
+        if entry is None:
+            return None
+        self._say(f"rows are taken from {self.path}; delete it to prove them again")
+        return _result_from(entry, puzzle)
 
     def add(self, key: str, result: Result) -> None:
         causes = {name: engine._cause for name, engine in result.engines.items() if engine._cause}
@@ -89,21 +90,17 @@ class SavedRows:
             self.progress("note", note + example)
 
 
-def _result_from(entry: journal.Entry, puzzle: Puzzle[Any]) -> Result | None:
-    """None if the entry is damaged."""
-    try:
-        own: dict[str, Any] = {"puzzle": puzzle.name, "_subject": puzzle}
-        found = {field.name: entry[field.name] for field in fields(Result) if field.name not in own}
-        found["engines"] = {
-            name: _engine_from(engine, entry["causes"].get(name))
-            for name, engine in found["engines"].items()
-        }
-        for name, value in found.items():
-            if isinstance(value, list):
-                found[name] = tuple(value)
-        return Result(**(found | own))
-    except (TypeError, KeyError, AttributeError):
-        return None
+def _result_from(entry: journal.Entry, puzzle: Puzzle[Any]) -> Result:
+    own: dict[str, Any] = {"puzzle": puzzle.name, "assumed": puzzle.assumed, "_subject": puzzle}
+    found = {field.name: entry[field.name] for field in fields(Result) if field.name not in own}
+    found["engines"] = {
+        name: _engine_from(engine, entry["causes"].get(name))
+        for name, engine in found["engines"].items()
+    }
+    for name, value in found.items():
+        if isinstance(value, list):
+            found[name] = tuple(value)
+    return Result(**(found | own))
 
 
 def _engine_from(entry: journal.Entry, cause: str | None) -> EngineResult:

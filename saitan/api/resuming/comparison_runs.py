@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 from saitan.api.resuming import fingerprints
@@ -12,9 +12,6 @@ from saitan.output.data import public_fields
 from saitan.running.measuring import Cell, Method
 from saitan.running.verdict import Run
 from saitan.solvers.engine import Horizon
-
-FIRST_RELEASE_VERSIONS = ("saitan", "python", "ortools", "numpy", "python-constraint2")
-FROM_FIRST_RELEASE = "it was saved by an earlier release, with no CPU or deterministic time"
 
 
 class SavedRuns:
@@ -49,11 +46,8 @@ class SavedRuns:
         with journal.saved(self.path) as entries:
             for cell in filter(self._can_be_saved, self.cells):
                 entry = entries.get(self._key(cell))
-                if entry is None:
-                    entry = entries.get(_first_release_key(cell, self.versions) or "")
-                run = _run_from(entry, cell) if entry else None
-                if run is not None:
-                    yield cell, run
+                if entry is not None:
+                    yield cell, _run_from(entry, cell)
 
     def add(self, cell: Cell, run: Run) -> None:
         is_worth_another_try = bool(run.stopped) and not run.timed_out
@@ -86,44 +80,9 @@ def _method_key(method: Method) -> str:
     return fingerprints.of_data([method.engine, method.settings, code])
 
 
-def _first_release_key(cell: Cell, versions: Mapping[str, str]) -> str | None:
-    """The key under which the first release saved this run, if it covers all that matters.
-
-    Of the user's code that key has only the formulation's own file.
-    """
-    puzzle, method = cell.puzzle, cell.method
-    options = method.options
-    parts = fingerprints.options_code(options)
-    code = ""
-    if parts == [options.recipe.formulation] and parts[0].folder and len(parts[0].sources) == 1:
-        code = parts[0].sources[0].read_bytes().hex()
-    elif parts:
-        return None
-    formulation = method.settings["formulation"]
-    if fingerprints.puzzles_code(puzzle) or method.has_own_label:
-        return None
-    versions = {name: versions[name] for name in FIRST_RELEASE_VERSIONS}
-    what = puzzle.name, puzzle.source, method.engine, formulation, code, versions
-    how = options.schedule, cell.seed, options.params, float(cell.time_limit), cell.memory_limit
-    return fingerprints.of_data([what, how])
-
-
-def _run_from(entry: journal.Entry, cell: Cell) -> Run | None:
-    """None if the entry is damaged."""
-    try:
-        horizons = tuple(Horizon(**horizon) for horizon in entry["horizons"])
-        fields = {**entry, **cell.description(), "horizons": horizons, "checked_by": None}
-        for name in ("rules", "notes"):
-            fields[name] = tuple(fields.get(name, ()))
-        run = Run(**fields)
-    except (TypeError, KeyError):
-        return None
-    return run if "cpu_seconds" in entry else _brought_up_to_date(run)
-
-
-def _brought_up_to_date(run: Run) -> Run:
-    """The first release had only unit costs, and counted conflicts only by horizon."""
-    run = replace(run, cost=run.length, notes=(FROM_FIRST_RELEASE,))
-    if run.is_decided and run.formulation and run.horizons:
-        return replace(run, total_conflicts=sum(tried.conflicts for tried in run.horizons))
-    return run
+def _run_from(entry: journal.Entry, cell: Cell) -> Run:
+    horizons = tuple(Horizon(**horizon) for horizon in entry["horizons"])
+    fields = {**entry, **cell.description(), "horizons": horizons, "checked_by": None}
+    for name in ("rules", "notes"):
+        fields[name] = tuple(fields[name])
+    return Run(**fields)

@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import stat
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,6 +20,10 @@ MAX_LINE = 16 * MB
 MAX_UNPACKED = 2**34
 MAX_RATIO = 500
 ANY_RATIO = 256 * MB  # a smaller member may be compressed any amount
+MAX_TEXT_RATIO = 100  # clauses and proofs pack about 5 to 1, and each line takes long to read
+# The most bytes of memory that parsing takes for each of these signs, and for a word of a line.
+JSON_BYTES = {b"[": 96, b"{": 192, b",": 48, b":": 96, b'"': 40}
+WORD_BYTES = 96
 ENCRYPTED = 0x1  # a bit of a member's flags
 
 Tick = Callable[[str, int], None]
@@ -31,8 +37,13 @@ def unpacks_to_too_much(member: zipfile.ZipInfo, limit: int = MAX_UNPACKED) -> b
 class _Bounded(io.FileIO):
     """zipfile reads an archive's whole directory at once, however large it claims to be."""
 
+    most = MB
+    """In one read. It is raised once the directory has been read."""
+
     def read(self, size: int | None = -1, /) -> bytes:
-        if size is not None and size > MAX_MANIFEST + MB:
+        if size is None or size < 0:  # only the archive's last few bytes are read in this way
+            size = self.most
+        if size > self.most:
             raise InputError("its list of members is too large")
         return super().read(size)
 
@@ -40,9 +51,10 @@ class _Bounded(io.FileIO):
 class Archive:
     """The members of a certificate, each read as a stream."""
 
-    def __init__(self, zipped: zipfile.ZipFile, tick: Tick) -> None:
+    def __init__(self, zipped: zipfile.ZipFile, tick: Tick, memory_mb: float) -> None:
         self.zipped = zipped
         self.tick = tick
+        self.memory_mb = memory_mb
         # Otherwise `unzip` might show a reader one member while another is checked.
         names = zipped.namelist()
         require(len(set(names)) == len(names), "two members have one name")
@@ -62,8 +74,11 @@ class Archive:
 
     def manifest(self) -> dict[str, Any]:
         """The keys of certificate.json."""
-        file = self.open("certificate.json", MAX_MANIFEST)
-        manifest = json.loads(file.read(MAX_MANIFEST))
+        text = self.open("certificate.json", MAX_MANIFEST).read(MAX_MANIFEST)
+        parsed = sum(text.count(sign) * size for sign, size in JSON_BYTES.items())
+        characters = len(text) * (3 if text.isascii() else 9)  # as bytes, as text, and as strings
+        self._expect_room("certificate.json", parsed + characters)
+        manifest = json.loads(text)
         if type(manifest["format"]) is not int or manifest["format"] not in FORMATS:
             raise InputError("this release reads certificates of formats 1 and 2 only")
         return dict(manifest)
@@ -71,18 +86,32 @@ class Archive:
     def lines(self, name: str) -> Iterator[list[bytes]]:
         """The words of each line of a member."""
         file = self.open(name)
+        info = self.zipped.getinfo(name)
+        if info.file_size > MB + MAX_TEXT_RATIO * info.compress_size:
+            raise InputError(f"{name} unpacks to over {MAX_TEXT_RATIO} times its size")
         while line := file.readline(MAX_LINE):
             require(line.endswith(b"\n"), f"{name} is cut short, or has a line that is too long")
+            if len(line) > MB // WORD_BYTES:
+                self._expect_room(name, len(line) // 2 * WORD_BYTES)
             yield line.split()
+
+    def _expect_room(self, name: str, size: int) -> None:
+        """Parsing is one call, which nothing can stop midway, so its memory is bounded first."""
+        if size > self.memory_mb * MB:
+            raise InputError(f"reading {name} may need over {self.memory_mb:g} MB of memory")
 
 
 @contextmanager
-def opened(path: str | Path, tick: Tick) -> Iterator[Archive]:
+def opened(path: str | Path, tick: Tick, memory_mb: float) -> Iterator[Archive]:
     """The archive in a file. A file that cannot be opened is bad input, not a false proof."""
     try:
-        file = _Bounded(path)
+        # A device or a pipe may never end, or never open, and an archive is read from its end.
+        file = _Bounded(path) if stat.S_ISREG(os.stat(path).st_mode) else None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError(f"cannot read it: {cause}") from None
+    if file is None:
+        raise InputError("cannot read it: it is a folder, a device or a pipe, and not a file")
     with file, zipfile.ZipFile(file) as zipped:
-        yield Archive(zipped, tick)
+        file.most += MAX_MANIFEST
+        yield Archive(zipped, tick, memory_mb)

@@ -27,13 +27,13 @@ _MALFORMED = (LookupError, TypeError, ValueError, AttributeError, RecursionError
 
 
 @contextmanager
-def opened(path: str | Path, tick: archive.Tick) -> Iterator[Claim]:
+def opened(path: str | Path, tick: archive.Tick, memory_mb: float = math.inf) -> Iterator[Claim]:
     """The claim in a file, not yet checked. Inside the block, any flaw in the file is Rejected.
 
     An InputError passes through: the file is unreadable or past a limit, and was not judged.
     """
     try:
-        with archive.opened(path, tick) as members:
+        with archive.opened(path, tick, memory_mb) as members:
             yield Claim(members)
     except InputError:
         raise

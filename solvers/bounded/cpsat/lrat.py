@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from saitan.models import disk
 from saitan.models.errors import InputError, InternalError
 from saitan.solvers.bounded.cpsat.parameters import parameters
 
@@ -55,7 +56,9 @@ def _claim(path: Path) -> None:
             if (found.st_mode, found.st_uid) == (stat.S_IFREG | OUR_MODE, os.getuid()):
                 path.unlink()
         os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, OUR_MODE))
-    except OSError:
+    except OSError as error:
+        if disk.is_full(error):
+            raise
         raise InputError(
             f"{path} is not Saitan's, and CP-SAT must write there: move it away"
         ) from None
@@ -98,4 +101,4 @@ def _expect_whole() -> None:
                 )
     adds_the_empty_clause = last.split()[1:2] == [b"0"]
     if not adds_the_empty_clause or not last.endswith(b" 0\n"):
-        raise InternalError(f"CP-SAT left no whole proof in {PROOF}; is the disk full?")
+        raise InternalError(f"CP-SAT left no whole proof in {PROOF}")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
+from saitan.models import disk
 from saitan.models.errors import InputError, quoted
 from saitan.solvers.bounded.sat import dimacs
 from saitan.solvers.bounded.sat.dimacs import SATISFIABLE, UNSATISFIABLE
@@ -41,11 +42,15 @@ class Program:
 
     def ask(self, variables: int, clauses: Sequence[Sequence[int]], stop: threading.Event) -> Reply:
         """Raises UndecidedError without a clear answer, as when `stop` is set."""
-        with tempfile.TemporaryDirectory() as name:
+        with tempfile.TemporaryDirectory(dir=disk.temporary_folder()) as name:
             folder = Path(name)
             with (folder / "formula.cnf").open("wb") as file:
                 file.writelines(dimacs.formula_lines(variables, len(clauses), clauses))
-            return self._reply(folder, stop)
+            try:
+                return self._reply(folder, stop)
+            except UndecidedError:
+                disk.expect_room(folder)  # its answer may have been cut short
+                raise
 
     def _reply(self, folder: Path, stop: threading.Event) -> Reply:
         model_file = folder / "model.txt"
