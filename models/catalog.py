@@ -10,10 +10,11 @@ from saitan.models.argument_types import expect_types
 from saitan.models.builtin import entries
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES, READING
+from saitan.models.families.pddl.importer import in_order
 from saitan.models.importing import from_typed_keys
 from saitan.models.keys import from_keys
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading import fields, pddl
+from saitan.models.reading import fields
 from saitan.models.reading.lines import Lines
 from saitan.models.reading.members import Member, chosen_level, doubts_about_numbering
 from saitan.models.reading.text import is_file, recording_paths
@@ -107,7 +108,7 @@ def load_all(
     files = frozenset(paths)
 
     def finish(puzzle: Puzzle[Any]) -> Puzzle[Any]:
-        puzzle = _with_options(puzzle, name, domain, unit_cost, metric)
+        puzzle = _with_options(puzzle, domain, unit_cost, metric)
         puzzle.files = files
         return puzzle
 
@@ -142,24 +143,18 @@ def _from_dict(data: Mapping[str, Any], goal: str | Path | None) -> Puzzle[Any]:
 
 
 def _with_options(
-    puzzle: Puzzle[Any], name: str, domain: str | Path | None, unit_cost: bool, metric: str | None
+    puzzle: Puzzle[Any], domain: str | Path | None, unit_cost: bool, metric: str | None
 ) -> Puzzle[Any]:
     """Apply the metric, and note each option that has no bearing on this puzzle."""
     if metric is not None:
         puzzle = _with_metric(puzzle, metric)
-    if domain and not _is_from_pddl(puzzle, name):
+    if domain and puzzle.source["kind"] != "pddl":
         puzzle.notes += ("--domain is not used, since it is only for a PDDL problem",)
     if unit_cost and isinstance(unit_cost, str):
         puzzle.notes += (f"unit_cost is True or False, and {quoted(unit_cost)} counts as True",)
     if unit_cost and puzzle.has_costs:
         puzzle.notes += ("--unit-cost is only for SAS and PDDL, so this puzzle keeps its costs",)
     return puzzle
-
-
-def _is_from_pddl(puzzle: Puzzle[Any], name: str) -> bool:
-    from saitan.models.families.declared.planning import PlanningTask
-
-    return isinstance(puzzle, PlanningTask) and Path(name).suffix.lower() != ".sas"
 
 
 def _find(
@@ -174,7 +169,7 @@ def _find(
             puzzle = from_typed_keys(found.keys, None)
         puzzle.notes += found.notes
         return _named(puzzle, found.name)
-    problem, its_domain = pddl.in_order(Path(name), Path(domain) if domain else None)
+    problem, its_domain = in_order(Path(name), Path(domain) if domain else None)
     if problem != Path(name):
         name = str(domain)
     with at(_place(name)):

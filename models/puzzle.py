@@ -78,7 +78,7 @@ class Puzzle(ABC, Generic[P]):
     """Whether any move may cost other than 1. If so, the best solution is the cheapest."""
     has_free_moves = False
     """Whether any move may cost 0."""
-    advice_on_costs = "leave them out, or for SAS and PDDL give --unit-cost"
+    advice_on_costs = "leave them out, or for SAS give --unit-cost"
     """What to advise someone who asks for a command that only counts moves."""
 
     def cost(self, move: str) -> int:
@@ -99,6 +99,8 @@ class Puzzle(ABC, Generic[P]):
     """False where there are only plain rules, and `compile` refuses."""
     has_conditional_effects = False
     """Whether its Task may have any."""
+    task_is_a_projection = False
+    """True where the Task leaves out parts of a position on which the goal does not depend."""
 
     @abstractmethod
     def compile(self) -> Task: ...

@@ -10,9 +10,9 @@ from typing import Any
 
 from saitan.models.errors import InputError
 from saitan.models.families import FAMILIES, resolve
+from saitan.models.families.pddl.importer import load_pddl, looks_like_pddl
 from saitan.models.importing import from_typed_keys
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading import pddl
 from saitan.models.reading.lines import LineReader, Lines, first_mistyped_board, recognised_lines
 from saitan.models.reading.members import Member
 from saitan.models.reading.text import (
@@ -57,7 +57,7 @@ def from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any
     )
     if ending == ".toml" or (is_file(name) and looks_like_toml(text)):
         return from_typed_keys(read_toml(text), path.parent)
-    if is_file(name) and pddl.looks_like_pddl(text):
+    if is_file(name) and looks_like_pddl(text):
         return _planning_task(path, domain, unit_cost)
     if collection:
         return collection(text)
@@ -130,7 +130,7 @@ def _line_readers() -> list[LineReader]:
 
 
 def _planning_task(path: Path, domain: Path | None, unit_cost: bool) -> Puzzle[Any]:
-    from saitan.models.families.declared.planning import load_pddl, load_sas
+    from saitan.models.families.declared.sas_task import load_sas
 
     if path.suffix.lower() == ".sas":
         return load_sas(path, unit_cost)

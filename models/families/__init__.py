@@ -79,6 +79,7 @@ FAMILIES = {
         collection="sokoban.importers.levels:levels",
         endings=(".xsb", ".sok", ".slc"),
     ),
+    "pddl": Family("pddl.puzzle:Pddl"),
     "task": Family("declared.puzzle:Declared"),
 }
 """For each `kind` of puzzle file, its family."""

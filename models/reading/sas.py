@@ -14,10 +14,6 @@ ANY_VALUE = -1  # of a variable before an effect
 NOT_DERIVED = -1  # as a variable's axiom layer
 
 
-class AxiomsError(InputError):
-    """The file has axioms, which a Task lacks."""
-
-
 def read_sas(text: str, unit_cost: bool) -> dict[str, Any]:
     """The keys of a puzzle file of kind `task`."""
     return _Reader(text).task(unit_cost)
@@ -32,9 +28,6 @@ class _Lines:
 
     def error(self, cause: str) -> InputError:
         return InputError(f"line {self.number}: {cause}")
-
-    def axioms(self) -> AxiomsError:
-        return AxiomsError(f"line {self.number}: axioms are not supported")
 
     def text(self) -> str:
         for number, found in self._lines:
@@ -92,7 +85,7 @@ class _Reader:
         effects = Effects(self.variables, mutexes)
         actions = [self._operator(effects, costs_matter) for _ in range(lines.count())]
         if lines.count() > 0:
-            raise lines.axioms()
+            raise lines.error("axioms are not supported")
         keys = {
             "kind": "task",
             "variables": {name: list(values) for name, values in self.variables},
@@ -122,7 +115,7 @@ class _Reader:
         if name in self.names:
             raise lines.error(f"variable {quoted(name)} is repeated")
         if lines.numbers(1) != [NOT_DERIVED]:
-            raise lines.axioms()
+            raise lines.error("axioms are not supported")
         values = [lines.text().removeprefix("Atom ") for _ in range(lines.count())]
         if len(set(values)) < len(values):
             values = [f"{x}: {value}" for x, value in enumerate(values)]

@@ -4,20 +4,21 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, MoveError, quoted
-from saitan.models.families.declared.planning import PlanningTask
+from saitan.models.families.declared.sas_task import SasTask
+from saitan.models.families.pddl.puzzle import Pddl
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading import pddl_syntax
 from saitan.models.reading.moves import COMMENT
 from saitan.models.reading.named_moves import folded, undecorated
 from saitan.models.reading.solutions import moves_in_json
-from saitan.models.replay.pddl_player import PddlPlayer, can_play
-from saitan.models.replay.players import NotationPlayer, OperatorPlayer, Player, StepPlayer
+from saitan.models.replay.players import (
+    NotationPlayer,
+    OperatorPlayer,
+    PddlPlayer,
+    Player,
+    StepPlayer,
+)
 
 LONGEST_SHOWN = 60  # characters of a move, in a reason
-
-
-class NothingReadError(InputError):
-    """Not even a first move was understood, so the text may be no move list at all."""
 
 
 class Judgement(NamedTuple):
@@ -42,7 +43,7 @@ def judge_text(puzzle: Puzzle[Any], text: str) -> Judgement:
     judgement = _judge(puzzle, text.split("\n"), puzzle.notation.split(text))
     content = COMMENT.sub("", text).strip() if judgement.length == 0 else ""
     if content and judgement.reason:
-        raise NothingReadError(f"no move can be read in {quoted(content)}")
+        raise InputError(f"no move can be read in {quoted(content)}")
     return judgement
 
 
@@ -54,10 +55,8 @@ def judge_list(puzzle: Puzzle[Any], moves: list[str]) -> Judgement:
 
 def _judge(puzzle: Puzzle[Any], lines: list[str], moves: list[str]) -> Judgement:
     """`lines` are as they were written, and `moves` as the family's notation cuts them."""
-    if isinstance(puzzle, PlanningTask) and puzzle.texts:
-        domain, problem = map(pddl_syntax.parse, puzzle.texts)
-        if can_play(domain):
-            return _play(PddlPlayer(domain, problem, puzzle.unit_cost), moves)
+    if isinstance(puzzle, Pddl):
+        return _play(PddlPlayer(puzzle), moves)
     steps = _planner_steps(puzzle, lines)
     if steps:
         player = StepPlayer(puzzle) if puzzle.moves_in_steps else OperatorPlayer(puzzle)
@@ -91,7 +90,7 @@ def _planner_steps(puzzle: Puzzle[Any], lines: list[str]) -> list[str] | None:
 
 def _names_twins(puzzle: Puzzle[Any], moves: list[str]) -> bool:
     """Whether these are a planner's operators, and one of them could mean either of two."""
-    if not isinstance(puzzle, PlanningTask):
+    if not isinstance(puzzle, SasTask):
         return False
     counts = Counter(action.name for action in puzzle.task.actions)
     operators = set(map(folded, counts))
@@ -105,8 +104,7 @@ def _play(player: Player, moves: list[str]) -> Judgement:
         try:
             player.play(move, is_last=number == len(moves))
         except InputError as error:
-            refusal = NothingReadError if number == 1 else InputError
-            raise refusal(f"move {number}: {error}") from None
+            raise InputError(f"move {number}: {error}") from None
         except MoveError as error:
             start = move[:LONGEST_SHOWN]
             shown = start if start.isprintable() else repr(start)

@@ -1,10 +1,11 @@
 """Players: each holds a position, and plays written moves on it one at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any
 
-from saitan.models.errors import InputError, InternalError
+from saitan.models.errors import InputError, InternalError, MoveError
+from saitan.models.families.pddl.puzzle import Pddl
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading.named_moves import folded, not_legal
 
@@ -54,44 +55,38 @@ class NotationPlayer(Player):
         return self.puzzle.diagram(self.position)
 
 
-class OperatorPlayer(Player):
-    """Plays a planner's steps, which name the Task's actions as an exported `.sas` does.
+class BranchingPlayer(Player):
+    """Plays a planner's steps, where two actions may have one name.
 
-    Two actions may have one name, the more so once a planner has folded its case. So every reading
-    is followed, and the plan solves the puzzle if one of them does.
+    Every reading is followed, and the plan solves the puzzle if one of them does.
     """
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle
         self.readings: dict[Hashable, int] = {puzzle.start: 0}
         """Each position that the steps may have led to, with the least that they then cost."""
-        self.names = [folded(action.name) for action in puzzle.task.actions]
+
+    @abstractmethod
+    def outcomes(self, position: Any, written: str) -> list[tuple[Hashable, int]]:
+        """Each position that the step can lead to, with its cost. MoveError if there is none."""
 
     def play(self, written: str, is_last: bool) -> None:
-        name = folded(written)
         reached: dict[Hashable, int] = {}
+        faults = {}
         for here, so_far in self.readings.items():
-            for after, cost in self._outcomes(here, name):
-                reached[after] = min(so_far + cost, reached.get(after, so_far + cost))
+            try:
+                for after, cost in self.outcomes(here, written):
+                    reached[after] = min(so_far + cost, reached.get(after, so_far + cost))
+            except MoveError as fault:
+                faults[here] = fault
         if not reached:
-            raise not_legal([move for move, _ in self.puzzle.moves(self._best())])
+            raise faults[self._best()]
         if len(reached) > MAX_READINGS:
             raise InputError(
                 f"actions share their names, and the plan can be read in over {MAX_READINGS:,} ways"
             )
         self.readings = reached
         self.cost = reached[self._best()]
-
-    def _outcomes(self, position: Hashable, name: str) -> Iterator[tuple[Hashable, int]]:
-        """The Task says only what the step means. The plain rules say whether it is legal."""
-        puzzle = self.puzzle
-        successors = puzzle.task.successors(puzzle.encode(position))
-        meant = {
-            (state, puzzle.task.actions[a].cost) for a, state in successors if self.names[a] == name
-        }
-        for move, after in puzzle.moves(position):
-            if (puzzle.encode(after), puzzle.cost(move)) in meant or folded(move) == name:
-                yield after, puzzle.cost(move)
 
     def _best(self) -> Hashable:
         """The cheapest reading that solves the puzzle, or else the cheapest."""
@@ -103,6 +98,45 @@ class OperatorPlayer(Player):
 
     def diagram(self) -> str:
         return self.puzzle.diagram(self._best())
+
+
+class PddlPlayer(BranchingPlayer):
+    """Plays steps on the PDDL as written, so an action that the Task has no need of is legal."""
+
+    puzzle: Pddl
+
+    def outcomes(self, position: Any, written: str) -> list[tuple[Hashable, int]]:
+        puzzle = self.puzzle
+        return [
+            (puzzle.plain.after(schema, binding, position), puzzle.cost(schema.move_name(binding)))
+            for schema, binding in puzzle.notation.legal_meanings(position, written)
+        ]
+
+
+class OperatorPlayer(BranchingPlayer):
+    """Plays steps that name the Task's actions, as an exported `.sas` does, in any case."""
+
+    def __init__(self, puzzle: Puzzle[Any]) -> None:
+        super().__init__(puzzle)
+        self.names = [folded(action.name) for action in puzzle.task.actions]
+
+    def outcomes(self, position: Any, written: str) -> list[tuple[Hashable, int]]:
+        """The Task says only what the step means. The plain rules say whether it is legal."""
+        puzzle = self.puzzle
+        name = folded(written)
+        successors = puzzle.task.successors(puzzle.encode(position))
+        meant = {
+            (state, puzzle.task.actions[a].cost) for a, state in successors if self.names[a] == name
+        }
+        legal = list(puzzle.moves(position))
+        found = [
+            (after, puzzle.cost(move))
+            for move, after in legal
+            if (puzzle.encode(after), puzzle.cost(move)) in meant or folded(move) == name
+        ]
+        if not found:
+            raise not_legal([move for move, _ in legal])
+        return found
 
 
 class StepPlayer(Player):

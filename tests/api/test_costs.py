@@ -122,19 +122,6 @@ def test_a_pddl_plan_pays_for_a_needless_action(cli, trip, flags, cost, optimum)
     assert (found["solves"], found["cost"], found["optimum"]) == (True, cost, optimum)
 
 
-@pytest.mark.parametrize(
-    "effect",
-    [
-        "(increase (total-cost) 7) (increase (total-cost) 1)",
-        "(when (lit) (increase (total-cost) 7))",
-    ],
-)
-def test_a_pddl_cost_that_the_translator_would_misread_is_refused(cli, trip, tmp_path, effect):
-    (tmp_path / "domain.pddl").write_text(DOMAIN.replace("(increase (total-cost) 7)", effect))
-    done = cli("prove", trip)
-    assert done.code == 2 and "the action light" in done.err and "`increase`" in done.err
-
-
 def test_pddl_costs_without_a_metric_get_a_note(cli, trip, tmp_path):
     (tmp_path / trip).write_text(PROBLEM.replace("(:metric minimize (total-cost))", ""))
     found = cli("prove", trip, "--engine", "bfs", "--json").json

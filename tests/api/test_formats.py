@@ -120,7 +120,7 @@ def test_pddl(cli, problem, domain, code, moves):
     ("old", "new", "message"),
     [
         ("(p) (q))", "(p) (q)", "ends before"),
-        (":effect (and", ":efect (and", "translator refuses"),
+        (":effect (and", ":efect (and", "did you mean ':effect'"),
     ],
 )
 def test_a_bad_domain_is_refused(cli, tmp_path, old, new, message):

@@ -172,7 +172,7 @@ def test_a_proved_plan_reads_back_in_both_spellings(name):
     ],
 )
 def test_what_prove_saves_is_read_back(tmp_path, puzzle, endings):
-    puzzle = saitan.load(puzzle)  # or translating PDDL would count against the short limit
+    puzzle = saitan.load(puzzle)  # or grounding PDDL would count against the short limit
     result = saitan.prove(puzzle, engines=["bfs"])
     for ending in endings.split():
         result.save(tmp_path / f"saved{ending}")

@@ -6,13 +6,10 @@ import subprocess
 from itertools import product
 
 import pytest
-from adl import RandomProblem
 from support import DATA, ROOT, alone, brute_force, make
 
 import saitan
 from saitan.models.errors import InputError
-from saitan.models.reading.pddl_invariants import are_doubtful
-from saitan.models.reading.pddl_syntax import parse
 from saitan.models.reading.sas import read_sas
 from saitan.models.replay.judge import judge_list
 from saitan.models.sas_writer import write_sas
@@ -48,7 +45,7 @@ def load(folder, domain, problem):
     return saitan.load(folder / "p.pddl")
 
 
-def test_strips_that_the_translator_makes_conditional(tmp_path):
+def test_a_strips_deletion_can_be_conditional(tmp_path):
     puzzle = load(tmp_path, ROOMS, LOCK_UP)
     assert puzzle.task.has_conditional_effects
     assert alone("reference", puzzle).length == 3
@@ -95,32 +92,7 @@ TWO_PLACES = """(define (problem two) (:domain spread) (:objects a b)
 )
 def test_an_atom_that_is_added_back_breaks_no_invariant(tmp_path, needs, adds):
     domain = SPREAD.replace("NEEDS", needs).replace("ADDS", adds)
-    assert brute_force(load(tmp_path, domain, TWO_PLACES)) == 1
-
-
-@pytest.mark.parametrize("needs", ["(not (= ?x ?z))", "(apart ?x ?z)"])
-def test_invariants_are_kept_where_no_atom_can_be_added_back(needs):
-    domain = SPREAD.replace("NEEDS", f"(at ?z) {needs}").replace("ADDS", "(at ?z)")
-    assert not are_doubtful(parse(domain), parse(TWO_PLACES))
-
-
-@pytest.mark.parametrize("seed", range(15))
-def test_random_adl_is_read_and_judged_as_an_interpreter_has_it(tmp_path, seed):
-    rng = random.Random(seed)
-    problem = RandomProblem(rng)
-    puzzle = saitan.load(problem.write(tmp_path))
-    assert brute_force(puzzle) == problem.optimum()
-    audit.survey(puzzle)
-    state = problem.start
-    plan = []
-    for _ in range(10):
-        assert (judge_list(puzzle, plan).reason is None) == problem.solved(state)
-        legal = dict(problem.moves(state))
-        step = f"({rng.choice(list(problem.actions))} {rng.choice('abc')} {rng.choice('abc')})"
-        assert (judge_list(puzzle, [*plan, step]).first_illegal is None) == (step in legal)
-        if step in legal:
-            plan.append(step)
-            state = legal[step]
+    assert alone("bfs", load(tmp_path, domain, TWO_PLACES)).length == 1
 
 
 def sas_of(effects, mutex=()):

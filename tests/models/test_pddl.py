@@ -1,15 +1,10 @@
 """PDDL as people keep it, and plans judged on the whole domain."""
 
-import random
-import subprocess
-import sys
-
 import pytest
 from support import DATA, optimum
 
 import saitan
 from saitan.models.errors import InputError
-from saitan.models.reading import translator
 from saitan.models.replay.judge import judge_list, judge_text
 
 TYPED = DATA / "typed"
@@ -66,8 +61,17 @@ def test_a_domain_that_is_missing_or_doubled_or_alone_is_refused(tmp_path):
         (tmp_path / name).write_text(WALK)
     with pytest.raises(InputError, match="each define"):
         saitan.load(tmp_path / "p.pddl")
+    (tmp_path / "domain.pddl").write_text(WALK)
+    assert saitan.load(tmp_path / "p.pddl").notes == ()
+    (tmp_path / "p-domain.pddl").write_text(WALK)
+    with pytest.raises(InputError, match="each define"):
+        saitan.load(tmp_path / "p.pddl")
     with pytest.raises(InputError, match="a domain, not a problem"):
         saitan.load(tmp_path / "a.pddl")
+
+
+def test_a_goal_whose_alternatives_come_to_one_is_read():
+    assert optimum(saitan.load(TYPED / "exists-goal.pddl")) == 2
 
 
 def test_an_empty_goal_takes_no_move_and_any_legal_plan(cli):
@@ -79,17 +83,12 @@ def test_an_empty_goal_takes_no_move_and_any_legal_plan(cli):
 @pytest.mark.parametrize(
     ("domain", "problem", "message"),
     [
-        (WALK, (TYPED / "exists-goal.pddl").read_text(), "`exists` in a goal"),
-        (WALK, TRIP.replace("(at c)", "(or (at c) (lit))"), "`or` in a goal"),
-        (
-            WALK.replace(":precondition ()", ":precondition (forall (?x) (not (at ?x)))"),
-            TRIP.replace("(at c)", "(lit)").replace("(:objects b c)", "(:objects b c d)"),
-            "`forall` in a condition of the action light",
-        ),
+        (WALK, TRIP.replace("(at c)", "(or (at c) (lit))"), r"alternatives.*\(or \(at c\)"),
+        (WALK, TRIP.replace("(at c)", "(exists (?x) (at ?x))"), r"alternatives.*\(exists"),
         (WALK.replace(":action light", ":durative-action light"), TRIP, "durative actions"),
         (WALK.replace(":effect (lit)", ":effect (decrease (fuel) 1)"), TRIP, "numeric fluents"),
     ],
-    ids=["exists", "or", "forall", "durative", "numeric"],
+    ids=["or", "exists", "durative", "numeric"],
 )
 def test_a_refusal_names_what_the_file_uses(tmp_path, domain, problem, message):
     with pytest.raises(InputError, match=message):
@@ -121,7 +120,7 @@ def test_a_needless_action_makes_a_longer_solution(cli):
     assert (done.code, "1 more than the shortest" in done.out) == (0, True)
 
 
-def test_actions_that_the_translator_drops_are_judged_too(delivery):
+def test_actions_that_the_task_leaves_out_are_judged_too(delivery):
     plan = "(look x) (drive v x x) (load c v x) (drive v x y) (look y) (report) (drop c v y)"
     assert judge_text(delivery, plan)[:3] == (7, None, None)
 
@@ -147,39 +146,6 @@ def test_an_illegal_step_is_a_verdict(delivery, step, why):
 def test_a_step_that_is_not_understood_is_no_verdict(delivery, step, why):
     with pytest.raises(InputError, match=why):
         judge_text(delivery, step)
-
-
-def test_the_pddl_and_its_translation_agree_on_random_walks(delivery):
-    rng = random.Random(1)
-    names = sorted({action.name for action in delivery.task.actions})
-    position, plan = delivery.start, []
-    for _ in range(60):
-        legal = dict(delivery.moves(position))
-        for name in names:
-            assert (judge_list(delivery, [*plan, name]).first_illegal is None) == (name in legal)
-        assert (judge_list(delivery, plan).reason is None) == delivery.solved(position)
-        plan.append(rng.choice(sorted(legal)))
-        position = legal[plan[-1]]
-
-
-def test_an_interrupt_ends_the_translator(monkeypatch):
-    started = []
-
-    def start(*arguments, popen=subprocess.Popen, **options):
-        started.append(popen(*arguments, **options))
-        return started[-1]
-
-    def interrupt(seconds):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(
-        translator, "COMMAND", [sys.executable, "-c", "import time; time.sleep(99)"]
-    )
-    monkeypatch.setattr(subprocess, "Popen", start)
-    monkeypatch.setattr(translator.time, "sleep", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        saitan.load(TYPED / "trip.pddl")
-    assert started[0].returncode is not None
 
 
 @pytest.mark.parametrize("plan", ["(z)\n(z)", "(z) (z)", "z z", "step 0: Z\n     1: Z"])

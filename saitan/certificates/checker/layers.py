@@ -115,7 +115,9 @@ class _ForwardSide:
 
     def _admit(self, position: Any, move: str, depth: int) -> bool:
         """Whether a position is new and live. If so, the evidence must have it, early enough."""
-        if position in self.seen:
+        # Where the Task leaves out irrelevant facts, one position stands for all with its state.
+        identity = self.puzzle.encode(position) if self.puzzle.task_is_a_projection else position
+        if identity in self.seen:
             return False
         state = self.puzzle.encode(position)
         if self.justified.is_dead(state):
@@ -128,7 +130,7 @@ class _ForwardSide:
             raise Rejected(f"the position after {move}, {depth} moves from the start, {fault}")
         require(not self.puzzle.solved(position), "the layers from the start reach the goal")
         require(key not in self.backward, "the two sides meet, so a shorter plan may exist")
-        self.seen.add(position)
+        self.seen.add(identity)
         self.claim.tick("positions from the start", len(self.seen))
         return True
 
