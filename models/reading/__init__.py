@@ -1,1 +1,1 @@
-"""From bytes and text to values: what every family's reader shares, and SAS and PDDL."""
+"""From bytes and text to values: what every family's reader shares, and SAS."""

@@ -107,8 +107,6 @@ def verify(
 
 
 def _verification(puzzle: Puzzle[Any], judgement: Judgement) -> Verification:
-    # A PDDL plan may hold a costly action that the puzzle's Task has no need of.
-    has_costs = puzzle.has_costs or judgement.cost not in (None, judgement.length)
     return Verification(
         puzzle.name,
         solves=judgement.reason is None,
@@ -116,9 +114,9 @@ def _verification(puzzle: Puzzle[Any], judgement: Judgement) -> Verification:
         first_illegal=judgement.first_illegal,
         reason=judgement.reason,
         position=judgement.position,
-        cost=judgement.cost if has_costs else judgement.length,
+        cost=judgement.cost if puzzle.has_costs else judgement.length,
         assumed=puzzle.assumed,
-        _has_costs=has_costs,
+        _has_costs=puzzle.has_costs,
         _describe_cost=puzzle.describe_cost,
     )
 

@@ -83,7 +83,7 @@ def _close(client: Any) -> None:
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
     """Dask's own time-outs do not cover a peer that takes the connection and says nothing."""
-    phase = Phase("connecting", call, runs_programs=False)
+    phase = Phase("connecting", call)
     if not phase.done.wait(seconds + TO_EXPLAIN):
         raise TimeoutError(f"it did not answer in {seconds:g} s")
     return phase.result()

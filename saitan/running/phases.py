@@ -9,29 +9,23 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from contextvars import ContextVar
 from types import FrameType
 from typing import Generic, TypeVar
-
-import psutil
 
 from saitan.running.limits import resident
 from saitan.running.stops import LimitReachedError
 
 T = TypeVar("T")
 UNWINDING = 0.3  # seconds that abandoned work gets to tidy up
-QUICK = 0.3  # seconds; sooner than this, it is not worth looking for programs that it runs
 
 
 class Work:
-    """It is measured from when it is made. `runs_programs` counts their memory as its own."""
+    """It is measured from when it is made."""
 
-    def __init__(self, name: str, runs_programs: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.runs_programs = runs_programs
         self.began = time.monotonic()
-        self.began_by_calendar = time.time()
         self.memory_before = resident(os.getpid())
         self.done = threading.Event()
         self.thread = threading.current_thread()
@@ -44,14 +38,8 @@ class Work:
         return time.monotonic() - self.began
 
     def memory(self) -> int:
-        """The bytes by which it has grown this process, with those of programs that it runs."""
-        total = resident(os.getpid()) - self.memory_before
-        if self.runs_programs and self.seconds > QUICK:
-            for child in psutil.Process().children():
-                with suppress(psutil.Error):
-                    is_new = child.create_time() > self.began_by_calendar - 1  # a coarse clock
-                    total += resident(child.pid) if is_new else 0
-        return total
+        """The bytes by which it has grown this process."""
+        return resident(os.getpid()) - self.memory_before
 
     def _interrupt(self, exception: type[BaseException]) -> None:
         """Raise the exception in the work's thread, again and again until the work has ended."""
@@ -89,8 +77,8 @@ def go_on_to(name: str) -> None:
 class Phase(Work, Generic[T]):
     """Work in a thread of its own, which starts at once."""
 
-    def __init__(self, name: str, work: Callable[[], T], runs_programs: bool) -> None:
-        super().__init__(name, runs_programs)
+    def __init__(self, name: str, work: Callable[[], T]) -> None:
+        super().__init__(name)
         self.error: BaseException | None = None
         self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self.thread.start()

@@ -64,7 +64,7 @@ def read(supervisor: Supervisor, puzzle: PuzzleLike) -> Puzzle[Any]:
     if not isinstance(puzzle, Source):
         puzzle = Source(str(puzzle), partial(catalog.load, puzzle))
     try:
-        return supervisor.do("reading", puzzle.read, runs_programs=True)
+        return supervisor.do("reading", puzzle.read)
     except LimitReachedError as error:
         return Unread(puzzle.name, error.stop)
 

@@ -176,7 +176,7 @@ class Thread:
     def __init__(self, name: str, target: str, job: Any, inbox: Inbox) -> None:
         self.job = job
         self.stopped = False
-        self.phase = Phase(name, partial(self._run, name, target, inbox), runs_programs=False)
+        self.phase = Phase(name, partial(self._run, name, target, inbox))
 
     def _run(self, name: str, target: str, inbox: Inbox) -> None:
         try:

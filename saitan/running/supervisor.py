@@ -81,7 +81,6 @@ class Supervisor:
         name: str,
         work: Callable[[], T],
         *,
-        runs_programs: bool = False,
         to_the_end: bool = False,
         detail: Callable[[], str] | None = None,
         halt: threading.Event | None = None,
@@ -91,7 +90,7 @@ class Supervisor:
         `to_the_end` exempts it from the limits, and `detail` gives its line of progress.
         Work that calls a solver must also end when `halt` is set.
         """
-        phase = Phase(name, work, runs_programs)
+        phase = Phase(name, work)
         next_line = time.monotonic() + PROGRESS_EVERY
         try:
             while not phase.done.wait(POLL):

@@ -39,10 +39,8 @@ def test_each_family_words_the_reason(puzzle, words):
     assert reason(puzzle).startswith(words)
 
 
-def test_no_name_of_the_translators_is_in_a_reason(tmp_path):
+def test_a_reason_names_the_atom_that_the_goal_needs(tmp_path):
     trip = (DATA / "typed" / "trip.pddl").read_text()
     (tmp_path / "p.pddl").write_text(trip.replace("(road c b)", ""))
     puzzle = saitan.load(tmp_path / "p.pddl", domain=DATA / "typed" / "walk-domain.pddl")
-    assert (
-        reason(puzzle) == "the PDDL translator finds that no actions can make the whole goal true"
-    )
+    assert reason(puzzle) == "the goal needs (at c), which no actions can bring about"

@@ -96,7 +96,7 @@ class Inputs:
     ) -> T | Unread | Refused:
         supervisor = Supervisor(self.terms.limits(), self.progress)
         try:
-            return supervisor.do("reading", read, runs_programs=True, to_the_end=to_the_end)
+            return supervisor.do("reading", read, to_the_end=to_the_end)
         except LimitReachedError as error:
             return Unread(name, error.stop)
         except InputError as error:
