@@ -13,7 +13,7 @@ from multiprocessing.synchronize import Event
 import psutil
 from distributed import Client, LocalCluster
 
-from saitan.running.limits import silent
+from saitan.processes.limits import silent
 from saitan.running.pieces import UnderWay, finished
 
 PIECES = 2000

@@ -12,7 +12,7 @@ from measure import SAITAN, hardware, head, once, row
 import saitan
 from saitan.models.reduction import reduce
 from saitan.models.replay.judge import judge_text
-from saitan.running import audit
+from saitan.proving import audit
 
 SIZES = (1_000, 10_000)
 

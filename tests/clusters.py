@@ -88,6 +88,6 @@ def children_of(worker):
     found = []
     for child in psutil.Process(worker.pid).children():
         with suppress(psutil.Error):
-            if "saitan.running" in " ".join(child.cmdline()):
+            if "saitan.processes" in " ".join(child.cmdline()):
                 found.append(child)
     return found

@@ -5,7 +5,7 @@ from functools import partialmethod
 from unittest.mock import patch
 
 import saitan
-from saitan.running.supervisor import Supervisor
+from saitan.processes.supervisor import Supervisor
 from saitan.solvers.search import expander
 
 in_a_thread = partialmethod(Supervisor.stream, here=True)

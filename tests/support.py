@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from saitan.models.families.board import encoding
 from saitan.models.importing import from_typed_keys
-from saitan.running import audit
-from saitan.running.ledger import Ledger
+from saitan.proving import audit
+from saitan.proving.ledger import Ledger
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.engine import ENGINES, Job, Options
 

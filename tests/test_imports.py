@@ -14,8 +14,12 @@ LAYERS = [  # each may import only itself and those after it
     "saitan",
     "saitan.testing",
     "saitan.api",
+    "saitan.experiments",
     "saitan.output",
     "saitan.running",
+    "saitan.proving",
+    "saitan.jobs",
+    "saitan.processes",
     "saitan.certificates",
     "saitan.solvers",
     "saitan.certificates.checker",
@@ -80,7 +84,7 @@ def test_only_their_own_folders_and_tables_know_the_families():
         if not module.startswith(("saitan.models.families", "saitan.solvers.hanoi"))
         and any(re.search(FAMILY, name) for name in imports(module))
     }
-    generic = ("saitan.solvers", "saitan.running", "saitan.api", "saitan.models.drawing")
+    generic = ("saitan.solvers", "saitan.proving", "saitan.api", "saitan.models.drawing")
     assert [module for module in knowing if module.startswith(generic)] == []
 
 
@@ -91,4 +95,4 @@ def test_only_the_table_and_the_portfolio_name_an_engine():
         for node in nodes(module)
         if isinstance(node, ast.Constant) and node.value in ENGINES
     }
-    assert naming == {"saitan.solvers.engine", "saitan.running.portfolio"}
+    assert naming == {"saitan.solvers.engine", "saitan.proving.portfolio"}

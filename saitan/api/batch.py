@@ -10,8 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.inputs.batch_puzzles import Given, Inputs, Refused
-from saitan.api.inputs.methods import settings_of
 from saitan.api.inputs.options import (
     ScheduleLike,
     SolverArguments,
@@ -21,18 +19,22 @@ from saitan.api.inputs.options import (
 )
 from saitan.api.results import Result
 from saitan.api.resuming.batch_rows import SavedRows
+from saitan.experiments import journal
+from saitan.experiments.batch_puzzles import Given, Inputs, Refused
+from saitan.experiments.methods import settings_of
+from saitan.jobs import dask_cluster
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import ClusterError, InternalError
 from saitan.models.puzzle import Puzzle
-from saitan.output import files, journal, rows
-from saitan.running import batching, cluster
+from saitan.output import files, rows
+from saitan.processes.limits import Progress, silent
+from saitan.processes.stops import Cause, Stop
+from saitan.proving.portfolio import SEARCH, SOLVER, Wishes
+from saitan.proving.preparing import Unread
+from saitan.running import batching
 from saitan.running.batching import Findings, Terms
 from saitan.running.dispatch import Dispatcher, dispatching
-from saitan.running.limits import Progress, silent
 from saitan.running.parcels import PuzzleOutcome
-from saitan.running.portfolio import SEARCH, SOLVER, Wishes
-from saitan.running.preparing import Unread
-from saitan.running.stops import Cause, Stop
 from saitan.solvers.bounded.sat.command import CommandLike
 
 if TYPE_CHECKING:
@@ -116,7 +118,7 @@ def _results(
             saved = SavedRows(path, entries, terms, settings, progress)
         drafts = [stack.enter_context(rows.draft(path)) for path in outputs]
         deadline = terms.limits().deadline
-        connected = stack.enter_context(cluster.connected(scheduler, executor, deadline))
+        connected = stack.enter_context(dask_cluster.connected(scheduler, executor, deadline))
         dispatcher = stack.enter_context(dispatching(terms, connected))
         queue = _Queue(inputs, dispatcher, saved, progress)
         for number, result in enumerate(queue, 1):

@@ -11,9 +11,9 @@ from saitan.certificates.checker.rejection import Rejected
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, at
 from saitan.output.data import as_json
-from saitan.running.limits import Limits, Progress, silent
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import Supervisor
+from saitan.processes.limits import Limits, Progress, silent
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import Supervisor
 
 
 @dataclass(frozen=True)

@@ -11,21 +11,24 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from saitan.api.inputs.methods import MethodsLike, chosen_methods, notes_on_seeds, takes_a_seed
 from saitan.api.inputs.options import ScheduleLike, one_or_many
 from saitan.api.results import COMPARISON_ENDINGS, Comparison, Interrupted
 from saitan.api.resuming.comparison_runs import SavedRuns
+from saitan.experiments import journal, runs
+from saitan.experiments.methods import MethodsLike, chosen_methods, notes_on_seeds, takes_a_seed
+from saitan.experiments.runs import Cell
+from saitan.experiments.search_check import Witnesses
+from saitan.jobs import dask_cluster
 from saitan.models.errors import ClusterError, InputError, quoted
 from saitan.models.puzzle import Puzzle
-from saitan.output import files, journal, plots
-from saitan.running import cluster, measuring, pieces, preparing
-from saitan.running.limits import Limits, Progress, silent
-from saitan.running.measuring import Cell
-from saitan.running.preparing import PuzzleLike, Source
-from saitan.running.stops import Cause, Stop
-from saitan.running.supervisor import Supervisor
-from saitan.running.verdict import Run
-from saitan.running.witnesses import Witnesses
+from saitan.output import files, plots
+from saitan.processes.limits import Limits, Progress, silent
+from saitan.processes.stops import Cause, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import preparing
+from saitan.proving.preparing import PuzzleLike, Source
+from saitan.proving.result import Run
+from saitan.running import pieces
 from saitan.solvers.bounded.sat.command import CommandLike
 from saitan.solvers.engine import ENGINES
 from saitan.version import __version__
@@ -87,8 +90,11 @@ def compare(
     versions |= {name: version(name) for name in LIBRARIES}
     empty = Comparison((), time_limit, versions, seeds, tuple(notes), _inputs=inputs)
     grid = _Grid(cells, outputs, empty, progress)
+    deadline = Limits(time_limit, None).deadline
     try:
-        with cluster.connected(scheduler, executor, Limits(time_limit, None).deadline) as connected:
+        with dask_cluster.connected(
+            scheduler, executor, Limits(time_limit, None).deadline
+        ) as connected:
             return grid.filled(connected)
     except KeyboardInterrupt:
         raise Interrupted(grid.so_far()) from None
@@ -150,7 +156,7 @@ class _Grid:
         if self.outputs:
             self._resume(journal.beside(self.outputs[0]))
         missing = [cell for cell in self.cells if cell.place not in self.runs]
-        arrivals = pieces.finished(measuring.measure, missing, executor, self._show_phases)
+        arrivals = pieces.finished(runs.measure, missing, executor, self._show_phases)
         with closing(arrivals):
             for cell, run in arrivals:
                 self._add(cell, run)

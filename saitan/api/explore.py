@@ -12,12 +12,12 @@ from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
-from saitan.running import audit, preparing
-from saitan.running.limits import Limits, Progress, silent
-from saitan.running.preparing import PuzzleLike
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import Supervisor
-from saitan.running.worker import Ended
+from saitan.processes.child import Ended
+from saitan.processes.limits import Limits, Progress, silent
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import audit, preparing
+from saitan.proving.preparing import PuzzleLike
 from saitan.solvers.engine import Plan
 from saitan.solvers.search.census import Farthest, Layer
 from saitan.solvers.search.counting import Deeper, NoPlan

@@ -10,7 +10,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.sas_writer import write_sas
 from saitan.models.task import Task
 from saitan.output import files
-from saitan.running import audit
+from saitan.proving import audit
 from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
 from saitan.solvers.bounded.sizes import expect_buildable
 from saitan.solvers.bounded.user_faults import users_fault

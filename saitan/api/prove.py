@@ -16,19 +16,20 @@ from saitan.api.inputs.options import (
     unused,
 )
 from saitan.api.results import Interrupted, Result
+from saitan.jobs import dask_cluster
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import files
-from saitan.running import cluster, preparing
-from saitan.running.evidence import Archive, NotWrittenError, kind_given
-from saitan.running.ledger import Ledger
-from saitan.running.limits import Limits, Progress, silent
-from saitan.running.portfolio import Wishes, first_engines
-from saitan.running.preparing import PuzzleLike
-from saitan.running.race import Race
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import Supervisor
+from saitan.processes.limits import Limits, Progress, silent
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import preparing
+from saitan.proving.evidence import Archive, NotWrittenError, kind_given
+from saitan.proving.ledger import Ledger
+from saitan.proving.portfolio import Wishes, first_engines
+from saitan.proving.preparing import PuzzleLike
+from saitan.proving.race import Race
 from saitan.solvers.bounded.sat.command import CommandLike
 from saitan.solvers.engine import ENGINES, Takes
 
@@ -119,7 +120,7 @@ def _run(
         race.end(error.stop)
         return
     files.distinct([certificate], options.sat_solver)
-    with cluster.connected(scheduler, executor, race.supervisor.limits.deadline) as connected:
+    with dask_cluster.connected(scheduler, executor, race.supervisor.limits.deadline) as connected:
         race.run(options, connected)
 
 

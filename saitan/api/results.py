@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from saitan.output import files
 from saitan.output.data import as_json, json_text
 from saitan.output.medians import Medians, medians
-from saitan.running.verdict import Run, Verdict
+from saitan.proving.result import Run, Verdict
 
 if TYPE_CHECKING:
     from saitan.output.summary import Summary

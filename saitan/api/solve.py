@@ -13,12 +13,12 @@ from saitan.api.results import Interrupted
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output.data import as_json
-from saitan.running import preparing
-from saitan.running.attempt import Attempt
-from saitan.running.limits import Limits, Progress, silent
-from saitan.running.preparing import PuzzleLike
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import Supervisor
+from saitan.processes.limits import Limits, Progress, silent
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import preparing
+from saitan.proving.preparing import PuzzleLike
+from saitan.proving.solve_horizon import Attempt
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.engine import Horizon, Options

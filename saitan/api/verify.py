@@ -16,11 +16,11 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.reading.text import MAX_TASK_FILE, is_file, read_text, tidy
 from saitan.models.replay.judge import Judgement, judge_list, judge_text
 from saitan.output.data import as_json
-from saitan.running import preparing
-from saitan.running.limits import Limits, Progress, silent
-from saitan.running.preparing import PuzzleLike, Unread
-from saitan.running.stops import LimitReachedError
-from saitan.running.supervisor import Supervisor
+from saitan.processes.limits import Limits, Progress, silent
+from saitan.processes.stops import LimitReachedError
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import preparing
+from saitan.proving.preparing import PuzzleLike, Unread
 
 SEARCH_SECONDS = 60
 GLANCE_SECONDS = 3  # when the list is wrong, the optimum is only a courtesy

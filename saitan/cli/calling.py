@@ -12,7 +12,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.output import files
 
 if TYPE_CHECKING:
-    from saitan.running.preparing import Source
+    from saitan.proving.preparing import Source
 
 LIMITS = ("time_limit", "memory_limit")
 READING = ("unit_cost", "level", "metric")
@@ -44,7 +44,7 @@ def refuse_clashes(args: Namespace, outputs: Iterable[str | None]) -> None:
 
 def noted(args: Namespace) -> "Source":
     """The puzzle, with its notes shown as soon as it is read."""
-    from saitan.running.preparing import Source
+    from saitan.proving.preparing import Source
 
     def read() -> Puzzle[Any]:
         puzzle = load(args)

@@ -10,7 +10,7 @@ from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models import catalog
 from saitan.models.errors import ClusterError
 from saitan.output import files
-from saitan.running.stops import Cause
+from saitan.processes.stops import Cause
 
 
 def verify(args: Namespace) -> int:
@@ -34,7 +34,7 @@ def check(args: Namespace) -> int:
 
 
 def compare(args: Namespace) -> int:
-    from saitan.running.preparing import Source
+    from saitan.proving.preparing import Source
 
     files.distinct(args.output, (*args.puzzles, args.domain))
     read = partial(catalog.load, domain=args.domain, **given(args, *READING))

@@ -15,8 +15,8 @@ from saitan.models.errors import at
 from saitan.models.puzzle import Puzzle
 from saitan.output import files, puzzle_file
 from saitan.output.words import count
-from saitan.running.preparing import Source
-from saitan.running.verdict import assuming
+from saitan.proving.preparing import Source
+from saitan.proving.result import assuming
 
 MAX_BARS = 64
 BAR_WIDTH = 56

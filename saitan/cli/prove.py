@@ -12,10 +12,10 @@ from saitan.cli import reports, terminal
 from saitan.cli.calling import LIMITS, call, given, load, params, refuse_clashes, save_all
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models.puzzle import Puzzle
-from saitan.running.limits import Progress
-from saitan.running.preparing import Source
-from saitan.running.stops import Cause
-from saitan.running.verdict import Verdict
+from saitan.processes.limits import Progress
+from saitan.processes.stops import Cause
+from saitan.proving.preparing import Source
+from saitan.proving.result import Verdict
 
 FLAGS = (
     "formulation",

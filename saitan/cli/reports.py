@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from saitan.cli.terminal import labelled, side_by_side, table
 from saitan.output import words
 from saitan.output.words import count
-from saitan.running.verdict import Verdict, assuming
+from saitan.proving.result import Verdict, assuming
 
 if TYPE_CHECKING:
     from saitan import Check, Comparison, Verification

@@ -13,8 +13,8 @@ from saitan.cli.calling import LIMITS, call, given, load, params
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models.errors import InputError, InternalError
 from saitan.output.words import count, qualified, replayed_on
-from saitan.running.preparing import Source
-from saitan.running.verdict import assuming
+from saitan.proving.preparing import Source
+from saitan.proving.result import assuming
 from saitan.solvers.bounded.user_faults import users_fault
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress as Display
     from rich.progress import TaskID
 
-    from saitan.running.limits import Progress
+    from saitan.processes.limits import Progress
 
 WIDTH = 100
 LABEL_WIDTH = 10

@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from saitan.running.verdict import Run, Status
+from saitan.proving.result import Run, Status
 
 
 @dataclass(frozen=True)

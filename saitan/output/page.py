@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from saitan.models.drawing import svg
 from saitan.models.drawing.scene import Placed, Scene, Shape
 from saitan.output import words
-from saitan.running.verdict import Verdict
+from saitan.proving.result import Verdict
 
 MAX_MOVES = 2000
 HERE = Path(__file__).parent

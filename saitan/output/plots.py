@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 from saitan.models.errors import InputError
 from saitan.output import files
 from saitan.output.summary import UNCHECKED, method_in_words
-from saitan.running.verdict import Run
+from saitan.proving.result import Run
 
 FLOOR = 1e-3  # seconds, so that nothing falls off a logarithmic axis
 COLOURS = 10  # matplotlib's C0 to C9

@@ -10,7 +10,7 @@ from typing import IO
 
 from saitan.output import files, words
 from saitan.output.data import csv_text, json_text
-from saitan.running.verdict import DECIDED, Verdict
+from saitan.proving.result import DECIDED, Verdict
 
 ENDINGS = (".csv", ".jsonl")
 COLUMNS = (

@@ -10,7 +10,7 @@ from saitan.output import files
 from saitan.output.data import json_text
 from saitan.output.page import page
 from saitan.output.sheet import sheet
-from saitan.running.verdict import Verdict
+from saitan.proving.result import Verdict
 
 ANY_RESULT = {".html": page, ".svg": sheet, ".json": json_text}
 """The formats that need no list of moves. A puzzle's own writers need one."""

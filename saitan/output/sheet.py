@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from saitan.models.drawing import svg
 from saitan.output import words
-from saitan.running.verdict import Verdict
+from saitan.proving.result import Verdict
 
 MAX_PANELS = 120
 MAX_COLUMNS = 8

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from saitan.output.medians import Medians
 from saitan.output.words import count
-from saitan.running.verdict import DECIDED, Run
+from saitan.proving.result import DECIDED, Run
 
 HEADINGS = (
     "puzzle method answer seconds proved variables constraints conflicts cpu deterministic checked"

@@ -6,7 +6,7 @@ from html import escape
 
 from saitan.output.data import csv_text
 from saitan.output.summary import AT_LEAST, FIGURES, Summary, settings
-from saitan.running.verdict import Run
+from saitan.proving.result import Run
 from saitan.solvers.engine import Horizon
 
 # Scripts may read the columns by position, so a new one goes last.

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
 from saitan.models.puzzle import Puzzle
-from saitan.running.stops import Cause
-from saitan.running.verdict import DECIDED, EngineResult, Verdict, assuming
+from saitan.processes.stops import Cause
+from saitan.proving.result import DECIDED, EngineResult, Verdict, assuming
 
 HORIZONS_SHOWN = 8
 

@@ -6,13 +6,13 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from saitan.models.puzzle import Puzzle
-from saitan.running.ledger import Ledger
-from saitan.running.limits import Limits
-from saitan.running.portfolio import Wishes, likely_engines
-from saitan.running.race import Race
-from saitan.running.spares import Spares
-from saitan.running.stops import Stop
-from saitan.running.supervisor import Supervisor
+from saitan.processes.limits import Limits
+from saitan.processes.process_pool import Spares
+from saitan.processes.stops import Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving.ledger import Ledger
+from saitan.proving.portfolio import Wishes, likely_engines
+from saitan.proving.race import Race
 from saitan.solvers.bounded.user_code import UserPart
 from saitan.solvers.engine import ENGINES, Options, Takes
 

@@ -7,17 +7,17 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
+from saitan.jobs.pickling import shipped
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
+from saitan.processes.limits import Limits
+from saitan.processes.process_pool import Spares
+from saitan.processes.stops import Cause, Stop
 from saitan.running import batching, parcels
 from saitan.running.batching import Terms
-from saitan.running.limits import Limits
 from saitan.running.parcels import Parcel, PuzzleOutcome
 from saitan.running.pieces import UnderWay
 from saitan.running.pools import Pool
-from saitan.running.shipping import shipped
-from saitan.running.spares import Spares
-from saitan.running.stops import Cause, Stop
 from saitan.running.threads import DaemonThreads
 
 PARCELS_PER_CORE = 8  # under way on this machine, so that no core waits for the caller

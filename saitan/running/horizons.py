@@ -15,13 +15,13 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from saitan.running.limits import Limits, Progress
+from saitan.jobs.pickling import shipped
+from saitan.processes.child import Ended
+from saitan.processes.limits import Limits, Progress
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import POLL, Supervisor
 from saitan.running.pieces import LostError, UnderWay
 from saitan.running.pools import Pool
-from saitan.running.shipping import shipped
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import POLL, Supervisor
-from saitan.running.worker import Ended
 from saitan.solvers.bounded.cpsat import engine
 from saitan.solvers.bounded.loop import Outcome, Question
 from saitan.solvers.engine import Horizon, Job, Report

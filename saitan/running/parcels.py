@@ -9,13 +9,13 @@ import time
 from typing import NamedTuple
 
 from saitan.models.errors import InputError, InternalError
+from saitan.processes.child import Ended
+from saitan.processes.limits import Limits, Progress
+from saitan.processes.process import packed
+from saitan.processes.stops import Cause, Stop
+from saitan.processes.supervisor import Supervisor
 from saitan.running.batching import Findings, Order
-from saitan.running.limits import Limits, Progress
 from saitan.running.pools import Pool
-from saitan.running.processes import packed
-from saitan.running.stops import Cause, Stop
-from saitan.running.supervisor import Supervisor
-from saitan.running.worker import Ended
 
 WORKER = "worker"
 TARGET = "saitan.running.batching:prove_order"

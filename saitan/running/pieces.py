@@ -16,12 +16,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
+from saitan.jobs.pickling import shipped
+from saitan.jobs.release import RELEASE, mismatch
 from saitan.models.errors import ClusterError, InputError, InternalError
+from saitan.processes.limits import Progress, silent
+from saitan.processes.supervisor import IS_WANTED, CalledOff
 from saitan.running.executors import AnyWorkers, Call, IsWanted, Workers
-from saitan.running.limits import Progress, silent
-from saitan.running.release import RELEASE, mismatch
-from saitan.running.shipping import shipped
-from saitan.running.supervisor import IS_WANTED, CalledOff
 
 Piece = TypeVar("Piece")
 Outcome = TypeVar("Outcome")
@@ -155,7 +155,7 @@ def _error_of(future: Future[Any]) -> BaseException | None:
 def _workers_of(executor: Executor) -> Workers:
     if type(executor).__module__ != "distributed.cfexecutor":
         return AnyWorkers(executor)
-    from saitan.running.dask_workers import DaskWorkers
+    from saitan.jobs.dask_watch import DaskWorkers
 
     return DaskWorkers(executor)
 

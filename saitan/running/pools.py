@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import ClassVar, Self
 
-from saitan.running.spares import Spares
+from saitan.processes.process_pool import Spares
 
 IDLE = 3.0  # seconds with no piece; a remote worker hears of a request's end in no other way
 

@@ -14,9 +14,9 @@ from saitan.models.catalog import load
 from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
-from saitan.running import audit
-from saitan.running.portfolio import GUIDED_SEARCH, SEARCH, SOLVER, refusal
-from saitan.running.verdict import DECIDED
+from saitan.proving import audit
+from saitan.proving.portfolio import GUIDED_SEARCH, SEARCH, SOLVER, refusal
+from saitan.proving.result import DECIDED
 from saitan.solvers.bounded.claims import Claim
 from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
 from saitan.solvers.bounded.formulations.formulation import Formulation

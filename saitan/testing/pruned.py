@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from saitan.models.errors import InternalError
 from saitan.models.task import Task
-from saitan.running.trimming import check_trim
+from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.cpsat import spending
 from saitan.solvers.bounded.cpsat.choosing import Chosen, Encoders
 from saitan.solvers.bounded.formulations import Recipe

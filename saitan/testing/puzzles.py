@@ -8,7 +8,7 @@ from saitan.models.argument_types import expect_types
 from saitan.models.catalog import load
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
-from saitan.running import audit
+from saitan.proving import audit
 
 RESTART_CHANCE = 0.01  # at each step of a walk
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from support import make
 
 import saitan
-from saitan.running import measuring
+from saitan.experiments import runs as measuring
 from saitan.solvers.engine import ENGINES, Engine
 
 GRID = ["compare", "hanoi:2", "hanoi:3", "--formulation", "basic", "--engine", "bfs", "--seeds", 2]

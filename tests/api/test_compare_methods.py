@@ -8,8 +8,8 @@ import pytest
 from support import DATA, EXAMPLES
 
 import saitan
-from saitan.api.inputs.methods import chosen_methods
-from saitan.running import witnesses
+from saitan.experiments import search_check
+from saitan.experiments.methods import chosen_methods
 from saitan.solvers.engine import ENGINES, Engine
 
 SAMPLE = DATA / "format-1" / "comparison"
@@ -176,7 +176,7 @@ def test_a_wrong_bound_is_caught_though_its_run_has_no_answer(stand_in):
 
 def test_an_answer_that_no_search_confirms_is_marked(cli, tmp_path, stand_in, monkeypatch):
     stand_in("dawdles", under="symbolic")  # astar could, but is of bfs's own method
-    monkeypatch.setattr(witnesses, "GLANCE", 0.1)
+    monkeypatch.setattr(search_check, "GLANCE", 0.1)
     done = cli("compare", "hanoi:2", "--engine", "bfs", "--time-limit", 3, "-o", "r.svg")
     assert done.code == 0 and done.out.splitlines()[1].endswith("unchecked")
     assert "1 unchecked" in (tmp_path / "r.svg").read_text()

@@ -9,10 +9,10 @@ from support import DATA
 
 import saitan
 from saitan.api.resuming import fingerprints
-from saitan.running import measuring
-from saitan.running.preparing import Source
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.verdict import Run
+from saitan.experiments import runs
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.proving.preparing import Source
+from saitan.proving.result import Run
 
 FILES = {
     "m.toml": '[a]\nformulation = "mine.py:Mine+rule.py:Ruled"\nschedule = "plan.py:pick"\n',
@@ -59,7 +59,7 @@ def measured(monkeypatch, tmp_path):
         nothing = {"status": "unknown", "length": None, "lower_bound": 0, "horizons": ()}
         return Run(**cell.description(), **nothing, seconds=1, timed_out=True, stopped="time")
 
-    monkeypatch.setattr(measuring, "measure", measure)
+    monkeypatch.setattr(runs, "measure", measure)
     return labels
 
 
@@ -86,13 +86,13 @@ def test_an_edit_to_any_file_runs_it_again(measured, tmp_path, name):
 
 @pytest.mark.usefixtures("files")
 def test_a_run_during_which_a_file_changed_is_not_saved(measured, tmp_path, monkeypatch):
-    measure = measuring.measure
+    measure = runs.measure
 
     def edited_meanwhile(cell, progress):
         (tmp_path / "late.py").write_text("K = 2\n")
         return measure(cell, progress)
 
-    monkeypatch.setattr(measuring, "measure", edited_meanwhile)
+    monkeypatch.setattr(runs, "measure", edited_meanwhile)
     compare()
     assert not (tmp_path / "r.runs.jsonl").exists()
 

@@ -10,7 +10,7 @@ from support import EXAMPLES, make
 import saitan
 from saitan.models.reduction import reduce
 from saitan.models.task import Action
-from saitan.running import audit
+from saitan.proving import audit
 
 BRIDGE = EXAMPLES / "bridge.toml"
 QUICKEST_ESCORT = "A and B cross, A returns, A and C cross, A returns, A and D cross"

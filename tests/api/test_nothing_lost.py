@@ -15,8 +15,8 @@ from support import DATA
 import saitan
 from saitan.api.explore import _Explorer
 from saitan.output import files
-from saitan.running import worker
-from saitan.running.stops import Cause, LimitReachedError, Stop
+from saitan.processes import child
+from saitan.processes.stops import Cause, LimitReachedError, Stop
 
 TOWER = 'kind = "hanoi"\nstart = { A = [2, 1], B = [], C = [] }\ngoal = { C = [2, 1] }\n'
 LEVEL = "#####\n#@$.#\n#####\n"
@@ -199,6 +199,6 @@ def test_a_full_disk_that_tempfile_calls_a_missing_folder(cli, monkeypatch):
 
 
 def test_a_full_disk_is_no_crash_of_an_engine():
-    (ended,) = worker.messages(f"{__name__}:no_space", job=())
+    (ended,) = child.messages(f"{__name__}:no_space", job=())
     assert "the disk is full" in str(ended.stop)
     assert ended.stop.cause is Cause.FULL_DISK

@@ -8,7 +8,7 @@ from support import EXAMPLES, make
 
 import saitan
 from saitan.models.puzzle import Puzzle
-from saitan.running.goal_cores import CoreSearch, UndecidedError
+from saitan.proving.goal_cores import CoreSearch, UndecidedError
 from saitan.testing import random_tasks
 
 

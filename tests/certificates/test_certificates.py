@@ -17,7 +17,7 @@ from saitan.certificates import refuting, writer
 from saitan.certificates.checker.formula import Formula
 from saitan.models.families.board import Board
 from saitan.models.families.hanoi import Hanoi
-from saitan.running import audit
+from saitan.proving import audit
 from saitan.solvers.bounded.cpsat import lrat
 
 ONE_WAY = [["A", "B"], ["B", "C"], ["A", "C"]]

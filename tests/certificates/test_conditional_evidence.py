@@ -16,7 +16,7 @@ from saitan.certificates.checker.estimates import abstraction
 from saitan.certificates.checker.predecessors import Predecessors
 from saitan.certificates.checker.rejection import Rejected
 from saitan.models.reduction import reduce
-from saitan.running import audit
+from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 

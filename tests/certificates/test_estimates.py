@@ -20,7 +20,7 @@ from saitan.certificates.checker.estimates.index import ABSENT, Index
 from saitan.certificates.checker.kinds import KINDS
 from saitan.models.families.declared.puzzle import Declared
 from saitan.models.reduction import reduce
-from saitan.running import audit
+from saitan.proving import audit
 from saitan.solvers.engine import Evidence, Job
 from saitan.solvers.search.astar import engine
 from saitan.solvers.search.astar.building import Builder, Level

@@ -13,7 +13,7 @@ from saitan.models.errors import InputError
 from saitan.models.reading.sas import read_sas
 from saitan.models.replay.judge import judge_list
 from saitan.models.sas_writer import write_sas
-from saitan.running import audit
+from saitan.proving import audit
 from saitan.testing.random_tasks import random_task_with_conditional_effects, reachable
 
 DOWNWARD = next(ROOT.glob(".venv/peers/up_fast_downward/downward/builds/*/bin/downward"), None)

@@ -8,7 +8,7 @@ import pytest
 import saitan
 from saitan import Copy, InputError, Move
 from saitan.models.families.declared.puzzle import Declared
-from saitan.running import audit
+from saitan.proving import audit
 
 VARIABLES = {"a": [0, 1, 2], "b": [0, 1, 2], "small": [0, 1], "lamp": ["on", "off"]}
 START = {"a": 0, "b": 2, "small": 0, "lamp": "on"}

@@ -18,7 +18,7 @@ from saitan.models.errors import InputError, InternalError
 from saitan.models.families.board import encoding as board_encoding
 from saitan.models.families.sliding import encoding
 from saitan.models.replay.judge import judge_text
-from saitan.running import audit
+from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 

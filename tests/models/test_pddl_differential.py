@@ -7,7 +7,7 @@ from adl import OBJECTS, RandomProblem
 
 import saitan
 from saitan.models.replay.judge import judge_list
-from saitan.running import audit
+from saitan.proving import audit
 
 
 def loaded(problem, folder):

@@ -10,7 +10,7 @@ import pytest
 
 import saitan
 from saitan.output import plots
-from saitan.running.verdict import Run
+from saitan.proving.result import Run
 
 AWKWARD = r"[a_b] & 50% #1 $x^2$ {c} ~d \e|f <b> *g* `h` --i"
 

@@ -16,7 +16,7 @@ from clusters import WITHOUT_SAITAN, Cluster, children_of, wait_until
 from support import EXAMPLES, ROOT
 
 import saitan
-from saitan.running import dask_workers
+from saitan.jobs import dask_watch
 
 MINE = f"{EXAMPLES / 'my_encoding.py'}:MyEncoding"
 
@@ -161,7 +161,7 @@ def test_a_scheduler_that_falls_silent_is_given_up(tmp_path, monkeypatch, stalls
 
     def freeze():
         cluster.scheduler.send_signal(signal.SIGSTOP)
-        monkeypatch.setattr(dask_workers, "SILENCE", 1)
+        monkeypatch.setattr(dask_watch, "SILENCE", 1)
 
     with Cluster(tmp_path) as cluster:
         cluster.add_workers("only")
@@ -179,7 +179,7 @@ def test_workers_that_the_callers_cluster_has_yet_to_start_are_waited_for(ask, m
             await asyncio.sleep(4)
             return await super().start_unsafe()
 
-    monkeypatch.setattr(dask_workers, "SILENCE", 3)
+    monkeypatch.setattr(dask_watch, "SILENCE", 3)
     loopback = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with (
         distributed.LocalCluster(
@@ -248,7 +248,7 @@ def test_rows_behind_a_lost_one_keep_their_places(tmp_path, stalls):
 
 @pytest.mark.parametrize("command", ["prove", "compare", "batch"])
 def test_an_unreachable_scheduler_is_bad_input_within_the_time_limit(cli, monkeypatch, command):
-    monkeypatch.setattr("saitan.running.cluster.CONNECT_SECONDS", 600)
+    monkeypatch.setattr("saitan.jobs.dask_cluster.CONNECT_SECONDS", 600)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         if command == "prove":

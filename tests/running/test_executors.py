@@ -16,9 +16,9 @@ from clusters import wait_until
 from support import EXAMPLES
 
 import saitan
+from saitan.jobs.pickling import shipped
 from saitan.models.reduction import reduce
 from saitan.running import horizons, pieces
-from saitan.running.shipping import shipped
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.engine import Job, Options
 

@@ -9,10 +9,10 @@ from support import DATA
 
 import saitan
 from saitan.models import catalog
-from saitan.running import audit, preparing
-from saitan.running.limits import Limits
-from saitan.running.stops import LimitReachedError
-from saitan.running.supervisor import Supervisor
+from saitan.processes.limits import Limits
+from saitan.processes.stops import LimitReachedError
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import audit, preparing
 
 PHASES = {
     "reading": (catalog, "load"),

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import pytest
 
-from saitan.running.limits import Limits
-from saitan.running.stops import Cause, LimitReachedError
-from saitan.running.supervisor import Supervisor
+from saitan.processes.limits import Limits
+from saitan.processes.stops import Cause, LimitReachedError
+from saitan.processes.supervisor import Supervisor
 
 
 def test_work_here_runs_in_the_callers_thread():

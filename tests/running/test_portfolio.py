@@ -6,9 +6,9 @@ import pytest
 from support import EXAMPLES
 
 import saitan
-from saitan.running import pace, portfolio
-from saitan.running.pace import Pace
-from saitan.running.portfolio import Wishes, first_engines
+from saitan.proving import pace, portfolio
+from saitan.proving.pace import Pace
+from saitan.proving.portfolio import Wishes, first_engines
 
 LONG = "hanoi-linear:4"  # 80 moves
 
@@ -95,7 +95,7 @@ def test_when_the_first_two_fail_the_others_get_their_turn(stand_in, search):
 
 @pytest.mark.usefixtures("impatient")
 def test_an_engine_that_was_set_aside_runs_again_if_all_others_fail(stand_in, monkeypatch):
-    monkeypatch.setattr("saitan.running.limits._usable_cores", lambda: 1)
+    monkeypatch.setattr("saitan.processes.limits._usable_cores", lambda: 1)
     monkeypatch.setattr(portfolio, "RESERVES", ("symbolic",))
     monkeypatch.setattr(portfolio, "LEAST_WAIT", 30)
     stand_in("raises", "symbolic")

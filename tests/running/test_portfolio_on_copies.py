@@ -7,7 +7,7 @@ from copying import pancakes
 from costly import costs_to_the_goal, declared, with_costs
 
 import saitan
-from saitan.running import portfolio
+from saitan.proving import portfolio
 
 
 def test_a_solver_that_is_stuck_soon_has_a_rival(stand_in, monkeypatch):

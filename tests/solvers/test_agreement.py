@@ -31,7 +31,7 @@ from saitan.models import catalog
 from saitan.models.families.hanoi.encoding import ByDisc, ByPlace
 from saitan.models.reduction import reduce
 from saitan.models.task import Action, Task, Variable
-from saitan.running import audit
+from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 from saitan.solvers.search.stateset import StateSet
@@ -192,7 +192,7 @@ def test_a_reduction_that_loses_an_action_is_caught(monkeypatch):
         right = reduce(task)
         return replace(right, task=replace(right.task, actions=right.task.actions[1:]))
 
-    monkeypatch.setattr("saitan.running.preparing.reduce", careless)
+    monkeypatch.setattr("saitan.proving.preparing.reduce", careless)
     with pytest.raises(saitan.InternalError, match="justification"):
         saitan.prove("hanoi:2")
 

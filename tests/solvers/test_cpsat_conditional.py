@@ -11,7 +11,7 @@ from ortools.sat.python import cp_model
 import saitan
 from saitan.models.errors import InternalError
 from saitan.models.task import Action, ConditionalEffect, Task, Variable
-from saitan.running.trimming import check_trim
+from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.pruning.neighbours import Order, Shortcut
 from saitan.solvers.bounded.pruning.potential import Potential

@@ -11,8 +11,8 @@ from support import EXAMPLES
 
 import saitan
 from saitan.models.task import MAX_COST, Action, Task, Variable
+from saitan.proving.trim_audit import check_trim
 from saitan.running import horizons
-from saitan.running.trimming import check_trim
 from saitan.solvers.bounded import loop
 from saitan.solvers.bounded.costs import Prices
 from saitan.solvers.bounded.cpsat import engine

@@ -9,8 +9,8 @@ from support import shogi
 import saitan
 from saitan import testing
 from saitan.models.task import Action, Task, Variable
-from saitan.running import audit
-from saitan.running.trimming import check_trim
+from saitan.proving import audit
+from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.cpsat import choosing, engine, solving
 from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations import resolve

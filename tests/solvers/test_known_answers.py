@@ -4,7 +4,7 @@ import pytest
 from support import FIVE_MOVES, make, optimum, shogi
 
 import saitan
-from saitan.running import audit
+from saitan.proving import audit
 
 POWERS = [1, 3, 7, 15, 31, 63, 127]
 TOWERS = {

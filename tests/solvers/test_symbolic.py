@@ -17,7 +17,7 @@ from support import brute_force, small_puzzles
 import saitan
 from saitan import testing
 from saitan.models.task import MAX_COST, Action, Task, Variable, holds
-from saitan.running import audit
+from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.symbolic import effects, moves, mutexes, search, space
 from saitan.solvers.symbolic.order import variable_order

@@ -9,12 +9,12 @@ from typing import Any
 from saitan.api.results import Result
 from saitan.api.resuming import fingerprints
 from saitan.api.resuming.fingerprints import UnknowableError
+from saitan.experiments import journal
 from saitan.models.puzzle import Puzzle
-from saitan.output import journal
+from saitan.processes.limits import Progress
+from saitan.processes.stops import Cause
+from saitan.proving.result import EngineResult
 from saitan.running.batching import Terms
-from saitan.running.limits import Progress
-from saitan.running.stops import Cause
-from saitan.running.verdict import EngineResult
 from saitan.solvers.engine import Horizon
 
 WORTH_ANOTHER_TRY = {

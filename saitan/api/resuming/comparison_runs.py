@@ -7,10 +7,10 @@ from pathlib import Path
 
 from saitan.api.resuming import fingerprints
 from saitan.api.resuming.fingerprints import UnknowableError
-from saitan.output import journal
+from saitan.experiments import journal
+from saitan.experiments.runs import Cell, Method
 from saitan.output.data import public_fields
-from saitan.running.measuring import Cell, Method
-from saitan.running.verdict import Run
+from saitan.proving.result import Run
 from saitan.solvers.engine import Horizon
 
 

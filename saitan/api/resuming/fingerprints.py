@@ -16,9 +16,9 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+from saitan.jobs.release import RELEASE
 from saitan.models.puzzle import Puzzle
-from saitan.running.preparing import Unread
-from saitan.running.release import RELEASE
+from saitan.proving.preparing import Unread
 from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.user_code import UserPart
 from saitan.solvers.bounded.user_files import is_users_file

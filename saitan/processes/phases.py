@@ -13,8 +13,8 @@ from contextvars import ContextVar
 from types import FrameType
 from typing import Generic, TypeVar
 
-from saitan.running.limits import resident
-from saitan.running.stops import LimitReachedError
+from saitan.processes.limits import resident
+from saitan.processes.stops import LimitReachedError
 
 T = TypeVar("T")
 UNWINDING = 0.3  # seconds that abandoned work gets to tidy up

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from saitan.api.inputs.options import checked_options, engine_names, one_or_many
+from saitan.experiments.runs import Method
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.reading import fields
 from saitan.models.reading.text import read_text
 from saitan.models.reading.toml import read_toml
-from saitan.running.measuring import Method
-from saitan.running.portfolio import SOLVER
+from saitan.proving.portfolio import SOLVER
 from saitan.solvers.bounded.formulations import DEFAULT, FORMULATIONS
 from saitan.solvers.bounded.loop import MAX_HORIZON
 from saitan.solvers.bounded.pruning import RULES

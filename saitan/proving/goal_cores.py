@@ -15,8 +15,8 @@ from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import reduce
 from saitan.models.task import State, Task
-from saitan.running import audit
-from saitan.running.trimming import check_trim
+from saitan.proving import audit
+from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.cpsat.engine import CpSat
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.loop import Outcome, Question

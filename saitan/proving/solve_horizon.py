@@ -21,10 +21,10 @@ from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.models.task import Task
-from saitan.running import audit, preparing
-from saitan.running.goal_cores import CoreSearch, UndecidedError
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import Supervisor
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import audit, preparing
+from saitan.proving.goal_cores import CoreSearch, UndecidedError
 from saitan.solvers.bounded.cpsat import solving
 from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon
 from saitan.solvers.bounded.encoder import Encoder

@@ -10,11 +10,11 @@ from saitan.models import catalog
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import files
+from saitan.processes.limits import Progress
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving.preparing import Unread
 from saitan.running.batching import Terms
-from saitan.running.limits import Progress
-from saitan.running.preparing import Unread
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import Supervisor
 
 T = TypeVar("T")
 Given = Puzzle[Any] | Mapping[str, Any] | str | PathLike[str]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError
-from saitan.running.phases import Phase
+from saitan.processes.phases import Phase
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

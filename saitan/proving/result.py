@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from saitan.models.puzzle import Puzzle
-from saitan.running.stops import Cause
+from saitan.processes.stops import Cause
 
 if TYPE_CHECKING:  # `saitan check` loads this file, and must load no engine
     from saitan.solvers.engine import Horizon

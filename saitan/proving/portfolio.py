@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import NO_HORIZON_FOR_STEPS
-from saitan.running.evidence import kind_given
-from saitan.running.ledger import Ledger
-from saitan.running.pace import Pace
-from saitan.running.stops import Cause, Stop
-from saitan.running.supervisor import Supervisor
+from saitan.processes.stops import Cause, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving.evidence import kind_given
+from saitan.proving.ledger import Ledger
+from saitan.proving.pace import Pace
 from saitan.solvers.engine import ENGINES, Job, Needs, Options, Takes
 from saitan.solvers.hanoi.scope import classic_discs
 

@@ -9,10 +9,10 @@ from saitan.models import catalog
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
 from saitan.models.task import State, Task
-from saitan.running import audit
-from saitan.running.phases import go_on_to
-from saitan.running.stops import LimitReachedError, Stop
-from saitan.running.supervisor import Supervisor
+from saitan.processes.phases import go_on_to
+from saitan.processes.stops import LimitReachedError, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import audit
 
 USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
 

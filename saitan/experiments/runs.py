@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
-from saitan.running.ledger import Ledger
-from saitan.running.limits import Limits, Progress, silent
-from saitan.running.portfolio import Wishes, refusal
-from saitan.running.race import Race
-from saitan.running.stops import Cause, Stop
-from saitan.running.supervisor import Supervisor
-from saitan.running.verdict import EngineResult, Run
+from saitan.processes.limits import Limits, Progress, silent
+from saitan.processes.stops import Cause, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving.ledger import Ledger
+from saitan.proving.portfolio import Wishes, refusal
+from saitan.proving.race import Race
+from saitan.proving.result import EngineResult, Run
 from saitan.solvers.engine import Horizon, Options
 
 

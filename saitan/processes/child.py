@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from saitan.models import disk
 from saitan.models.errors import ClusterError, InputError, InternalError
-from saitan.running.stops import Cause, Stop
+from saitan.processes.stops import Cause, Stop
 
 PIPE_THREAD = "pipe"  # the name of each thread that only carries messages
 MOST_GROWTH = 48 * 2**20  # bytes; more would count too much against the next job's memory limit
@@ -139,7 +139,7 @@ def _is_as_new(size_when_new: int) -> bool:
 
 
 def _size() -> int:
-    from saitan.running.limits import resident  # a process for one job should not wait for psutil
+    from saitan.processes.limits import resident  # a process for one job should not wait for psutil
 
     return resident(os.getpid())
 
@@ -173,6 +173,6 @@ def _listen(
 def _end_programs(folder: str | None) -> None:
     """The parent does this too, but it may have been killed."""
     if folder is not None:
-        from saitan.running.programs import Programs
+        from saitan.processes.programs import Programs
 
         Programs(os.getpid(), folder).end()

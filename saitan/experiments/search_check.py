@@ -7,15 +7,15 @@ of its runs. They are made between the runs, and count towards no run's time.
 from dataclasses import replace
 from typing import Any
 
+from saitan.experiments.runs import run_in_words
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
-from saitan.running.ledger import Ledger, cross_check
-from saitan.running.limits import Limits, Progress
-from saitan.running.measuring import run_in_words
-from saitan.running.portfolio import Wishes, checkers
-from saitan.running.race import Race
-from saitan.running.supervisor import Supervisor
-from saitan.running.verdict import EngineResult, Run
+from saitan.processes.limits import Limits, Progress
+from saitan.processes.supervisor import Supervisor
+from saitan.proving.ledger import Ledger, cross_check
+from saitan.proving.portfolio import Wishes, checkers
+from saitan.proving.race import Race
+from saitan.proving.result import EngineResult, Run
 from saitan.solvers.engine import ENGINES, Options
 
 GLANCE = 3.0  # seconds for the likeliest search alone, which is enough for most puzzles

@@ -13,8 +13,8 @@ from typing import Any
 
 import distributed
 
+from saitan.jobs.release import RELEASE, mismatch
 from saitan.running.executors import Call
-from saitan.running.release import RELEASE, mismatch
 
 # Seconds.
 LOOK_EVERY = 0.5
@@ -132,7 +132,7 @@ class DaskWorkers:
         """Why one of these workers must be given no work, if one must."""
         if not newcomers:
             return None
-        releases = self._ask(list(newcomers), "saitan.running.release:RELEASE")
+        releases = self._ask(list(newcomers), "saitan.jobs.release:RELEASE")
         for address, release in sorted(releases.items()):
             has_died = isinstance(release, OSError)
             if release == RELEASE or has_died:

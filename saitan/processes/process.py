@@ -23,19 +23,19 @@ import psutil
 
 from saitan.models import disk
 from saitan.models.errors import InputError
-from saitan.running import worker
-from saitan.running.limits import process_of, resident
-from saitan.running.phases import Phase
-from saitan.running.programs import Programs
-from saitan.running.stops import Cause, Stop
-from saitan.running.worker import Ended
+from saitan.processes import child
+from saitan.processes.child import Ended
+from saitan.processes.limits import process_of, resident
+from saitan.processes.phases import Phase
+from saitan.processes.programs import Programs
+from saitan.processes.stops import Cause, Stop
 
 LOG_TAIL = 300  # bytes
 BACKLOG = 500  # unread messages; more would still be being read after a limit
 TO_NOTICE = 0.2  # seconds for a thread to see that it was stopped, before it is interrupted
 _BOOT = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]);"
-    "from saitan.running import worker; worker.main(*json.loads(sys.argv[2]))"
+    "from saitan.processes import child; child.main(*json.loads(sys.argv[2]))"
 )
 Inbox = queue.SimpleQueue[tuple[str, Any]]
 """Each message, under the name of the engine that sent it."""
@@ -90,7 +90,7 @@ class Process:
         self.outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.outbox.put(order)
         self.threads = [
-            threading.Thread(target=carry, name=worker.PIPE_THREAD, daemon=True)
+            threading.Thread(target=carry, name=child.PIPE_THREAD, daemon=True)
             for carry in (self._write, self._read)
         ]
         for thread in self.threads:
@@ -180,7 +180,7 @@ class Thread:
 
     def _run(self, name: str, target: str, inbox: Inbox) -> None:
         try:
-            with closing(worker.messages(target, self.job)) as messages:
+            with closing(child.messages(target, self.job)) as messages:
                 for message in messages:
                     if self.stopped:
                         return

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 from saitan.models.errors import ClusterError
 from saitan.models.task import Task
-from saitan.running import preparing
-from saitan.running.evidence import Archive
-from saitan.running.ledger import Ledger
-from saitan.running.portfolio import Portfolio, Wishes, first_engines, portfolio_for
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import POLL, Supervisor
-from saitan.running.trimming import check_trim
-from saitan.running.verdict import Verdict, assuming
-from saitan.running.worker import Ended
+from saitan.processes.child import Ended
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import POLL, Supervisor
+from saitan.proving import preparing
+from saitan.proving.evidence import Archive
+from saitan.proving.ledger import Ledger
+from saitan.proving.portfolio import Portfolio, Wishes, first_engines, portfolio_for
+from saitan.proving.result import Verdict, assuming
+from saitan.proving.trim_audit import check_trim
 from saitan.solvers.engine import ENGINES, Job, Options, Report, Takes
 
 if TYPE_CHECKING:

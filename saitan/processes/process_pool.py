@@ -4,8 +4,8 @@ import queue
 import threading
 from typing import Self
 
-from saitan.running.processes import Inbox, Process, packed
-from saitan.running.worker import Ended
+from saitan.processes.child import Ended
+from saitan.processes.process import Inbox, Process, packed
 
 
 class Spares:

@@ -13,12 +13,12 @@ from contextvars import ContextVar
 from typing import Any, Self, TypeVar
 
 from saitan.models.argument_types import expect_types
-from saitan.running.limits import MB, Limits, Progress, silent
-from saitan.running.phases import CallersPhase, Phase, Work
-from saitan.running.processes import Inbox, Process, Thread, packed
-from saitan.running.spares import Spares
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.worker import Ended
+from saitan.processes.child import Ended
+from saitan.processes.limits import MB, Limits, Progress, silent
+from saitan.processes.phases import CallersPhase, Phase, Work
+from saitan.processes.process import Inbox, Process, Thread, packed
+from saitan.processes.process_pool import Spares
+from saitan.processes.stops import Cause, LimitReachedError, Stop
 
 T = TypeVar("T")
 POLL = 0.025

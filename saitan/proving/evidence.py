@@ -11,9 +11,9 @@ from typing import IO, Any
 from saitan.models import disk
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
-from saitan.running.ledger import Ledger
-from saitan.running.stops import Cause, LimitReachedError, Stop
-from saitan.running.supervisor import Supervisor
+from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving.ledger import Ledger
 from saitan.solvers.engine import ENGINES, Evidence, beyond_every_plan
 
 

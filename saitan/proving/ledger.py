@@ -9,10 +9,10 @@ from typing import Any
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
-from saitan.running import audit
-from saitan.running.preparing import frozen_words
-from saitan.running.stops import Stop
-from saitan.running.verdict import DECIDED, MAX_LISTED, EngineResult, Status, Verdict, status_of
+from saitan.processes.stops import Stop
+from saitan.proving import audit
+from saitan.proving.preparing import frozen_words
+from saitan.proving.result import DECIDED, MAX_LISTED, EngineResult, Status, Verdict, status_of
 from saitan.solvers.engine import ENGINES, Evidence, Plan, Report
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import psutil
 
-from saitan.running.limits import resident
+from saitan.processes.limits import resident
 
 LOOK_EVERY = 0.1  # seconds; looking means reading about every process on the machine
 ROUNDS = 50  # of killing, since a program may start another just before it is killed

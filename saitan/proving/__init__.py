@@ -1,0 +1,1 @@
+"""One proof: the portfolio of engines, the audits, and the cross-check."""
