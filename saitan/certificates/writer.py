@@ -5,8 +5,7 @@ import zipfile
 from collections.abc import Sequence
 from typing import IO, Any, NamedTuple
 
-from saitan.certificates.checker import kinds
-from saitan.certificates.checker.archive import MAX_MANIFEST, unpacks_to_too_much
+from saitan.certificates.checker.archive import FORMAT, MAX_MANIFEST, unpacks_to_too_much
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Facts
 from saitan.solvers.engine import Evidence
@@ -52,7 +51,7 @@ def write(file: IO[bytes], claim: Claim, evidence: Evidence) -> None:
 
 def _manifest(claim: Claim, evidence: Evidence) -> dict[str, Any]:
     manifest = {
-        "format": kinds.first_format(kinds.named(evidence.kind), claim.puzzle),
+        "format": FORMAT,
         "written_by": f"saitan {__version__}",
         "name": claim.puzzle.name,
         "puzzle": claim.puzzle.source,

@@ -49,10 +49,9 @@ def test_the_formula_is_satisfiable_just_from_the_optimum_on():
 
 
 @pytest.mark.parametrize("name", ["copies-lrat", "copies-layers"])
-def test_stored_certificates_need_format_2(check, name):
+def test_stored_certificates_still_check(check, name):
     manifest, members = unpack(SAMPLES / f"{name}.zip")
     assert check(manifest, members).length == 4
-    assert "need format 2" in check(manifest | {"format": 1}, members).reason
 
 
 @pytest.mark.parametrize(("engine", "evidence"), [("cpsat", "lrat"), ("bfs", "layers")])

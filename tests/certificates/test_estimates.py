@@ -309,7 +309,6 @@ def test_a_task_with_no_variable_or_action(check):
         ({"plan": None, "length": 0, "cost": 0}, "there is no plan"),
         ({"plan": None, "length": None}, "a cost is claimed, and no solution"),
         ({"puzzle": HILL | {"costs": {}}}, "the puzzle has no costs"),
-        ({"format": 1}, "need format 2"),
     ],
 )
 def test_a_forged_claim(check, claims, reason):
@@ -325,7 +324,6 @@ def test_other_kinds_still_show_that_there_is_no_plan(check):
     claims = NO_SOLUTION | {"traps": [{}], "evidence": {"kind": "reduction"}}
     grounded = HILL | {"start": {"at": "pit", "lamp": "off"}}
     assert check({}, puzzle=grounded, **claims).status == "unsolvable"
-    assert "need format 2" in check({}, puzzle=grounded, format=1, **claims).reason
 
 
 def test_a_free_plan_is_its_own_proof(check):
@@ -454,16 +452,14 @@ def test_certificates_of_each_family(tmp_path, with_tables, puzzle):
     assert (found.reason, found.length, found.cost) == (None, claim.length, claim.length)
 
 
-@pytest.mark.parametrize(
-    ("name", "kind", "version"), [("astar", "estimates", 2), ("bfs", "layers", 1)]
-)
-def test_prove_writes_the_earliest_format_that_serves(tmp_path, name, kind, version):
+@pytest.mark.parametrize(("name", "kind"), [("astar", "estimates"), ("bfs", "layers")])
+def test_prove_writes_format_2(tmp_path, name, kind):
     saitan.prove("hanoi:3", engines=[name], certificate=tmp_path / "proof.zip")
     found = saitan.check(tmp_path / "proof.zip")
     assert (found.evidence, found.length, found.cost) == (kind, 7, 7)
     with zipfile.ZipFile(tmp_path / "proof.zip") as archive:
         manifest = json.loads(archive.read("certificate.json"))
-    assert manifest["format"] == version and "cost" not in manifest
+    assert manifest["format"] == 2 and "cost" not in manifest
 
 
 def test_even_constant_estimates_are_not_packed_past_the_limit(tmp_path, monkeypatch):
@@ -482,14 +478,6 @@ def test_even_constant_estimates_are_not_packed_past_the_limit(tmp_path, monkeyp
 def test_stored_certificates_of_format_2_still_check(name, length, cost):
     found = saitan.check(SAMPLES / f"{name}-estimates.zip")
     assert (found.accepted, found.length, found.cost) == (True, length, cost)
-
-
-def test_estimates_are_not_format_1(tmp_path):
-    with zipfile.ZipFile(SAMPLES / "tiles-estimates.zip") as archive:
-        manifest = json.loads(archive.read("certificate.json"))
-    with zipfile.ZipFile(tmp_path / "proof.zip", "w") as archive:
-        archive.writestr("certificate.json", json.dumps(manifest | {"format": 1}))
-    assert "need format 2" in saitan.check(tmp_path / "proof.zip").reason
 
 
 def test_each_long_loop_ticks():

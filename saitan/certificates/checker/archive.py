@@ -13,7 +13,8 @@ from typing import IO, Any
 from saitan.certificates.checker.rejection import require
 from saitan.models.errors import InputError
 
-FORMATS = (1, 2)
+FORMAT = 2
+READABLE_FORMATS = (1, FORMAT)  # format 1 is a subset of format 2, so both are read alike
 MB = 2**20
 MAX_MANIFEST = 16 * MB
 MAX_LINE = 16 * MB
@@ -79,7 +80,7 @@ class Archive:
         characters = len(text) * (3 if text.isascii() else 9)  # as bytes, as text, and as strings
         self._expect_room("certificate.json", parsed + characters)
         manifest = json.loads(text)
-        if type(manifest["format"]) is not int or manifest["format"] not in FORMATS:
+        if type(manifest["format"]) is not int or manifest["format"] not in READABLE_FORMATS:
             raise InputError("this release reads certificates of formats 1 and 2 only")
         return dict(manifest)
 

@@ -46,7 +46,7 @@ def opened(path: str | Path, tick: archive.Tick, memory_mb: float = math.inf) ->
 def confirm(claim: Claim) -> None:
     """Raise Rejected unless the plan and the evidence together prove the claim."""
     kind = kinds.named(claim.evidence["kind"])
-    _check_numbers(claim, kind)
+    _check_numbers(claim)
     claims_unsolvable = claim.length is None
     if claim.plan is not None:
         _replay(claim)
@@ -66,11 +66,9 @@ def confirm(claim: Claim) -> None:
         raise Rejected(f"the evidence shows a lower bound of {bound}, not {claimed}")
 
 
-def _check_numbers(claim: Claim, kind: kinds.Kind) -> None:
-    """The format, the length and the cost must suit the puzzle and each other."""
+def _check_numbers(claim: Claim) -> None:
+    """The length and the cost must suit the puzzle and each other."""
     manifest = claim.manifest
-    needed = kinds.first_format(kind, claim.puzzle)
-    require(manifest["format"] >= needed, f"its puzzle or its evidence need format {needed}")
     if claim.puzzle.has_costs:
         require("cost" in manifest, "the puzzle has costs, and no cost is claimed")
     else:

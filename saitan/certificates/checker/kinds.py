@@ -1,23 +1,11 @@
 """The one table of the kinds of evidence."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from saitan.certificates.checker import invariant, layers, reasons, refutation
 from saitan.certificates.checker.claim import Claim
 from saitan.certificates.checker.rejection import Rejected
-from saitan.models.puzzle import Puzzle
-
-# All that a checker of format 1 can read. It would reject a true certificate with any other key.
-FORMAT_1_KEYS = {
-    "shogi": {"kind", "start", "goal", "pieces"},
-    "chess": {"kind", "start", "goal", "pieces"},
-    "hanoi": {"kind", "start", "goal", "moves", "reverse"},
-    "sliding": {"kind", "start", "goal", "metric"},
-    "rush-hour": {"kind", "start", "metric"},
-    "tiles": {"kind", "start", "goal"},
-    "task": {"kind", "variables", "actions", "start", "goal", "forbidden"},
-}
 
 
 class Kind(NamedTuple):
@@ -30,11 +18,8 @@ class Kind(NamedTuple):
     shows that there is no solution. Raises Rejected if the evidence is false."""
     needs_plan: bool = True
     """False if the check itself shows that a solution of that length exists."""
-    needs_task: bool = True
-    """False if the check never compiles the puzzle."""
     knows_costs: bool = False
     """False if its bound is on the number of moves, whatever they cost."""
-    first_format: int = 1
 
 
 def _estimates(claim: Claim) -> float:
@@ -45,17 +30,14 @@ def _estimates(claim: Claim) -> float:
 
 # From the smallest evidence to the largest. The writer prefers earlier rows.
 KINDS: dict[str, Kind] = {
-    "obstacle": Kind(
-        "a short argument from the puzzle's rules", reasons.obstacle, needs_task=False
-    ),
+    "obstacle": Kind("a short argument from the puzzle's rules", reasons.obstacle),
     "reduction": Kind("the reduction, which puts the goal out of reach", reasons.reduction),
     "invariant": Kind(
         "the invariant that holds for every number of discs",
         invariant.optimum,
         needs_plan=False,
-        needs_task=False,
     ),
-    "none": Kind("that the start is already solved", reasons.none, needs_task=False),
+    "none": Kind("that the start is already solved", reasons.none),
     "layers": Kind(
         "the plan, the reduction, and the layers of a breadth-first search", layers.lower_bound
     ),
@@ -63,7 +45,6 @@ KINDS: dict[str, Kind] = {
         "the plan, the reduction, the estimates of A*, and the states that they leave open",
         _estimates,
         knows_costs=True,
-        first_format=2,
     ),
     "lrat": Kind(
         "the plan, the reduction, the formula and its pruning, and an LRAT refutation",
@@ -77,16 +58,6 @@ def named(name: object) -> Kind:
     if isinstance(name, str) and name in KINDS:
         return KINDS[name]
     return Kind("nothing", _unknown, knows_costs=True)
-
-
-def first_format(kind: Kind, puzzle: Puzzle[Any]) -> int:
-    """The earliest format that can hold such evidence, for this puzzle."""
-    has_later_keys = not puzzle.source.keys() <= FORMAT_1_KEYS.get(puzzle.source["kind"], set())
-    if has_later_keys or puzzle.has_conditional_effects:
-        return 2
-    if kind.needs_task and puzzle.moves_in_steps:
-        return 2
-    return kind.first_format
 
 
 def _unknown(claim: Claim) -> float:
