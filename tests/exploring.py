@@ -1,18 +1,21 @@
 """For the tests of `explore`: a plain search to compare it with, and a quick way to run it."""
 
 import math
-from functools import partialmethod
 from unittest.mock import patch
 
 import saitan
 from saitan.processes.supervisor import Supervisor
 from saitan.solvers.search import expander
 
-in_a_thread = partialmethod(Supervisor.stream, here=True)
+stream = Supervisor.stream
+
+
+def in_a_thread(self, *args, **options):
+    return stream(self, *args, **options | {"here": True})
 
 
 def explored(puzzle, chunk=4096, **options):
-    """With no new process. A small chunk makes even a tiny search undo its moves."""
+    """With no new process. A small chunk makes even a tiny search use inverse actions."""
     with (
         patch.object(Supervisor, "stream", in_a_thread),
         patch.multiple(expander, CHUNK_WORDS=0, MIN_CHUNK=chunk),

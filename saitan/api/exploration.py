@@ -24,19 +24,19 @@ class Hardest:
     positions: tuple[str, ...]
     """Diagrams of a few."""
     cost: int
-    _subject: Puzzle[Any] = field(repr=False, compare=False)
+    _puzzle: Puzzle[Any] = field(repr=False, compare=False)
     _positions: tuple[Any, ...] = field(repr=False, compare=False)
     """The same few, as the plain rules have them."""
 
     def _in_words(self, distance: int) -> str:
         """A distance to the goal, with its unit."""
-        if not self._subject.has_costs:
+        if not self._puzzle.has_costs:
             return count(distance)
-        return f"a cost of {self._subject.describe_cost(distance)}"
+        return f"a cost of {self._puzzle.describe_cost(distance)}"
 
     def _as_toml(self) -> str:
         remark = f"This start is at {self._in_words(self.cost)} from the goal."
-        return puzzle_file.with_start(self._subject, self._positions, "a hardest start", remark)
+        return puzzle_file.with_start(self._puzzle, self._positions, "a hardest start", remark)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Exploration:
     """What the input did not say, and the answer depends on."""
     _inputs: frozenset[Path] = field(default=frozenset(), repr=False, compare=False)
     """The files that were read, which `save` must not replace."""
-    _measures: bool = field(default=False, repr=False, compare=False)
+    _hardest_asked: bool = field(default=False, repr=False, compare=False)
     """Whether distances to the goal were asked for."""
     _lower_bound: int = field(default=0, repr=False, compare=False)
     """No solution has fewer moves."""
@@ -86,11 +86,11 @@ class Exploration:
 
     def save(self, path: str | Path) -> None:
         """Write the chart as `.png`, `.svg` or `.csv`, a hardest start as `.toml`, or `.json`."""
-        check_output(path, count=self.states is None, hardest=self._measures)
+        check_output(path, count=self.states is None, hardest=self._hardest_asked)
         files.distinct([path], self._inputs)
-        lack = self._lack(path)
-        if lack:
-            raise InputError(f"{path}: cannot write it: {lack}")
+        reason = self._why_not_writable(path)
+        if reason:
+            raise InputError(f"{path}: cannot write it: {reason}")
         ending = Path(path).suffix.lower()
         if ending == ".json":
             files.write(path, json_text(self))
@@ -104,9 +104,9 @@ class Exploration:
         else:
             self._plot(path)
 
-    def _lack(self, path: str | Path) -> str | None:
+    def _why_not_writable(self, path: str | Path) -> str | None:
         """Why the search gave nothing to put in this file, if so."""
-        if self.hardest or not self._measures or Path(path).suffix.lower() == ".json":
+        if self.hardest or not self._hardest_asked or Path(path).suffix.lower() == ".json":
             return None
         if self.solvable == 0:
             return "no position can be solved"
@@ -114,12 +114,12 @@ class Exploration:
 
     def _chart(self) -> Mapping[int, int]:
         """The positions at each distance: to the goal if that was asked for, or from the start."""
-        return dict(self.to_goal if self._measures else enumerate(self.histogram))
+        return dict(self.to_goal if self._hardest_asked else enumerate(self.histogram))
 
     def _plot(self, path: str | Path) -> None:
         if self.hardest:
             title = f"{self.puzzle}: {self.solvable:,} positions that can be solved"
-            axis = "cost to the goal" if self.hardest._subject.has_costs else "moves to the goal"
+            axis = "cost to the goal" if self.hardest._puzzle.has_costs else "moves to the goal"
             plots.histogram(title, axis, self._chart(), ("the start", self.cost), path)
             return
         title = f"{self.puzzle}: {self.states:,} positions"

@@ -1,15 +1,15 @@
 """`explore`: every position that can be reached, every shortest solution, and the hardest start."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from numbers import Integral
+from typing import Any
 
 from saitan.api.exploration import Exploration, Hardest
 from saitan.api.results import Interrupted
-from saitan.models.argument_types import expect_types
-from saitan.models.errors import InputError, InternalError
+from saitan.models.errors import InputError, InternalError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.processes.child import Ended
@@ -19,25 +19,10 @@ from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit, preparing
 from saitan.proving.preparing import PuzzleLike
 from saitan.solvers.engine import Plan
-from saitan.solvers.search.census import Farthest, Layer
-from saitan.solvers.search.counting import Deeper, NoPlan
-from saitan.solvers.search.hardest import AllMeasured, Measured, Route
-from saitan.solvers.search.shortest import MorePlans, Shortest
+from saitan.solvers.search.census import messages
 
 MAX_SOLUTIONS = 10_000
-
-
-class Mode(NamedTuple):
-    """A search of a Task, the same on plain rules, and the messages that end either at once."""
-
-    on_task: str
-    on_plain_rules: str
-    last: tuple[type, ...]
-
-
-WHOLE = Mode("search.census:run", "plain_census:run", (Farthest,))
-COUNT = Mode("search.counting:run", "plain_census:run_to_the_goal", (NoPlan,))
-HARDEST = Mode("search.hardest:run", "plain_census:run_and_measure", (AllMeasured,))
+CENSUS = "saitan.solvers.search.census.run:run"
 
 
 def explore(
@@ -50,23 +35,28 @@ def explore(
     memory_limit: float | None = None,
     progress: Progress = silent,
 ) -> Exploration:
-    """Search the whole space, and list the first `solutions` shortest solutions.
+    """Count the positions that can be reached from the start, and the shortest solutions.
 
-    With `count`, search only far enough to count them. With `hardest`, also measure each
-    position's distance to the goal.
+    puzzle: a built-in's name, a path, or a Puzzle.
+    solutions: how many shortest solutions to list, a whole number from 0 to 10,000.
+    count: only count the shortest solutions, and list them if asked. This is far faster, but the
+        result has no `states`, `histogram` or `farthest`.
+    hardest: also find each position's distance to the goal, and the positions where it is greatest.
+        A puzzle with costs can be explored only in this way. It cannot be combined with `count`.
+    time_limit, memory_limit: in seconds and in MB. At a limit the result is marked `partial`, and
+        holds what was established so far.
+    progress: called from time to time with the name of the current stage and a line of text.
+
+    Ctrl-C raises `Interrupted`, whose `result` is the partial Exploration.
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
-    expect_types(solutions=solutions)
+    if not isinstance(solutions, Integral) or isinstance(solutions, bool):
+        raise InputError(f"solutions must be a whole number, not {quoted(solutions)}")
     if not 0 <= solutions <= MAX_SOLUTIONS:
         raise InputError(f"from 0 to {MAX_SOLUTIONS:,} solutions can be listed, not {solutions}")
     if count and hardest:
         raise InputError("give --count or --hardest, not both; --hardest counts the solutions too")
-    mode = WHOLE
-    if count:
-        mode = COUNT
-    if hardest:
-        mode = HARDEST
-    explorer = _Explorer(preparing.read(supervisor, puzzle), supervisor, mode, solutions)
+    explorer = _Explorer(preparing.read(supervisor, puzzle), supervisor, solutions, count, hardest)
     with supervisor:
         try:
             return explorer.result(explorer.run())
@@ -77,41 +67,45 @@ def explore(
 
 
 class _Explorer:
-    """Runs a search, checks what it says on the plain rules, and keeps what is established."""
+    """Runs the census, replays its plans on the plain rules, and keeps what is established."""
 
     def __init__(
-        self, puzzle: Puzzle[Any], supervisor: Supervisor, mode: Mode, wanted: int
+        self, puzzle: Puzzle[Any], supervisor: Supervisor, wanted: int, count: bool, hardest: bool
     ) -> None:
         self.puzzle = puzzle
         self.supervisor = supervisor
-        self.mode = mode
         self.wanted = wanted
+        self.count_only = count
+        self.hardest = hardest
         self.found = Exploration(
-            puzzle.name, assumed=puzzle.assumed, _inputs=puzzle.files, _measures=mode is HARDEST
+            puzzle.name, assumed=puzzle.assumed, _inputs=puzzle.files, _hardest_asked=hardest
         )
         self.histogram: list[int] = []
         self.states = 0
         self.lower_bound = 0
-        self.to_goal: list[tuple[int, int]] = []
-        """So far. It enters the result only once it is whole."""
         self.listed: list[tuple[tuple[str, ...], tuple[str, ...]]] = []
-        """The solutions so far, each by its moves' names and as people should see it."""
+        """The solutions so far, each as its moves' names and in the family's notation."""
         self.is_impossible = False
         self.reduction: Reduction | None = None
 
     def run(self) -> Stop | None:
-        """Why the search stopped early, if it did."""
+        """Returns why the census stopped early, or None if it finished."""
         self._refuse_costs()
         if self.puzzle.has_task:
             self.reduction = self._reduced()
-        if self.is_impossible and self.mode is COUNT:
+        if self.is_impossible and self.count_only:
             return None
-        for message in self._search():
+        # One shortest solution is always replayed. With costs, solutions are not counted at all.
+        plans = 0 if self.puzzle.has_costs else max(self.wanted, 1)
+        subject = self.puzzle if self.reduction is None else self.reduction.task
+        request = messages.Request(subject, plans, self.count_only, self.hardest)
+        # A user's functions must run in this process: another would import their modules afresh.
+        for message in self.supervisor.stream(
+            "search", CENSUS, request, here=subject is self.puzzle
+        ):
             if isinstance(message, Ended):
                 return message.stop
             self._take(message)
-            if isinstance(message, self.mode.last):
-                break
         return None
 
     def result(self, stop: Stop | None) -> Exploration:
@@ -119,16 +113,16 @@ class _Explorer:
         count = found.shortest_solutions
         if self.is_impossible or (stop is None and found.cost is None):
             count = 0
-        if count == 0 and self.mode is HARDEST:
+        if count == 0 and self.hardest:
             found = replace(found, solvable=0)
-        listed = list(self.listed)  # work that was cut short may still be adding one
+        listed = list(self.listed)  # a copy, since an interrupted phase may still add to it
         return replace(
             found,
             solutions=tuple(moves for moves, _ in listed),
             _shown=tuple(shown for _, shown in listed),
             shortest_solutions=count,
             unique=None if count is None else count == 1,
-            states=None if self.mode is COUNT else self.states,
+            states=None if self.count_only else self.states,
             histogram=tuple(self.histogram),
             partial=stop is not None,
             stopped=str(stop or ""),
@@ -137,7 +131,7 @@ class _Explorer:
 
     def _refuse_costs(self) -> None:
         puzzle = self.puzzle
-        if puzzle.has_costs and self.mode is not HARDEST:
+        if puzzle.has_costs and not self.hardest:
             raise InputError(
                 f"{puzzle.name}: explore counts moves, and this puzzle has costs; "
                 f"{puzzle.advice_on_costs}. Only --hardest measures by cost"
@@ -161,42 +155,30 @@ class _Explorer:
         )
         return reduction
 
-    def _search(self) -> Iterator[object]:
-        # One shortest solution is replayed in any case. With costs, none is of interest.
-        plans = 0 if self.puzzle.has_costs else max(self.wanted, 1)
-        if self.reduction is None:
-            target = f"saitan.solvers.{self.mode.on_plain_rules}"
-            return self.supervisor.stream("search", target, (self.puzzle, plans), here=True)
-        target = f"saitan.solvers.{self.mode.on_task}"
-        return self.supervisor.stream("search", target, (self.reduction.task, plans))
-
-    def _take(self, message: object) -> None:
+    def _take(self, message: messages.Message) -> None:
         progress = partial(self.supervisor.progress, "search")
-        if isinstance(message, Layer):
+        if isinstance(message, messages.Layer):
             self.histogram.append(message.states)
             self.states += message.states
             depth = len(self.histogram) - 1
             self.lower_bound = 0 if self.puzzle.has_costs else depth
             progress(f"depth {depth}, {self.states:,} states")
-        elif isinstance(message, Deeper):
-            self.lower_bound = message.lower_bound
-            progress(message.progress)
-        elif isinstance(message, Measured):
-            self.to_goal.append((message.distance, message.states))
-            progress(f"{message.distance} from the goal, of {self.states:,} states")
-        elif isinstance(message, Shortest):
+        elif isinstance(message, messages.Status):
+            self.lower_bound = max(self.lower_bound, message.lower_bound)
+            progress(message.line)
+        elif isinstance(message, messages.Shortest):
             self.found = self.supervisor.do("replaying", partial(self._with_count, message))
             if self.wanted:
                 self.supervisor.do("listing", partial(self._list, [message.plan]))
-        elif isinstance(message, MorePlans):
-            # The search can be far ahead, and each of these phases is too short to be watched.
+        elif isinstance(message, messages.MorePlans):
+            # Many messages may be queued, and each phase is too short for the limit to stop it.
             if time.monotonic() >= self.supervisor.limits.deadline:
                 raise LimitReachedError(Stop(Cause.TIME_LIMIT))
             self.supervisor.do("listing", partial(self._list, message.plans))
             progress(f"{len(self.listed):,} solutions listed")
-        elif isinstance(message, Farthest):
+        elif isinstance(message, messages.Farthest):
             self.found = self.supervisor.do("replaying", partial(self._with_farthest, message))
-        elif isinstance(message, AllMeasured):
+        elif isinstance(message, messages.Distances):
             self.found = self.supervisor.do("replaying", partial(self._with_hardest, message))
 
     def _moves(self, plan: Plan) -> tuple[str, ...]:
@@ -207,7 +189,7 @@ class _Explorer:
             raise InternalError("the search solved a puzzle that was shown unsolvable")
         audit.replay(self.puzzle, solution)
 
-    def _with_count(self, shortest: Shortest) -> Exploration:
+    def _with_count(self, shortest: messages.Shortest) -> Exploration:
         self._replay(self._moves(shortest.plan))
         return replace(
             self.found,
@@ -228,33 +210,31 @@ class _Explorer:
             return plan
         return tuple(map(self.puzzle.spell, self.puzzle.positions(plan), plan))
 
-    def _with_farthest(self, farthest: Farthest) -> Exploration:
+    def _with_farthest(self, farthest: messages.Farthest) -> Exploration:
         diagrams = []
         for path in farthest.paths:
             *_, end = self.puzzle.positions(self._moves(path))
             diagrams.append(self.puzzle.diagram(end))
         return replace(self.found, farthest=tuple(diagrams))
 
-    def _with_hardest(self, measured: AllMeasured) -> Exploration:
-        if not self.puzzle.has_costs and measured.start_distance != self.found.length:
+    def _with_hardest(self, measured: messages.Distances) -> Exploration:
+        if not self.puzzle.has_costs and measured.of_start != self.found.length:
             raise InternalError("the searches from the start and from the goal disagree")
-        if not measured.hardest:
-            return self.found
-        distance, count = self.to_goal[-1]
+        distance, count = measured.histogram[-1]
         positions, lengths = zip(
             *(self._confirmed(route, distance) for route in measured.hardest), strict=True
         )
         diagrams = tuple(map(self.puzzle.diagram, positions))
         return replace(
             self.found,
-            cost=measured.start_distance,
-            solvable=sum(states for _, states in self.to_goal),
-            to_goal=tuple(self.to_goal),
+            cost=measured.of_start,
+            solvable=sum(states for _, states in measured.histogram),
+            to_goal=tuple(measured.histogram),
             hardest=Hardest(lengths[0], count, diagrams, distance, self.puzzle, positions),
         )
 
-    def _confirmed(self, route: Route, distance: int) -> tuple[Any, int]:
-        """Play a route on the plain rules. Gives its hardest position, and the moves from there."""
+    def _confirmed(self, route: messages.Route, distance: int) -> tuple[Any, int]:
+        """Replay a route. Returns its hardest position, and the number of moves from there."""
         path = self._moves(route.path)
         whole = self._moves(route.whole)
         self._replay(whole)

@@ -28,7 +28,7 @@ def explore(args: Namespace) -> int:
         check_output(path, count=args.count, hardest=args.hardest)
     options = given(args, "count", "hardest", *LIMITS) | {"solutions": args.all}
     found, interrupted = reported(args, explore_puzzle, _report, _writable(args), **options)
-    save_all(args.output, found.save, found._lack)
+    save_all(args.output, found.save, found._why_not_writable)
     if interrupted:
         return INTERRUPTED
     if found.partial:
@@ -56,7 +56,7 @@ def _report(found: Exploration) -> Iterator[str]:
     yield f"{found.puzzle}\n"
     if found.hardest:
         yield from _to_the_goal(found, found.hardest)
-    elif found.states is not None and not found._measures:
+    elif found.states is not None and not found._hardest_asked:
         yield from _from_the_start(found)
     for number, moves in enumerate(found._shown, 1):
         yield f"{number}. {' '.join(moves)}"
@@ -66,7 +66,7 @@ def _report(found: Exploration) -> Iterator[str]:
         yield labelled("Frozen", found.frozen)
     if found.states:
         yield labelled("Positions", _positions(found))
-    if found._measures:
+    if found._hardest_asked:
         yield labelled("Solvable", _solvable(found))
     if found.hardest and found.cost is not None and found.length is None:
         cost = found.hardest._in_words(found.cost)

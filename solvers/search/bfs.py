@@ -13,10 +13,10 @@ import numpy as np
 
 from saitan.models.task import Task
 from saitan.solvers.engine import Evidence, Job, Report
+from saitan.solvers.search.inverse_actions import inverse_actions
+from saitan.solvers.search.multi_step import move_expander
 from saitan.solvers.search.packed import Batch, Matcher, Packing
 from saitan.solvers.search.side import Side
-from saitan.solvers.search.undoing import undoings
-from saitan.solvers.search.whole_moves import move_expander
 
 MAX_GOAL_STATES = 4096
 FORWARD_FIRST = 100_000  # a checker tests forward evidence on the plain rules, so prefer that
@@ -28,7 +28,9 @@ def run(job: Job) -> Iterator[Report]:
     if job.task.is_goal(job.task.start):
         yield Report(plan=[])
         return
-    search = Search(job.task, forward_first=FORWARD_FIRST if job.evidence else 0)
+    packing = Packing(job.task)
+    forward = forward_side(job.task, packing)
+    search = Search(job.task, packing, forward, forward_first=FORWARD_FIRST if job.evidence else 0)
     meeting = None
     next_report = 0
     while meeting is None and not search.is_exhausted():
@@ -49,13 +51,12 @@ def run(job: Job) -> Iterator[Report]:
 class Search:
     """The side from the start, and the side from the goal if there is one."""
 
-    def __init__(self, task: Task, forward_first: int) -> None:
+    def __init__(self, task: Task, packing: Packing, forward: Side, forward_first: int) -> None:
         """The forward side grows alone until it has `forward_first` states."""
         self.task = task
         self.forward_first = forward_first
-        self.packing = Packing(task)
-        start = self.packing.pack([task.start])
-        self.forward = Side(move_expander(task, self.packing, task.actions), start)
+        self.packing = packing
+        self.forward = forward
         self.backward = _backward_side(task, self.packing)
         self.sides = [self.forward]
         if self.backward is not None:
@@ -147,12 +148,16 @@ def _trail(side: Side, state: Batch) -> Batch:
     return side.seen.trail(side.seen.find(state).item())
 
 
+def forward_side(task: Task, packing: Packing) -> Side:
+    return Side(move_expander(task, packing, task.actions), packing.pack([task.start]))
+
+
 def _backward_side(task: Task, packing: Packing) -> Side | None:
     """The search from the goal, unless the goal states or the actions' undoings are too many."""
     goal_values = [sorted(task.goal.get(v, task.domain(v))) for v in range(len(task.variables))]
     if prod(len(values) for values in goal_values) > MAX_GOAL_STATES:
         return None
-    backwards = undoings(task)
+    backwards = inverse_actions(task)
     if backwards is None:
         return None
     goals = [state for state in product(*goal_values) if not task.is_forbidden(state)]

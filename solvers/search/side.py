@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from saitan.solvers.search.multi_step import MoveExpander
 from saitan.solvers.search.packed import Batch
 from saitan.solvers.search.stateset import FIRST, StateSet
-from saitan.solvers.search.whole_moves import MoveExpander
 
 
 class Side:
@@ -44,4 +44,8 @@ class Side:
             begin = seen.end
             seen.add(after, origins + chunk.start)
             yield slice(begin, seen.end)
-        self.edges.append(seen.end)
+        self.end_layer()
+
+    def end_layer(self) -> None:
+        """Make a layer of the states that were added since the last one."""
+        self.edges.append(self.seen.end)

@@ -1,5 +1,6 @@
 from math import comb
 
+import pytest
 from hypothesis import given, settings
 from support import make, shogi, small_puzzles
 
@@ -46,6 +47,12 @@ def test_a_count_beyond_64_bits_in_which_twin_actions_count_once():
 def test_an_unsolvable_space_is_still_counted():
     found = saitan.explore(make("tiles", start=[[2, 1, 3], [4, 5, 0]]))
     assert (found.length, found.shortest_solutions, found.states) == (None, 0, 360)
+
+
+@pytest.mark.parametrize("solutions", [2.0, 2.5, "3", True, None])
+def test_solutions_must_be_a_whole_number(solutions):
+    with pytest.raises(saitan.InputError, match="solutions must be a whole number"):
+        saitan.explore("hanoi:1", solutions=solutions)
 
 
 def test_past_the_limits_it_is_partial(cli):

@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 from support import EXAMPLES, boards_with_options, shogi, small_levels, small_puzzles
 
 import saitan
-from saitan.solvers.search import bfs, counting, hardest
+from saitan.solvers.search import bfs
+from saitan.solvers.search.census import bidirectional
+from saitan.solvers.search.census import run as census
 
 UNIT = (1,)
 FEWER = settings(max_examples=settings().max_examples // 2)
@@ -45,7 +47,7 @@ def check_hardest(puzzle, chunk=4096):
 def check_count(puzzle, chunk=4096):
     """The whole census is itself compared with the plain rules, in test_explore.py."""
     whole = explored(puzzle, solutions=10)
-    with patch.object(counting, "WIDE", chunk):
+    with patch.object(bidirectional, "WIDE", chunk):
         found = explored(puzzle, chunk, count=True, solutions=10)
     for field in ("length", "shortest_solutions", "unique", "solutions", "partial"):
         assert getattr(found, field) == getattr(whole, field)
@@ -180,20 +182,20 @@ def test_an_interrupt_while_measuring_gives_no_hardest(tmp_path):
 
 @pytest.mark.parametrize("lie", ["distance", "plan", "start"])
 def test_a_wrong_search_is_caught(monkeypatch, lie):
-    honest = hardest.run
+    honest = census.run
 
     def lying(job):
-        *earlier, last, final = honest(job)
+        *earlier, final = honest(job)
         if lie == "distance":
-            last = last._replace(distance=last.distance + 1)
+            final = final._replace(histogram=[(d + 1, n) for d, n in final.histogram])
         elif lie == "plan":
-            path, whole = final.hardest[0]
-            final = final._replace(hardest=[hardest.Route(path, whole[:-1])])
+            route = final.hardest[0]
+            final = final._replace(hardest=[route._replace(whole=route.whole[:-1])])
         else:
-            final = final._replace(start_distance=final.start_distance + 1)
-        yield from [*earlier, last, final]
+            final = final._replace(of_start=final.of_start + 1)
+        yield from [*earlier, final]
 
-    monkeypatch.setattr(hardest, "run", lying)
+    monkeypatch.setattr(census, "run", lying)
     with pytest.raises(saitan.InternalError):
         explored("hanoi:3", hardest=True)
 

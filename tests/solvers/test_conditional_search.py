@@ -11,7 +11,9 @@ from costly import costly_tasks, costs_to_the_goal, reaches_the_goal
 
 from saitan.models.task import Action, ConditionalEffect, Task
 from saitan.solvers.engine import Job
-from saitan.solvers.search import bfs, census, conditional, expander, undoing
+from saitan.solvers.search import bfs, conditional, expander, inverse_actions
+from saitan.solvers.search.census import run as census
+from saitan.solvers.search.census.messages import Layer, Request, Shortest
 from saitan.solvers.search.copies import Copy, changes_of
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packed import Packing
@@ -69,25 +71,25 @@ def test_a_copy_is_known_as_a_planner_writes_it():
     assert changes_of(task, task.actions[0]).copies == {1: Copy(0, {0: 0, 1: 1})}
 
 
-def test_the_undoings_are_exactly_the_moves_backwards(monkeypatch):
-    monkeypatch.setattr(undoing, "MAX_UNDO_FACTOR", math.inf)
+def test_the_inverse_actions_are_exactly_the_moves_backwards(monkeypatch):
+    monkeypatch.setattr(inverse_actions, "MAX_INVERSES_PER_ACTION", math.inf)
     for task in conditional_tasks(3, 300):
         task = replace(task, forbidden=())
         states = all_states(task)
-        backwards = packed_moves(task, undoing.undoings(task), states)
+        backwards = packed_moves(task, inverse_actions.inverse_actions(task), states)
         forwards = plain_moves(task, states)
         assert Counter((s, t) for t, _, s in backwards) == Counter((s, t) for s, _, t in forwards)
 
 
 @pytest.mark.parametrize("task", [pancakes(range(9)), lights_out(5)], ids=["pancakes", "lights"])
-def test_an_action_that_permutes_has_one_undoing(task):
-    assert len(undoing.undoings(task)) == len(task.actions)
+def test_an_action_that_permutes_has_one_inverse(task):
+    assert len(inverse_actions.inverse_actions(task)) == len(task.actions)
 
 
 def test_bfs_finds_the_optimum_with_or_without_a_backward_side(monkeypatch):
     from_both_ends = 0
     for number, task in enumerate(conditional_tasks(4, 300, UNIT)):
-        monkeypatch.setattr(undoing, "MAX_UNDO_FACTOR", 8 if number % 3 else 0)
+        monkeypatch.setattr(inverse_actions, "MAX_INVERSES_PER_ACTION", 8 if number % 3 else 0)
         truth = costs_to_the_goal(task)[task.start]
         *reports, last = bfs.run(Job(task))
         assert last.unsolvable == (truth == math.inf)
@@ -99,7 +101,7 @@ def test_bfs_finds_the_optimum_with_or_without_a_backward_side(monkeypatch):
     assert from_both_ends > 15
 
 
-@pytest.mark.parametrize("chunk", [1, 4096], ids=["with undoings", "forwards only"])
+@pytest.mark.parametrize("chunk", [1, 4096], ids=["with inverses", "forwards only"])
 def test_the_census_counts_positions_and_shortest_plans(monkeypatch, chunk):
     monkeypatch.setattr(expander, "CHUNK_WORDS", 0)
     monkeypatch.setattr(expander, "MIN_CHUNK", chunk)
@@ -112,17 +114,17 @@ def test_the_census_counts_positions_and_shortest_plans(monkeypatch, chunk):
                     layer[after] += ways
             layers.append(layer)
         arriving = [sum(n for state, n in each.items() if task.is_goal(state)) for each in layers]
-        messages = list(census.run((task, 3)))
-        sizes = [message.states for message in messages if isinstance(message, census.Layer)]
+        messages = list(census.run(Request(task, 3)))
+        sizes = [message.states for message in messages if isinstance(message, Layer)]
         assert sizes == [len(layer) for layer in layers[:-1]]
-        found = [message for message in messages if isinstance(message, census.Shortest)]
+        found = [message for message in messages if isinstance(message, Shortest)]
         expected = [(depth, count) for depth, count in enumerate(arriving) if count][:1]
         assert [(shortest.length, shortest.solutions) for shortest in found] == expected
 
 
 def test_eight_pancakes_by_distance():
-    messages = census.run((pancakes(range(8)), 1))
-    sizes = [message.states for message in messages if isinstance(message, census.Layer)]
+    messages = census.run(Request(pancakes(range(8)), 1))
+    sizes = [message.states for message in messages if isinstance(message, Layer)]
     assert (sum(sizes), len(sizes) - 1) == (math.factorial(8), 9)
 
 

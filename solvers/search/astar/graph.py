@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from saitan.models.task import Task
 from saitan.solvers.search.astar.abstraction import UNSEEN, Abstraction, TooLargeError
 from saitan.solvers.search.expander import Expander
-from saitan.solvers.search.incoming import Incoming
 from saitan.solvers.search.packed import Matcher, Packing
+from saitan.solvers.search.reverse_graph import ReverseGraph
 from saitan.solvers.search.stateset import FIRST, StateSet
 
 Costs = NDArray[np.int64]
@@ -33,7 +33,9 @@ class Graph:
         if self.packing.words > 1 or sum(field.bits for field in self.packing.fields) > MAX_BITS:
             raise TooLargeError
         origins, targets, actions = self._explore(most_moves)
-        self.moves = Incoming(origins, targets, abstraction.versions.take(actions), self.states.end)
+        self.moves = ReverseGraph(
+            origins, targets, abstraction.versions.take(actions), self.states.end
+        )
         """Each with the image of its action."""
         goal = Matcher(self.packing, [abstraction.task.goal])
         self.goals = FIRST + np.flatnonzero(
@@ -77,7 +79,7 @@ class Graph:
         while len(lowered):  # each round offers the new distances to the states one move back
             counts, moves = self.moves.into(lowered)
             offers = np.repeat(distances.take(lowered), counts)
-            offers += cheapest.take(self.moves.actions.take(moves))
+            offers += cheapest.take(self.moves.labels.take(moves))
             np.minimum(offers, FARTHEST, out=offers)
             origins = self.moves.origins.take(moves)
             better = np.flatnonzero(offers < distances.take(origins))
@@ -97,7 +99,7 @@ class Graph:
         drops = distances.take(self.moves.origins) - after
         drops[after == NO_WAY] = -NO_WAY  # a move into a dead end asks for nothing
         most = np.full(len(self.abstraction.task.actions), -NO_WAY)
-        np.maximum.at(most, self.moves.actions, drops)
+        np.maximum.at(most, self.moves.labels, drops)
         most[most == -NO_WAY] = 0
         shares = np.zeros(len(self.abstraction.images), np.int64)
         shares[self.seen_actions] = most.take(self.seen_images)

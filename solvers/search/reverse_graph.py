@@ -1,4 +1,4 @@
-"""Moves between numbered states, written out so that they can be followed backwards."""
+"""A graph on numbered states, stored so that the edges into a state are quick to find."""
 
 from typing import Any
 
@@ -8,21 +8,21 @@ from numpy.typing import NDArray
 from saitan.solvers.search.packed import Indices, spans
 
 
-class Incoming:
-    """Each move's origin and action, sorted so that the moves into one state lie together."""
+class ReverseGraph:
+    """Each edge's origin and label, sorted by the edge's target."""
 
     def __init__(
-        self, origins: NDArray[Any], targets: NDArray[Any], actions: NDArray[Any], end: int
+        self, origins: NDArray[Any], targets: NDArray[Any], labels: NDArray[Any], end: int
     ) -> None:
-        """The states are numbered up to `end`."""
+        """The states' numbers are below `end`."""
         order = np.sort(targets.astype(np.int64) << 32 | np.arange(len(targets))) & (2**32 - 1)
         self.origins = origins.take(order)
-        self.actions = actions.take(order)
+        self.labels = labels.take(order)
         self.counts = np.bincount(targets, minlength=end)
-        """For each state, how many moves lead into it."""
+        """Each state's in-degree."""
         self.firsts = np.cumsum(self.counts) - self.counts
 
     def into(self, numbers: Indices) -> tuple[Indices, Indices]:
-        """How many moves lead into each of one or more states, and all those moves."""
+        """The in-degrees of one or more states, and the indices of all the edges into them."""
         counts = self.counts.take(numbers)
         return counts, spans(self.firsts.take(numbers), counts)

@@ -16,7 +16,7 @@ from saitan.solvers.search.stateset import FIRST, StateSet
 FAN_OUT = 8  # a batch grows about so many times in one step
 
 
-class RunExpander:
+class MultiStepExpander:
     """Applies actions until the states are at rest again. It serves for undoings too."""
 
     def __init__(self, task: Task, packing: Packing, actions: Sequence[Action]) -> None:
@@ -69,10 +69,10 @@ def _labelled(batch: Batch) -> Batch:
     return np.vstack([batch, np.arange(batch.shape[1], dtype=np.uint64)])
 
 
-MoveExpander = Expander | RunExpander
+MoveExpander = Expander | MultiStepExpander
 
 
 def move_expander(task: Task, packing: Packing, actions: Sequence[Action]) -> MoveExpander:
     """What leads from a state to those one move away."""
-    kind = RunExpander if task.moves_in_steps else Expander
+    kind = MultiStepExpander if task.moves_in_steps else Expander
     return kind(task, packing, actions)

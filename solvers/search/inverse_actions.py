@@ -16,24 +16,26 @@ from math import prod
 from saitan.models.task import Action, ConditionalEffect, Task
 from saitan.solvers.search.copies import changes_of
 
-MAX_UNDO_FACTOR = 8
+MAX_INVERSES_PER_ACTION = 8
 
 
-def undoings(task: Task) -> list[Action] | None:
+def inverse_actions(task: Task) -> list[Action] | None:
     """The undoings of every action, unless they are too many."""
     plain = [action for action in task.actions if not action.conditional]
-    reversals = [_Reversal(task, action) for action in task.actions if action.conditional]
+    reversals = [
+        _ConditionalInverses(task, action) for action in task.actions if action.conditional
+    ]
     count = sum(reversal.count for reversal in reversals)
     for action in plain:
         count += prod(len(task.before(action, v)) for v in action.effects)
-    if count > MAX_UNDO_FACTOR * len(task.actions):
+    if count > MAX_INVERSES_PER_ACTION * len(task.actions):
         return None
-    found = [undoing for action in plain for undoing in _plain_undoings(task, action)]
+    found = [undoing for action in plain for undoing in _plain_inverses(task, action)]
     return found + [undoing for reversal in reversals for undoing in reversal.undoings()]
 
 
-def _plain_undoings(task: Task, action: Action) -> Iterator[Action]:
-    """What a _Reversal would give, far sooner: a board has thousands of such actions."""
+def _plain_inverses(task: Task, action: Action) -> Iterator[Action]:
+    """What a _ConditionalInverses would give, far sooner: a board has thousands of such actions."""
     afterwards = dict(action.pre)
     for v, x in action.effects.items():
         afterwards[v] = frozenset([x])
@@ -43,7 +45,7 @@ def _plain_undoings(task: Task, action: Action) -> Iterator[Action]:
         yield Action(action.name, afterwards, restoring)
 
 
-class _Reversal:
+class _ConditionalInverses:
     """Which old values of an action with conditional effects are copied back, and which chosen."""
 
     def __init__(self, task: Task, action: Action) -> None:

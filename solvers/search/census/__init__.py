@@ -1,0 +1,1 @@
+"""The search behind `explore`. Read `run` first, and then `space`."""
