@@ -1,7 +1,7 @@
-"""A linear program that suggests a weight for each fact. Nothing is concluded from its answer.
+"""A linear program that suggests the weights of a potential heuristic, one for each fact.
 
-Whoever uses the weights works out in integers what they show, so engines that share this file
-still share nothing that a proof rests on.
+Its answer is not trusted. Each caller verifies the weights in integers, so engines that share this
+file still share nothing that a proof depends on.
 """
 
 from collections.abc import Sequence
@@ -18,9 +18,9 @@ MILLISECONDS = 3000
 
 
 def suggest(task: Task, costs: Sequence[int], scale: int) -> list[list[int]]:
-    """Weights, times `scale`, under which the start lies as far above the goal as can be.
+    """Weights, multiplied by `scale`, that maximise the start's weight minus a goal's.
 
-    A state weighs the sum of its facts, and no action should lower that by more than its cost.
+    A state's weight is the sum of its facts' weights. No action may lower it by more than its cost.
     """
     nothing = [[0] * len(variable.values) for variable in task.variables]
     conditional_effects = sum(len(action.conditional) for action in task.actions)
@@ -55,7 +55,7 @@ class _Program:
         return self.solver.NumVar(0, self.heaviest, "")
 
     def highest(self, v: int, values: frozenset[int]) -> Any:
-        """An unknown that is at least the weight of each of these values."""
+        """An LP variable that is at least the weight of each of these values."""
         if len(values) == 1:
             return self.weights[v][min(values)]
         if (v, values) not in self.ceilings:
@@ -65,9 +65,9 @@ class _Program:
         return self.ceilings[v, values]
 
     def conditional_falls(self, task: Task, action: Action) -> list[Any]:
-        """For each variable that the action may set, an unknown that is at least its weight's fall.
+        """For each variable set conditionally, an LP variable that bounds the fall in its weight.
 
-        At most one value is given to it. The fall is never below 0, since perhaps none is.
+        The effects give it at most one value. The bound is at least 0, in case none of them fires.
         """
         falls: dict[int, Any] = {}
         for when, v, x in action.conditional:

@@ -19,14 +19,16 @@ class Hardest:
     """The positions that are farthest from the goal, of those that can reach it."""
 
     length: int
-    """Their distance. With costs, the number of moves in a cheapest solution of the first."""
+    """Their distance to the goal. With costs, the moves in a cheapest solution of the first."""
     count: int
+    """How many there are."""
     positions: tuple[str, ...]
-    """Diagrams of a few."""
+    """Diagrams of up to six of them."""
     cost: int
+    """The cost of a cheapest solution from each. Without costs it equals `length`."""
     _puzzle: Puzzle[Any] = field(repr=False, compare=False)
     _positions: tuple[Any, ...] = field(repr=False, compare=False)
-    """The same few, as the plain rules have them."""
+    """The positions that `positions` draws, as the plain rules represent them."""
 
     def _in_words(self, distance: int) -> str:
         """A distance to the goal, with its unit."""
@@ -41,9 +43,10 @@ class Hardest:
 
 @dataclass(frozen=True)
 class Exploration:
-    """The counts from the start leave out positions that need a move which the reduction dropped.
+    """The result of `explore`.
 
-    None of those can be solved.
+    The counts leave out the positions that can be reached only by a move which the reduction has
+    shown to lose. None of those positions can be solved.
     """
 
     puzzle: str
@@ -59,12 +62,12 @@ class Exploration:
     farthest: tuple[str, ...] = ()
     """Diagrams of a few positions at the greatest distance."""
     estimate: int | None = None
-    """The arrangements of the pieces, legal moves aside."""
+    """The number of ways to arrange the pieces, whether or not legal moves reach them."""
     frozen: str | None = None
     partial: bool = True
     stopped: str = ""
     cost: int | None = None
-    """Of the best solution."""
+    """The cost of the best solution. Without costs it equals `length`."""
     solvable: int | None = None
     """How many positions can reach the goal. None unless all were measured."""
     to_goal: tuple[tuple[int, int], ...] = ()
@@ -79,7 +82,7 @@ class Exploration:
     _lower_bound: int = field(default=0, repr=False, compare=False)
     """No solution has fewer moves."""
     _shown: tuple[tuple[str, ...], ...] = field(default=(), repr=False, compare=False)
-    """The solutions as people should see them."""
+    """The solutions in the family's notation."""
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
@@ -105,7 +108,7 @@ class Exploration:
             self._plot(path)
 
     def _why_not_writable(self, path: str | Path) -> str | None:
-        """Why the search gave nothing to put in this file, if so."""
+        """Why the result has nothing to put in this file, or None if it can be written."""
         if self.hardest or not self._hardest_asked or Path(path).suffix.lower() == ".json":
             return None
         if self.solvable == 0:

@@ -12,13 +12,13 @@ from saitan.solvers.engine import Evidence
 from saitan.version import __version__
 
 COMPRESSION_LEVEL = 4
-# Estimates may hold long runs of one number. This level packs even those less than 250 to 1,
-# which the checker accepts.
+# Estimates may hold long runs of one number. At this level even those compress by less than 250 to
+# 1, so they stay inside the checker's limit on the compression ratio.
 LEVEL_FOR_ESTIMATES = 1
 
 
 class Claim(NamedTuple):
-    """What the evidence is evidence of."""
+    """What a certificate asserts, and its evidence is to prove."""
 
     puzzle: Puzzle[Any]
     length: int | None

@@ -37,7 +37,7 @@ def explore(args: Namespace) -> int:
 
 
 def _writable(args: Namespace) -> Source:
-    """The puzzle, refused before the search if a file that was asked for cannot hold it."""
+    """The puzzle's source. Reading it fails early if an output file could not be written."""
     source = noted(args)
     asked = [path for path in args.output if Path(path).suffix.lower() == ".toml"]
 
@@ -103,7 +103,7 @@ def _drawn(label: str, number: int, where: str, diagrams: Sequence[str]) -> Iter
 
 
 def _chart(heading: str, counts: Mapping[int, int], name: str, marked: int | None) -> list[str]:
-    """A bar for each distance, or for each few if there are many. One of them has a name."""
+    """A bar for each distance, or range of them. The bar with `marked` is labelled `name`."""
     distances = range(max(counts, default=-1) + 1)
     width = max(1, math.ceil(len(distances) / MAX_BARS))
     spans = [distances[first : first + width] for first in distances[::width]]

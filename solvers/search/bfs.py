@@ -1,7 +1,7 @@
 """Breadth-first search on packed states, from both ends where the goal allows.
 
-While all states within a moves of the start and all within b moves of the goal are known and
-disjoint, no plan has a + b moves or fewer. So the first meeting gives a shortest plan.
+If no state is both within a moves of the start and within b moves of the goal, then no plan has
+a + b moves or fewer. So the first state that both searches find lies on a shortest plan.
 """
 
 from collections.abc import Iterator
@@ -19,8 +19,8 @@ from saitan.solvers.search.packed import Batch, Matcher, Packing
 from saitan.solvers.search.side import Side
 
 MAX_GOAL_STATES = 4096
-FORWARD_FIRST = 100_000  # a checker tests forward evidence on the plain rules, so prefer that
-REPORT_EVERY = 2**17  # states times actions; a Report takes as long as a thin layer does
+FORWARD_FIRST = 100_000  # states; forward layers are checked on the plain rules, so prefer them
+REPORT_EVERY = 2**17  # states times actions; sending a Report takes as long as a small layer
 
 
 def run(job: Job) -> Iterator[Report]:
@@ -49,7 +49,7 @@ def run(job: Job) -> Iterator[Report]:
 
 
 class Search:
-    """The side from the start, and the side from the goal if there is one."""
+    """A forward search from the start and, where possible, a backward search from the goal."""
 
     def __init__(self, task: Task, packing: Packing, forward: Side, forward_first: int) -> None:
         """The forward side grows alone until it has `forward_first` states."""
@@ -102,10 +102,10 @@ class Search:
 
     def solved(self, meeting: Batch) -> Report:
         """The plan that passes through the state where the sides met."""
-        path = _trail(self.forward, meeting)[:, ::-1]
+        path = _path_to_root(self.forward, meeting)[:, ::-1]
         depths = f"{self.forward.depth} from the start"
         if self.backward is not None:
-            onward = _trail(self.backward, meeting)[:, 1:]
+            onward = _path_to_root(self.backward, meeting)[:, 1:]
             path = np.hstack([path, onward])
             depths += f" and {self.backward.depth} from the goal"
         return Report(
@@ -120,7 +120,7 @@ class Search:
         return Report(unsolvable=True, note=f"all {count:,} states {which} were tried")
 
     def evidence(self) -> Evidence:
-        """The whole layers of each side, for a certificate."""
+        """The complete layers of each side, for a certificate."""
         layers = {"forward": self._layers(self.forward), "backward": []}
         backward = self.backward
         # The goal states alone add nothing to the proof, unless there are none.
@@ -143,9 +143,9 @@ class Search:
         return layers
 
 
-def _trail(side: Side, state: Batch) -> Batch:
+def _path_to_root(side: Side, state: Batch) -> Batch:
     """The states from this one back to where the side began."""
-    return side.seen.trail(side.seen.find(state).item())
+    return side.seen.path_to_root(side.seen.find(state).item())
 
 
 def forward_side(task: Task, packing: Packing) -> Side:
@@ -153,7 +153,7 @@ def forward_side(task: Task, packing: Packing) -> Side:
 
 
 def _backward_side(task: Task, packing: Packing) -> Side | None:
-    """The search from the goal, unless the goal states or the actions' undoings are too many."""
+    """The search from the goal, unless there are too many goal states or inverse actions."""
     goal_values = [sorted(task.goal.get(v, task.domain(v))) for v in range(len(task.variables))]
     if prod(len(values) for values in goal_values) > MAX_GOAL_STATES:
         return None

@@ -1,7 +1,8 @@
 """Conditional effects on packed states, for many moves at once.
 
-Each class here takes a batch of states and an action for each, and gives the bits that flip. They
-read only the states before the moves, and no two of them flip bits of one variable in one move.
+Each class here takes a batch of states and an action for each, and returns a mask of the bits that
+change. The masks can be applied in any order: each depends only on the state before the move, and
+no two of them change the same variable in one move.
 """
 
 from collections.abc import Mapping, Sequence
@@ -30,7 +31,7 @@ class CopyTables:
     def __init__(
         self, packing: Packing, copies: Mapping[int, Mapping[int, Copy]], actions: int
     ) -> None:
-        """`copies` has some of so many actions, each with its copies by their targets."""
+        """`copies[a][v]` is action a's copy into variable v. `actions` counts all actions."""
         self.words = packing.words
         self.slots = len(copies) + 1
         self.slot_of = np.zeros(actions, np.intp)
@@ -42,7 +43,7 @@ class CopyTables:
         for slot, its_copies in enumerate(copies.values(), 1):
             for v, (source, table) in its_copies.items():
                 word, shift, bits = packing.fields[v]
-                # The target's old bits cancel themselves, and the source gives the new ones.
+                # XOR with the target's old value clears it, and XOR with the new value sets it.
                 flips[v][:, slot, word] ^= np.arange(2**bits, dtype=np.uint64) << np.uint64(shift)
                 new_values = np.array(list(table.values()), np.uint64)
                 flips[source][list(table), slot, word] ^= new_values << np.uint64(shift)
@@ -108,7 +109,7 @@ class TestedEffects:
 def flippers(
     task: Task, packing: Packing, actions: Sequence[Action]
 ) -> list[CopyTables | TestedEffects]:
-    """What applies these actions' conditional effects. The list is empty if they have none."""
+    """The objects that apply these actions' conditional effects; none if there are none."""
     copies = {}
     tested: list[Sequence[ConditionalEffect]] = [()] * len(actions)
     for a, action in enumerate(actions):

@@ -1,7 +1,7 @@
-"""What an action's conditional effects come to, variable by variable.
+"""Classify an action's conditional effects, variable by variable.
 
-Most are *copies*: the new value depends on the old value of just one variable, which may be the
-same one. They are recognised by what they do, so it does not matter how they were written.
+Most are *copies*: the new value depends on the old value of just one variable, possibly the
+target itself. They are recognised by what they do, so it does not matter how they were written.
 """
 
 from collections import defaultdict
@@ -38,7 +38,7 @@ def changes_of(task: Task, action: Action) -> Changes:
 def possible_effects(task: Task, action: Action) -> dict[int, list[ConditionalEffect]]:
     """Each variable's conditional effects, given that the precondition holds.
 
-    Those that cannot apply are left out, and no condition asks for what is already known.
+    Those that cannot apply are left out, and so are the tests that the precondition implies.
     """
     by_variable = defaultdict(list)
     for when, v, x in action.conditional:

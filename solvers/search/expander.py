@@ -40,7 +40,7 @@ class Expander:
             yield slice(first, min(first + self.chunk, end))
 
     def expand(self, batch: Batch) -> tuple[Indices, Indices, Batch]:
-        """For each legal move: the state that it leaves, its action, and where it leads."""
+        """For each legal move: its state's index in the batch, its action, and its result."""
         origins, actions = self.applicable.pairs(batch)
         after = batch.take(origins, axis=1)
         flips = [flipper.flips(after, actions) for flipper in self.flippers]

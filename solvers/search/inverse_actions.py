@@ -1,11 +1,11 @@
-"""Actions in reverse: the moves of a search that starts at the goal.
+"""Inverse actions: the moves of a search that starts at the goal.
 
-An action forgets the values that it overwrites, so it is undone once for each choice of them.
-But a value that it copies to one place, by a table that loses nothing, is simply copied back. So an
-action that only permutes has one undoing. Any other value that a conditional effect reads is chosen
-too, which makes that effect's result a constant.
+An action loses the values that it overwrites, so it has one inverse for each choice of those
+values. The exception is a value that it copies to one variable through a one-to-one map: that is
+simply copied back. So an action that only permutes values has a single inverse. Any other variable
+that a conditional effect reads is enumerated too, which makes that effect's result a constant.
 
-Together, an action's undoings lead from a state to just those states that the action leads from.
+Together, an action's inverses lead from a state to exactly its predecessors under that action.
 """
 
 from collections import Counter
@@ -20,22 +20,22 @@ MAX_INVERSES_PER_ACTION = 8
 
 
 def inverse_actions(task: Task) -> list[Action] | None:
-    """The undoings of every action, unless they are too many."""
+    """The inverses of every action, or None if there are too many."""
     plain = [action for action in task.actions if not action.conditional]
-    reversals = [
+    conditional = [
         _ConditionalInverses(task, action) for action in task.actions if action.conditional
     ]
-    count = sum(reversal.count for reversal in reversals)
+    count = sum(each.count for each in conditional)
     for action in plain:
         count += prod(len(task.before(action, v)) for v in action.effects)
     if count > MAX_INVERSES_PER_ACTION * len(task.actions):
         return None
-    found = [undoing for action in plain for undoing in _plain_inverses(task, action)]
-    return found + [undoing for reversal in reversals for undoing in reversal.undoings()]
+    found = [inverse for action in plain for inverse in _plain_inverses(task, action)]
+    return found + [inverse for each in conditional for inverse in each.inverses()]
 
 
 def _plain_inverses(task: Task, action: Action) -> Iterator[Action]:
-    """What a _ConditionalInverses would give, far sooner: a board has thousands of such actions."""
+    """What _ConditionalInverses would give, but faster: a board has thousands of such actions."""
     afterwards = dict(action.pre)
     for v, x in action.effects.items():
         afterwards[v] = frozenset([x])
@@ -46,7 +46,7 @@ def _plain_inverses(task: Task, action: Action) -> Iterator[Action]:
 
 
 class _ConditionalInverses:
-    """Which old values of an action with conditional effects are copied back, and which chosen."""
+    """Splits the old values into those that are copied back and those that are enumerated."""
 
     def __init__(self, task: Task, action: Action) -> None:
         self.action = action
@@ -56,7 +56,7 @@ class _ConditionalInverses:
         for v, effects in self.others.items():
             readers.update({v}.union(*(effect.when for effect in effects)))
         self.copied_back = {}
-        """The copies that can be turned round, by their targets."""
+        """The copies that can be inverted, by their targets."""
         for v, copy in self.copies.items():
             loses_nothing = len(set(copy.table.values())) == len(copy.table)
             if loses_nothing and copy.source in self.changed and readers[copy.source] == 1:
@@ -66,7 +66,7 @@ class _ConditionalInverses:
         self.choices = {v: sorted(task.before(action, v)) for v in chosen}
         self.count = prod(map(len, self.choices.values()))
 
-    def undoings(self) -> Iterator[Action]:
+    def inverses(self) -> Iterator[Action]:
         images = {}
         copying_back = []
         for v, (source, table) in self.copied_back.items():
@@ -82,7 +82,7 @@ class _ConditionalInverses:
             yield Action(self.action.name, pre, restoring, conditional=tuple(copying_back))
 
     def _results(self, old_values: dict[int, int]) -> dict[int, int]:
-        """What the action sets, as far as that follows from the chosen values."""
+        """What the action sets, as far as that follows from the enumerated values."""
         results = dict(self.action.effects)
         for v, (source, table) in self.copies.items():
             if v not in self.copied_back:

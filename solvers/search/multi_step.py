@@ -1,7 +1,7 @@
-"""Whole moves for breadth-first search, where a Task's moves are runs of steps.
+"""Expand whole moves, for a Task in which a move is a sequence of actions (see `Task.at_rest`).
 
-The states on the way are kept only while their batch is expanded. So a search sees just the states
-at rest, one move apart, as it does on any other Task.
+The intermediate states are kept only while their batch is expanded. So breadth-first search sees
+only the states between moves, one move apart, as it does on any other Task.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ FAN_OUT = 8  # a batch grows about so many times in one step
 
 
 class MultiStepExpander:
-    """Applies actions until the states are at rest again. It serves for undoings too."""
+    """Applies actions until the states are at rest again. It works on inverse actions too."""
 
     def __init__(self, task: Task, packing: Packing, actions: Sequence[Action]) -> None:
         self.single = Expander(task, packing, actions)
@@ -29,7 +29,7 @@ class MultiStepExpander:
             yield slice(first, min(first + self.chunk, end))
 
     def expand(self, batch: Batch) -> tuple[Indices, None, Batch]:
-        """For each legal move: the state that it leaves, no one action, and where it leads."""
+        """For each legal move: its state's index, None in place of an action, and its result."""
         met = self._runs(batch)
         labelled = met.states[:, FIRST + batch.shape[1] : met.end]
         ends = labelled.compress(self.at_rest.any(labelled[:-1]), axis=1)
@@ -41,13 +41,13 @@ class MultiStepExpander:
         for i in range(path.shape[1] - 1):
             met = self._runs(path[:, [i]])
             end = met.find(_labelled(path[:, [i + 1]])).item()
-            plan += self.single.actions_along(met.trail(end)[:-1, ::-1])
+            plan += self.single.actions_along(met.path_to_root(end)[:-1, ::-1])
         return plan
 
     def _runs(self, batch: Batch) -> StateSet:
-        """The batch's states, and then all that one move from them passes or ends in.
+        """The batch's states, and then every state that a single move from them passes or reaches.
 
-        Each is labelled with the state that the move left, so that the runs stay apart.
+        Each is labelled with the state where its move began, so that different moves stay apart.
         """
         met = StateSet(words=len(batch) + 1)
         met.add(_labelled(batch), parents=np.zeros(batch.shape[1], np.intp))
@@ -73,6 +73,6 @@ MoveExpander = Expander | MultiStepExpander
 
 
 def move_expander(task: Task, packing: Packing, actions: Sequence[Action]) -> MoveExpander:
-    """What leads from a state to those one move away."""
+    """The expander whose successors are one whole move away."""
     kind = MultiStepExpander if task.moves_in_steps else Expander
     return kind(task, packing, actions)

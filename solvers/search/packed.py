@@ -1,8 +1,9 @@
 """States packed into 64-bit words, and conditions tested in many of them at once.
 
-A batch of n states is an array of shape (words, n). Which conditions hold in a state is a row of
-bits, the AND of one table row for each group of variables. So the work takes the same few NumPy
-calls however many actions there are, and a set of values costs no more than one value.
+A batch of n states is an array of shape (words, n). To test conditions, each group of variables has
+a look-up table. It maps the group's values to a bit mask of the conditions that allow them, and the
+AND of a state's masks gives the conditions that hold. So the work takes the same few NumPy calls
+however many actions there are, and testing a set of values costs no more than testing one.
 """
 
 from collections import defaultdict
@@ -22,7 +23,7 @@ BitRows = NDArray[np.uint64]  # each row has a bit for each condition
 WORD = 64  # bits
 TABLE_WORDS = 2**15  # a group's table should stay in the cache
 VALUES_IN_A_BYTE = 256
-FEW_WORDS = 2**10  # in so few, looking at every bit is quicker than several calls to NumPy
+FEW_WORDS = 2**10  # up to this, unpacking every bit is quicker than several calls to NumPy
 
 
 class Field(NamedTuple):
@@ -83,7 +84,7 @@ Group = tuple[Field, NDArray[Any]]
 def grouped(singles: Iterable[Group], combine: np.ufunc, most_entries: int) -> list[Group]:
     """Join variables whose bits are adjacent, while their table stays small.
 
-    One look-up in a group's table then gives what `combine` makes of a look-up for each.
+    An entry of a group's table is `combine` applied to its variables' separate entries.
     """
     groups: list[Group] = []
     for field, table in singles:
@@ -145,7 +146,7 @@ class Matcher:
         return np.asarray(self._holding(batch).any(axis=1))
 
     def holds(self, batch: Batch, states: Indices, conditions: Indices) -> NDArray[np.bool_]:
-        """Whether each of these conditions holds in the batch's state that is named beside it."""
+        """For each i, whether condition `conditions[i]` holds in state `states[i]` of the batch."""
         words = self._holding(batch).take(states * self.width + conditions // WORD)
         bits = (words >> (conditions % WORD).astype(np.uint64)) & np.uint64(1)
         return bits.astype(bool)
@@ -163,7 +164,7 @@ def _set_bits(words: NDArray[np.uint64]) -> Indices:
     if len(words) <= FEW_WORDS:
         bits = np.unpackbits(words.view(np.uint8), bitorder="little")
         return np.flatnonzero(bits.view(bool))
-    # Each pass peels off every word's lowest.
+    # Each pass finds and clears the lowest set bit of every word.
     left = np.flatnonzero(words != 0)
     words = words.take(left)
     places = left * WORD  # of each word's first bit
@@ -180,7 +181,7 @@ def _set_bits(words: NDArray[np.uint64]) -> Indices:
 
 
 def spans(firsts: Indices, counts: Indices) -> Indices:
-    """For each first number, so many numbers from it on; all in one array."""
+    """The concatenation of `range(first, first + count)` for each first and count."""
     ends = np.cumsum(counts)
     numbers: Indices = np.arange(ends[-1]) + np.repeat(firsts - (ends - counts), counts)
     return numbers

@@ -1,4 +1,4 @@
-"""One end of a breadth-first search: the states found so far, layer by layer."""
+"""One direction of a breadth-first search: the states found so far, layer by layer."""
 
 from collections.abc import Iterator
 
@@ -10,36 +10,39 @@ from saitan.solvers.search.stateset import FIRST, StateSet
 
 
 class Side:
-    """The states found from some seeds. Layer d holds those that are d moves from the nearest."""
+    """Layer 0 holds the given states, and layer d those that are first reached after d moves."""
 
-    def __init__(self, expander: MoveExpander, seeds: Batch) -> None:
+    def __init__(self, expander: MoveExpander, roots: Batch) -> None:
         self.expander = expander
-        self.seen = StateSet(words=len(seeds))
-        no_parents = np.zeros(seeds.shape[1], np.intp)
-        self.seen.add(seeds, no_parents)
-        self.edges = [FIRST, self.seen.end]  # layer d is numbered from edges[d] up to edges[d + 1]
+        self.seen = StateSet(words=len(roots))
+        no_parents = np.zeros(roots.shape[1], np.intp)
+        self.seen.add(roots, no_parents)
+        self.bounds = [
+            FIRST,
+            self.seen.end,
+        ]  # layer d is numbered from bounds[d] up to bounds[d + 1]
 
     @property
     def depth(self) -> int:
-        """The number of the last whole layer."""
-        return len(self.edges) - 2
+        """The number of the last complete layer."""
+        return len(self.bounds) - 2
 
     @property
     def frontier(self) -> int:
-        """The size of the last whole layer. It is 0 once the side is exhausted."""
-        return self.edges[-1] - self.edges[-2]
+        """The size of the last complete layer. It is 0 once the side is exhausted."""
+        return self.bounds[-1] - self.bounds[-2]
 
     def layer(self, depth: int) -> slice:
         """The numbers of a layer's states."""
-        return slice(self.edges[depth], self.edges[depth + 1])
+        return slice(self.bounds[depth], self.bounds[depth + 1])
 
     def states(self, numbers: slice) -> Batch:
         return self.seen.states[:, numbers]
 
     def grow(self) -> Iterator[slice]:
-        """Find the next layer, yielding new states' numbers. It counts only if this runs out."""
+        """Yield the next layer's new states in batches. The layer is complete only at the end."""
         seen = self.seen
-        for chunk in self.expander.chunks(self.edges[-2], self.edges[-1]):
+        for chunk in self.expander.chunks(self.bounds[-2], self.bounds[-1]):
             origins, _, after = self.expander.expand(seen.states[:, chunk])
             begin = seen.end
             seen.add(after, origins + chunk.start)
@@ -48,4 +51,4 @@ class Side:
 
     def end_layer(self) -> None:
         """Make a layer of the states that were added since the last one."""
-        self.edges.append(self.seen.end)
+        self.bounds.append(self.seen.end)

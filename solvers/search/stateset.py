@@ -1,7 +1,7 @@
 """A hash set of packed states that works on whole batches, and numbers states as they arrive.
 
-The table holds states' numbers, by open addressing. A whole batch probes at once, and those states
-that find another in their slot probe again, each time one slot further than the time before.
+The table holds states' numbers, by open addressing. A whole batch probes at once, and the states
+that collide probe again, with a stride that grows by one each time (quadratic probing).
 """
 
 import numpy as np
@@ -58,7 +58,7 @@ class StateSet:
             held = self.table.take(slots)
             free = np.flatnonzero(held == 0)
             if len(free):
-                # All who want a free slot write to it, and whoever is read back has won it.
+                # Each state that probes a free slot writes to it, and the last writer wins.
                 wanted = slots.take(free)
                 self.table[wanted] = free
                 won = free.compress(self.table.take(wanted) == free)
@@ -74,7 +74,7 @@ class StateSet:
             parents = parents.take(collided)
             slots = self._next_slots(slots.take(collided), stride)
 
-    def trail(self, number: int) -> Batch:
+    def path_to_root(self, number: int) -> Batch:
         """A state, its parent, and so on back to one that has none."""
         numbers = []
         while number:

@@ -1,4 +1,4 @@
-"""What an action does, as diagrams over the states before and after it."""
+"""An action's transition relation, as diagrams over the states before and after it."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,8 +12,8 @@ MAX_FACTOR_NODES = 2000
 def factors(space: Space, action: Action) -> list[Diagram]:
     """Diagrams whose conjunction is the action's relation. Most actions need only one.
 
-    A relation that copies must remember each value on its way from source to target, so for an
-    action that moves many values far, the whole conjunction would be exponentially large.
+    A diagram for a copy must distinguish the source's values at every level down to the target. So
+    if an action copies many values across many levels, the conjunction is exponentially large.
     """
     found = [_unconditional(space, action)]
     for outcome in _outcomes(space, action):
@@ -36,7 +36,7 @@ def _unconditional(space: Space, action: Action) -> Diagram:
     for v in space.bottom_up({*action.pre, *changed_by(action)}):
         if v in action.effects:
             pairs &= space.fact(v, action.effects[v], AFTER)
-        # Even with no precondition, so that undoing the action yields only real values.
+        # Even with no precondition, so that a preimage holds no unused bit pattern.
         pairs &= space.among(v, space.task.before(action, v))
     space.collect_garbage()
     return pairs
@@ -58,7 +58,7 @@ def _outcome(space: Space, action: Action, v: int, effects: Sequence[Conditional
         applies = space.where(when)
         is_set |= applies & space.fact(v, x, AFTER)
         none_applies &= ~applies
-    # With the impossible values of its source left out, a copy does not mention its target's past.
+    # Once impossible source values are excluded, a copy does not depend on its target's old value.
     read = {u for effect in effects for u in effect.when}
     possible = space.where({u: space.task.before(action, u) for u in read})
     return possible & (is_set | (none_applies & space.unchanged([v])))

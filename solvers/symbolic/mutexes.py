@@ -1,14 +1,14 @@
-"""Pairs of facts that no state within reach of the start has (the h2 mutexes of planning).
+"""Pairs of facts that are never true together in a reachable state (the h2 mutexes of planning).
 
-Call two facts *companions* if the start has both, or if a usable action can leave both true: it
-sets both, or it sets one and the other can stand beside all its preconditions and is not
-overwritten. An action is usable if its preconditions can stand together. By induction on the number
-of moves, all the facts of a reachable state are companions. Forbidden conditions are ignored, which
-only makes more companions. A set of facts is an integer, with a bit for each fact.
+Call two facts *compatible* if the start has both, or if a usable action can leave both true. That
+is so if it sets both, or if it sets one and the other is compatible with all its preconditions and
+is not overwritten. An action is usable if its preconditions are compatible. By induction on the
+number of moves, all the facts of a reachable state are compatible. Forbidden conditions are
+ignored, which only makes more pairs compatible. A set of facts is an integer, with a bit for each.
 
-A conditional effect is taken like an action of its own, with its condition added to the
-precondition. Beside its fact may stand those of the other effects that may apply there too, and any
-old fact that no effect is sure to overwrite.
+A conditional effect is treated as an action of its own, with its condition added to the
+precondition. Its fact is compatible with those of the other effects that may fire at the same time,
+and with any old fact that no effect is sure to overwrite.
 """
 
 from collections import defaultdict
@@ -34,8 +34,8 @@ class _Effect(NamedTuple):
         return all(possible & facts for facts in self.asked.values())
 
 
-class Companions:
-    """For each fact, the facts that may be true with it. A fact in reach is its own companion."""
+class ReachablePairs:
+    """For each fact, the facts that may be true with it. A reachable fact counts itself."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -50,7 +50,7 @@ class Companions:
             self.of[fact] = self.reached
 
     def complete(self) -> bool:
-        """Take the actions until nothing is new. If that is too slow, nothing may be concluded."""
+        """Iterate to the fixed point. If that is too slow, returns False: use no pair then."""
         work_of_a_round = 1
         for action in self.task.actions:
             work_of_a_round += sum(map(len, action.pre.values())) + len(action.effects)
@@ -60,7 +60,7 @@ class Companions:
         for _ in range(MAX_WORK // work_of_a_round):
             known = list(self.of)
             for action in self.task.actions:
-                self._take(action)
+                self._apply(action)
             if self.of == known:
                 return True
         return False
@@ -72,18 +72,18 @@ class Companions:
     def _bit(self, v: int, x: int) -> int:
         return 1 << (self.first[v] + x)
 
-    def _beside(self, condition: Condition) -> int:
+    def _compatible(self, condition: Condition) -> int:
         """The facts that may be true where `condition` holds."""
         possible = self.reached
         for v, allowed in condition.items():
-            beside_any = 0
+            with_any = 0
             for x in allowed:
-                beside_any |= self.of[self.first[v] + x]
-            possible &= beside_any
+                with_any |= self.of[self.first[v] + x]
+            possible &= with_any
         return possible
 
-    def _take(self, action: Action) -> None:
-        before = self._beside(action.pre)
+    def _apply(self, action: Action) -> None:
+        before = self._compatible(action.pre)
         if not all(before & self.facts_of[v] for v in action.pre):
             return
         effects = [self._effect(*effect) for effect in action.conditional]
@@ -91,7 +91,7 @@ class Companions:
         for v, x in action.effects.items():
             self._set(v, x, after)
         for effect, (when, v, x) in zip(effects, action.conditional, strict=True):
-            there = before & self._beside(when)
+            there = before & self._compatible(when)
             if effect.may_apply(there):
                 after = self._after(action, effects, there)
                 self._set(v, x, (after & ~self.facts_of[v]) | effect.fact)
@@ -131,34 +131,34 @@ class Companions:
                 overwritten |= self.facts_of[v]
         return overwritten
 
-    def _set(self, v: int, x: int, beside: int) -> None:
+    def _set(self, v: int, x: int, compatible: int) -> None:
         """Note that a move can leave `v` at `x`, together with any of these facts."""
-        self.reached |= beside
+        self.reached |= compatible
         fact = self.first[v] + x
-        for other in _members(beside & ~self.of[fact]):
+        for other in _members(compatible & ~self.of[fact]):
             self.of[other] |= 1 << fact
-        self.of[fact] |= beside
+        self.of[fact] |= compatible
 
 
 def implications(task: Task) -> Iterator[tuple[int, int, Condition]]:
     """Each (v, x, condition) such that the condition holds in reachable states where v is x."""
     if sum(len(variable.values) for variable in task.variables) > MAX_FACTS:
         return
-    companions = Companions(task)
-    if not companions.complete():
+    pairs = ReachablePairs(task)
+    if not pairs.complete():
         return
     for v in range(len(task.variables)):
         for x in task.domain(v):
-            beside = companions.of[companions.first[v] + x]
-            if not beside:
+            compatible = pairs.of[pairs.first[v] + x]
+            if not compatible:
                 yield v, x, {v: frozenset()}
                 continue
             # Each pair is stated once, under the first of its two variables.
-            ruled_out = companions.reached & ~beside
+            ruled_out = pairs.reached & ~compatible
             later = range(v + 1, len(task.variables))
-            narrowed = [w for w in later if ruled_out & companions.facts_of[w]]
+            narrowed = [w for w in later if ruled_out & pairs.facts_of[w]]
             if narrowed:
-                yield v, x, {w: companions.values(beside, w) for w in narrowed}
+                yield v, x, {w: pairs.values(compatible, w) for w in narrowed}
 
 
 def _members(facts: int) -> Iterator[int]:

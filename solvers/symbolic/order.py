@@ -1,8 +1,8 @@
 """An order of the variables that keeps the diagrams small. Any order gives the same answers.
 
 Two variables are *linked* if one action sets one of them and sets or reads the other. A diagram
-must remember a value until it has passed every variable linked to it, so a good order has short
-links. This is a local search for the least sum of their squared lengths, as in the planner Gamer.
+must keep a variable's values apart down to the last variable linked to it, so linked variables
+should be close. This local search minimises the links' squared lengths, as the planner Gamer does.
 """
 
 import random
@@ -23,9 +23,9 @@ def variable_order(task: Task) -> list[int]:
     best = _improved(list(variables), links, rng)
     for _ in range(RESTARTS):
         places = _improved(rng.sample(variables, len(variables)), links, rng)
-        if _stretch(places, links) < _stretch(best, links):
+        if _squared_lengths(places, links) < _squared_lengths(best, links):
             best = places
-    # Every step reads where the moving piece is, and then concerns only the cells beside it.
+    # Where moves are in steps, every step reads the `at_rest` variables, so those go on top.
     return sorted(variables, key=lambda v: (v not in task.at_rest, best[v]))
 
 
@@ -45,28 +45,30 @@ def _links(task: Task) -> list[set[int]]:
     return links
 
 
-def _stretch(places: list[int], links: list[set[int]]) -> int:
+def _squared_lengths(places: list[int], links: list[set[int]]) -> int:
     return sum((places[v] - places[w]) ** 2 for v, others in enumerate(links) for w in others)
 
 
 def _improved(places: list[int], links: list[set[int]], rng: random.Random) -> list[int]:
-    """Swap random pairs of places wherever that lowers the stretch."""
+    """Swap random pairs of places wherever that lowers the sum of squared lengths."""
     count = len(places)
     swaps = min(MAX_SWAPS, SWAPS_PER_PAIR * count * (count - 1))
-    # With the sum of its neighbours' places, a variable's share of the change needs no loop.
-    pull = [sum(places[w] for w in others) for others in links]
+    # With the sum of its neighbours' places, the effect of a swap can be computed with no loop.
+    neighbour_sum = [sum(places[w] for w in others) for others in links]
     firsts = rng.choices(range(count), k=swaps)
     seconds = rng.choices(range(count), k=swaps)
     for v, w in zip(firsts, seconds, strict=True):
         shift = places[w] - places[v]
         more_links = len(links[v]) - len(links[w])
-        change = shift * (more_links * (places[v] + places[w]) - 2 * (pull[v] - pull[w]))
+        change = shift * (
+            more_links * (places[v] + places[w]) - 2 * (neighbour_sum[v] - neighbour_sum[w])
+        )
         if w in links[v]:
             change += 2 * shift * shift  # their own link keeps its length
         if change < 0:
             places[v], places[w] = places[w], places[v]
             for other in links[v]:
-                pull[other] += shift
+                neighbour_sum[other] += shift
             for other in links[w]:
-                pull[other] -= shift
+                neighbour_sum[other] -= shift
     return places

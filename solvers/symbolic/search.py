@@ -1,26 +1,27 @@
-"""Uniform-cost search from both ends. Where every action costs 1, it is breadth-first search.
+"""Bidirectional uniform-cost search. Where every action costs 1, it is breadth-first search.
 
-Whenever a side makes moves, the states that they lead to are compared with the other side's layers.
-A state in both is a *meeting*: it lies on a plan. Let the sides' last layers be at distances F and
-B. Each side has made all the moves from every state that is nearer than that.
+Whenever a side expands states, their successors are compared with the other side's layers. A state
+in both is a *meeting*: it lies on a plan. Let the forward and backward sides' last layers be at
+distances F and B. Each side has expanded every state that is nearer than that.
 
 **If a cheapest plan costs less than F + B, a meeting of that cost has been found.** Let u be the
-last of its states that is nearer than F to the start, or the start itself if F is 0. If u ends the
-plan, the move to it met the goal's own layer. Otherwise the next state v is at least F from the
-start, and so nearer than B to the goal. The move from u to v, however costly, has then been made
-backwards, and forwards too unless F is 0. When it was last made, its far end was in a layer.
+plan's last state whose distance from the start is below F, or the start itself if F is 0. If u is
+the plan's final state, the move into it met the backward side's first layer. Otherwise the next
+state v is at least F from the start, and so less than B from the goal. So the backward side has
+expanded v, and the forward side has expanded u unless F is 0. Whichever of the two came later found
+the other state already in a layer, whatever the move from u to v costs.
 
-So no plan costs less than both F + B and the best meeting. That is the bound, and the search stops
-when it reaches the best meeting, which need not be the first. A side that is exhausted has made all
-its moves, as if its distance were infinite: the best meeting is the answer, or there is no plan.
+So the optimum is at least the smaller of F + B and the best meeting's cost. The search stops when
+F + B reaches the best meeting, which need not be the first one. An exhausted side has expanded all
+its states, as if its distance were infinite: the best meeting is optimal, or there is no plan.
 
 **If all actions have one cost c, the bound is F + B + c.** A cheapest plan of cost F + B, with c
 above 0, has a state in both last layers, and the later of the two was compared with the other.
 
-The side that starts at the goal leaves out states that no move leads to from the start: forbidden
-ones, and those with a mutex. No state of a plan is among them, except perhaps a forbidden start.
-That is still met, since states are compared before any is left out. And no meeting's plan enters a
-forbidden state, since each state after its start is in a layer, and only the start is unfiltered.
+The backward side prunes states that no move from the start can reach: forbidden ones, and those
+that contain a mutex. The only state of a plan that could be pruned is a forbidden start, and that
+is still met, since successors are compared before they are pruned. A meeting's plan never enters a
+forbidden state, since each state after its start is in a layer, and those layers are all pruned.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,10 +31,10 @@ from typing import NamedTuple
 from saitan.models.task import State, Task
 from saitan.solvers.engine import Job, Report
 from saitan.solvers.symbolic import mutexes
-from saitan.solvers.symbolic.moves import by_cost
 from saitan.solvers.symbolic.order import variable_order
 from saitan.solvers.symbolic.side import Reached, Side, within
 from saitan.solvers.symbolic.space import Diagram, Space, merged
+from saitan.solvers.symbolic.transitions import by_cost
 
 MAX_FILTER_NODES = 20_000
 MAX_SHOWN_COUNT = 10**18
@@ -44,7 +45,7 @@ class Meeting(NamedTuple):
 
     state: State
     cost: int
-    ways: dict[Side, Reached]
+    paths: dict[Side, Reached]
 
 
 def run(job: Job) -> Iterator[Report]:
@@ -59,8 +60,8 @@ def run(job: Job) -> Iterator[Report]:
     space = Space(task, variable_order(task), job.memory_mb)
     forward, backward = _sides(space)
     measure = "cost" if task.has_costs else "depth"
-    # Undoing a path from a goal that leaves cells open asks which cells connect on every board
-    # there could be, and that diagram is vast however small the goal's is.
+    # If the goal leaves cells unspecified, a backward move in steps must encode which cells are
+    # connected on every possible board. That diagram is huge, however small the goal's is.
     only_forward = task.moves_in_steps and len(task.goal) < len(task.variables)
     best = None
     side, other = forward, backward
@@ -89,7 +90,7 @@ def run(job: Job) -> Iterator[Report]:
 
 
 def _grow_towards(side: Side, other: Side, bound: int) -> Iterator[Meeting]:
-    """Grow one side, and give the cheapest meeting for each cost of move that has any."""
+    """Grow one side, and yield the cheapest meeting, if any, for each action cost."""
     for reached in side.grow():
         # No plan costs less than the bound, so the layers nearer than this can hold no meeting.
         met = other.nearest(reached.states, at_least=bound - reached.cost)
@@ -105,7 +106,7 @@ def _sides(space: Space) -> tuple[Side, Side]:
     allowed = _filters(space, (~space.where(condition) for condition in task.forbidden))
     implied = (space.fact(v, x).imp(space.where(then)) for v, x, then in mutexes.implications(task))
     possible = allowed + _filters(space, implied)
-    # The goal names every variable, so that it holds no code that stands for no value.
+    # Restrict every variable to its domain, so that the goal holds no unused bit pattern.
     anything = {v: frozenset(task.domain(v)) for v in range(len(task.variables))}
     goal = within(space.where({**anything, **task.goal}), possible)
     forward = Side(space, space.only(task.start), successors, predecessors, allowed)
@@ -131,8 +132,8 @@ def _exhausted(space: Space, side: Side, which: str) -> Report:
 
 
 def _solved(task: Task, forward: Side, backward: Side, meeting: Meeting) -> Report:
-    to_start = forward.trail(meeting.state, meeting.ways[forward])
-    to_goal = backward.trail(meeting.state, meeting.ways[backward])
+    to_start = forward.path_back(meeting.state, meeting.paths[forward])
+    to_goal = backward.path_back(meeting.state, meeting.paths[backward])
     plan = _actions_along(task, to_start[::-1] + to_goal[1:])
     extent = "below cost" if task.has_costs else "to depth"
     ends = f"{forward.distance} from the start and {backward.distance} from the goal"

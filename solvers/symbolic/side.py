@@ -3,9 +3,9 @@
 A state's *distance* is the least cost between it and that end. The states of a layer have one
 distance, and the layers come in order of it, with none for a distance that no state has. Where some
 actions are free, one distance has several layers: first the states that a paid move reaches, then
-those one free move on, and so on until nothing is new. Only then are the paid moves made from them.
+their successors by a free move, and so on to a fixed point. Only then are paid moves applied.
 
-So every state nearer than the last layer is in a layer, and all the moves from it have been made.
+So every state that is nearer than the last layer is in a layer, and has been fully expanded.
 """
 
 from bisect import bisect_left, bisect_right
@@ -14,50 +14,50 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from saitan.models.task import State
-from saitan.solvers.symbolic.moves import Moves
 from saitan.solvers.symbolic.space import Diagram, Space
+from saitan.solvers.symbolic.transitions import Transitions
 
 FREE = 0
 
 
 class Reached(NamedTuple):
-    """Some states, with a way between each of them and one end."""
+    """Some states, each with a path to it from this side's end."""
 
     states: Diagram
     cost: int
-    """What the way costs."""
+    """The cost of those paths."""
     earlier: int
-    """The rest of the way lies in this many of the side's first layers."""
+    """The paths' other states all lie in the layers with an index below this."""
 
 
 class Side:
-    """The states found from one end. `onward` and `back` hold the moves of each cost."""
+    """The states found from one end. `successors` and `predecessors` go by action cost."""
 
     def __init__(
         self,
         space: Space,
         end: Diagram,
-        onward: Mapping[int, Moves],
-        back: Mapping[int, Moves],
+        successors: Mapping[int, Transitions],
+        predecessors: Mapping[int, Transitions],
         filters: list[Diagram],
     ) -> None:
         self.space = space
-        self.free = onward.get(FREE)
-        self.paid = {cost: moves for cost, moves in onward.items() if cost != FREE}
-        self.back = back
+        self.free = successors.get(FREE)
+        self.paid = {cost: moves for cost, moves in successors.items() if cost != FREE}
+        self.predecessors = predecessors
         self.filters = filters
-        """A state counts only if it is in each of these."""
+        """A state is pruned unless it is in each of these sets."""
         self.layers = [end]
         self.distances = [0]
         """Of each layer."""
         self.unseen = ~end
         self.nodes = end.node_count()
-        """The size of the last layer's diagram, which foretells the work of the next."""
+        """The size of the last layer's diagram, which predicts the work of expanding it."""
         self.exhausted = not end.satisfiable()
         """Whether there are no more layers to find."""
-        self._waiting: dict[int, Diagram] = {}
-        """Where paid moves have led, by the cost from the end. There may be cheaper ways there."""
-        self._waiting_costs: list[int] = []  # its keys, as a heap
+        self._open: dict[int, Diagram] = {}
+        """The open list: states reached by paid moves, by path cost. That may not be optimal."""
+        self._open_costs: list[int] = []  # its keys, as a heap
 
     @property
     def distance(self) -> int:
@@ -65,7 +65,7 @@ class Side:
         return self.distances[-1]
 
     def grow(self) -> list[Reached]:
-        """Find the next layer. Return all that the moves led to, even if seen or filtered out."""
+        """Find the next layer. Returns all the successors, even those seen before or pruned."""
         earlier = len(self.layers)
         led_to = []
         if self.free is not None:
@@ -73,13 +73,13 @@ class Side:
             led_to.append(Reached(states, self.distance, earlier))
             if self._add_layer(states, self.distance):
                 return led_to
-        farthest = self._farthest()
+        frontier = self._frontier()
         for cost, moves in self.paid.items():
-            states = moves.of(farthest)
+            states = moves.of(frontier)
             if states.satisfiable():
                 led_to.append(Reached(states, self.distance + cost, earlier))
-                self._wait(states, self.distance + cost)
-        self._add_cheapest_waiting()
+                self._push(states, self.distance + cost)
+        self._add_cheapest_open()
         return led_to
 
     def nearest(self, states: Diagram, at_least: int) -> Reached | None:
@@ -95,8 +95,8 @@ class Side:
                 return Reached(common, self.distances[index], index)
         return None
 
-    def trail(self, state: State, reached: Reached) -> list[State]:
-        """The way from a state that was reached to this side's end.
+    def path_back(self, state: State, reached: Reached) -> list[State]:
+        """The path from a state that was reached back to this side's end.
 
         Each step goes to an earlier layer, so it cannot go round a cycle of free moves.
         """
@@ -107,9 +107,9 @@ class Side:
         return states
 
     def _parents(self, state: State, reached: Reached) -> Reached:
-        """Some states that come just before `state` on the way by which it was reached."""
+        """Some states that come just before `state` on the path by which it was reached."""
         alone = self.space.only(state)
-        for cost, moves in self.back.items():
+        for cost, moves in self.predecessors.items():
             distance = reached.cost - cost
             first = bisect_left(self.distances, distance)
             stop = bisect_right(self.distances, distance, hi=reached.earlier)
@@ -122,7 +122,7 @@ class Side:
                     return Reached(parents, distance, index)
         raise AssertionError("a state was reached from no layer")
 
-    def _farthest(self) -> Diagram:
+    def _frontier(self) -> Diagram:
         """All the states at the last layer's distance."""
         states, *later = self.layers[bisect_left(self.distances, self.distance) :]
         for layer in later:
@@ -130,17 +130,17 @@ class Side:
             self.space.collect_garbage()
         return states
 
-    def _wait(self, states: Diagram, cost: int) -> None:
-        if cost in self._waiting:
-            self._waiting[cost] |= states
+    def _push(self, states: Diagram, cost: int) -> None:
+        if cost in self._open:
+            self._open[cost] |= states
         else:
-            self._waiting[cost] = states
-            heappush(self._waiting_costs, cost)
+            self._open[cost] = states
+            heappush(self._open_costs, cost)
 
-    def _add_cheapest_waiting(self) -> None:
-        while self._waiting_costs:
-            cost = heappop(self._waiting_costs)
-            if self._add_layer(self._waiting.pop(cost), cost):
+    def _add_cheapest_open(self) -> None:
+        while self._open_costs:
+            cost = heappop(self._open_costs)
+            if self._add_layer(self._open.pop(cost), cost):
                 return
             self.space.collect_garbage()
         self.exhausted = True

@@ -25,7 +25,7 @@ FIRST_COLLECTION = 2**20  # nodes
 
 
 class Space:
-    """The node table and the states' code. When the table is full, MemoryError is raised."""
+    """The node table and the binary encoding. When the table is full, MemoryError is raised."""
 
     def __init__(self, task: Task, order: Sequence[int], memory_mb: float) -> None:
         self.task = task
@@ -58,7 +58,7 @@ class Space:
         return self._facts[v, x, copy]
 
     def among(self, v: int, values: frozenset[int]) -> Diagram:
-        """Variable `v` has one of `values`, and so never a code that stands for no value."""
+        """Variable `v` has one of `values`, which also excludes unused bit patterns."""
         if (v, values) not in self._sets:
             union = self.nothing
             for x in values:
@@ -121,7 +121,7 @@ class Space:
         return states.sat_count(levels) >> free_bits
 
     def collect_garbage(self) -> None:
-        """Free the unused nodes, if the table has doubled. It empties the cache, so not always."""
+        """Free the unused nodes, if the table has doubled. More often would cost the cache."""
         if self.manager.num_inner_nodes() > self._collect_at:
             self.manager.gc()
             live = self.manager.num_inner_nodes()

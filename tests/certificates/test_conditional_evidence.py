@@ -84,31 +84,31 @@ def test_no_state_before_a_copy_may_be_left_out(tmp_path, layers):
         assert "from the goal is left out" in checked(tmp_path / "proof.zip", claim, forged).reason
 
 
-def test_every_move_is_a_move_between_the_images(monkeypatch):
-    monkeypatch.setattr(abstraction, "MOST_VERSIONS", math.inf)
+def test_every_move_maps_to_an_abstract_move(monkeypatch):
+    monkeypatch.setattr(abstraction, "MAX_VARIANTS", math.inf)
     rng = random.Random(3)
     for task in conditional_tasks(3, 200):
         kept = [v for v in range(len(task.variables)) if v == 0 or rng.random() < 0.7]
         classes = {v: rng.choices(task.domain(v), k=len(task.domain(v))) for v in kept}
         small = abstraction.Abstraction(task, classes)
         states = all_states(task)
-        images = small.images(np.array(states).T)
+        images = small.abstract_states(np.array(states).T)
         image_of = dict(zip(states, map(tuple, images.T.tolist()), strict=True))
         found = set()
         for moves in small.space.moves(images):
-            for origin, version, after in zip(*moves[:2], moves.after.T.tolist(), strict=True):
-                found.add((states[origin], small.version_of[version], tuple(after)))
+            for origin, a, after in zip(*moves[:2], moves.after.T.tolist(), strict=True):
+                found.add((states[origin], small.variant_labels[a], tuple(after)))
         for state in states:
             for a, after in task.successors(state):
-                if small.action_images[a] == abstraction.UNSEEN:
+                if small.labels[a] == abstraction.NO_LABEL:
                     assert image_of[after] == image_of[state]
                 else:
-                    assert (state, small.action_images[a], image_of[after]) in found
+                    assert (state, small.labels[a], image_of[after]) in found
 
 
-def test_a_table_with_too_many_versions_is_rejected():
+def test_an_abstraction_with_too_many_variants_is_rejected():
     first_three = dict.fromkeys(range(3), range(9))
-    with pytest.raises(Rejected, match="too many versions"):
+    with pytest.raises(Rejected, match="too many variants"):
         abstraction.Abstraction(pancakes(range(9)), first_three)
 
 
@@ -194,7 +194,7 @@ def test_true_estimates_prove_the_optimum_and_no_more(reason, parts):
         # Each of these would be accepted if pushing did nothing.
         ({"states": [[0, 0], [0, 1]], "costs": [0, 1]}, "the state after push, at a cost of 3"),
         (potential(9, [0, 0, 9]), "push lowers a potential by over its share"),
-        (door_alone(9, [0, 0, 9]), "lowers table 0 by over its share"),
+        (door_alone(9, [0, 0, 9]), "lowers pattern database 0 by over its share"),
         (table([0, 1], [0, 1, 0, 1], EVERY_STATE, [9, 9, 0, 0], [0, 0, 9]), "by over its share"),
         # The key's values are merged, so the image does not say that the effect fails.
         (table([0, 1], [0, 1, 0, 0], [[0, 0], [1, 0]], [9, 0], [0, 0, 9]), "by over its share"),

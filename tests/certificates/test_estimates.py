@@ -23,9 +23,9 @@ from saitan.models.reduction import reduce
 from saitan.proving import audit
 from saitan.solvers.engine import Evidence, Job
 from saitan.solvers.search.astar import engine
-from saitan.solvers.search.astar.building import Builder, Level
-from saitan.solvers.search.astar.graph import Graph
-from saitan.solvers.search.astar.partitioning import saturated
+from saitan.solvers.search.astar.cost_partitioning import saturated
+from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Level
+from saitan.solvers.search.astar.transition_system import TransitionSystem
 
 SAMPLES = DATA / "format-2"
 NUMBERS = ("weights", "classes", "distances", "shares", "costs")
@@ -117,9 +117,9 @@ def test_each_part_can_prove_the_optimum_and_no_more(check, parts):
 @pytest.mark.parametrize(
     ("forged", "reason"),
     [
-        ({"images": [[1], [2], [3], [4]], "distances": [3, 3, 0, -1]}, "image of the start"),
+        ({"images": [[1], [2], [3], [4]], "distances": [3, 3, 0, -1]}, "abstract start"),
         ({"images": [[0], [1], [2], [3]], "distances": [5, 3, 3, 0]}, "that a move leads to"),
-        ({"images": [[0], [1], [2], [3], [3]]}, "images of table 0 repeat"),
+        ({"images": [[0], [1], [2], [3], [3]]}, "abstract states of pattern database 0 repeat"),
         ({"images": [[0], [1], [2], [3], [5]]}, "a value that its variable lacks"),
         ({"classes": [0, 1, 2, 0, 4]}, "above 0 at a goal"),
         ({"classes": [0, 0, 2, 3, 4]}, "by over its share"),
@@ -137,7 +137,7 @@ def test_each_part_can_prove_the_optimum_and_no_more(check, parts):
         ({"distances": [4, 3, 3, 0, -1]}, "the start is left out"),
         ({"shares": [1, 0, 0, 3, 5, 0, 0]}, "by over its share"),
         ({"shares": [3, 0, 0, 3, 5, 0, 0]}, "shares of walk add up to 3, and it costs 2"),
-        ({"shares": [2, 0, 0, 3, 5, 0, -1]}, "an action it does not see"),
+        ({"shares": [2, 0, 0, 3, 5, 0, -1]}, "an action that does not affect it"),
         ({"shares": [2, 0, 0, 3, 5, -(2**63), 0]}, "shares.bin has a number out of range"),
         ({"partitions": [{"scale": None}] * 65}, "over 64 partitions"),
     ],
@@ -205,7 +205,7 @@ def test_actions_with_one_image_each_need_their_share(check):
 
 
 @pytest.mark.parametrize(
-    ("forbidden", "classes", "is_exact"),
+    ("forbidden", "value_maps", "is_exact"),
     [
         ({"at": "pit"}, [0, 1, 2, 3, 4], True),
         ({"at": "pit", "lamp": ["off", "on"]}, [0, 1, 2, 3, 4], True),
@@ -213,16 +213,18 @@ def test_actions_with_one_image_each_need_their_share(check):
         ({"at": "pit"}, [0, 1, 4, 3, 4], False),
     ],
 )
-def test_a_forbidden_condition_prunes_only_where_it_is_exact(check, forbidden, classes, is_exact):
+def test_a_forbidden_condition_prunes_only_where_it_is_exact(
+    check, forbidden, value_maps, is_exact
+):
     parts = BY_A_TABLE | {
         "tables": [TABLE | {"images": 4}],
-        "classes": classes,
+        "classes": value_maps,
         "images": [[0], [1], [2], [3]],
         "distances": [5, 3, 3, 0],
     }
     found = check(parts, puzzle=HILL | {"forbidden": [forbidden]})
     assert found.reason == (
-        None if is_exact else "table 0 leaves out an image that a move leads to"
+        None if is_exact else "pattern database 0 leaves out a state that a move leads to"
     )
 
 
@@ -365,7 +367,7 @@ def test_the_index_tells_long_states_apart():
 
 
 @pytest.fixture
-def with_tables(monkeypatch):
+def with_databases(monkeypatch):
     monkeypatch.setattr(engine, "BLIND", 0)
     monkeypatch.setattr(engine, "WITH_THE_POTENTIAL", 0)
     monkeypatch.setattr(engine, "LEVELS", {Level(40, 100_000): math.inf})
@@ -384,30 +386,34 @@ def certify(path, puzzle):
     return claim, last.evidence
 
 
-class AnyTables(Builder):
+class AnyDatabases(HeuristicBuilder):
     """It merges values at random and keeps every partition, useful or not."""
 
     def improve(self, level, samples):
         task = self.task
         rng = random.Random(len(task.actions))
         variables = range(len(task.variables))
-        graphs = []
+        systems = []
         for _ in range(3):
             kept = rng.sample(variables, rng.randint(1, len(variables)))
-            classes = {v: tuple(rng.choice(task.domain(v)) for _ in task.domain(v)) for v in kept}
-            graphs.append(Graph(self.abstractor.abstract(classes), 10**6))
+            value_maps = {
+                v: tuple(rng.choice(task.domain(v)) for _ in task.domain(v)) for v in kept
+            }
+            systems.append(TransitionSystem(self.abstractor.abstract(value_maps), 10**6))
         self.partitions = [
-            saturated(graphs, self.costs, self.potential),
-            saturated(graphs[::-1], self.costs, None),
+            saturated(systems, self.costs, self.potential),
+            saturated(systems[::-1], self.costs, None),
         ]
 
 
-@pytest.mark.parametrize("builder", [None, Builder, AnyTables], ids=["blind", "chosen", "any"])
+@pytest.mark.parametrize(
+    "builder", [None, HeuristicBuilder, AnyDatabases], ids=["blind", "chosen", "any"]
+)
 @pytest.mark.parametrize("draw", [costly_tasks, conditional_tasks])
 def test_certificates_of_random_tasks(tmp_path, request, monkeypatch, builder, draw):
     if builder:
-        request.getfixturevalue("with_tables")
-        monkeypatch.setattr(engine, "Builder", builder)
+        request.getfixturevalue("with_databases")
+        monkeypatch.setattr(engine, "HeuristicBuilder", builder)
     path = tmp_path / "proof.zip"
     tables = 0
     for task in draw(11, 100):
@@ -446,7 +452,7 @@ WIDE = {
     ],
     ids=["hanoi", "castle", "guarded", "wide", "pancakes"],
 )
-def test_certificates_of_each_family(tmp_path, with_tables, puzzle):
+def test_certificates_of_each_family(tmp_path, with_databases, puzzle):
     claim, _ = certify(tmp_path / "proof.zip", puzzle)
     found = saitan.check(tmp_path / "proof.zip")
     assert (found.reason, found.length, found.cost) == (None, claim.length, claim.length)
@@ -484,4 +490,8 @@ def test_each_long_loop_ticks():
     counted = set()
     with judge.opened(SAMPLES / "tiles-estimates.zip", lambda what, _: counted.add(what)) as claim:
         judge.confirm(claim)
-    assert {"actions under a potential", "images of table 0", "listed states"} <= counted
+    assert {
+        "actions under a potential",
+        "abstract states of pattern database 0",
+        "listed states",
+    } <= counted

@@ -15,11 +15,11 @@ from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 from saitan.solvers.search.astar import abstraction, engine, heuristic, potential
 from saitan.solvers.search.astar.abstraction import Abstractor
-from saitan.solvers.search.astar.building import Builder, Level
-from saitan.solvers.search.astar.graph import NO_WAY, Graph, costs_of
+from saitan.solvers.search.astar.cost_partitioning import saturated
 from saitan.solvers.search.astar.heuristic import Heuristic
-from saitan.solvers.search.astar.kinds import Kinds
-from saitan.solvers.search.astar.partitioning import saturated
+from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Level
+from saitan.solvers.search.astar.piece_types import PieceTypes
+from saitan.solvers.search.astar.transition_system import INFINITE, TransitionSystem, costs_of
 from saitan.solvers.search.packed import Packing
 
 TILES = make("tiles", start=[[4, 5, 0], [1, 2, 3]]).task
@@ -30,24 +30,27 @@ TOWER = saitan.load("hanoi-4peg:4").task
 PANCAKES = pancakes([0, 2, 4, 1, 3])
 
 
-def random_classes(task, rng):
+def random_value_maps(task, rng):
     """Any variables, with their values merged in any way."""
     kept = rng.sample(range(len(task.variables)), rng.randint(1, len(task.variables)))
     return {v: tuple(rng.choice(task.domain(v)) for _ in task.domain(v)) for v in kept}
 
 
 def random_heuristic(task, rng):
-    graphs = [Graph(Abstractor(task).abstract(random_classes(task, rng)), 10**6) for _ in range(4)]
+    systems = [
+        TransitionSystem(Abstractor(task).abstract(random_value_maps(task, rng)), 10**6)
+        for _ in range(4)
+    ]
     costs = costs_of(task)
     firsts = [None, None, potential.potential_for(task, costs)]
-    orders = [rng.sample(graphs, len(graphs)) for _ in firsts]
+    orders = [rng.sample(systems, len(systems)) for _ in firsts]
     partitions = [saturated(o, costs, first) for o, first in zip(orders, firsts, strict=True)]
     return Heuristic(Packing(task), partitions)
 
 
 def built_heuristic(task, most_states):
     packing = Packing(task)
-    builder = Builder(task, packing)
+    builder = HeuristicBuilder(task, packing)
     builder.improve(Level(most_states, 200_000), packing.pack(list(costs_to_the_goal(task))[:50]))
     return Heuristic(packing, builder.partitions)
 
@@ -56,7 +59,7 @@ def fault(task, estimator):
     """How the estimates go wrong, if they do."""
     truth = costs_to_the_goal(task)
     found = estimator.of(estimator.packing.pack(list(truth))).tolist()
-    h = {s: math.inf if n == NO_WAY else n for s, n in zip(truth, found, strict=True)}
+    h = {s: math.inf if n == INFINITE else n for s, n in zip(truth, found, strict=True)}
     for state in truth:
         if h[state] > truth[state]:
             return "overestimate"
@@ -73,7 +76,7 @@ def start_estimate(task, estimator):
 @pytest.mark.parametrize("most_direct", [2**20, 0], ids=["direct", "hashed"])
 @pytest.mark.parametrize("draw", [costly_tasks, conditional_tasks])
 def test_any_abstractions_add_up_to_a_consistent_underestimate(monkeypatch, most_direct, draw):
-    monkeypatch.setattr(abstraction, "MAX_VERSIONS", math.inf)
+    monkeypatch.setattr(abstraction, "MAX_VARIANTS", math.inf)
     monkeypatch.setattr(heuristic, "MAX_DIRECT", most_direct)
     rng = random.Random(most_direct)
     informed = 0
@@ -93,7 +96,9 @@ def test_the_chosen_abstractions_do_too(task, prices):
 
 
 def test_a_planted_double_count_is_caught(monkeypatch):
-    monkeypatch.setattr(Graph, "shares", lambda self, _: np.zeros_like(self.abstraction.images))
+    monkeypatch.setattr(
+        TransitionSystem, "saturated_costs", lambda self, _: np.zeros_like(self.abstraction.labels)
+    )
     rng = random.Random(3)
     assert {fault(task, random_heuristic(task, rng)) for task in costly_tasks(3, 50)} > {None}
 
@@ -105,18 +110,18 @@ def test_weights_that_need_more_than_the_costs_are_not_used():
     assert potential.verified(TILES, costs, doubled) is None
 
 
-def test_kinds_of_piece_are_found_from_the_actions_alone():
-    assert [(len(kind.facts), kind.pieces) for kind in Kinds(TILES).kinds] == [(6, 1)] * 5
-    assert not Kinds(saitan.load("hanoi:3").task).kinds
-    assert [(len(kind.facts), kind.pieces) for kind in Kinds(PANCAKES).kinds] == [(5, 1)] * 5
-    assert not Kinds(lights_out(3)).kinds
+def test_piece_types_are_found_from_the_actions_alone():
+    assert [(len(t.facts), t.pieces) for t in PieceTypes(TILES).types] == [(6, 1)] * 5
+    assert not PieceTypes(saitan.load("hanoi:3").task).types
+    assert [(len(t.facts), t.pieces) for t in PieceTypes(PANCAKES).types] == [(5, 1)] * 5
+    assert not PieceTypes(lights_out(3)).types
 
 
-def test_a_copy_has_one_version_if_its_source_is_merged_like_its_target():
+def test_a_copy_has_one_variant_if_its_source_is_merged_like_its_target():
     abstractor = Abstractor(PANCAKES)
     alike = abstractor.abstract(dict.fromkeys(range(5), (0, 1, 2, 2, 2)))
-    assert alike.versions.tolist() == [0, 1, 2, 3]
-    assert Graph(alike, 10**6).states.count == 5 * 4
+    assert alike.variant_labels.tolist() == [0, 1, 2, 3]
+    assert TransitionSystem(alike, 10**6).states.count == 5 * 4
     with pytest.raises(abstraction.TooLargeError):
         Abstractor(pancakes(range(9))).abstract(dict.fromkeys(range(3), tuple(range(9))))
 
@@ -134,11 +139,11 @@ def test_weights_count_what_conditional_effects_can_do():
                     drop = sum(
                         row[x] - row[y] for row, x, y in zip(weights, state, after, strict=True)
                     )
-                    assert drop <= potential.SCALE * found.shares[a]
+                    assert drop <= potential.SCALE * found.saturated_costs[a]
     assert used > 20
 
 
-@pytest.mark.parametrize("blind", [20_000, 0], ids=["blind", "with tables"])
+@pytest.mark.parametrize("blind", [20_000, 0], ids=["blind", "with pattern databases"])
 def test_the_engine_finds_the_cheapest_plan_and_no_bound_passes_it(monkeypatch, blind):
     monkeypatch.setattr(engine, "BLIND", blind)
     monkeypatch.setattr(engine, "WITH_THE_POTENTIAL", 1)

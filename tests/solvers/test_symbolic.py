@@ -19,7 +19,7 @@ from saitan import testing
 from saitan.models.task import MAX_COST, Action, Task, Variable, holds
 from saitan.proving import audit
 from saitan.solvers.engine import Job
-from saitan.solvers.symbolic import effects, moves, mutexes, search, space
+from saitan.solvers.symbolic import effects, mutexes, search, space, transitions
 from saitan.solvers.symbolic.order import variable_order
 from saitan.testing.random_tasks import random_task_with_conditional_effects
 
@@ -116,7 +116,7 @@ def with_a_far_goal(task):
 def test_it_agrees_with_plain_search_on_random_tasks(draw, split, monkeypatch):
     if split:  # as on a large Task: many relations, many filters, and garbage to collect
         monkeypatch.setattr(effects, "MAX_FACTOR_NODES", 4)
-        monkeypatch.setattr(moves, "MAX_RELATION_NODES", 12)
+        monkeypatch.setattr(transitions, "MAX_RELATION_NODES", 12)
         monkeypatch.setattr(search, "MAX_FILTER_NODES", 3)
         monkeypatch.setattr(space, "FIRST_COLLECTION", 1)
     rng = random.Random(int(split))
@@ -234,7 +234,7 @@ def grow_at_random(monkeypatch, rng):
 def test_it_agrees_with_the_true_costs_on_random_tasks(draw, shaken, monkeypatch):
     rng = random.Random(int(shaken))
     if shaken:
-        monkeypatch.setattr(moves, "MAX_RELATION_NODES", 12)
+        monkeypatch.setattr(transitions, "MAX_RELATION_NODES", 12)
         monkeypatch.setattr(search, "MAX_FILTER_NODES", 3)
         monkeypatch.setattr(space, "FIRST_COLLECTION", 1)
         grow_at_random(monkeypatch, rng)
@@ -395,7 +395,7 @@ def test_a_full_table_is_a_memory_error_at_every_stage_and_never_a_verdict():
 
 
 def test_a_table_that_fills_while_the_plan_is_traced_gives_no_plan(monkeypatch):
-    trail = search.Side.trail
+    trail = search.Side.path_back
 
     def crowded(side, state, reached):
         within = side.space
@@ -405,7 +405,7 @@ def test_a_table_that_fills_while_the_plan_is_traced_gives_no_plan(monkeypatch):
                 ballast.append(within.only(other) | ballast[-1] if ballast else within.nothing)
         return trail(side, state, reached)
 
-    monkeypatch.setattr(search.Side, "trail", crowded)
+    monkeypatch.setattr(search.Side, "path_back", crowded)
     task = replace(reduced("hanoi:10"), goal={2: among(2)})
     reports = search.run(Job(task, memory_mb=0.2))
     assert any(report.doing == "tracing the plan" for report in reports)

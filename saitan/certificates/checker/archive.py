@@ -22,7 +22,7 @@ MAX_UNPACKED = 2**34
 MAX_RATIO = 500
 ANY_RATIO = 256 * MB  # a smaller member may be compressed any amount
 MAX_TEXT_RATIO = 100  # clauses and proofs pack about 5 to 1, and each line takes long to read
-# The most bytes of memory that parsing takes for each of these signs, and for a word of a line.
+# Upper bounds on the memory that parsing takes for each of these characters, and for each word.
 JSON_BYTES = {b"[": 96, b"{": 192, b",": 48, b":": 96, b'"': 40}
 WORD_BYTES = 96
 ENCRYPTED = 0x1  # a bit of a member's flags

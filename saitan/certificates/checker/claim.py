@@ -46,18 +46,18 @@ class Claim:
 
     @property
     def evidence(self) -> Any:
-        """A table with the `kind`, and that kind's own keys."""
+        """A dict with the `kind`, and that kind's own keys."""
         return self.manifest["evidence"]
 
     def moves(self, position: Any) -> Iterator[tuple[str, Any]]:
-        """The plain rules' moves, watched, since even one position's may be many and large."""
+        """The plain rules' moves. It ticks, since even one position may have very many."""
         for count, move in enumerate(self.puzzle.moves(position), 1):
             if count % MOVES_PER_TICK == 0:
                 self.tick("moves from one position", count)
             yield move
 
     def checked_reduction(self) -> Justified:
-        """Check the traps, and build the smaller Task that the evidence speaks of."""
+        """Check the traps, and build the smaller Task that the evidence refers to."""
         justified = justify(self.puzzle.task, self._traps())
         justified.probe(self.puzzle, self.moves)
         return justified

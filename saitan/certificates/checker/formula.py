@@ -2,8 +2,8 @@
 every clause and on their order, so those are frozen; formulations are tuned elsewhere.
 
 A refutation is a lower bound because a plan would satisfy the formula. Take the shortest plan that
-`pruning` argues is never pruned, and pad it with idle steps at its end. Make `holds`, `takes`
-and `fires` say what it does. Each method below says something that is true of that plan.
+`pruning` shows to survive, and pad it with idle steps at its end. Set the literals `holds`, `takes`
+and `fires` to match that plan. Each method below then gives clauses that this assignment satisfies.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from itertools import accumulate, combinations, pairwise
 from saitan.models.task import Condition, Task
 
 VERSION = 1
-MAX_PAIRWISE = 8  # "at most one" of more literals than this is said with helpers
+MAX_PAIRWISE = 8  # "at most one" of more literals than this uses a sequential encoding
 Clause = list[int]
 
 
@@ -22,7 +22,7 @@ class Formula:
 
     `pruned[a]` lists the actions that may not directly follow a. Idling is one more action, the
     last. Each time has a block of Boolean variables: the facts, and then the actions. They have the
-    odd numbers, and the even number after each is its helper in `_exactly_one`. After all the
+    odd numbers, and the even number after each is its auxiliary in `_exactly_one`. After all the
     blocks comes a variable for each step and conditional effect.
     """
 
@@ -88,7 +88,7 @@ class Formula:
                 yield [-taken, self.holds(t + 1, v, x)]
 
     def _conditional_effects(self, t: int) -> Iterator[Clause]:
-        """One fires just when its action is taken and its condition holds, and sets its value."""
+        """An effect fires exactly when its action is taken and its condition holds."""
         for e, (a, (when, v, x)) in enumerate(self.conditional):
             fires = self.fires(t, e)
             needs = [self.takes(t, a), *self._literals(t, when)]
@@ -98,7 +98,7 @@ class Formula:
             yield [-fires, self.holds(t + 1, v, x)]
 
     def _frame(self, t: int) -> Iterator[Clause]:
-        """A fact comes only by an effect that adds it, and goes only where one may remove it."""
+        """A fact becomes true only if an effect adds it, and false only if one may remove it."""
         task = self.task
         adders = defaultdict(list)
         removers = defaultdict(list)
@@ -127,10 +127,10 @@ class Formula:
             yield [self.takes(t, self.idle), *fails]
 
     def _neighbours(self, t: int) -> Iterator[Clause]:
-        """Only idling follows idling, and no pruned action follows its partner."""
+        """Only idling follows idling, and no pruned pair of actions is consecutive."""
         yield [-self.takes(t, self.idle), self.takes(t + 1, self.idle)]
         if t == 0 and self.task.is_forbidden(self.task.start):
-            return  # exchanging the first two moves could leave the start's condition standing
+            return  # exchanging the first two moves could leave the state still forbidden
         everything = set(range(self.idle + 1))
         for a, banned in enumerate(self.pruned):
             if banned:
@@ -139,7 +139,7 @@ class Formula:
                 yield [-self.takes(t, a), *followers]
 
     def _literals(self, t: int, condition: Condition) -> Iterator[int]:
-        """Literals that are all true just when the condition holds at time t."""
+        """Literals that are all true exactly when the condition holds at time t."""
         for v, allowed in sorted(condition.items()):
             if len(allowed) == 1:
                 yield self.holds(t, v, min(allowed))
@@ -150,7 +150,7 @@ class Formula:
 
 
 def _exactly_one(literals: Clause) -> Iterator[Clause]:
-    """In a long list, the helper `literal + 1` is true when that literal or an earlier one is."""
+    """In a long list, auxiliary `literal + 1` is true when that literal or an earlier one is."""
     yield literals
     if len(literals) <= MAX_PAIRWISE:
         for p, q in combinations(literals, 2):

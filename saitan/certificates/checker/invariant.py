@@ -4,10 +4,11 @@ Read the discs largest first with a target peg. A disc off its target is a binar
 the third peg the target of the smaller discs. The number so written, the *measure*, is 2^n - 1 for
 a tower on another peg, and 0 for a tower on the target.
 
-The invariant lists what can be seen while reading two positions one move apart: their targets, the
-pegs (as bits) where the next disc may be, and the difference of the two measures so far. If the
-list has the first states and is closed under reading one more disc, then by induction it holds for
-any number of discs. So a move changes the measure by at most 1, and 2^n - 1 moves are needed.
+An automaton reads two positions that are one move apart, a disc at a time. Its state is their two
+targets, the pegs (as bits) where the next disc may be, and the difference of the two measures so
+far. The invariant is a set of such states, each with a difference of at most 1. If it has the
+initial states and is closed under reading one more disc, then by induction it holds for any number
+of discs. So a move changes the measure by at most 1, and 2^n - 1 moves are needed.
 """
 
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ BEFORE_THE_MOVE = 0b111  # until the moved disc is read, a disc may be on any pe
 
 
 def optimum(claim: Claim) -> int:
-    """The lower bound. The usual recursion takes just so many moves, so no plan is needed."""
+    """The lower bound. The usual recursion takes exactly that many moves, so no plan is needed."""
     puzzle = claim.puzzle
     is_classic = isinstance(puzzle, Hanoi) and puzzle.classic()
     require(is_classic, "this is not the classic Tower of Hanoi")

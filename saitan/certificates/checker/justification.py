@@ -1,12 +1,14 @@
-"""Check the reduction's justification, and build the Task that it leaves.
+"""Check the reduction's justification, and build the reduced Task.
 
-A trap is a set of facts that contradict the goal, such that an action that may remove one of them
-adds another. A state with such a fact is *dead*: every later state has one too, so none is a goal.
-No plan adds a fact of a trap, so those actions go, and so do the actions that are then out of
-reach. Each later trap need only hold against the actions that are left.
+In shogi, a pawn that has passed its goal square can never return. The facts that put it beyond that
+square form a *trap*: each contradicts the goal, and an action that may remove one of them adds
+another. A state with such a fact is *dead*: every later state has one too, so none is a goal.
 
-Only an effect that is sure to happen counts as adding a fact of a trap. A conditional one counts
-as removing every fact that it might.
+No plan adds a fact of a trap, so the actions that do are dropped, and so are the actions that then
+become unreachable. Each later trap need only hold for the actions that are left.
+
+Only an effect that is sure to happen counts as adding a fact of a trap. A conditional effect counts
+as removing every fact that it might remove.
 """
 
 from collections import defaultdict
@@ -26,7 +28,7 @@ Facts = Sequence[set[int]]  # some values of each variable
 Kept = dict[int, tuple[int, ...]]
 Moves = Callable[[Any], Iterator[tuple[str, Any]]]
 PROBES = 200
-ITS_ACTION = -1  # stands among the variables that a conditional effect waits for
+ITS_ACTION = -1  # in a conditional effect's unmet variables: its action is not yet enabled
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Justified:
     def probe(self, puzzle: Puzzle[Any], moves: Moves | None = None) -> None:
         """Spot-check the traps on the plain rules, since the Task might lack a move.
 
-        It follows only the moves that show a new fact, so that a few positions cover many facts.
+        It follows only the moves that reach a new fact, so that a few positions cover many facts.
         """
         if not any(self.dead):
             return
@@ -94,7 +96,7 @@ def _enters(trap: Facts, action: Action) -> bool:
 
 
 def _require_no_way_out(trap: Facts, task: Task, actions: list[Action]) -> None:
-    """These actions need add no fact of the trap, so none of them may overwrite one."""
+    """These actions are not sure to add a fact of the trap, so none may overwrite one."""
     for action in actions:
         overwritten = [(v, task.before(action, v)) for v in action.effects]
         for when, v, x in action.conditional:
@@ -106,14 +108,14 @@ def _require_no_way_out(trap: Facts, task: Task, actions: list[Action]) -> None:
 
 
 def _in_reach(task: Task, actions: list[Action]) -> tuple[list[set[int]], list[Action]]:
-    """The facts and the actions that could be reached if no fact were ever lost.
+    """The facts and actions that are reachable in the delete relaxation: no fact is ever lost.
 
     The facts are the least set that includes the start, the effects of every action that it
     enables, and those of their conditional effects that it enables. By induction on its moves, a
     plan stays among them.
     """
-    # Each rule gives some facts once all that it waits for has come: a value that its condition
-    # allows for each variable and, if it is a conditional effect, its action.
+    # A rule is an action or a conditional effect. It fires once each variable of its condition has
+    # reached an allowed value. A conditional effect also waits for its action to fire.
     conditions = [action.pre for action in actions]
     gives = [action.effects for action in actions]
     unmet = [set(action.pre) for action in actions]
@@ -181,7 +183,7 @@ def _restricted(task: Task, actions: list[Action], possible: Facts, kept: Kept) 
         return frozenset(new_value[v, x] for x in allowed & possible[v])
 
     def new_condition(old: Condition) -> Condition:
-        """A part that allows every possible value always holds, and is left out."""
+        """A variable whose every possible value is allowed needs no test, and is left out."""
         new = {}
         for v, allowed in old.items():
             if not possible[v] <= allowed:

@@ -14,7 +14,7 @@ class Kind(NamedTuple):
     about: str
     """What was checked, in words for the user."""
     lower_bound: Callable[[Claim], float]
-    """Checks the evidence, and returns the least optimum that it leaves possible: infinity if it
+    """Checks the evidence, and returns the lower bound that it proves: infinity if it
     shows that there is no solution. Raises Rejected if the evidence is false."""
     needs_plan: bool = True
     """False if the check itself shows that a solution of that length exists."""
@@ -42,7 +42,7 @@ KINDS: dict[str, Kind] = {
         "the plan, the reduction, and the layers of a breadth-first search", layers.lower_bound
     ),
     "estimates": Kind(
-        "the plan, the reduction, the estimates of A*, and the states that they leave open",
+        "the plan, the reduction, and the heuristic and closed set of A*",
         _estimates,
         knows_costs=True,
     ),

@@ -1,9 +1,9 @@
-"""Check distance layers: that they hold every state so near the start, and so near the goal.
+"""Check that the breadth-first layers from the start and from the goal are complete.
 
 If no position within a moves of the start is solved, or is among the states within b moves of the
 goal, then no plan has a + b moves or fewer. Where a side runs out of states, there is no plan.
 
-A state's *label* is the number of its layer. A label that is too low, or a state too many, can do
+A state's *label* is the number of its layer. A label that is too low, or an extra state, can do
 no harm. So it is enough to check that no state is missing, and that no label is too high.
 """
 
@@ -26,7 +26,7 @@ Labels = dict[bytes, int]  # by the state's row in the file
 
 
 def lower_bound(claim: Claim) -> float:
-    """The least length that the two sides leave possible."""
+    """The lower bound that the forward and backward layers prove together."""
     justified = claim.checked_reduction()
     row = _row_format(justified.task)
     forward_sizes = claim.evidence["forward"]
@@ -88,7 +88,7 @@ class _ForwardSide:
         self.puzzle = claim.puzzle
         self.justified = justified
         self.row = row
-        self.unmet = forward  # a state is taken out when the search meets it
+        self.unvisited = forward  # a state is taken out when the search meets it
         self.backward = backward
         self.seen: set[Any] = set()
         # How a state of the full Task becomes one of the reduced Task.
@@ -100,7 +100,7 @@ class _ForwardSide:
             self.numbering.append((v, {x: number for number, x in enumerate(values)}))
 
     def search(self, moves: int) -> list[Any]:
-        """Check each live position within so many moves. Returns those at just that distance."""
+        """Check each position within `moves` of the start, unless dead. Returns the last layer."""
         layer = []
         if self._admit(self.puzzle.start, "no move", 0):
             layer.append(self.puzzle.start)
@@ -114,7 +114,7 @@ class _ForwardSide:
         return layer
 
     def _admit(self, position: Any, move: str, depth: int) -> bool:
-        """Whether a position is new and live. If so, the evidence must have it, early enough."""
+        """Whether a position is new and not dead. If so, its label must be at most `depth`."""
         # Where the Task leaves out irrelevant facts, one position stands for all with its state.
         identity = self.puzzle.encode(position) if self.puzzle.task_is_a_projection else position
         if identity in self.seen:
@@ -124,7 +124,7 @@ class _ForwardSide:
             return False  # no plan passes through it
         key = self._key(state, move)
         # Taking it out also shows that no two positions share a state.
-        label = self.unmet.pop(key, None)
+        label = self.unvisited.pop(key, None)
         if label is None or label > depth:
             fault = "is left out" if label is None else f"is labelled {label}"
             raise Rejected(f"the position after {move}, {depth} moves from the start, {fault}")
@@ -148,9 +148,9 @@ class _ForwardSide:
 def _check_backward_side(
     claim: Claim, task: Task, row: struct.Struct, labels: Labels, moves: int
 ) -> None:
-    """Every state within so many moves of the goal must be listed, by induction on its distance.
+    """Every state within `moves` of the goal must be listed, by induction on its distance.
 
-    Forbidden states are passed over: only a plan's start can be one, and the forward side has it.
+    Forbidden states are skipped: only a plan's start can be one, and the forward side has it.
     """
 
     def require_listed(state: State, depth: int) -> None:
@@ -166,8 +166,8 @@ def _check_backward_side(
 
     # The step: each state one move before a listed state is labelled at most one higher.
     plain = [action for action in task.actions if not action.conditional]
-    undoings = bounded(_undoings(task, plain))
-    backwards = Task(task.variables, undoings, task.start, {}, task.forbidden)
+    inverses = bounded(_inverse_actions(task, plain))
+    backwards = Task(task.variables, inverses, task.start, {}, task.forbidden)
     conditional = [Predecessors(task, a, claim.tick) for a in task.actions if a.conditional]
     for count, (key, depth) in enumerate(labels.items()):
         claim.tick("states from the goal", count)
@@ -180,7 +180,7 @@ def _check_backward_side(
                     require_listed(before, depth + 1)
 
 
-def _undoings(task: Task, actions: list[Action]) -> Iterator[Action]:
+def _inverse_actions(task: Task, actions: list[Action]) -> Iterator[Action]:
     """Each action in reverse, once for each choice of the values that it may have overwritten."""
     for action in actions:
         afterwards = dict(action.pre)

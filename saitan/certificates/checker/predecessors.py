@@ -1,8 +1,9 @@
 """The states from which an action with conditional effects leads to a given state.
 
-A variable that the action may set has its new value either from an effect or because none applied.
-Each of these ways asks something of the old values, so the new value is a *clue* to them. The
-states that fit all the clues include every predecessor, and each is tried with the action itself.
+A variable that the action may set got its new value from some effect, or kept it because none
+fired. Each case requires something of the old state, so regressing the new value gives a necessary
+condition on the old state. The states that meet all these conditions include every predecessor, and
+each of them is then tested by applying the action.
 """
 
 from collections import defaultdict
@@ -15,7 +16,7 @@ from saitan.models.task import Action, Condition, State, Task
 
 
 class Predecessors:
-    """Of one action. A forbidden state has none, and is none."""
+    """Under one action. A forbidden state has no predecessor, and does not count as one."""
 
     def __init__(self, task: Task, action: Action, tick: Tick) -> None:
         self.task = task
@@ -25,7 +26,7 @@ class Predecessors:
         self.effects_on = defaultdict(list)
         for effect in action.conditional:
             self.effects_on[effect.variable].append(effect)
-        self.clue = cache(self._clue)
+        self.regressed = cache(self._regressed)
 
     def of(self, state: State) -> Iterator[State]:
         if any(state[v] != x for v, x in self.action.effects.items()):
@@ -34,7 +35,7 @@ class Predecessors:
         for v in (*self.action.effects, *self.effects_on):
             possible[v] = self.before(v)
         for v in self.effects_on:
-            for u, old_values in self.clue(v, state[v]).items():
+            for u, old_values in self.regressed(v, state[v]).items():
                 possible[u] &= old_values
         for count, earlier in enumerate(product(*possible)):
             self.tick(f"states before {self.action.name}", count)
@@ -42,15 +43,15 @@ class Predecessors:
             if leads_here and not self.task.is_forbidden(earlier):
                 yield earlier
 
-    def _clue(self, v: int, new: int) -> Condition:
+    def _regressed(self, v: int, new: int) -> Condition:
         """A condition that held before the action, if `v` has this value after it."""
-        ways = [effect.when for effect in self.effects_on[v] if effect.value == new]
-        ways.append(self._untouched(v, new))
-        ways = [way for way in ways if all(self.before(u) & way[u] for u in way)]
-        clue: dict[int, frozenset[int]] = {}
-        for u in {v}.union(*ways):
-            clue[u] = frozenset().union(*(way.get(u, self.before(u)) for way in ways))
-        return clue
+        cases = [effect.when for effect in self.effects_on[v] if effect.value == new]
+        cases.append(self._untouched(v, new))
+        cases = [case for case in cases if all(self.before(u) & case[u] for u in case)]
+        regressed: dict[int, frozenset[int]] = {}
+        for u in {v}.union(*cases):
+            regressed[u] = frozenset().union(*(case.get(u, self.before(u)) for case in cases))
+        return regressed
 
     def _untouched(self, v: int, old: int) -> Condition:
         """A condition that holds wherever `v` has this value and no effect on it applies."""

@@ -1,10 +1,10 @@
-"""Check that the formula may forbid each pair of neighbouring actions that it does.
+"""Check that the formula may forbid the pairs of consecutive actions that it forbids.
 
-Of all shortest plans, take the first in the dictionary order that `order` gives. It has no pair of
-neighbours that is
+Of all shortest plans, take the first in the lexicographic order that `order` gives. It has no pair
+of consecutive actions that is
 
 - impossible, since the plan is legal;
-- the same as no move, or as one move, since the plan is shortest;
+- equivalent to no move, or to one move, since the plan is shortest;
 - out of order and exchangeable, since exchanging the two would give an earlier plan.
 
 So forbidding such pairs leaves that plan, however many of them are forbidden together.
@@ -57,8 +57,8 @@ def _exchangeable(task: Task, first: Action, second: Action) -> bool:
     for v, x in second.effects.items():
         if v in first.pre and x not in first.pre[v]:
             return False
-    # The new state between them must not be forbidden. A condition that one of them leaves alone
-    # is there as it was before both, or as it is after both, and in those states it does not hold.
+    # The new state between them must not be forbidden. If only one of the two touches a forbidden
+    # condition, then there its variables are as before both or as after both, so it does not hold.
     for condition in task.forbidden:
         if condition.keys() & first.effects and condition.keys() & second.effects:
             return False
@@ -79,7 +79,7 @@ def _impossible_or_wasteful(
 
 
 def _needs_of_both(task: Task, first: Action, second: Action) -> Condition:
-    """What first then second asks of the state before them."""
+    """The combined precondition of first followed by second."""
     needs = dict(first.pre)
     for v, allowed in second.pre.items():
         if v not in first.effects:

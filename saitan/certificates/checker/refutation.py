@@ -74,7 +74,7 @@ def _refute(claim: Claim, clauses: Clauses) -> None:
 
 
 def _require_implied(clause: list[int], hints: list[int], clauses: Clauses, line: int) -> None:
-    """Suppose the clause false. Each hinted clause must then force a literal, until one fails."""
+    """Assume the clause false. Each hint must then be a unit clause, until one is a conflict."""
     false = set(clause)
     for hint in hints:
         if hint not in clauses:

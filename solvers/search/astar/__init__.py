@@ -1,1 +1,1 @@
-"""A* on packed states, with a heuristic that it builds from the Task alone."""
+"""A* on packed states, with pattern databases and a potential heuristic built from the Task."""

@@ -1,10 +1,11 @@
-"""An abstraction: a smaller Task, made by merging values and by leaving variables out.
+"""An abstraction: a smaller Task, made by leaving variables out and by merging values.
 
-Each state has an image, and each move of the Task is a move between the images, or leaves the image
-as it is. A goal's image is a goal. So no image is further from the goal than its state is.
+Each state maps to an *abstract state*, and each goal state to an abstract goal. A move of the Task
+either leaves the abstract state unchanged or maps to an abstract move. So the abstract distance to
+the goal never exceeds the real one. Actions with the same abstract behaviour share a *label*.
 
-An image may not say whether a conditional effect applies. Its action then has several *versions* in
-the small Task, and whichever effects do apply, one of the versions does the same to the image.
+An abstract state may not determine whether a conditional effect fires. The action then becomes
+several abstract actions, its *variants*. Whichever effects fire, one variant has the same result.
 """
 
 from collections import defaultdict
@@ -19,26 +20,26 @@ from numpy.typing import NDArray
 from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable
 from saitan.solvers.search.copies import possible_effects
 
-Classes = Mapping[int, tuple[int, ...]]
-"""For each variable that is kept: for each of its values, the class that it is merged into."""
+ValueMaps = Mapping[int, tuple[int, ...]]
+"""For each variable that is kept, the abstract value of each of its values."""
 
-UNSEEN = -1
-MAX_VERSIONS = 64  # of one action
+NO_LABEL = -1
+MAX_VARIANTS = 64  # of one action
 
 Effects = tuple[ConditionalEffect, ...]
 
 
 class TooLargeError(Exception):
-    """The abstraction has more moves than were allowed for it, or states that are too wide."""
+    """The abstraction has too many transitions or variants, or its states need too many bits."""
 
 
 class Abstraction(NamedTuple):
-    classes: Classes
+    value_maps: ValueMaps
     task: Task
-    images: NDArray[np.intp]
-    """For each action, the number of its image; UNSEEN if it changes nothing."""
-    versions: NDArray[np.int32]
-    """For each of the small Task's actions, the image that it is a version of."""
+    labels: NDArray[np.intp]
+    """Each action's label; NO_LABEL if it never changes the abstract state."""
+    variant_labels: NDArray[np.int32]
+    """The label of each action of the abstract Task."""
 
 
 class Abstractor:
@@ -55,19 +56,19 @@ class Abstractor:
             for v in chain(action.effects, self.conditional.get(a, ())):
                 self.setters[v].append(a)
 
-    def abstract(self, classes: Classes) -> Abstraction:
+    def abstract(self, value_maps: ValueMaps) -> Abstraction:
         task = self.task
-        image = _Image(task, classes)
-        images = np.full(len(task.actions), UNSEEN)
+        projector = _Projector(task, value_maps)
+        labels = np.full(len(task.actions), NO_LABEL)
         actions: list[Action] = []
-        versions: list[int] = []
+        variant_labels: list[int] = []
         numbers: dict[object, int] = {}
-        for a in sorted({a for v in classes for a in self.setters[v]}):
-            pre = image.of_condition(task.actions[a].pre)
-            effects = image.of_effects(task.actions[a].effects, pre)
+        for a in sorted({a for v in value_maps for a in self.setters[v]}):
+            pre = projector.of_condition(task.actions[a].pre)
+            effects = projector.of_effects(task.actions[a].effects, pre)
             choices = []
             if a in self.conditional:
-                choices = image.of_conditional(task.actions[a], self.conditional[a])
+                choices = projector.of_conditional(task.actions[a], self.conditional[a])
             if not effects and not choices:
                 continue
             key = frozenset(pre.items()), frozenset(effects.items()), _hashable(choices)
@@ -75,22 +76,23 @@ class Abstractor:
                 numbers[key] = len(numbers)
                 for chosen in product(*choices):
                     actions.append(Action("", pre, effects, conditional=tuple(chain(*chosen))))
-                    versions.append(numbers[key])
-            images[a] = numbers[key]
-        # A forbidden condition is kept only if every state with a forbidden image is forbidden.
-        forbidden = [image.of_condition(c) for c in task.forbidden if image.is_exact(c, {})]
+                    variant_labels.append(numbers[key])
+            labels[a] = numbers[key]
+        # Forbid an abstract state only if every state that maps to it is forbidden.
+        forbidden = [projector.of_condition(c) for c in task.forbidden if projector.is_exact(c, {})]
+        sizes = {v: max(value_map) + 1 for v, value_map in value_maps.items()}
         small = Task(
-            tuple(Variable(str(v), tuple(map(str, range(max(classes[v]) + 1)))) for v in classes),
+            tuple(Variable(str(v), tuple(map(str, range(size)))) for v, size in sizes.items()),
             tuple(actions),
-            tuple(merged[task.start[v]] for v, merged in classes.items()),
-            image.of_condition(task.goal),
+            tuple(merged[task.start[v]] for v, merged in value_maps.items()),
+            projector.of_condition(task.goal),
             tuple(forbidden),
         )
-        return Abstraction(classes, small, images, np.array(versions, np.int32))
+        return Abstraction(value_maps, small, labels, np.array(variant_labels, np.int32))
 
 
 def _hashable(choices: list[list[Effects]]) -> object:
-    """Equal for two actions only if they have the same versions."""
+    """Equal for two actions only if they have the same variants."""
 
     def frozen(effects: Effects) -> object:
         return frozenset((frozenset(when.items()), v, x) for when, v, x in effects)
@@ -98,18 +100,18 @@ def _hashable(choices: list[list[Effects]]) -> object:
     return tuple(frozenset(map(frozen, options)) for options in choices) if choices else ()
 
 
-class _Image:
-    """Translates parts of the Task into the small Task's variables and values."""
+class _Projector:
+    """Translates parts of the Task into the abstract Task's variables and values."""
 
-    def __init__(self, task: Task, classes: Classes) -> None:
+    def __init__(self, task: Task, value_maps: ValueMaps) -> None:
         self.task = task
-        self.classes = classes
-        self.place = {v: i for i, v in enumerate(classes)}
+        self.value_maps = value_maps
+        self.place = {v: i for i, v in enumerate(value_maps)}
         self.sets: dict[tuple[int, frozenset[int]], frozenset[int]] = {}
 
     def of_set(self, v: int, values: frozenset[int]) -> frozenset[int]:
         if (v, values) not in self.sets:
-            self.sets[v, values] = frozenset(self.classes[v][x] for x in values)
+            self.sets[v, values] = frozenset(self.value_maps[v][x] for x in values)
         return self.sets[v, values]
 
     def of_condition(self, condition: Condition) -> Condition:
@@ -117,10 +119,10 @@ class _Image:
         return {self.place[v]: self.of_set(v, condition[v]) for v in kept}
 
     def of_effects(self, effects: Mapping[int, int], pre: Condition) -> dict[int, int]:
-        """Those that can change the image, given the image of the precondition."""
+        """The effects that can change the abstract state, given the abstract precondition."""
         changes = {}
         for v in self.place.keys() & effects.keys():
-            merged = self.classes[v][effects[v]]
+            merged = self.value_maps[v][effects[v]]
             if pre.get(self.place[v]) != frozenset([merged]):
                 changes[self.place[v]] = merged
         return changes
@@ -128,21 +130,21 @@ class _Image:
     def of_conditional(
         self, action: Action, effects_on: Mapping[int, list[ConditionalEffect]]
     ) -> list[list[Effects]]:
-        """For each kept variable that the effects may set, the options that a version has."""
+        """For each kept variable that the effects may set, the groups of effects to choose from."""
         kept = sorted(self.place.keys() & effects_on.keys())
         choices = [self._options(action, v, effects_on[v]) for v in kept]
-        if prod(map(len, choices)) > MAX_VERSIONS:
+        if prod(map(len, choices)) > MAX_VARIANTS:
             raise TooLargeError
         return choices
 
     def _options(self, action: Action, v: int, effects: list[ConditionalEffect]) -> list[Effects]:
-        """The effects with exact conditions, and then for each class the others that give it.
+        """The effects with exact conditions, and then the others grouped by their abstract value.
 
-        If one of those others applies, its class's option is right. If none does, the first is.
+        If an inexact effect fires, its group gives the right value. Otherwise the first group does.
         """
         exact = []
         inexact = defaultdict(list)
-        for when, merged in self._united(v, effects):
+        for when, merged in self._merged_effects(v, effects):
             effect = ConditionalEffect(self.of_condition(when), self.place[v], merged)
             if self.is_exact(when, action.pre):
                 exact.append(effect)
@@ -150,27 +152,29 @@ class _Image:
                 inexact[merged].append(effect)
         return [tuple(exact), *map(tuple, inexact.values())]
 
-    def _united(self, v: int, effects: list[ConditionalEffect]) -> list[tuple[Condition, int]]:
-        """Each condition, with the class that it gives.
+    def _merged_effects(
+        self, v: int, effects: list[ConditionalEffect]
+    ) -> list[tuple[Condition, int]]:
+        """Each condition, with the abstract value that it gives.
 
-        Those that ask about one variable and give one class become one, so that a copy between
-        variables that are merged alike is exact.
+        Effects that test the same single variable and give the same abstract value are merged. A
+        copy is then exact if its source and its target have the same value map.
         """
-        united = []
+        merged_effects = []
         cases: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
         for when, _, x in effects:
-            merged = self.classes[v][x]
+            merged = self.value_maps[v][x]
             if len(when) == 1:
                 (source,) = when
                 cases[source, merged] |= when[source]
             else:
-                united.append((when, merged))
+                merged_effects.append((when, merged))
         for (source, merged), values in cases.items():
-            united.append(({source: frozenset(values)}, merged))
-        return united
+            merged_effects.append(({source: frozenset(values)}, merged))
+        return merged_effects
 
     def is_exact(self, condition: Condition, given: Condition) -> bool:
-        """Whether the image of a state where `given` holds says if the condition holds in it."""
+        """Whether the abstract state determines if the condition holds, assuming `given`."""
         for v, allowed in condition.items():
             others = frozenset(given.get(v, self.task.domain(v))) - allowed
             if not others:

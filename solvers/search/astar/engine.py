@@ -1,7 +1,7 @@
-"""The engine `astar`: search, and when that proves hard, build a better heuristic and start again.
+"""The engine `astar`: search, and if that takes too long, build a better heuristic and restart.
 
-The first search is blind, and the second has only the potential. Each is given about as much work
-as the next heuristic would take to build, so an easy puzzle pays almost nothing.
+The first search is blind, and the second has only the potential heuristic. Each search may do about
+as much work as building the next heuristic would take, so an easy puzzle pays almost nothing.
 """
 
 import math
@@ -9,11 +9,11 @@ import time
 from collections.abc import Iterator
 
 from saitan.solvers.engine import Job, Report
-from saitan.solvers.search.astar.building import Builder, Level
 from saitan.solvers.search.astar.evidence import evidence
-from saitan.solvers.search.astar.graph import NO_WAY
 from saitan.solvers.search.astar.heuristic import Heuristic
+from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Level
 from saitan.solvers.search.astar.search import Search
+from saitan.solvers.search.astar.transition_system import INFINITE
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packed import Packing
 
@@ -38,13 +38,13 @@ def run(job: Job) -> Iterator[Report]:
     search = Search(task, expander, Heuristic(packing))
     yield from _searching(search, BLIND)
     if not search.is_over:
-        builder = Builder(task, packing)
+        builder = HeuristicBuilder(task, packing)
         search = Search(task, expander, Heuristic(packing, builder.partitions))
         yield from _searching(search, WITH_THE_POTENTIAL)
     for level, most_generated in LEVELS.items():
         if search.is_over:
             break
-        yield Report(f"building tables of up to {level.most_states:,} states")
+        yield Report(f"building pattern databases of up to {level.most_states:,} states")
         samples = search.samples(SAMPLES)
         del search  # its memory is needed
         builder.improve(level, samples)
@@ -67,10 +67,11 @@ def _searching(search: Search, most_generated: float) -> Iterator[Report]:
 
 
 def _verdict(search: Search) -> Report:
-    tables = len(search.heuristic.tables)
+    databases = len(search.heuristic.databases)
     effort = f"{search.expanded:,} states expanded"
-    if tables:
-        effort += f", with {tables} tables" if tables > 1 else ", with a table"
-    if search.lower_bound == NO_WAY:
+    if databases:
+        noun = "pattern database" if databases == 1 else "pattern databases"
+        effort += f", with {databases} {noun}"
+    if search.lower_bound == INFINITE:
         return Report(unsolvable=True, note=f"every way from the start is a dead end; {effort}")
     return Report("", search.lower_bound, search.plan(), note=effort)

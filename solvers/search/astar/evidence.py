@@ -1,4 +1,4 @@
-"""Evidence of the kind `estimates`: the heuristic, and the states that it does not rule out."""
+"""Evidence of the kind `estimates`: the heuristic, and the closed set."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from saitan.solvers.engine import Evidence
-from saitan.solvers.search.astar.graph import NO_WAY, Costs, Graph
 from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.astar.potential import SCALE
 from saitan.solvers.search.astar.search import Search
+from saitan.solvers.search.astar.transition_system import INFINITE, Costs, TransitionSystem
 from saitan.solvers.search.packed import Batch, Packing
 from saitan.solvers.search.stateset import FIRST
 
@@ -28,15 +28,15 @@ def evidence(search: Search) -> Evidence:
     names = ("weights.bin", "classes.bin", "images.bin", "distances.bin", "shares.bin")
     members: Members = {name: [] for name in names}
     partitions = _add_potentials(heuristic, members)
-    tables = [_add_table(graph, heuristic, members) for graph in heuristic.graphs]
+    databases = [_add_database(system, heuristic, members) for system in heuristic.systems]
     batches = []
     costs = []
-    for batch, g in _listed(search):
+    for batch, g in _closed_set(search):
         batches.append(batch)
         costs.append(_numbers(g))
     keys = {
         "partitions": partitions,
-        "tables": tables,
+        "tables": databases,
         "states": sum(batch.shape[1] for batch in batches),
     }
     rows = _Rows(heuristic.packing, batches)
@@ -45,7 +45,7 @@ def evidence(search: Search) -> Evidence:
 
 
 def _add_potentials(heuristic: Heuristic, members: Members) -> list[dict[str, int | None]]:
-    """Returns each partition's keys."""
+    """Write the potentials to the members. Returns each partition's keys for the manifest."""
     keys: list[dict[str, int | None]] = []
     for potential in heuristic.potentials:
         if potential is None:
@@ -53,35 +53,37 @@ def _add_potentials(heuristic: Heuristic, members: Members) -> list[dict[str, in
         else:
             keys.append({"scale": SCALE})
             members["weights.bin"].append(_numbers(list(chain(*potential.weights))))
-            members["shares.bin"].append(_numbers(potential.shares))
+            members["shares.bin"].append(_numbers(potential.saturated_costs))
     return keys
 
 
-def _add_table(graph: Graph, heuristic: Heuristic, members: Members) -> dict[str, Any]:
-    """Returns the table's keys."""
-    classes = graph.abstraction.classes
-    members["classes.bin"].append(_numbers(list(chain(*classes.values()))))
-    images = graph.states.states[:, FIRST : graph.states.end]
-    members["images.bin"].append(graph.packing.rows(images).tobytes())
+def _add_database(
+    system: TransitionSystem, heuristic: Heuristic, members: Members
+) -> dict[str, Any]:
+    """Write a pattern database to the members. Returns its keys for the manifest."""
+    value_maps = system.abstraction.value_maps
+    members["classes.bin"].append(_numbers(list(chain(*value_maps.values()))))
+    states = system.states.states[:, FIRST : system.states.end]
+    members["images.bin"].append(system.packing.rows(states).tobytes())
     partitions = []
     for number, partition in enumerate(heuristic.partitions):
-        if graph in partition.distances:
+        if system in partition.distances:
             partitions.append(number)
-            distances = partition.distances[graph]
-            marked = np.where(distances == NO_WAY, DEAD_END, distances)
+            distances = partition.distances[system]
+            marked = np.where(distances == INFINITE, DEAD_END, distances)
             members["distances.bin"].append(_numbers(marked[FIRST:]))
-            members["shares.bin"].append(_numbers(graph.shares(distances)))
-    return {"variables": list(classes), "images": graph.states.count, "partitions": partitions}
+            members["shares.bin"].append(_numbers(system.saturated_costs(distances)))
+    return {"variables": list(value_maps), "images": system.states.count, "partitions": partitions}
 
 
-def _listed(search: Search) -> Iterator[tuple[Batch, Costs]]:
+def _closed_set(search: Search) -> Iterator[tuple[Batch, Costs]]:
     """The states whose f is below the optimum, with their g."""
     for begin in range(FIRST, search.seen.end, CHUNK):
         chunk = slice(begin, min(begin + CHUNK, search.seen.end))
         states = search.seen.states[:, chunk]
         g = search.g[chunk]
-        is_listed = g + search.heuristic.of(states) < search.best_cost
-        yield states[:, is_listed], g[is_listed]
+        is_closed = g + search.heuristic.of(states) < search.best_cost
+        yield states[:, is_closed], g[is_closed]
 
 
 @dataclass

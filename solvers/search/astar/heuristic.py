@@ -1,8 +1,9 @@
-"""The estimate of a state's cost to the goal: the largest of a few sums of table entries.
+"""The heuristic: the maximum, over a few cost partitions, of a sum of pattern database entries.
 
-Each sum comes from one *partition*, which shares every action's cost out among the tables. A move
-lowers a table's entry by at most that table's share, so it lowers the sum by at most its cost. At a
-goal no entry is above 0. Each sum is therefore consistent, and so is the largest of them and 0.
+A *pattern database* holds the goal distance of each state of an abstraction. A *cost partition*
+splits each action's cost among several databases. A move lowers a database's entry by at most that
+database's part of its cost, so it lowers the sum by at most its whole cost. In a goal state no
+entry is above 0. Each sum is therefore consistent, and so is the maximum of the sums and 0.
 """
 
 from collections.abc import Sequence
@@ -12,51 +13,53 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from saitan.solvers.search.astar.graph import NO_WAY, Costs, Graph
 from saitan.solvers.search.astar.potential import Potential
-from saitan.solvers.search.astar.sums import Sums, Weights
+from saitan.solvers.search.astar.transition_system import INFINITE, Costs, TransitionSystem
+from saitan.solvers.search.astar.weight_sums import Weights, WeightSums
 from saitan.solvers.search.packed import Batch, Packing
 from saitan.solvers.search.stateset import FIRST
 
-MAX_DIRECT = 2**20  # entries; a larger table is found by hashing
+MAX_DIRECT = 2**20  # entries; a larger database is looked up by hashing
 Entries = NDArray[np.signedinteger]
 
 
-class Partition(NamedTuple):
-    """One sharing of the costs."""
+class CostPartition(NamedTuple):
+    """One way to split the actions' costs among pattern databases and a potential."""
 
-    distances: dict[Graph, Costs]
-    """For each table that gets a share, its distances under that share."""
+    distances: dict[TransitionSystem, Costs]
+    """For each abstraction that is used, its goal distances under its part of the costs."""
     potential: Potential | None = None
 
 
-class Index:
-    """Finds the number that a Graph gives to the image of a state.
+class StateIndex:
+    """Maps a state to its row in a pattern database.
 
-    The image is first written as one number, a *code*, which is a sum over the state's facts.
+    The abstract state is written as one number, its *code*, which is a sum of weights of the
+    state's facts. In a small database the code is the row. Otherwise a hash set gives the row.
     """
 
-    def __init__(self, graph: Graph) -> None:
-        self.states = graph.states
-        sizes = [len(variable.values) for variable in graph.abstraction.task.variables]
+    def __init__(self, system: TransitionSystem) -> None:
+        self.states = system.states
+        sizes = [len(variable.values) for variable in system.abstraction.task.variables]
         self.is_direct = prod(sizes) <= MAX_DIRECT
         if self.is_direct:
             places = [prod(sizes[:i]) for i in range(len(sizes))]
-        else:  # the code is the packed image itself
-            places = [2**field.shift for field in graph.packing.fields]
+        else:  # the code is the packed abstract state
+            places = [2**field.shift for field in system.packing.fields]
+        value_maps = system.abstraction.value_maps
         self.weights: Weights = {
-            v: [merged * place for merged in classes]
-            for (v, classes), place in zip(graph.abstraction.classes.items(), places, strict=True)
+            v: [value * place for value in value_maps[v]]
+            for v, place in zip(value_maps, places, strict=True)
         }
-        self.numbers = np.arange(graph.states.end, dtype=np.int32)
-        """For each row of a table, its state's number. Rows are codes, or else numbers."""
+        self.numbers = np.arange(system.states.end, dtype=np.int32)
+        """For each row, the abstract state's number in the transition system."""
         if self.is_direct:
-            images = graph.states.states[:, FIRST : graph.states.end]
-            codes = np.zeros(images.shape[1], np.uint64)
+            states = system.states.states[:, FIRST : system.states.end]
+            codes = np.zeros(states.shape[1], np.uint64)
             for i, place in enumerate(places):
-                codes += graph.packing.values(images, i) * np.uint64(place)
+                codes += system.packing.values(states, i) * np.uint64(place)
             self.numbers = np.zeros(prod(sizes), np.int32)
-            self.numbers[codes] = np.arange(FIRST, graph.states.end)
+            self.numbers[codes] = np.arange(FIRST, system.states.end)
 
     def rows(self, codes: NDArray[np.int64]) -> NDArray[np.signedinteger]:
         if self.is_direct:
@@ -64,8 +67,8 @@ class Index:
         return self.states.find(codes.view(np.uint64)[None])
 
 
-class Table(NamedTuple):
-    finder: Index
+class PatternDatabase(NamedTuple):
+    lookup: StateIndex
     entries: Entries
     """For each row, a distance in each partition."""
     dead_ends: NDArray[np.bool_] | None
@@ -75,58 +78,60 @@ class Table(NamedTuple):
 class Heuristic:
     """With no partitions it estimates 0 everywhere."""
 
-    def __init__(self, packing: Packing, partitions: Sequence[Partition] = ()) -> None:
+    def __init__(self, packing: Packing, partitions: Sequence[CostPartition] = ()) -> None:
         self.packing = packing
         self.partitions = partitions
         self.potentials = [partition.potential for partition in partitions]
-        self.graphs = list(dict.fromkeys(g for each in partitions for g in each.distances))
-        largest = sum(_largest(graph, partitions) for graph in self.graphs)
+        self.systems = list(dict.fromkeys(s for each in partitions for s in each.distances))
+        largest = sum(_largest(system, partitions) for system in self.systems)
         self.type = np.min_scalar_type(-largest - 1)  # small entries are kinder to the cache
         # NumPy copies rows faster when their size is a power of two.
         self.width = 1 << max(0, len(partitions) - 1).bit_length()
-        self.tables = [self._table(graph, partitions) for graph in self.graphs]
-        columns = [table.finder.weights for table in self.tables]
+        self.databases = [self._database(system, partitions) for system in self.systems]
+        columns = [database.lookup.weights for database in self.databases]
         for potential in self.potentials:
             if potential is not None:
                 columns.append(dict(enumerate(potential.weights)))
-        self.sums = Sums(packing, columns)
+        self.sums = WeightSums(packing, columns)
 
-    def _table(self, graph: Graph, partitions: Sequence[Partition]) -> Table:
-        index = Index(graph)
-        entries = np.zeros((graph.states.end, self.width), self.type)
-        dead_ends = np.zeros(graph.states.end, bool)
+    def _database(
+        self, system: TransitionSystem, partitions: Sequence[CostPartition]
+    ) -> PatternDatabase:
+        index = StateIndex(system)
+        entries = np.zeros((system.states.end, self.width), self.type)
+        dead_ends = np.zeros(system.states.end, bool)
         for column, partition in enumerate(partitions):
-            if graph in partition.distances:
-                distances = partition.distances[graph]
-                dead_ends = distances == NO_WAY
+            if system in partition.distances:
+                distances = partition.distances[system]
+                dead_ends = distances == INFINITE
                 entries[:, column] = np.where(dead_ends, 0, distances)
         dead_ends[0] = False  # no state has that number
-        return Table(
+        return PatternDatabase(
             index,
             entries.take(index.numbers, axis=0),
             dead_ends.take(index.numbers) if dead_ends.any() else None,
         )
 
     def of(self, batch: Batch) -> Costs:
-        """Each state's estimate, or NO_WAY. The states must be reachable from the start."""
+        """Each state's estimate, or INFINITE. The states must be reachable from the start."""
         sums = iter(self.sums.of(batch))
         totals = np.zeros((batch.shape[1], self.width), self.type)
         is_dead = np.zeros(batch.shape[1], bool)
-        for table in self.tables:
-            rows = table.finder.rows(next(sums))
-            totals += table.entries.take(rows, axis=0)
-            if table.dead_ends is not None:
-                is_dead |= table.dead_ends.take(rows)
+        for database in self.databases:
+            rows = database.lookup.rows(next(sums))
+            totals += database.entries.take(rows, axis=0)
+            if database.dead_ends is not None:
+                is_dead |= database.dead_ends.take(rows)
         estimates = np.zeros(batch.shape[1], np.int64)
         for column, potential in enumerate(self.potentials):
             total = totals[:, column]
             if potential is not None:
                 total = total + potential.estimates(next(sums))
             np.maximum(estimates, total, out=estimates)
-        estimates[is_dead] = NO_WAY
+        estimates[is_dead] = INFINITE
         return estimates
 
 
-def _largest(graph: Graph, partitions: Sequence[Partition]) -> int:
-    columns = [p.distances[graph] for p in partitions if graph in p.distances]
-    return max(int(column.max(where=column != NO_WAY, initial=0)) for column in columns)
+def _largest(system: TransitionSystem, partitions: Sequence[CostPartition]) -> int:
+    columns = [p.distances[system] for p in partitions if system in p.distances]
+    return max(int(column.max(where=column != INFINITE, initial=0)) for column in columns)

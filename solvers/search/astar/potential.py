@@ -1,8 +1,8 @@
-"""The heuristic's part that is a sum of weights, such as the pieces' own distances.
+"""A potential heuristic: a weighted sum of facts, such as the Manhattan distance of tiles.
 
-A state weighs the sum of its facts' weights, less the most that a goal can weigh. A linear program
-only suggests the weights: what each action can lower that sum by is worked out here, in integers,
-and weights that would need more than an action's cost are not used.
+A state's estimate is the sum of its facts' weights, minus the largest such sum of a goal state. A
+linear program only suggests the weights. How far each action can lower the sum is computed here, in
+integers, and the weights are rejected if that exceeds some action's cost.
 """
 
 from collections.abc import Collection
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saitan.models.task import Task
-from saitan.solvers.search.astar.graph import Costs
+from saitan.solvers.search.astar.transition_system import Costs
 
 SCALE = 2520  # keeps fractions down to tenths exact
 HEAVIEST = 2**58  # so that no sum overflows
@@ -22,7 +22,7 @@ class Potential(NamedTuple):
 
     weights: list[list[int]]
     goal_weight: int
-    shares: Costs
+    saturated_costs: Costs
     """For each action, the most by which it lowers the estimate."""
 
     def estimates(self, state_weights: Costs) -> Costs:
@@ -36,14 +36,14 @@ def potential_for(task: Task, costs: Costs) -> Potential | None:
 
 
 def verified(task: Task, costs: Costs, weights: list[list[int]]) -> Potential | None:
-    """The weights as a part of the heuristic, if they fit the costs and say anything."""
+    """The weights as a heuristic, if they are consistent and estimate the start above 0."""
 
     def highest(v: int, values: Collection[int]) -> int:
         return max((weights[v][x] for x in values), default=0)
 
     if sum(max(map(abs, row)) for row in weights) > HEAVIEST:
         return None
-    shares = []
+    saturated_costs = []
     for action in task.actions:
         drop = 0
         for v, x in action.effects.items():
@@ -55,11 +55,11 @@ def verified(task: Task, costs: Costs, weights: list[list[int]]) -> Potential | 
             fall = highest(v, before & when.get(v, before)) - weights[v][x]
             falls[v] = max(fall, falls.get(v, 0))
         drop += sum(falls.values())
-        shares.append(-(-drop // SCALE))
+        saturated_costs.append(-(-drop // SCALE))
     variables = range(len(task.variables))
     goal_weight = sum(highest(v, task.goal.get(v, task.domain(v))) for v in variables)
     start_weight = sum(weights[v][x] for v, x in enumerate(task.start))
-    potential = Potential(weights, goal_weight, np.array(shares, np.int64))
-    if start_weight <= goal_weight or (potential.shares > costs).any():
+    potential = Potential(weights, goal_weight, np.array(saturated_costs, np.int64))
+    if start_weight <= goal_weight or (potential.saturated_costs > costs).any():
         return None
     return potential

@@ -1,9 +1,10 @@
 """A* in batches.
 
-g is the cost of the cheapest way found to a state, h its estimate, and f their sum. Every state
-waits in the open list until it has been expanded with its present g. So on any cheapest plan, the
-first state not yet expanded with its true g is waiting with it, and the least f that waits is a
-lower bound. A batch may take states beyond the least f; one whose g falls later simply waits again.
+g is the cost of the cheapest known path to a state, h its estimate, and f their sum. A state stays
+in the open list until it has been expanded with its current g. So on any cheapest plan, the first
+state not yet expanded with its optimal g is in the open list with that g, and the least f in the
+open list is a lower bound. A batch may include states above the least f. If such a state's g falls
+later, it is reopened.
 """
 
 import heapq
@@ -13,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saitan.models.task import Task
-from saitan.solvers.search.astar.graph import NO_WAY, Costs
 from saitan.solvers.search.astar.heuristic import Heuristic
+from saitan.solvers.search.astar.transition_system import INFINITE, Costs
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packed import Batch, Indices, Matcher
 from saitan.solvers.search.stateset import FIRST, StateSet
@@ -23,12 +24,12 @@ Numbers = NDArray[np.int32]
 Key = tuple[int, int]  # f, and then h: of two equal states, the nearer to the goal goes first
 
 SMALLEST_BATCH = 32  # below this, the time goes on calling NumPy
-BATCH_SHARE = 32  # a batch is at most this small a part of all that was expanded before
+BATCH_SHARE = 32  # a batch is at most 1/32 of the states expanded so far
 SUCCESSORS_AT_ONCE = 2**15
 
 
 class OpenList:
-    """The numbers of the states that wait, in a bucket for each f and h."""
+    """The numbers of the open states, in a bucket for each f and h."""
 
     def __init__(self) -> None:
         self.buckets: dict[Key, list[Numbers]] = {}
@@ -36,7 +37,7 @@ class OpenList:
 
     @property
     def least_f(self) -> int:
-        return self.keys[0][0] if self.keys else NO_WAY
+        return self.keys[0][0] if self.keys else INFINITE
 
     def push(self, numbers: Numbers, f: Costs, h: Costs) -> None:
         if not len(numbers):
@@ -92,11 +93,11 @@ class Search:
         self.heuristic = heuristic
         self.goal = Matcher(packing, [task.goal])
         self.seen = StateSet(packing.words)
-        self.g = np.full(len(self.seen.parents), NO_WAY)
+        self.g = np.full(len(self.seen.parents), INFINITE)
         self.open = OpenList()
         self.expanded = 0
         self.generated = 0
-        self.best_cost = NO_WAY
+        self.best_cost = INFINITE
         """Of the cheapest plan found."""
         self.best_goal = 0
         """The number of that plan's last state."""
@@ -104,7 +105,7 @@ class Search:
 
     @property
     def lower_bound(self) -> int:
-        """NO_WAY if there is no plan."""
+        """INFINITE if there is no plan."""
         return min(self.open.least_f, self.best_cost)
 
     @property
@@ -116,7 +117,7 @@ class Search:
         branching = (self.generated + 1) / (self.expanded + 1)
         most = min(self.expanded // BATCH_SHARE, int(SUCCESSORS_AT_ONCE / branching))
         numbers, g = self.open.pop(max(SMALLEST_BATCH, min(most, 2 * self.expander.chunk)))
-        is_current = self.g.take(numbers) == g  # or else a cheaper way was found since
+        is_current = self.g.take(numbers) == g  # or else a cheaper path was found since
         numbers = numbers[is_current]
         g = g[is_current]
         origins, actions, after = self.expander.expand(self.seen.states.take(numbers, axis=1))
@@ -126,10 +127,10 @@ class Search:
         self._reach(after, numbers.take(origins), g_after)
 
     def _reach(self, batch: Batch, parents: Indices, g: Costs) -> None:
-        """Note these ways to these states, and let those that are new or cheaper wait."""
+        """Record these paths, and open each state that is new or has become cheaper."""
         numbers = self.seen.add(batch, parents)
         if self.seen.end > len(self.g):
-            self.g = np.concatenate([self.g, np.full(self.seen.end // 2 + len(g), NO_WAY)])
+            self.g = np.concatenate([self.g, np.full(self.seen.end // 2 + len(g), INFINITE)])
         cheaper = self._cheapest_of_each(numbers, g)
         numbers = numbers.take(cheaper)
         g = g.take(cheaper)
@@ -137,19 +138,19 @@ class Search:
         batch = batch.take(cheaper, axis=1)
         h = self.heuristic.of(batch)
         self._look_for_goals(batch, numbers, g, h)
-        hopeful = np.flatnonzero(g + h < self.best_cost)
-        h = h.take(hopeful)
-        self.open.push(numbers.take(hopeful), g.take(hopeful) + h, h)
+        promising = np.flatnonzero(g + h < self.best_cost)
+        h = h.take(promising)
+        self.open.push(numbers.take(promising), g.take(promising) + h, h)
 
     def _cheapest_of_each(self, numbers: Numbers, g: Costs) -> Indices:
-        """Lower the states' g. For each state that gains, one of the ways that gave it its g."""
-        ways = np.flatnonzero(g < self.g.take(numbers))
-        np.minimum.at(self.g, numbers.take(ways), g.take(ways))
-        ways = ways[self.g.take(numbers.take(ways)) == g.take(ways)]
-        # Each way writes its index for its state, and the one that is read back stands for all.
-        gainers = numbers.take(ways)
-        self.seen.parents[gainers] = ways
-        chosen: Indices = ways[self.seen.parents.take(gainers) == ways]
+        """Lower the states' g. Returns one cheapest path for each state that improved."""
+        paths = np.flatnonzero(g < self.g.take(numbers))
+        np.minimum.at(self.g, numbers.take(paths), g.take(paths))
+        paths = paths[self.g.take(numbers.take(paths)) == g.take(paths)]
+        # To break ties, each path writes its index at its state, and the last writer wins.
+        improved = numbers.take(paths)
+        self.seen.parents[improved] = paths
+        chosen: Indices = paths[self.seen.parents.take(improved) == paths]
         return chosen
 
     def _look_for_goals(self, batch: Batch, numbers: Numbers, g: Costs, h: Costs) -> None:
@@ -162,11 +163,11 @@ class Search:
                 self.best_goal = numbers.item(cheapest)
 
     def plan(self) -> list[int]:
-        """The cheapest actions along the way to the best goal."""
-        return self.expander.actions_along(self.seen.trail(self.best_goal)[:, ::-1])
+        """The cheapest actions along the path to the best goal."""
+        return self.expander.actions_along(self.seen.path_to_root(self.best_goal)[:, ::-1])
 
     def samples(self, count: int) -> Batch:
-        """The start, and then states from all over the search."""
+        """The start, and a random sample of the states seen."""
         numbers = np.random.default_rng(0).integers(FIRST, self.seen.end, count)
         numbers[0] = FIRST
         return self.seen.states.take(numbers, axis=1)

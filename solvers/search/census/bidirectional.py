@@ -9,9 +9,9 @@ serve as forward layer a + 1, and so on. The rest of those forward layers is nev
 import numpy as np
 from numpy.typing import NDArray
 
-from saitan.solvers.search.astar.graph import costs_of
 from saitan.solvers.search.astar.potential import potential_for
-from saitan.solvers.search.astar.sums import Sums
+from saitan.solvers.search.astar.transition_system import costs_of
+from saitan.solvers.search.astar.weight_sums import WeightSums
 from saitan.solvers.search.bfs import Search
 from saitan.solvers.search.packed import Batch, Indices
 from saitan.solvers.search.side import Side
@@ -44,7 +44,7 @@ def _within_reach(search: Search, moves_left: int) -> Indices:
     potential = potential_for(search.task, costs_of(search.task)) if is_wide else None
     if potential is None:
         return numbers
-    sums = Sums(search.packing, [dict(enumerate(potential.weights))])
+    sums = WeightSums(search.packing, [dict(enumerate(potential.weights))])
     (weights,) = sums.of(search.forward.states(layer))
     return numbers[potential.estimates(weights) <= moves_left]
 

@@ -1,12 +1,13 @@
-"""Build an abstraction from the Task, so that it is one whatever the certificate's classes are.
+"""Build an abstraction from the Task. It is valid whatever value maps the certificate gives.
 
-Some variables are kept, and each of their values is put in a *class*. A state's *image* is the
-classes of its kept values. A condition's image allows each class that has an allowed value, so it
-holds in the image of every state in which the condition holds. Hence a goal's image is a goal, and
-each legal move either leaves the image as it is, or is a move of the abstraction between images.
+Some variables are kept, and each of their values is mapped to an *abstract value*. That maps each
+state to an *abstract state*. An abstract condition allows the abstract value of each value that the
+real condition allows, so it holds wherever the real one does. Hence a goal maps to an abstract
+goal, and each legal move either leaves the abstract state unchanged or maps to an abstract move.
 
-An action with conditional effects has several *versions* there, if an image does not say which of
-them apply. Whichever do, one of the versions changes the image just as the action does.
+An abstract state may not determine which conditional effects fire. The action then becomes several
+abstract actions, its *variants*. Whichever effects fire, one variant has the same result. An
+action's variants have one *label*, which it may share with actions that behave alike.
 """
 
 from collections import defaultdict
@@ -21,39 +22,39 @@ from saitan.certificates.checker.estimates.space import Space
 from saitan.certificates.checker.rejection import require
 from saitan.models.task import Action, Condition, ConditionalEffect, Task
 
-Classes = Mapping[int, Sequence[int]]
-"""For each variable that is kept, the class of each of its values."""
+ValueMaps = Mapping[int, Sequence[int]]
+"""For each variable that is kept, the abstract value of each of its values."""
 
-UNSEEN = -1
-MOST_VERSIONS = 64  # of one action
+NO_LABEL = -1
+MAX_VARIANTS = 64  # of one action
 
 
 class Abstraction:
-    def __init__(self, task: Task, classes: Classes) -> None:
+    def __init__(self, task: Task, value_maps: ValueMaps) -> None:
         self.task = task
-        self.classes = classes
-        self.place = {v: place for place, v in enumerate(classes)}
-        self.action_images: Numbers = np.full(len(task.actions), UNSEEN)
-        """For each action, the number of its image; UNSEEN if it never changes an image."""
-        self.version_of: list[int] = []
-        """For each action of `space`, the number of the image that it is a version of."""
-        sizes = [max(its_classes) + 1 for its_classes in classes.values()]
-        start = tuple(classes[v][task.start[v]] for v in classes)
-        # To forbid any other image would lose the legal moves into some states that have it.
+        self.value_maps = value_maps
+        self.place = {v: place for place, v in enumerate(value_maps)}
+        self.labels: Numbers = np.full(len(task.actions), NO_LABEL)
+        """Each action's label; NO_LABEL if it never changes the abstract state."""
+        self.variant_labels: list[int] = []
+        """The label of each abstract action."""
+        sizes = [max(value_map) + 1 for value_map in value_maps.values()]
+        start = tuple(value_maps[v][task.start[v]] for v in value_maps)
+        # Forbid an abstract state only if every state that maps to it is forbidden.
         forbidden = [self._condition(each) for each in task.forbidden if self._is_exact(each, {})]
         actions = list(self._actions())
         self.space = Space(sizes, actions, start, self._condition(task.goal), forbidden)
         self.value_type = value_type(sizes)
-        self.class_arrays = {v: np.array(classes[v], self.value_type) for v in classes}
+        self.map_arrays = {v: np.array(value_maps[v], self.value_type) for v in value_maps}
 
-    def images(self, batch: Batch) -> Batch:
-        images = np.empty((len(self.classes), batch.shape[1]), self.value_type)
+    def abstract_states(self, batch: Batch) -> Batch:
+        abstract_states = np.empty((len(self.value_maps), batch.shape[1]), self.value_type)
         for v, place in self.place.items():
-            images[place] = self.class_arrays[v].take(batch[v])
-        return images
+            abstract_states[place] = self.map_arrays[v].take(batch[v])
+        return abstract_states
 
     def _actions(self) -> Iterator[Action]:
-        """The versions of the actions' images. It fills in `action_images` and `version_of`."""
+        """The abstract actions. This also fills in `labels` and `variant_labels`."""
         numbers: dict[object, int] = {}
         for a, action in enumerate(self.task.actions):
             options = self._options(action)
@@ -64,36 +65,38 @@ class Abstraction:
             changes_nothing = all(pre.get(place) == frozenset([x]) for place, x in effects.items())
             if changes_nothing and not options:
                 continue
-            # Plain actions with one image are listed once.
+            # Plain actions with the same abstract precondition and effects share a label.
             key = a if options else (frozenset(pre.items()), frozenset(effects.items()))
             if key not in numbers:
                 numbers[key] = len(numbers)
-                versions = prod(map(len, options))
+                variants = prod(map(len, options))
                 require(
-                    versions <= MOST_VERSIONS, f"{action.name} has too many versions in a table"
+                    variants <= MAX_VARIANTS,
+                    f"{action.name} has too many variants in an abstraction",
                 )
                 for picked in product(*options):
-                    self.version_of.append(numbers[key])
+                    self.variant_labels.append(numbers[key])
                     yield Action(action.name, pre, effects, conditional=tuple(chain(*picked)))
-            self.action_images[a] = numbers[key]
+            self.labels[a] = numbers[key]
 
     def _options(self, action: Action) -> list[list[list[ConditionalEffect]]]:
-        """For each kept variable that is set conditionally, lists of effects. A version picks one.
+        """For each kept variable that is set conditionally, lists of effects. A variant picks one.
 
-        The first list has the effects with exact conditions, and is right if no other one applies.
-        Each class has a list of the others that give it, which is right if one of those applies.
+        The first list has the effects with exact conditions. The other effects are grouped by their
+        abstract value. If one of them fires, its list gives the right value; if none, the first.
         """
         lists: dict[int, dict[int | None, list[ConditionalEffect]]] = {}
-        for when, v, its_class in self._cases(action):
-            which = None if self._is_exact(when, action.pre) else its_class
-            image = ConditionalEffect(self._condition(when), self.place[v], its_class)
-            lists.setdefault(v, {None: []}).setdefault(which, []).append(image)
+        for when, v, abstract_value in self._cases(action):
+            which = None if self._is_exact(when, action.pre) else abstract_value
+            abstracted = ConditionalEffect(self._condition(when), self.place[v], abstract_value)
+            lists.setdefault(v, {None: []}).setdefault(which, []).append(abstracted)
         return [list(its_lists.values()) for its_lists in lists.values()]
 
     def _cases(self, action: Action) -> Iterator[tuple[Condition, int, int]]:
-        """Where the precondition holds: each condition, a kept variable, and the class it gets.
+        """Each effect on a kept variable, as a condition, that variable and its abstract value.
 
-        Effects that differ only in what they allow of their one variable make a single case.
+        The conditions assume the precondition. Effects are merged if they differ only in the values
+        that they allow for the single variable that they test.
         """
         allowed_by: defaultdict[tuple[int, int, int], frozenset[int]] = defaultdict(frozenset)
         for effect in action.conditional:
@@ -102,34 +105,34 @@ class Abstraction:
             if v not in self.place or not all(met.values()):
                 continue
             when = {u: xs for u, xs in met.items() if xs != self.task.before(action, u)}
-            its_class = self.classes[v][effect.value]
+            abstract_value = self.value_maps[v][effect.value]
             if len(when) == 1:
                 (u,) = when
-                allowed_by[u, v, its_class] |= when[u]
+                allowed_by[u, v, abstract_value] |= when[u]
             else:
-                yield when, v, its_class
-        for (u, v, its_class), allowed in allowed_by.items():
-            yield {u: allowed}, v, its_class
+                yield when, v, abstract_value
+        for (u, v, abstract_value), allowed in allowed_by.items():
+            yield {u: allowed}, v, abstract_value
 
     def _effects(self, effects: Mapping[int, int]) -> dict[int, int]:
-        return {self.place[v]: self.classes[v][x] for v, x in effects.items() if v in self.place}
+        return {self.place[v]: self.value_maps[v][x] for v, x in effects.items() if v in self.place}
 
     def _condition(self, condition: Condition) -> Condition:
-        image = {}
+        abstracted = {}
         for v, allowed in condition.items():
             if v in self.place:
-                image[self.place[v]] = frozenset(self.classes[v][x] for x in allowed)
-        return image
+                abstracted[self.place[v]] = frozenset(self.value_maps[v][x] for x in allowed)
+        return abstracted
 
     def _is_exact(self, condition: Condition, given: Condition) -> bool:
-        """Whether, where `given` holds, the condition holds whenever its image does."""
+        """Whether, where `given` holds, the abstract condition implies the real one."""
         for v, allowed in condition.items():
             others = set(given.get(v, self.task.domain(v))) - allowed
             if not others:
                 continue
-            if v not in self.classes:
+            if v not in self.value_maps:
                 return False
-            allowed_classes = {self.classes[v][x] for x in allowed}
-            if any(self.classes[v][x] in allowed_classes for x in others):
+            allowed_abstract = {self.value_maps[v][x] for x in allowed}
+            if any(self.value_maps[v][x] in allowed_abstract for x in others):
                 return False
         return True

@@ -1,9 +1,10 @@
-"""Read and check the heuristic: a state's estimate is the largest of 0 and the partitions' sums.
+"""Read and check the heuristic: the maximum of 0 and one sum for each cost partition.
 
-A partition's *parts* are columns of tables, and perhaps a potential. Each part is at most 0 at a
-goal, and a move lowers it by at most its share of the action. The shares add up to at most the
-action's cost. So along any way to a goal the sum falls by at most that way's cost, and ends at 0 or
-below: it never overestimates. That holds for negative shares too.
+A cost partition splits each action's cost into *shares*, one for each of its components: pattern
+databases, and perhaps a potential. Each component is at most 0 in a goal state, and a move lowers
+it by at most its share. The shares add up to at most the action's cost. So along any path to a goal
+the sum falls by at most that path's cost, and ends at 0 or below: it never overestimates. That
+holds for negative shares too.
 """
 
 from typing import Any
@@ -19,10 +20,10 @@ from saitan.certificates.checker.estimates.members import (
     Numbers,
     distinct,
     row_count,
-    whole,
+    whole_number,
 )
+from saitan.certificates.checker.estimates.pattern_database import DEAD_END, Column, PatternDatabase
 from saitan.certificates.checker.estimates.potential import Potential
-from saitan.certificates.checker.estimates.table import DEAD_END, Column, Table
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.task import MAX_FACTS, Task
 
@@ -32,8 +33,8 @@ MOST_PARTITIONS = 64
 MEMBERS = ("weights", "classes", "images", "distances", "shares")
 
 
-class Partition:
-    """The running totals of one partition's parts."""
+class CostPartition:
+    """The running totals of one cost partition's components."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -58,7 +59,7 @@ class Partition:
 
 
 class Heuristic:
-    """Making one checks it."""
+    """The constructor raises Rejected unless the heuristic is admissible."""
 
     def __init__(self, claim: Claim, task: Task) -> None:
         self.task = task
@@ -67,9 +68,9 @@ class Heuristic:
         partitions = claim.evidence["partitions"]
         require(len(partitions) <= MOST_PARTITIONS, f"there are over {MOST_PARTITIONS} partitions")
         self.partitions = [self._partition(keys) for keys in partitions]
-        self.tables = []
+        self.databases = []
         for number, keys in enumerate(claim.evidence["tables"]):
-            self.tables.append(self._table(f"table {number}", keys))
+            self.databases.append(self._database(f"pattern database {number}", keys))
         for member in self.members.values():
             member.require_end()
         for partition in self.partitions:
@@ -81,30 +82,30 @@ class Heuristic:
             if partition.potential is not None:
                 sums[number] += partition.potential.values(states)
         is_dead_end = np.zeros(states.shape[1], bool)
-        for table in self.tables:
-            places = table.places(states)
-            for column in table.columns:
+        for database in self.databases:
+            places = database.places(states)
+            for column in database.columns:
                 distances = column.distances.take(places)
                 is_dead_end |= distances == DEAD_END
                 sums[column.partition] += distances
         return np.where(is_dead_end, INFINITE, sums.max(axis=0, initial=0))
 
-    def _partition(self, keys: Any) -> Partition:
-        """A partition, with its potential if it has one. The tables are added later."""
+    def _partition(self, keys: Any) -> CostPartition:
+        """A partition, with its potential if it has one. Pattern databases are added later."""
         task = self.task
-        partition = Partition(task)
+        partition = CostPartition(task)
         if keys["scale"] is not None:
-            scale = whole(keys["scale"], 1, LARGEST, "a potential's scale")
+            scale = whole_number(keys["scale"], 1, LARGEST, "a potential's scale")
             weights = [self.members["weights"].numbers(len(each.values)) for each in task.variables]
             shares = self._shares(partition)
             partition.potential = Potential(task, weights, scale, shares, self.tick)
         return partition
 
-    def _table(self, name: str, keys: Any) -> Table:
+    def _database(self, name: str, keys: Any) -> PatternDatabase:
         abstraction = self._abstraction(name, keys)
         sizes = abstraction.space.sizes
-        count = row_count(keys["images"], sizes, f"the images of {name}")
-        images = list(self.members["images"].batches(count, sizes))
+        count = row_count(keys["images"], sizes, f"the abstract states of {name}")
+        abstract_states = list(self.members["images"].batches(count, sizes))
         columns = []
         shares = []
         for number in distinct(keys["partitions"], len(self.partitions), f"{name}'s partitions"):
@@ -113,17 +114,19 @@ class Heuristic:
             partition.add_distances(distances)
             columns.append(Column(number, distances))
             shares.append(self._shares(partition))
-        return Table(name, abstraction, images, columns, shares, self.tick)
+        return PatternDatabase(name, abstraction, abstract_states, columns, shares, self.tick)
 
     def _abstraction(self, name: str, keys: Any) -> Abstraction:
-        classes = {}
+        value_maps = {}
         for v in distinct(keys["variables"], len(self.task.variables), f"{name}'s variables"):
             values = len(self.task.domain(v))
-            classes[v] = self.members["classes"].numbers(values, least=0, most=MAX_FACTS).tolist()
-        return Abstraction(self.task, classes)
+            value_maps[v] = (
+                self.members["classes"].numbers(values, least=0, most=MAX_FACTS).tolist()
+            )
+        return Abstraction(self.task, value_maps)
 
-    def _shares(self, partition: Partition) -> Numbers:
-        """Read the next part's shares, and count them in its partition."""
+    def _shares(self, partition: CostPartition) -> Numbers:
+        """Read the next component's shares, and count them in its partition."""
         shares = self.members["shares"].numbers(len(self.task.actions))
         partition.add_shares(shares)
         return shares

@@ -1,8 +1,9 @@
 """Find states in a list, exactly: there is no hashing, so no two states can be confused.
 
-A state may be too long for one integer, so its variables are taken in groups. A state's *key* in a
-group is one integer: its values there, and the *rank* of its key in the group before, among the
-list's sorted keys. So two states have the same key just if they agree on all variables so far.
+A state may be too long for one integer, so its variables are split into groups. Each group gives a
+state an integer *key*. That combines the state's values in the group with the *rank* of its key for
+the previous group, which is that key's index among the sorted keys of the list. So two states have
+the same key exactly when they agree on the variables of this group and all earlier ones.
 """
 
 from collections.abc import Iterable, Sequence
@@ -20,7 +21,7 @@ FEW_KEYS = 2**12  # more than these are searched far faster in rising order
 
 
 class Index:
-    """The place of each state in a list of `count` states, which must all differ."""
+    """The index of each state in a list of `count` states, which must all differ."""
 
     def __init__(
         self, sizes: Sequence[int], count: int, batches: Iterable[Batch], what: str, tick: Tick
@@ -41,11 +42,11 @@ class Index:
             self.sorted_keys.append(sorted_keys)
         require(len(self.sorted_keys[-1]) == count, f"{what} repeat")
         self.places = np.empty(count, np.int64)
-        """By the rank of a state's last key."""
+        """Each state's index in the list, by the rank of its last key."""
         self.places[ranks] = np.arange(count)
 
     def find(self, batch: Batch) -> Numbers:
-        """Each state's place in the list, or ABSENT."""
+        """Each state's index in the list, or ABSENT."""
         length = batch.shape[1]
         if not len(self.places):
             return np.full(length, ABSENT)

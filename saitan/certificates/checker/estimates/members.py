@@ -1,6 +1,6 @@
 """Read numbers and states from the archive. Nothing is passed on until it is known to be in range.
 
-NumPy's integers wrap round at 2^63 without a word. So no stored number may pass LARGEST, and code
+NumPy's integers overflow silently at 2^63. So no stored number may pass LARGEST, and code
 that adds up more than a few of them keeps its own sums in range.
 """
 
@@ -25,7 +25,7 @@ BYTES_AT_ONCE = 2**24
 VALUES_IN_A_BYTE = 256
 
 
-def whole(number: Any, least: int, most: int, what: str) -> int:
+def whole_number(number: Any, least: int, most: int, what: str) -> int:
     """A number from the manifest."""
     is_in_range = type(number) is int and least <= number <= most
     require(is_in_range, f"{what} must be a whole number from {least:,} to {most:,}")
@@ -34,14 +34,14 @@ def whole(number: Any, least: int, most: int, what: str) -> int:
 
 def distinct(numbers: Any, end: int, what: str) -> list[int]:
     """A list from the manifest, of different numbers below `end`."""
-    checked = [whole(number, 0, end - 1, f"each of {what}") for number in numbers]
+    checked = [whole_number(number, 0, end - 1, f"each of {what}") for number in numbers]
     require(len(set(checked)) == len(checked), f"{what} repeat")
     return checked
 
 
 def row_count(number: Any, sizes: Sequence[int], what: str) -> int:
-    """A count of different states, whose variables have so many values each."""
-    return whole(number, 0, min(prod(sizes), MOST_ROWS), f"the count of {what}")
+    """A count of different states. `sizes` gives each variable's number of values."""
+    return whole_number(number, 0, min(prod(sizes), MOST_ROWS), f"the count of {what}")
 
 
 def value_type(sizes: Sequence[int]) -> np.dtype[np.unsignedinteger]:
@@ -65,7 +65,7 @@ class Member:
         return numbers
 
     def batches(self, count: int, sizes: Sequence[int]) -> Iterator[Batch]:
-        """So many states, whose variables have so many values each."""
+        """Read `count` states. `sizes` gives each variable's number of values."""
         native = value_type(sizes)
         for begin in range(0, count, BATCH_SIZE):
             length = min(BATCH_SIZE, count - begin)
@@ -80,7 +80,7 @@ class Member:
         require(not self.file.read(1), f"{self.name} is longer than the manifest says")
 
     def _bytes(self, size: int) -> bytearray:
-        """Read in pieces, so that a count which is only declared takes no memory."""
+        """Read in pieces, so that a false count in the manifest allocates no memory."""
         data = bytearray()
         while len(data) < size:
             piece = self.file.read(min(size - len(data), BYTES_AT_ONCE))

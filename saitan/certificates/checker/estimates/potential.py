@@ -1,8 +1,9 @@
 """Check a potential: a weight for each fact, and a scale.
 
-Its value in a state is the state's weight, less the most that a goal can weigh, over the scale and
-rounded up. So it is at most 0 at a goal. A move that lowers the weight by at most `scale` times a
-whole share lowers the value by at most that share, since both values are rounded the same way.
+A state's weight is the sum of its facts' weights. Its value is that weight minus the largest weight
+of a goal state, divided by the scale and rounded up. So the value is at most 0 in a goal state. If
+a move lowers the weight by at most `scale` times its share, it lowers the value by at most that
+share, since the share is an integer and both values are rounded the same way.
 """
 
 from collections.abc import Collection, Sequence
@@ -16,7 +17,7 @@ from saitan.models.task import Action, Task
 
 
 class Potential:
-    """Making one checks it, in Python's own integers. Its values are within LARGEST of 0."""
+    """The constructor checks it, in exact integers. Its values are within LARGEST of 0."""
 
     def __init__(
         self, task: Task, weights: Sequence[Numbers], scale: int, shares: Numbers, tick: Tick
@@ -32,7 +33,7 @@ class Potential:
             return max((exact[v][x] for x in values), default=0)
 
         def largest_falls(action: Action) -> dict[int, int]:
-            """Of the variables that are set conditionally. If no effect applies, one falls by 0."""
+            """For each variable set conditionally, the largest fall of its weight, or 0."""
             falls = {effect.variable: 0 for effect in action.conditional}
             for when, v, x in action.conditional:
                 old_values = task.before(action, v).intersection(when.get(v, task.domain(v)))

@@ -1,4 +1,4 @@
-"""The meaning of a Task, for many states at once. An abstraction has the same parts."""
+"""Goal tests and successors for many states at once, in a Task or in an abstraction of it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""Sums over the facts of packed states, many at once."""
+"""Add up the weights of a state's facts, for many states and many sets of weights at once."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,7 +14,7 @@ GROUP_BITS = 12
 TABLE_NUMBERS = 2**16  # a group's table should stay in the cache
 
 
-class Sums:
+class WeightSums:
     """Neighbouring variables are looked up together, in a table of their weights' sums."""
 
     def __init__(self, packing: Packing, columns: Sequence[Weights]) -> None:

@@ -1,14 +1,15 @@
-"""Check that no plan cheaper than the claim escapes the listed states, or ends among them.
+"""Check that no plan cheaper than the claim leaves the closed set, or ends in it.
 
-Each listed state has a number g. To *arrive* in a state at some cost is accounted for if the state
-is listed with a g that is no higher, or if that cost plus the state's estimate reaches the claim.
-The checks are that the start at cost 0 is accounted for; that so is each successor of a listed
-state, at its g plus the action's cost; and that no listed goal has a g below the claim.
+The closed set is a list of states, each with a cost g. Say that a path is *covered* if its last
+state is listed with a g of at most the path's cost, or if the path's cost plus that state's
+estimate reaches the claim. Three things are checked: the empty path at the start is covered; so is
+each move out of a listed state, taking the cost up to that state to be its g; and no listed goal
+has a g below the claim.
 
-Suppose that some plan is cheaper than the claim. No estimate is too high, so at none of its states
-does the cost so far plus the estimate reach the claim. By induction on its moves, which may be
-free, each of its states is listed with a g of at most the cost so far. Then its last is a listed
-goal with a g below the claim, and there is none.
+Suppose that some plan is cheaper than the claim. The heuristic is admissible, so at none of the
+plan's states does the cost so far plus the estimate reach the claim. By induction on its moves,
+which may be free, each of its states is listed with a g of at most the cost so far. Its last state
+is then a listed goal with a g below the claim, which the third check rules out.
 
 For "unsolvable" the claim is INFINITE, which only the estimate of a dead end reaches.
 """
@@ -35,16 +36,16 @@ def require_no_cheaper_plan(claim: Claim, task: Task, heuristic: Heuristic, cost
     index = Index(space.sizes, count, batches, "the listed states", claim.tick)
     states.require_end()
 
-    def unaccounted(reached: Batch, so_far: Numbers) -> Numbers:
-        """Which of these arrivals are not accounted for."""
+    def uncovered(reached: Batch, so_far: Numbers) -> Numbers:
+        """The indices of the paths that are not covered, given their ends and their costs."""
         places = index.find(reached)
-        is_covered = places != ABSENT
-        is_covered[is_covered] = g[places[is_covered]] <= so_far[is_covered]
-        others = np.flatnonzero(~is_covered)
+        is_listed = places != ABSENT
+        is_listed[is_listed] = g[places[is_listed]] <= so_far[is_listed]
+        others = np.flatnonzero(~is_listed)
         estimates = heuristic.estimates(reached.take(others, axis=1))
         return others[so_far[others] + estimates < cost]
 
-    if len(unaccounted(space.start_batch(), np.zeros(1, np.int64))):
+    if len(uncovered(space.start_batch(), np.zeros(1, np.int64))):
         raise Rejected("the start is left out, or listed at a cost above 0")
 
     action_costs = np.array([action.cost for action in task.actions], np.int64)
@@ -57,11 +58,11 @@ def require_no_cheaper_plan(claim: Claim, task: Task, heuristic: Heuristic, cost
         for moves in space.moves(batch):
             claim.tick("listed states", begin)
             so_far = batch_g[moves.origins] + action_costs[moves.actions]
-            escaping = unaccounted(moves.after, so_far)
-            if len(escaping):
-                name = task.actions[moves.actions[escaping[0]]].name
+            missing = uncovered(moves.after, so_far)
+            if len(missing):
+                name = task.actions[moves.actions[missing[0]]].name
                 raise Rejected(
                     f"a cheaper plan may exist: the state after {name}, at a cost of "
-                    f"{so_far[escaping[0]]}, is left out or listed at a higher cost"
+                    f"{so_far[missing[0]]}, is left out or listed at a higher cost"
                 )
         begin += batch.shape[1]

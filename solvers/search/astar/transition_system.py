@@ -1,10 +1,10 @@
-"""An abstraction's states and moves, written out, and its distances to the goal under any costs."""
+"""An abstraction's explicit transition system, and its goal distances under any action costs."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from saitan.models.task import Task
-from saitan.solvers.search.astar.abstraction import UNSEEN, Abstraction, TooLargeError
+from saitan.solvers.search.astar.abstraction import NO_LABEL, Abstraction, TooLargeError
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packed import Matcher, Packing
 from saitan.solvers.search.reverse_graph import ReverseGraph
@@ -12,19 +12,19 @@ from saitan.solvers.search.stateset import FIRST, StateSet
 
 Costs = NDArray[np.int64]
 
-MAX_BITS = 63  # an image is looked up as one signed word
-NO_WAY = 2**60
+MAX_BITS = 63  # an abstract state is looked up as one signed word
+INFINITE = 2**60
 """The distance of a state from which the goal cannot be reached."""
-FARTHEST = 2**40
-"""Distances and costs are cut down to this, which keeps them consistent and their sums in range."""
+MAX_DISTANCE = 2**40
+"""Distances and costs are capped at this. They stay consistent, and sums cannot overflow."""
 
 
 def costs_of(task: Task) -> Costs:
     return np.array([action.cost for action in task.actions], np.int64)
 
 
-class Graph:
-    """All the states that the start's image reaches, numbered from 1, and the moves between."""
+class TransitionSystem:
+    """The reachable abstract states, numbered from 1, and the transitions between them."""
 
     def __init__(self, abstraction: Abstraction, most_moves: int) -> None:
         self.abstraction = abstraction
@@ -34,15 +34,14 @@ class Graph:
             raise TooLargeError
         origins, targets, actions = self._explore(most_moves)
         self.moves = ReverseGraph(
-            origins, targets, abstraction.versions.take(actions), self.states.end
+            origins, targets, abstraction.variant_labels.take(actions), self.states.end
         )
-        """Each with the image of its action."""
         goal = Matcher(self.packing, [abstraction.task.goal])
         self.goals = FIRST + np.flatnonzero(
             goal.any(self.states.states[:, FIRST : self.states.end])
         )
-        self.seen_actions = np.flatnonzero(abstraction.images != UNSEEN)
-        self.seen_images = abstraction.images[self.seen_actions]
+        self.relevant_actions = np.flatnonzero(abstraction.labels != NO_LABEL)
+        self.relevant_labels = abstraction.labels[self.relevant_actions]
 
     def _explore(self, most_moves: int) -> list[NDArray[np.int32]]:
         """Each move's origin, target and action."""
@@ -70,17 +69,17 @@ class Graph:
 
     def distances(self, costs: Costs) -> Costs:
         """Each state's least cost to a goal, if the Task's actions have these costs."""
-        cheapest = np.full(len(self.abstraction.task.actions), NO_WAY)
-        np.minimum.at(cheapest, self.seen_images, costs[self.seen_actions])
-        distances = np.full(self.states.end, NO_WAY)
+        cheapest = np.full(len(self.abstraction.task.actions), INFINITE)
+        np.minimum.at(cheapest, self.relevant_labels, costs[self.relevant_actions])
+        distances = np.full(self.states.end, INFINITE)
         distances[self.goals] = 0
         is_lowered = np.zeros(self.states.end, bool)
         lowered = self.goals
-        while len(lowered):  # each round offers the new distances to the states one move back
+        while len(lowered):  # Bellman-Ford: relax the moves into the states that changed
             counts, moves = self.moves.into(lowered)
             offers = np.repeat(distances.take(lowered), counts)
             offers += cheapest.take(self.moves.labels.take(moves))
-            np.minimum(offers, FARTHEST, out=offers)
+            np.minimum(offers, MAX_DISTANCE, out=offers)
             origins = self.moves.origins.take(moves)
             better = np.flatnonzero(offers < distances.take(origins))
             origins = origins.take(better)
@@ -90,17 +89,17 @@ class Graph:
             is_lowered[lowered] = False
         return distances
 
-    def shares(self, distances: Costs) -> Costs:
+    def saturated_costs(self, distances: Costs) -> Costs:
         """For each of the Task's actions, the most by which it lowers these distances.
 
-        That is the least cost under which they are still consistent. It may be negative.
+        That is its *saturated cost*: the least that keeps them consistent. It may be negative.
         """
         after = np.repeat(distances, self.moves.counts)
         drops = distances.take(self.moves.origins) - after
-        drops[after == NO_WAY] = -NO_WAY  # a move into a dead end asks for nothing
-        most = np.full(len(self.abstraction.task.actions), -NO_WAY)
+        drops[after == INFINITE] = -INFINITE  # a move into a dead end needs no cost
+        most = np.full(len(self.abstraction.task.actions), -INFINITE)
         np.maximum.at(most, self.moves.labels, drops)
-        most[most == -NO_WAY] = 0
-        shares = np.zeros(len(self.abstraction.images), np.int64)
-        shares[self.seen_actions] = most.take(self.seen_images)
-        return shares
+        most[most == -INFINITE] = 0
+        saturated_costs = np.zeros(len(self.abstraction.labels), np.int64)
+        saturated_costs[self.relevant_actions] = most.take(self.relevant_labels)
+        return saturated_costs

@@ -1,4 +1,4 @@
-"""The Task's actions as relations between the state before a move and the state after it."""
+"""The Task's actions as transition relations, and the images of sets of states under them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,19 +15,19 @@ MAX_RELATION_NODES = 20_000
 
 
 class Relation(NamedTuple):
-    """What some actions do. It leaves out the next values of the variables that none sets."""
+    """The transition relation of some actions. It has next values only for `changed` variables."""
 
     factors: Sequence[Diagram]
-    """Their conjunction has each pair of a state and one that it leads to."""
+    """Their conjunction holds for each pair of a state and a successor."""
     changed: frozenset[int]
 
 
 class Image:
-    """Moves a set of states through a relation, from its first copy of the bits to its second."""
+    """Computes the successors of a set of states under one relation."""
 
     def __init__(self, space: Space, relation: Relation) -> None:
         self.space = space
-        # An old value is forgotten as soon as no later factor speaks of it.
+        # Early quantification: an old value is removed as soon as no later factor depends on it.
         self.steps: list[tuple[Diagram, Diagram]] = []
         first, *later = relation.factors
         remembered = relation.changed
@@ -47,7 +47,7 @@ class Image:
         return states.substitute(self.renaming)
 
 
-class Moves:
+class Transitions:
     """One move by any of some actions, in one direction. It ignores forbidden conditions."""
 
     def __init__(self, space: Space, relations: Iterable[Relation]) -> None:
@@ -61,31 +61,32 @@ class Moves:
         return reached
 
 
-def by_cost(space: Space) -> tuple[dict[int, Moves], dict[int, Moves]]:
-    """The moves to successors and those to predecessors, for each cost from the least up."""
+def by_cost(space: Space) -> tuple[dict[int, Transitions], dict[int, Transitions]]:
+    """The forward and the backward transitions, each by action cost in rising order."""
     actions = defaultdict(list)
     for action in space.task.actions:
         actions[action.cost].append(action)
     successors = {}
     predecessors = {}
     for cost in sorted(actions):
-        successors[cost], predecessors[cost] = _both_ways(space, actions[cost])
+        successors[cost], predecessors[cost] = _forward_and_backward(space, actions[cost])
     return successors, predecessors
 
 
-def _both_ways(space: Space, actions: Iterable[Action]) -> tuple[Moves, Moves]:
-    """The moves that lead from states to their successors, and those to their predecessors."""
-    # Actions on the same variables are neighbours, so that they are joined first.
+def _forward_and_backward(
+    space: Space, actions: Iterable[Action]
+) -> tuple[Transitions, Transitions]:
+    # Sorting puts actions on the same variables side by side, so that they are merged first.
     ordered = sorted(actions, key=lambda action: sorted(space.place[v] for v in changed_by(action)))
     singles = [Relation(factors(space, action), changed_by(action)) for action in ordered]
     whole = [relation for relation in singles if len(relation.factors) == 1]
-    relations = merged(whole, partial(_either, space))
+    relations = merged(whole, partial(_union, space))
     relations += [relation for relation in singles if len(relation.factors) > 1]
-    converses = [_converse(space, relation) for relation in relations]
-    return Moves(space, relations), Moves(space, converses)
+    inverses = [_inverse(space, relation) for relation in relations]
+    return Transitions(space, relations), Transitions(space, inverses)
 
 
-def _either(space: Space, first: Relation, second: Relation) -> Relation | None:
+def _union(space: Space, first: Relation, second: Relation) -> Relation | None:
     """The union of two relations of one factor each, unless it is too large."""
     space.collect_garbage()
     pairs = first.factors[0] & space.unchanged(second.changed - first.changed)
@@ -95,13 +96,13 @@ def _either(space: Space, first: Relation, second: Relation) -> Relation | None:
     return Relation([pairs], first.changed | second.changed)
 
 
-def _converse(space: Space, relation: Relation) -> Relation:
-    """The relation backwards: the two copies of each changed bit trade places."""
-    trades = []
+def _inverse(space: Space, relation: Relation) -> Relation:
+    """The relation backwards: the two copies of each changed bit are swapped."""
+    swaps = []
     for bit in space.bits_of(relation.changed):
-        trades.append((bit + BEFORE, space.manager.var(bit + AFTER)))
-        trades.append((bit + AFTER, space.manager.var(bit + BEFORE)))
-    trading = Diagram.make_substitution(trades)
-    # The first factor is the one that limits the old values, which are here found last.
-    traded = [factor.substitute(trading) for factor in reversed(relation.factors)]
-    return relation._replace(factors=traded)
+        swaps.append((bit + BEFORE, space.manager.var(bit + AFTER)))
+        swaps.append((bit + AFTER, space.manager.var(bit + BEFORE)))
+    swapping = Diagram.make_substitution(swaps)
+    # The first factor restricts the old values, which are now the result, so it goes last.
+    swapped = [factor.substitute(swapping) for factor in reversed(relation.factors)]
+    return relation._replace(factors=swapped)

@@ -1,7 +1,7 @@
 """Spot-check the Task on the plain rules, along the plan and near the start.
 
-A move that the Task lacks, or a cost that it puts too high, would fake a lower bound. This proves
-nothing of other positions: there the Task's compiler is trusted.
+A move that the Task lacks, or a cost that is too high in it, would give a false lower bound. This
+proves nothing of other positions: there the Task's compiler is trusted.
 """
 
 from collections.abc import Iterable, Iterator

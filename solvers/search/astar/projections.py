@@ -1,19 +1,19 @@
-"""Abstractions that keep a few variables whole: a goal's variable, and some that bear on it."""
+"""Projections: abstractions that keep a *pattern*, a few whole variables, and drop the rest."""
 
 import random
 from collections import Counter
 from collections.abc import Iterator
 
 from saitan.models.task import Task
-from saitan.solvers.search.astar.abstraction import Classes
+from saitan.solvers.search.astar.abstraction import ValueMaps
 
 MAX_TRIES = 20  # in a row that find nothing new
-COVERED = 0.1  # the pull of a goal's variable that another pattern of the list has
-TASTES_FOR_GOALS = (0.05, 0.3, 1, 5)  # the pull of one that none has, drawn for each list
+COVERED = 0.1  # weight of a goal variable that is already in another pattern of the collection
+GOAL_BIASES = (0.05, 0.3, 1, 5)  # weight of one that is in none; drawn for each collection
 
 
-class Patterns:
-    """A pattern grows at random, towards the variables that its own depend on most."""
+class Projections:
+    """A pattern grows at random from a goal variable, along the causal graph's heaviest arcs."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -33,33 +33,33 @@ class Patterns:
             for v in condition:
                 self.needs[v].update(condition.keys() - {v})
 
-    def singles(self) -> list[Classes]:
-        return [self._classes([v]) for v in self.goals]
+    def singles(self) -> list[ValueMaps]:
+        return [self._value_maps([v]) for v in self.goals]
 
-    def coverings(self, most_states: int, rng: random.Random) -> Iterator[list[Classes]]:
-        """Lists of patterns. Each list has every variable of the goal."""
+    def collections(self, most_states: int, rng: random.Random) -> Iterator[list[ValueMaps]]:
+        """Pattern collections, each of which covers every goal variable."""
         found: set[tuple[int, ...]] = set()
         fruitless = 0
         while fruitless < MAX_TRIES:
-            patterns = self._covering(most_states, rng)
+            patterns = self._collection(most_states, rng)
             fruitless = fruitless + 1 if found.issuperset(patterns) else 0
             if not fruitless:
                 found.update(patterns)
-                yield [self._classes(list(pattern)) for pattern in patterns]
+                yield [self._value_maps(list(pattern)) for pattern in patterns]
 
-    def _covering(self, most_states: int, rng: random.Random) -> list[tuple[int, ...]]:
+    def _collection(self, most_states: int, rng: random.Random) -> list[tuple[int, ...]]:
         uncovered = rng.sample(self.goals, len(self.goals))
-        taste_for_goals = rng.choice(TASTES_FOR_GOALS)
+        goal_bias = rng.choice(GOAL_BIASES)
         patterns = []
         while uncovered:
             pattern = [uncovered.pop()]
             states = self.sizes[pattern[0]]
             while True:
-                pulls = self._pulls(pattern, uncovered, taste_for_goals)
-                fitting = [v for v in pulls if states * self.sizes[v] <= most_states]
+                attraction = self._attraction(pattern, uncovered, goal_bias)
+                fitting = [v for v in attraction if states * self.sizes[v] <= most_states]
                 if not fitting:
                     break
-                (chosen,) = rng.choices(fitting, [pulls[v] for v in fitting])
+                (chosen,) = rng.choices(fitting, [attraction[v] for v in fitting])
                 pattern.append(chosen)
                 states *= self.sizes[chosen]
                 if chosen in uncovered:
@@ -67,23 +67,23 @@ class Patterns:
             patterns.append(tuple(sorted(pattern)))
         return patterns
 
-    def _pulls(
-        self, pattern: list[int], uncovered: list[int], taste_for_goals: float
+    def _attraction(
+        self, pattern: list[int], uncovered: list[int], goal_bias: float
     ) -> dict[int, float]:
-        """How strongly each other variable is drawn into the pattern."""
-        pulls: dict[int, float] = {}
+        """For each other variable, its weight in the random choice of the next one."""
+        attraction: dict[int, float] = {}
         for v in pattern:
             for other, count in self.needs[v].items():
-                pulls[other] = pulls.get(other, 0) + self._share(count, v)
+                attraction[other] = attraction.get(other, 0) + self._fraction(count, v)
         for goal in uncovered:
-            needed = sum(self._share(self.needs[goal][v], goal) for v in pattern)
-            pulls[goal] = taste_for_goals * (pulls.get(goal, 0) + needed)
-        for goal in set(self.goals).difference(uncovered).intersection(pulls):
-            pulls[goal] *= COVERED
-        return {v: pull**2 for v, pull in pulls.items() if pull and v not in pattern}
+            needed = sum(self._fraction(self.needs[goal][v], goal) for v in pattern)
+            attraction[goal] = goal_bias * (attraction.get(goal, 0) + needed)
+        for goal in set(self.goals).difference(uncovered).intersection(attraction):
+            attraction[goal] *= COVERED
+        return {v: weight**2 for v, weight in attraction.items() if weight and v not in pattern}
 
-    def _share(self, count: int, v: int) -> float:
+    def _fraction(self, count: int, v: int) -> float:
         return count / max(self.setters[v], 1)
 
-    def _classes(self, pattern: list[int]) -> Classes:
+    def _value_maps(self, pattern: list[int]) -> ValueMaps:
         return {v: tuple(self.task.domain(v)) for v in pattern}
