@@ -10,7 +10,7 @@ from numbers import Integral, Number
 from typing import Any, TypeVar
 
 from saitan.models.errors import InputError, at, listing, quoted
-from saitan.models.families.declared import mutation, swapped
+from saitan.models.families.declared import mutation, swapped, unmaking
 from saitan.models.families.declared.names import distinctly_named, names_near_the_start
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
@@ -40,6 +40,7 @@ class BareRules(Puzzle[P]):
         with at("start"):
             self.start = _hashable(start)
         self.watch = mutation.Watch(start)
+        self.tracer = unmaking.Tracer()
         self.users_moves = _function("moves", moves)
         self.users_test = _function("solved", solved)
         self.users_drawing = str if draw is None else _function("draw", draw)
@@ -93,7 +94,11 @@ class BareRules(Puzzle[P]):
         mutation.expect_all_unchanged(results, marks)
         if self.watch.copies:
             mutation.refuse_a_shared_buffer(position, results)
+            self.tracer.check(position, results, self._results)
         return outcomes
+
+    def _results(self, position: P) -> list[P]:
+        return [after for _, after in self._pairs(position)]
 
     def _pairs(self, position: P) -> Iterator[tuple[object, P]]:
         given = self.users_moves(position)
@@ -109,10 +114,14 @@ class BareRules(Puzzle[P]):
         if swapped.is_swapped_by_type(start, pairs):
             raise InputError(_the_wrong_way_round(pairs))
         is_given_back = pairs and all(after is start for _, after in pairs)
-        if is_given_back and mutation.has_only_identity(start):
+        if is_given_back and not mutation.is_immutable(start):
             raise InputError(
                 f"every move gives back the very object that it was given; {mutation.ADVICE}"
             )
+        if swapped.is_solved_by_a_name(start, self._pairs, self._is_solved):
+            raise InputError(_the_wrong_way_round(pairs))
+        # The start may be a mere label, unlike the positions after it.
+        self.watch = mutation.Watch((start, *(after for _, after in pairs)))
         outcomes = self._outcomes(start)
         if set(self._outcomes(start)) != set(outcomes):
             raise InputError(

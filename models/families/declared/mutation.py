@@ -104,7 +104,7 @@ def is_immutable(value: object) -> bool:
         return all(map(is_immutable, value))
     options = getattr(value, "__dataclass_params__", None)
     if options is not None:
-        return options.frozen and all(map(is_immutable, _attributes(value).values()))
+        return options.frozen and all(map(is_immutable, attributes_of(value).values()))
     return value is None or isinstance(value, str | bytes | Number | Enum)
 
 
@@ -145,7 +145,7 @@ def _equal_copy(position: Hashable) -> object:
 def _identities(position: object) -> Iterator[tuple[object, str, str]]:
     """An attribute that is private or None may be a cache, so it may change."""
     for part in filter(has_only_identity, _parts(position)):
-        for name, value in _attributes(part).items():
+        for name, value in attributes_of(part).items():
             if value is not None and not name.startswith("_"):
                 yield part, name, repr(value)
 
@@ -153,7 +153,7 @@ def _identities(position: object) -> Iterator[tuple[object, str, str]]:
 def _buffers(position: object) -> Iterator[int]:
     """The identities of the lists, dicts, sets and arrays that it holds."""
     for part in _parts(position):
-        yield from (id(value) for value in _attributes(part).values() if value.__hash__ is None)
+        yield from (id(value) for value in attributes_of(part).values() if value.__hash__ is None)
 
 
 def _parts(position: object) -> Iterator[object]:
@@ -164,6 +164,6 @@ def _parts(position: object) -> Iterator[object]:
         yield position
 
 
-def _attributes(value: object) -> dict[str, object]:
+def attributes_of(value: object) -> dict[str, object]:
     names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
     return {name: getattr(value, name, None) for name in names}

@@ -40,12 +40,10 @@ def is_swapped_by_search(start: Hashable, pairs: Pairs, solved: Callable[[Any], 
     # Any number can be a position, so they are doubted only if, like costs, they lead no further.
     if isinstance(start, Number) and given.positions - {start, *(after for _, after in first)}:
         return False
-    turned = _Search(start, lambda p: ((name, after) for after, name in pairs(p)), solved)
+    turned = _Search(start, _turned(pairs), solved)
     if len(turned.positions) < len(given.positions):
         return False
-    # A puzzle has a few names, and many positions.
-    has_few_names = len(turned.positions) > FAR_MORE * max(len(turned.names), 1)
-    if has_few_names and (turned.is_solved or turned.returns):
+    if turned.is_like_a_puzzle:
         return True
     if not isinstance(start, str) or not turned.names.isdisjoint(turned.positions):
         return False
@@ -53,7 +51,26 @@ def is_swapped_by_search(start: Hashable, pairs: Pairs, solved: Callable[[Any], 
     lead = _likeness(start, names) - _likeness(start, afters)
     if turned.is_solved:
         return lead >= 0 or not any(_moves(pairs, after) for after in afters)
-    return lead > 0 and has_few_names
+    return lead > 0 and turned.has_few_names
+
+
+def is_solved_by_a_name(start: Hashable, pairs: Pairs, solved: Callable[[Any], bool]) -> bool:
+    """Whether the pairs are swapped, and a move's name passes for a goal, as 0 may for a bit mask.
+
+    That would look like a solution in one move. Names lead to nothing but the same names.
+    """
+    first = _moves(pairs, start)
+    afters = {after for _, after in first}
+    is_typed_alike = all(type(name) is type(start) for name, _ in first)
+    if not is_typed_alike or not any(_accepts(solved, after) for after in afters):
+        return False
+    if any(onward not in afters for after in afters for _, onward in _moves(pairs, after)):
+        return False
+    return _Search(start, _turned(pairs), solved).is_like_a_puzzle
+
+
+def _turned(pairs: Pairs) -> Pairs:
+    return lambda position: ((name, after) for after, name in pairs(position))
 
 
 class _Search:
@@ -74,6 +91,9 @@ class _Search:
                     self.positions.add(after)
                     queue.append(after)
         self.is_solved = any(_accepts(solved, position) for position in queue)
+        # A puzzle has a few names, and many positions.
+        self.has_few_names = len(self.positions) > FAR_MORE * max(len(self.names), 1)
+        self.is_like_a_puzzle = self.has_few_names and (self.is_solved or self.returns)
 
 
 def _moves(pairs: Pairs, position: Hashable) -> list[Pair]:
