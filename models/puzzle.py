@@ -102,6 +102,10 @@ class Puzzle(ABC, Generic[P]):
     task_is_a_projection = False
     """True where the Task leaves out parts of a position on which the goal does not depend."""
 
+    def with_whole_positions(self) -> "Puzzle[P]":
+        """This puzzle with a Task that is no projection, for counting positions or solutions."""
+        return self
+
     @abstractmethod
     def compile(self) -> Task: ...
 

@@ -41,6 +41,10 @@ def test_every_move_from_every_position_agrees(tmp_path, first_seed):
         if puzzle is None:
             continue
         constant = problem.start - puzzle.start  # no action of this problem changes their predicate
+        whole = puzzle.with_whole_positions()
+        states = {whole.encode(state - constant) for state in problem.distances}
+        assert len(states) == len(problem.distances), seed
+        audit.compare_moves(whole, whole.start)
         for state in problem.distances:
             position = state - constant
             found = {(m, to | constant, puzzle.cost(m)) for m, to in puzzle.moves(position)}

@@ -82,6 +82,8 @@ def test_a_slip_is_bad_input(cli, case, message):
         ("(not (at ?a))", "(or (at ?a))", r"line 7.*`or` cannot stand here"),
         ("(not (at ?a))", "(= ?a ?b)", r"line 7.*`=` cannot stand here"),
         ("(:types town)", "(:types town - city city - town)", r"line 2.*subtypes of each other"),
+        ("(:types town)", "(:types town object - thing)", r"line 2.*give this type another name"),
+        ("oak yew - town", "oak yew ash, - town", r"line 2: 'ash,' has a comma"),
         ("(:predicates", "(:predicates (at)", r"line 3.*at is declared twice"),
         ("(at elm)", "(at elm oak)", r"p.pddl: line 3: at takes 1 argument"),
         ("(at elm)", "(at elm) (not (at elm))", r"p.pddl: line 3.*as true and as false"),
@@ -236,3 +238,20 @@ def test_the_task_does_not_depend_on_the_hash_seed(tmp_path):
         for seed in "123"
     }
     assert len(printed) == 1
+
+
+def test_a_stored_certificate_still_checks():
+    """It fails if grounding, the mutex groups or the relevant variables come out differently."""
+    found = saitan.check(DATA / "format-2" / "pddl-layers.zip")
+    assert (found.accepted, found.evidence, found.length) == (True, "layers", 5)
+
+
+@pytest.mark.parametrize(("goal", "solutions"), [("(done)", 2), ("(never)", 0)])
+def test_whole_positions_keep_apart_what_the_goal_does_not_need(tmp_path, goal, solutions):
+    domain = """(define (domain d) (:predicates (l) (r) (done) (never))
+     (:action left :effect (and (l) (done))) (:action right :effect (and (r) (done))))"""
+    puzzle = load(tmp_path, domain, f"(define (problem p) (:domain d) (:goal {goal}))")
+    whole = puzzle.with_whole_positions()
+    results = [after for _, after in puzzle.moves(puzzle.start)]
+    assert (len(set(map(puzzle.encode, results))), len(set(map(whole.encode, results)))) == (1, 2)
+    assert saitan.explore(whole).shortest_solutions == solutions

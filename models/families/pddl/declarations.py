@@ -45,6 +45,9 @@ class Declarations:
             for node, parent in _typed_list(section[1:]):
                 name = as_name(node, "the name of a type")
                 parent_name = ROOT if parent is None else as_name(parent, "one parent type")
+                if name == ROOT != parent_name:
+                    cause = f"every object is of the type {ROOT}, so it is no kind of {parent_name}"
+                    raise error_at(node, f"{cause}; give this type another name")
                 parents[name] |= {parent_name} - {name}
         try:
             for name in TopologicalSorter(parents).static_order():

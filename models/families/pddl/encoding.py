@@ -1,7 +1,8 @@
 """The Task of a PDDL problem.
 
 A variable is a mutex group: its value is the one fact that is true, or a last value for none.
-The Task leaves out what the goal does not depend on, so several positions may have one state.
+A *projected* Task leaves out what the goal does not depend on, so several positions may have one
+state. That keeps the optimum, but not the number of positions or of solutions.
 """
 
 from collections import defaultdict
@@ -17,14 +18,14 @@ from saitan.models.families.pddl.grounding import GroundAction, ground
 from saitan.models.families.pddl.mutexes import Mutexes, mutex_groups
 from saitan.models.families.pddl.normal_form import Case, Effect
 from saitan.models.families.pddl.problem import Fact, Problem, text_of
-from saitan.models.families.pddl.variables import choose_variables
+from saitan.models.families.pddl.variables import choose_variables, relevant
 from saitan.models.task import Action, ConditionalEffect, State, Task, Variable, bounded
 
 NONE_OF_THOSE = "<none of those>"
 
 
 class Encoding:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, is_projected: bool) -> None:
         budget = Budget()
         grounded = ground(problem, budget)
         groups = mutex_groups(grounded)
@@ -32,7 +33,9 @@ class Encoding:
         actions = [action for action in grounded.actions if not mutexes.broken_by(action.pre)]
         costs = [cost_of(action.schema, action.binding, problem.values) for action in actions]
         goal = ground_goal(problem, grounded, mutexes, budget)
-        variables = choose_variables(grounded, groups, actions, goal.literals)
+        variables = choose_variables(grounded, groups, goal.literals)
+        if is_projected:
+            variables = relevant(variables, actions, goal.literals)
 
         self.costs = set(costs)
         """Of all the actions that may apply, relevant or not."""
@@ -51,10 +54,10 @@ class Encoding:
         ]
         wanted = translator.condition(goal.literals)
         assert wanted is not None  # it breaks no mutex group
-        if goal.impossible:  # then no variable is relevant, and one that never changes stands in
-            named = [Variable("the goal", ("met", "not met"))]
-            wanted = {0: frozenset([0])}
-            self._none = [1]
+        if goal.impossible:  # a variable that never changes stands in for it
+            wanted = {len(named): frozenset([0])}
+            named.append(Variable("the goal", ("met", "not met")))
+            self._none.append(1)
         translated = (translator.action(*pair) for pair in zip(actions, costs, strict=True))
         useful = bounded(action for action in translated if action is not None)
         by_name = tuple(sorted(useful, key=lambda action: action.name))

@@ -1,5 +1,6 @@
 """A PDDL problem as a Puzzle."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -40,7 +41,7 @@ class Pddl(Puzzle[Facts]):
         self.plain = Rules(self.problem)
         self.start = self.plain.start
         # Only grounding shows which costs and which effects there are.
-        self.encoding = Encoding(self.problem)
+        self.encoding = Encoding(self.problem, is_projected=True)
         self.has_costs = bool(self.encoding.costs - {1})
         self.has_free_moves = 0 in self.encoding.costs
         self.has_conditional_effects = self.encoding.task.has_conditional_effects
@@ -75,6 +76,15 @@ class Pddl(Puzzle[Facts]):
 
     def compile(self) -> Task:
         return self.encoding.task
+
+    def with_whole_positions(self) -> "Pddl":
+        whole = copy.copy(self)
+        with at(self.name):
+            whole.encoding = Encoding(self.problem, is_projected=False)
+        whole.task = whole.encoding.task
+        whole.task_is_a_projection = False
+        whole.has_conditional_effects = whole.task.has_conditional_effects
+        return whole
 
     def encode(self, position: Facts) -> State:
         return self.encoding.encode(position)

@@ -64,6 +64,8 @@ def as_name(node: Node, what: str) -> str:
     """A word that is neither a ?variable nor a :keyword."""
     if not isinstance(node, Word) or node.startswith(("?", ":")):
         raise expected(what, node)
+    if "," in node:
+        raise error_at(node, f"{quoted(str(node))} has a comma; only spaces stand between names")
     try:
         return fields.printable(str(node))
     except InputError as error:

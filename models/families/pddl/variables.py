@@ -1,4 +1,4 @@
-"""Choose the Task's variables: disjoint mutex groups, without the irrelevant ones."""
+"""Choose the Task's variables: disjoint mutex groups. Tell which of them are relevant."""
 
 import heapq
 from collections import defaultdict
@@ -9,18 +9,14 @@ from saitan.models.families.pddl.mutexes import Group
 from saitan.models.families.pddl.normal_form import Case
 
 
-def choose_variables(
-    ground: Ground, groups: Iterable[Group], actions: Sequence[GroundAction], goal: Case
-) -> list[list[int]]:
+def choose_variables(ground: Ground, groups: Iterable[Group], goal: Case) -> list[list[int]]:
     """The facts of each variable, in the order of their words."""
     # A fact that the goal denies stays alone, so that the goal asks one value of each variable.
     denied = {-literal for literal in goal if literal < 0}
     chosen = list(_largest_first([group - denied for group in groups]))
     covered = set().union(*chosen)
     chosen += [frozenset([fact]) for fact in ground.facts if fact not in covered]
-    variables = [
-        sorted(group, key=ground.facts.__getitem__) for group in _relevant(chosen, actions, goal)
-    ]
+    variables = [sorted(group, key=ground.facts.__getitem__) for group in chosen]
     return sorted(variables, key=lambda facts: ground.facts[facts[0]])
 
 
@@ -41,24 +37,24 @@ def _largest_first(groups: Sequence[Group]) -> Iterator[Group]:
             yield group
 
 
-def _relevant(
-    variables: Sequence[Group], actions: Sequence[GroundAction], goal: Case
-) -> Iterator[Group]:
+def relevant(
+    variables: Sequence[list[int]], actions: Sequence[GroundAction], goal: Case
+) -> list[list[int]]:
     """Those that the goal reads, and those read by an effect on a relevant one or by its action.
 
     The others decide nothing about the relevant ones. So an action that sets only others can be
     left out of any plan, and the rest is still a plan, and costs no more.
     """
-    variable_of = {fact: group for group in variables for fact in group}
-    read_by_setters: defaultdict[Group, set[int]] = defaultdict(set)
+    variable_of = {fact: v for v, facts in enumerate(variables) for fact in facts}
+    read_by_setters: defaultdict[int, set[int]] = defaultdict(set)
     for action in actions:
         for when, literal in action.effects:
             read_by_setters[variable_of[abs(literal)]].update(action.pre, when)
-    relevant = set()
+    found = set()
     pending = list(goal)
     while pending:
-        variable = variable_of[abs(pending.pop())]
-        if variable not in relevant:
-            relevant.add(variable)
-            pending += read_by_setters[variable]
-            yield variable
+        v = variable_of[abs(pending.pop())]
+        if v not in found:
+            found.add(v)
+            pending += read_by_setters[v]
+    return [variables[v] for v in sorted(found)]
