@@ -16,7 +16,7 @@ from saitan.models.keys import from_keys
 from saitan.models.puzzle import Puzzle
 from saitan.models.reading import fields
 from saitan.models.reading.lines import Lines
-from saitan.models.reading.members import Member, chosen_level, doubts_about_numbering
+from saitan.models.reading.members import Member, chosen_level, with_doubts_about_numbering
 from saitan.models.reading.text import is_file, recording_paths
 from saitan.models.reading.toml import as_if_read
 from saitan.models.recognition import Members
@@ -49,10 +49,9 @@ class Levels:
     def chosen(self, level: int | None) -> Puzzle[Any]:
         with at(_place(self.name)):
             level = chosen_level(self.members, level)
-            puzzle = self._read(level, self.members[level - 1])
-        if not isinstance(self.members, Lines):  # a line is one level, however damaged
-            puzzle.notes += tuple(doubts_about_numbering(self.members, level))
-        return puzzle
+            if isinstance(self.members, Lines):  # a line is one level, however damaged
+                return self._read(level, self.members[level - 1])
+            return self._read(level, with_doubts_about_numbering(self.members, level))
 
     def _read(self, level: int, member: Member) -> Puzzle[Any]:
         with at(f"level {level}, at line {member.line}"):
@@ -61,6 +60,7 @@ class Levels:
                 raise InputError(fault)
             puzzle = from_typed_keys(member.keys, None)
         puzzle.notes += member.notes
+        puzzle.assumed += member.assumed
         return self.finish(_named(puzzle, self._name_of(level)))
 
     def _name_of(self, level: int) -> str:

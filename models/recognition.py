@@ -169,7 +169,7 @@ def _refuse(name: str, text: str) -> None:
     if looks_like_position(text.strip()):
         raise InputError(NO_PUZZLE)
     refuse_a_bare_tray(text)
-    line, fault = first_mistyped_board(text.split("\n"), _line_readers()) or (0, "")
+    line, fault = first_mistyped_board(partial(text.split, "\n"), _line_readers()) or (0, "")
     if is_file(name):
         detail = f". As boards on a line each, it fails at line {line}: {fault}" if fault else ""
         raise InputError(NO_PUZZLE + detail)

@@ -17,6 +17,7 @@ LineReader = Callable[[str], dict[str, Any]]
 FIRST_BOARD_WITHIN = 100  # records
 LONGEST_LINE = 2000
 HEADINGS_WITHIN = 5  # records
+TABLE_WITHIN = 100  # records, of which one shows that semicolons part the cells
 LONGEST_HEADINGS = 32  # characters, if none of them is a usual one
 COLUMNS = {
     *("number", "no", "id", "level", "name", "title", "puzzle", "board", "tiles", "start"),
@@ -62,20 +63,28 @@ class Lines:
         return sum(1 for _ in self._levels())
 
     def _levels(self) -> Iterator[Record]:
-        found = _records(self.lines(), self.readers)
-        top = list(islice(found, HEADINGS_WITHIN))
-        yield from top[_records_of_heading(top, self.readers) :]
-        yield from found
+        return islice(_records(self.lines, self.readers), len(self._heading), None)
+
+    @cached_property
+    def _heading(self) -> list[Record]:
+        top = list(islice(_records(self.lines, self.readers), HEADINGS_WITHIN))
+        return _heading(top, self.readers)
+
+    @cached_property
+    def _assumed(self) -> tuple[str, ...]:
+        """Without a usual word, a row of headings cannot be told from a level with no board."""
+        unusual = [record for record in self._heading[-1:] if not _has_usual_headings(record.text)]
+        return tuple(f"line {record.line} is a row of headings" for record in unusual)
 
     def _member(self, record: Record) -> Member:
         keys, faults = _read(record.text, self.readers)
         if keys is None:
             return Member(record.line, {}, lambda: faults[0])
-        return Member(record.line, keys | self.more_keys, lambda: "")
+        return Member(record.line, keys | self.more_keys, lambda: "", assumed=self._assumed)
 
     def _refuse_a_title(self) -> None:
         """Words at the top may be a title or a damaged level, so a later number is in doubt."""
-        for first in islice(_records(self.lines(), self.readers), 1):
+        for first in islice(_records(self.lines, self.readers), 1):
             if first in islice(self._levels(), 1) and _is_only_words(first.text, self.readers):
                 raise InputError(
                     f"line {first.line}, {quoted(first.text)}, may be a title or a damaged "
@@ -87,7 +96,7 @@ def recognised_lines(
     lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]
 ) -> Lines | None:
     """The collection, if a board is among the first records. Its reader then comes first."""
-    for record in islice(_records(lines(), readers), FIRST_BOARD_WITHIN):
+    for record in islice(_records(lines, readers), FIRST_BOARD_WITHIN):
         for reader in readers:
             if _reads(partial(_keys, reader), record.text):
                 return Lines(lines, [reader, *(other for other in readers if other != reader)])
@@ -95,7 +104,7 @@ def recognised_lines(
 
 
 def first_mistyped_board(
-    lines: Iterable[str], readers: Sequence[LineReader]
+    lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]
 ) -> tuple[int, str] | None:
     """The line and the fault of the first record that is like a board, if none is a board."""
     for line, text in islice(_records(lines, readers), FIRST_BOARD_WITHIN):
@@ -107,37 +116,36 @@ def first_mistyped_board(
     return None
 
 
-def _records(lines: Iterable[str], readers: Sequence[LineReader]) -> Iterator[Record]:
-    has_semicolons = False
+def _records(lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]) -> Iterator[Record]:
+    top = islice(records(lines(), partial(_is_comment_or_blank, readers=readers)), TABLE_WITHIN)
+    has_semicolons = any(_SEMICOLON.search(record.text) for record in top)
 
     def is_comment(line: str) -> bool:
         if has_semicolons and re.match(r";\S", line):  # a row whose first cell is empty
             return _is_only_words(line, readers)
         return _is_comment_or_blank(line, readers)
 
-    for record in records(lines, is_comment):
-        has_semicolons = has_semicolons or bool(_SEMICOLON.search(record.text))
-        yield record
+    return records(lines(), is_comment)
 
 
 def _is_comment_or_blank(line: str, readers: Sequence[LineReader]) -> bool:
     """A '#' may also be a wall, or begin a board's number."""
     if not line.startswith("#"):
         return bool(_COMMENT_OR_BLANK.match(line))
-    if re.match(r"#+\s", line):
-        return not (_SPACED_CELLS.fullmatch(line) and _is_a_board(line, readers))
     is_a_rule = not any(map(str.isalnum, line))
-    return is_a_rule or (_is_only_words(line, readers) and not _LIKE_SIX_ROWS.fullmatch(line))
+    if _SPACED_CELLS.fullmatch(line) or _LIKE_SIX_ROWS.fullmatch(line):
+        return is_a_rule
+    return is_a_rule or bool(re.match(r"#+\s", line)) or _is_only_words(line, readers)
 
 
-def _records_of_heading(top: Sequence[Record], readers: Sequence[LineReader]) -> int:
+def _heading(top: Sequence[Record], readers: Sequence[LineReader]) -> list[Record]:
     """A row that names columns, with any titles above it. Nothing like a board is passed over."""
     above = list(takewhile(lambda record: _is_only_words(record.text, readers), top))
     for names_columns in (_has_usual_headings, _is_a_row_of_words):
         for place, record in enumerate(above, 1):
             if names_columns(record.text):
-                return place
-    return 0
+                return above[:place]
+    return []
 
 
 def _has_usual_headings(text: str) -> bool:

@@ -16,6 +16,8 @@ class Member(NamedTuple):
     fault: Callable[[], str]
     """Says why it cannot be read, or nothing if it can. Most members are never asked."""
     notes: tuple[str, ...] = ()
+    assumed: tuple[str, ...] = ()
+    """What its number rests on, as in `Imported`."""
 
 
 def chosen_level(members: Sized, level: int | None) -> int:
@@ -31,14 +33,17 @@ def chosen_level(members: Sized, level: int | None) -> int:
     return level
 
 
-def doubts_about_numbering(members: Sequence[Member], level: int) -> list[str]:
-    """A note if a level before this one is damaged, since it may be two levels or a part of one."""
-    damaged = [n for n, member in enumerate(members[: level - 1], 1) if member.fault()]
+def with_doubts_about_numbering(members: Sequence[Member], level: int) -> Member:
+    """A level. A damaged one before it may be two levels or a part of one, so that is named."""
+    member = members[level - 1]
+    damaged = [n for n, earlier in enumerate(members[: level - 1], 1) if earlier.fault()]
     if not damaged:
-        return []
+        return member
     first = members[damaged[0] - 1]
     note = f"level {damaged[0]}, at line {first.line}, is damaged ({first.fault()})"
     if len(damaged) > 1:
         note += f", and so are {len(damaged) - 1} more before this one"
-    here = members[level - 1].line
-    return [f"{note}; a damaged level counts as one, so level {level} is the one at line {here}"]
+    return member._replace(
+        notes=(*member.notes, f"{note}; a damaged level counts as one"),
+        assumed=(*member.assumed, f"level {level} is the one at line {member.line}"),
+    )

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, quoted
 from saitan.models.reading.text import tidy
 
 P = TypeVar("P")
@@ -88,19 +88,31 @@ def without_comments(
         except InputError:
             return []
 
+    def is_numbered(line: str) -> bool:
+        return bool(_HASH_NUMBER.match(line.lstrip()))
+
     def begins_with_a_move(line: str) -> bool:
-        return any(read_as_moves(_HASH_NUMBER.sub("", line))[:1])
+        mark = _HASH_NUMBER if is_numbered(line) else _HASH
+        return any(read_as_moves(mark.sub("", line))[:1])
 
-    # Once one numbered line has a move, a slip in another is reported, and not taken for a comment.
-    numbered = [line for line in _HASH_LINE.findall(text) if _HASH_NUMBER.match(line.lstrip())]
-    numbers_moves = any(map(begins_with_a_move, numbered))
+    # Once one line begins with a move, a slip in a line of its style is not taken for a comment.
+    styles = {is_numbered(line) for line in _HASH_LINE.findall(text) if begins_with_a_move(line)}
 
-    def moves_on(line: re.Match[str]) -> str:
-        if numbers_moves and _HASH_NUMBER.match(line[0].lstrip()):
-            return _HASH_NUMBER.sub("", line[0])
-        rest = _HASH.sub("", line[0])
+    def moves_on(found: re.Match[str]) -> str:
+        line = found[0]
+        has_a_style_of_moves = is_numbered(line) in styles
+        if has_a_style_of_moves and is_numbered(line):
+            return _HASH_NUMBER.sub("", line)
+        rest = _HASH.sub("", line)
         read = read_as_moves(rest)
-        return rest if read and all(read) else ""
+        if read and all(read):
+            return rest
+        if has_a_style_of_moves:
+            raise InputError(
+                f"{quoted(line.strip())} may be moves or a comment; "
+                "mend the moves, or put a space after the '#'"
+            )
+        return ""
 
     return COMMENT.sub("", _HASH_LINE.sub(moves_on, text))
 

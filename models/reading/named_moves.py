@@ -40,7 +40,7 @@ class NamedMoves(Notation[P]):
         return self.split_around_names(text, self._split_lines)
 
     def _split_lines(self, text: str) -> list[str]:
-        lines = without_comments(text, self._split_line, self._is_known).split("\n")
+        lines = without_comments(text, self._split_line, self.is_like_a_move).split("\n")
         return [move for line in lines for move in self._split_line(line)]
 
     def _split_line(self, line: str) -> list[str]:
@@ -58,6 +58,10 @@ class NamedMoves(Notation[P]):
             return line.split()
         separator = _SEPARATOR if ")" in line else "[,;]"  # which is far quicker
         return [part.strip() for part in re.split(separator, line) if part.strip()]
+
+    def is_like_a_move(self, written: str) -> bool:
+        """Whether this is meant as a move, and so is no comment after a '#'."""
+        return self._is_known(written)
 
     def _is_known(self, written: str) -> bool:
         return self.is_name(written) or (bool(written) and folded(written) in self.folded_names)

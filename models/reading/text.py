@@ -13,6 +13,8 @@ from saitan.models.errors import InputError
 MAX_FILE = 2**20
 BEGINNING = 2**16
 MAX_TASK_FILE = 2**25  # SAS, PDDL, move lists and files of levels run larger
+LONG_BLANK = 200  # characters; more than any board has in a row or a column
+MAX_BLANK = 1200  # more than any board has in all
 ENCODINGS = ["utf-8", "euc_jp", "cp932", "cp1252"]
 """The first that fits is taken, unless there is a BOM. Most EUC-JP is valid cp932 too."""
 WESTERN = ["utf-8", "cp1252"]
@@ -133,6 +135,15 @@ def _text_and_encoding(data: bytes, encodings: Sequence[str]) -> tuple[str, str 
 def tidy(text: str) -> str:
     """Remove what editors add unseen."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    # Only the reader's patterns would notice so much blank space, and it would make them slow.
-    text = re.sub(r"\s{200,}", lambda run: "\n" if "\n" in run[0] else " ", text)
+    # Long runs of blank space would make the readers' patterns slow.
+    text = re.sub(rf"[^\S\u3000]{{{LONG_BLANK},}}", _shortened, text)
+    # A full-width space may be an empty square, so none is taken out.
+    if "\u3000" in text and any(len(run) > MAX_BLANK for run in re.findall(r"\s+", text)):
+        raise InputError(f"it has more than {MAX_BLANK:,} blank characters in a row, the limit")
     return text.replace("\ufeff", "").replace("\u200b", "").rstrip("\x1a")
+
+
+def _shortened(run: re.Match[str]) -> str:
+    """Blank lines and the next line's indentation stay, since a board may depend on either."""
+    *lines, indentation = run[0].split("\n")
+    return "\n" * min(len(lines), LONG_BLANK) + indentation[-LONG_BLANK:]

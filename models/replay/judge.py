@@ -41,8 +41,10 @@ def judge_text(puzzle: Puzzle[Any], text: str) -> Judgement:
         if saved is not None:
             return judge_list(puzzle, saved)
     judgement = _judge(puzzle, text.split("\n"), puzzle.notation.split(text))
-    content = COMMENT.sub("", text).strip() if judgement.length == 0 else ""
-    if content and judgement.reason:
+    if judgement.length == 0 and judgement.reason and text.strip():
+        content = COMMENT.sub("", text).strip()
+        if not content:
+            raise InputError(f"every line of {quoted(text.strip())} is a comment")
         raise InputError(f"no move can be read in {quoted(content)}")
     return judgement
 

@@ -183,3 +183,19 @@ def test_an_id_is_a_title(saved):
 def test_xml_that_is_refused(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         saitan.load(saved(text, "a.slc"), level=1)
+
+
+def test_a_first_row_with_an_empty_first_cell_is_a_level(saved):
+    assert titles(saved(f";{TWO}\nb;{THREE}")) == [TWO, THREE]
+
+
+def test_a_board_whose_first_row_is_all_walls_is_a_level(saved):
+    walled = "######" + WALLED[6:]
+    assert titles(saved(f"{in_groups(walled, ' ')}\n{THREE}")) == [walled, THREE]
+
+
+@pytest.mark.parametrize(
+    ("first", "assumed"), [("easy,n/a", ("line 1 is a row of headings",)), ("name,board", ())]
+)
+def test_headings_that_could_be_a_level_are_named_in_the_verdict(saved, first, assumed):
+    assert saitan.load(saved(f"{first}\nb,{TWO}\nc,{THREE}"), level=2).assumed == assumed

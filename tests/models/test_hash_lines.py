@@ -1,10 +1,11 @@
 """In a move list, `#` and a space begin a comment, and any other `#` line may be moves."""
 
 import pytest
-from support import make, play
+from support import DATA, make, play
 
 import saitan
 from saitan.models.errors import InputError
+from saitan.models.replay.judge import judge_text
 
 COUNTER = {
     "variables": {"a": [0, 1, 2]},
@@ -23,8 +24,9 @@ LISTS = [
     (make("tiles", start=[[1, 2, 3], [4, 0, 6], [7, 5, 8]]), ["5", "8:L"]),
     (make("sokoban", start=["#######", "#@ $ .#", "#######"]), ["r", "right", "R"]),
     (make("task", **COUNTER), ["go up", "(rest)"]),
+    (saitan.load(DATA / "typed" / "trip.pddl"), ["(go home b)", "(LIGHT)", "go b c"]),
 ]
-COMMENTS = "#comment\n#####\n## Solution\n# {0}\n#my first try\n"
+COMMENTS = "#####\n## Solution\n# {0}\n"
 
 
 @pytest.mark.parametrize("form", ["#{n} {move}", " #{n}. {move}", "#{n}: {move}", "#{move}"])
@@ -33,7 +35,9 @@ def test_moves_after_a_hash_are_read_and_comments_are_not(puzzle, moves, form):
     names = play(puzzle, "\n".join(moves))
     assert len(names) == len(moves)
     lines = [form.format(n=n, move=move) for n, move in enumerate(moves, 1)]
-    assert play(puzzle, COMMENTS.format(*moves) + "\n".join(lines)) == names
+    comments = COMMENTS if form == "#{move}" else COMMENTS + "#comment\n#my first try\n"
+    assert play(puzzle, comments.format(*moves) + "\n".join(lines)) == names
+    assert play(puzzle, "#comment\n#my first try\n" + "\n".join(moves)) == names
     assert play(puzzle, "\n".join([*moves[:-1], lines[-1]])) == names
 
 
@@ -46,3 +50,24 @@ def test_numbered_moves_solve_a_puzzle():
 def test_a_slip_in_a_numbered_line_is_reported():
     with pytest.raises(InputError, match="move 2: 'A>X' is not a move"):
         saitan.verify("hanoi:2", "#1 A>B\n#2 A>X\n#3 B>C\n")
+
+
+@pytest.mark.parametrize("text", ["#A>B A>X\nA>C B>C", "#A>B\n#A>C!\n#B>C", "#A>B # first\nA>C"])
+def test_a_line_that_is_partly_moves_or_stands_among_them_is_not_dropped(text):
+    with pytest.raises(InputError, match="may be moves or a comment"):
+        judge_text(saitan.load("hanoi:2"), text)
+
+
+@pytest.mark.parametrize("text", ["# 1 A>B\n# 2 A>C", "#1A>B", "#1,A,B", "```A>B A>C B>C```"])
+def test_a_list_of_nothing_but_comments_gets_no_verdict(text):
+    with pytest.raises(InputError, match="is a comment"):
+        judge_text(saitan.load("hanoi:2"), text)
+
+
+def test_a_planners_empty_plan_solves_a_solved_puzzle():
+    puzzle = saitan.load(DATA / "typed" / "empty-goal.pddl")
+    assert judge_text(puzzle, "; cost = 0 (unit cost)").reason is None
+
+
+def test_tiles_after_hashes_are_no_move_numbers():
+    assert judge_text(saitan.load("1 2 3/4 0 6/7 5 8"), "#5 #8")[:3] == (2, None, None)

@@ -75,10 +75,10 @@ def test_keys_that_a_stored_certificate_may_hold_give_the_task_of_the_canonical(
 def test_a_grid_of_blocks_is_shown_the_file_that_it_needs(cli, tmp_path):
     (tmp_path / "grid.txt").write_text("HAAI\nHAAI\nJBBK\nJNOK\nP..Q\n")
     done = cli("prove", "grid.txt")
-    assert done.code == 2 and 'kind = "sliding"' in done.err
+    assert done.code == 2 and 'kind = "sliding"' in done.err and "\\n" not in done.err
     with pytest.raises(InputError) as caught:
         saitan.load(tmp_path / "grid.txt")
-    shown = "\n".join(str(caught.value).split("\n")[1:4])
+    shown = "\n".join(str(caught.value).split("`")[1::2])
     (tmp_path / "p.toml").write_text(shown.replace('"????", "????"]', '"?AA?", "?AA?"]'))
     assert optimum(saitan.load(tmp_path / "p.toml")) == 116
 
@@ -86,6 +86,7 @@ def test_a_grid_of_blocks_is_shown_the_file_that_it_needs(cli, tmp_path):
 def test_checking_a_certificate_imports_no_importer():
     names = ["hanoi-lrat", "sliding-goal-dots", "rush-hour-red-r", "tiles-obstacle"]
     paths = [*(DATA / "format-1" / f"{name}.zip" for name in names), DATA / "sokoban" / "moves.zip"]
+    paths += sorted((DATA / "format-2").glob("*.zip"))
     script = (
         "import saitan, sys\n"
         "assert all(saitan.check(path).accepted for path in sys.argv[1:])\n"
@@ -94,7 +95,36 @@ def test_checking_a_certificate_imports_no_importer():
     done = subprocess.run(
         [sys.executable, "-c", script, *paths], capture_output=True, text=True, check=True
     )
-    guessing = ("importers", "importing", "recognition", "sokoban.collection", "sokoban.rows")
+    guessing = ("importer", "importing", "recognition", "sokoban.collection", "sokoban.rows")
     modules = [name for name in done.stdout.split() if name.startswith("saitan.")]
     assert "saitan.models.families.sokoban.puzzle" in modules
     assert [name for name in modules if any(word in name for word in guessing)] == []
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"kind": "tiles", "start": "1 2 3\n4 0 5\n# 6 7"}, "may be a comment or a row"),
+        ({"kind": "tiles", "start": ["1 2 1", "# 2 #", "1 0 2"], "alike": True}, "or a row"),
+        ({"kind": "sliding", "start": ["A.", "  ", "B."], "goal": [".A", "  ", "??"]}, "spaces"),
+        ({"kind": "shogi", "start": "3\nK..\n...", "goal": "3\n...\n..K"}, "may be a title"),
+        ({"kind": "shogi", "start": "・・\n・金 ←ここ", "goal": "・・\n金・ ←ここ"}, "no piece"),
+    ],
+)
+def test_no_row_is_lost_or_gained(keys, message):
+    with pytest.raises(InputError, match=message):
+        make(**keys)
+
+
+def test_a_grid_of_tiles_with_semicolons_keeps_its_shape():
+    puzzle = saitan.load("1;2;3;4;5;6;7;8\n9;10;11;12;13;14;0;15")
+    assert (len(puzzle.source["start"]), puzzle.assumed) == (2, (USUAL_GOAL,))
+
+
+def test_long_runs_of_blank_space_change_no_board():
+    level = ["#######", "#@    #", "##$   #", " #.   #", " ######"]
+    assert saitan.load("\n".join(row.ljust(255) for row in level)).source["start"] == level
+    ranks = ["玉".ljust(16, "\u3000"), *["\u3000" * 16] * 14, "#".ljust(16, "\u3000")]
+    assert make("shogi", start=ranks, goal=ranks).source["start"].count("/") == 15
+    with pytest.raises(InputError, match="blank characters in a row"):
+        make("shogi", start="玉" + "\u3000" * 5000, goal=ranks)

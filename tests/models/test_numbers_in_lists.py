@@ -34,6 +34,7 @@ def test_lists_that_can_be_read(puzzle, text, length):
         ("hanoi:2", "A>B\n13\nB>C"),
         ("hanoi:2", "Move disk 1 to 2\nMove disk 2 to 3\nMove disk 1 to 3"),
         (TILES, "7. 7. 7. 8."),
+        ("1 0 2/4 5 3/7 8 6", "2\n3 6"),
     ],
 )
 def test_lists_that_leave_a_doubt(puzzle, text):

@@ -155,3 +155,8 @@ def test_two_actions_of_one_name_are_both_tried_however_a_plan_is_written(tmp_pa
     puzzle = load(tmp_path, domain, "(define (problem p) (:domain d) (:init (a)) (:goal (c)))")
     assert judge_text(puzzle, plan).reason is None
     assert judge_text(puzzle, "z").reason is not None
+
+
+def test_steps_whose_times_are_out_of_order_get_no_verdict(trip):
+    with pytest.raises(InputError, match="put the steps in order"):
+        judge_text(trip, "1.0: (go b c)\n0.0: (go home b)")

@@ -160,6 +160,7 @@ def test_a_damaged_level_is_refused_and_keeps_its_number(load, rows, why):
     third = load(text, level=3)
     assert drawn(third) == TWO
     assert "level 2, at line 5, is damaged" in third.notes[0]
+    assert third.assumed[0].startswith("level 3 is the one at line")
 
 
 def test_two_damaged_levels_in_a_row_are_two(load):

@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, quoted, unknown
 from saitan.models.families.pddl.problem import Binding, Schema, conjuncts, written
 from saitan.models.families.pddl.rules import Facts, Rules
 from saitan.models.reading.named_moves import NamedMoves
 
+_WORD = re.compile(r"[^\s(),]+")
+_TIME = re.compile(r"(?m)^[ \t]*([0-9]{1,9}(?:\.[0-9]{1,9})?):[ \t]*\(")
 _STEP = re.compile(r"(?s)(?P<step>.*?)(?:(?<=\)) #(?P<number>[0-9]{1,9}))?")
 
 
@@ -21,6 +24,17 @@ class Steps(NamedMoves[Facts]):
             self.schemas[schema.name].append(schema)
         plain = [schema for schema in rules.problem.schemas if not schema.parameters]
         super().__init__(rules.moves, [schema.move_name({}) for schema in plain])
+
+    def split(self, text: str) -> list[str]:
+        # A validator would sort the steps by their times, and a reader would not.
+        for before, after in pairwise(_TIME.findall(text)):
+            if float(after) < float(before):
+                raise InputError(f"step {after} follows step {before}; put the steps in order")
+        return super().split(text)
+
+    def is_like_a_move(self, written: str) -> bool:
+        first = _WORD.search(written.lower())
+        return bool(first and first[0] in self.schemas)
 
     def action_named(self, move: str) -> tuple[Schema, Binding]:
         """The action that has this name in the plain rules."""
@@ -41,7 +55,7 @@ class Steps(NamedMoves[Facts]):
     def _meanings(self, text: str) -> list[tuple[Schema, Binding]]:
         found = _STEP.fullmatch(text.lower())
         assert found
-        name, *arguments = re.findall(r"[^\s(),]+", found["step"]) or [text]
+        name, *arguments = _WORD.findall(found["step"]) or [text]
         if name not in self.schemas:
             raise unknown("action", name, self.schemas)
         schemas = self.schemas[name]

@@ -61,8 +61,17 @@ class SlidingNotation(Notation[Layout]):
             _expect_move_numbers_in_order(text)
         counted = re.fullmatch(_COUNT_FIRST, text, re.DOTALL)
         if counted and int(counted[1]) == len(words(counted[2])):
+            if self._can_move_first(counted[1]):
+                raise InputError(
+                    f"the first line, {counted[1]}, may be a tile or the number of moves; "
+                    "leave the number out, or write each move on a line of its own"
+                )
             return words(counted[2])
         return words(text)
+
+    def _can_move_first(self, name: str) -> bool:
+        moves = self.plain.moves(self.plain.layout(self.plain.start))
+        return any(move.startswith((f"{name}:", f"{name}@")) for move, _ in moves)
 
     def read(self, position: Layout, written: str, previous: str | None) -> str:
         i, ways = self._parse(position, written)

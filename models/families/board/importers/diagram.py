@@ -14,7 +14,14 @@ from saitan.models.families.board.importers.hands import HAND_LINE, read_hands
 from saitan.models.families.board.importers.position import Position
 from saitan.models.families.board.importers.spaces import read_spaced
 from saitan.models.families.board.importers.titles import Page, without_titles
-from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, MAX_SIDE, Piece, kanji_number
+from saitan.models.families.board.pieces import (
+    EMPTY,
+    FULL_SIDE,
+    HOLE,
+    MAX_SIDE,
+    Piece,
+    kanji_number,
+)
 
 MAX_LINES = 300
 MAX_RECORD_LINES = 50_000  # a framed diagram may head a record
@@ -43,6 +50,8 @@ def read_diagram(text: str, pieces: Mapping[str, Piece]) -> Position:
         position = read_spaced(page.ranks, page.is_boxed)
     else:
         position = _read_dotted(page.ranks, is_framed=bool(framed))
+    if page.notes and not position.board.strip(EMPTY + HOLE):
+        raise InputError(f"no piece is on the board, and {page.notes[0]}")
     return replace(
         position,
         hands=hands,
@@ -135,8 +144,21 @@ def _read_dotted(lines: list[Line], is_framed: bool) -> Position:
         if squares or is_framed:
             ranks.append(line._replace(cells=squares))
     rows = cells.rectangle(ranks, "line")
+    if not is_framed:
+        _refuse_a_lone_number(ranks)
     has_spaces = any(SPACE in line.text for line in lines)
     return Position(rows, states_size=EMPTY in "".join(rows) and not has_spaces)
+
+
+def _refuse_a_lone_number(ranks: list[Line]) -> None:
+    """Beside ranks that are drawn with dots, `3` at either end may be the puzzle's number."""
+    has_dots = any(EMPTY in line.cells and not re.search(r"\d", line.text) for line in ranks)
+    for line in (ranks[0], ranks[-1]):
+        if has_dots and line.text.strip().isdecimal():
+            raise InputError(
+                f"line {line.number} may be a title or an empty rank; "
+                "delete it, or write the rank with dots as the others are"
+            )
 
 
 def _check_rank_labels(texts: list[str], rows: list[Line]) -> bool:

@@ -54,16 +54,17 @@ def refuse_a_bare_tray(text: str) -> None:
     goal = [ANY * len(row) for row in rows]
     raise InputError(
         "this board has no goal. A shogi or chess position needs --goal. Sliding blocks need a "
-        f"puzzle file, with the blocks that must arrive written over the goal's '{ANY}':\n"
-        'kind = "sliding"\n'
-        f"start = {json.dumps(rows, ensure_ascii=False)}\n"
-        f"goal = {json.dumps(goal)}\n"
+        'puzzle file with the three lines `kind = "sliding"`, '
+        f"`start = {json.dumps(rows, ensure_ascii=False)}` and `goal = {json.dumps(goal)}`, "
+        f"and the blocks that must arrive written over the goal's '{ANY}'. "
         'For Rush Hour, write kind = "rush-hour", and in place of the goal car = "A"'
     )
 
 
 def with_wide_spaces_as_gaps(board: object) -> list[str] | None:
     """The rows with '.' for each full-width space, if the board is ragged without them."""
+    if isinstance(board, list) and any(re.fullmatch(" +", row) for row in lines(board)):
+        raise InputError("a row holds only spaces; write '.' for each empty cell")
     filled = signs([line.replace(WIDE_SPACE, EMPTY) for line in lines(board)])
     if len(set(map(len, filled))) != 1:
         return None

@@ -35,7 +35,8 @@ _DATABASE_ROW = rf"(?:\d+[\s,]+)?({_CELLS})(?:[\s,]+\d+)?"  # moves, board, posi
 _WHOLE_LINE = rf"{_DATABASE_ROW}|[\w.#*-]{{6}}(?:[\s,/]+[\w.#*-]{{6}}){{5}}|\S(?:[\s,]+\S){{35}}"
 _RED_CAR = "AA|XX|RR|rr"
 _COMMENT = r"#|#+\s.*|(;|//|```).*"
-_SPACED_CELLS = r"\S(?:\s+\S){5}|\S(?:\s+\S){35}"  # no comment, though a wall may begin it
+# A row, a board, or a board in six groups. None is a comment, though a wall may begin it.
+_SPACED_CELLS = r"\S(?:\s+\S){5}|\S(?:\s+\S){35}|\S{6}(?:\s+\S{5,7}){5}"
 
 
 def bare_rush_hour(text: str, goal: str | None) -> Keys | None:

@@ -23,6 +23,7 @@ _TILE = r"[0-9]{1,4}"
 _CELL = r"""[^\s,;|"'\[\](){}/]+"""
 _ROW_END = r"[\n/\])};]"
 _COMMENT = r"(?m)^[ \t]*(#(?!\S+(?:[ \t]+\d+){4})|;|//|```).*$"  # '#7' may be a board's number
+_WALL_FIRST = r"(?m)^[ \t]*#.*$"
 _NAME = r"(?!(?i:start|initial|goal|target|final)\b|開始|目標)#?[^\W\d]"  # not one end of a puzzle
 _LABELS = (
     r"#?\d{1,7}[.):]?[\s,]+",
@@ -158,7 +159,9 @@ def _is_exact(board: object) -> bool:
 
 def _rows(board: object) -> list[list[object]]:
     if isinstance(board, str):
-        return [list(row) for row in _rows_of_text(board)]
+        rows = _rows_of_text(board)
+        _refuse_a_row_with_a_wall(board, rows)
+        return [list(row) for row in rows]
     items = fields.typed(board, list)
     if all(isinstance(item, list) for item in items):
         return items
@@ -168,8 +171,10 @@ def _rows(board: object) -> list[list[object]]:
 
 
 def _rows_of_text(text: str) -> list[list[str]]:
-    text = re.sub(_COMMENT, "", unicodedata.normalize("NFKC", tidy(text)))
-    rows = [re.findall(_CELL, line) for line in re.split(_ROW_END, text)]
+    board = re.sub(_COMMENT, "", unicodedata.normalize("NFKC", tidy(text))).strip()
+    if "\n" in board:  # then a semicolon stands between cells
+        board = board.replace(";", " ")
+    rows = [re.findall(_CELL, line) for line in re.split(_ROW_END, board)]
     rows = [row for row in rows if row]
     if _begins_with_its_size(rows):
         return rows[1:]
@@ -179,6 +184,19 @@ def _rows_of_text(text: str) -> list[list[str]]:
     if any(len(word) == 1 for word in words):  # a flat list, with a tile on each line
         return [words]
     return [list(word) for word in words]  # one-digit tiles, with nothing between them
+
+
+def _refuse_a_row_with_a_wall(text: str, rows: list[list[str]]) -> None:
+    """Taken for a comment, `# 6 7` would leave a smaller board that may be sound."""
+    for line in re.findall(_WALL_FIRST, unicodedata.normalize("NFKC", text)):
+        cells = re.findall(_CELL, line)
+        is_a_row = all(re.fullmatch(f"#|{_TILE}|{_GAP}", cell) for cell in cells)
+        has_a_tile = bool(re.search(r"\d", line))
+        if is_a_row and has_a_tile and len(rows) > 1 and len(cells) == len(rows[-1]) > 1:
+            raise InputError(
+                f"{quoted(line.strip())} may be a comment or a row; a comment needs a word, "
+                'and walls need kind = "sliding"'
+            )
 
 
 def _begins_with_its_size(rows: list[list[str]]) -> bool:
