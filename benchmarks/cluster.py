@@ -1,11 +1,13 @@
-"""What a Dask scheduler costs for each piece of work, and what that implies for 100 workers.
+"""What a Dask scheduler costs for each job, and what that implies for 100 workers.
 
-The pieces do nothing, and go out as any others do, to two workers on this machine.
+The jobs do nothing, and go out as any others do, to two workers on this machine.
 """
 
 import os
+import pickle
 import statistics
 import time
+from functools import partial
 from multiprocessing import get_context
 from multiprocessing.queues import Queue
 from multiprocessing.synchronize import Event
@@ -13,17 +15,22 @@ from multiprocessing.synchronize import Event
 import psutil
 from distributed import Client, LocalCluster
 
-from saitan.processes.limits import silent
-from saitan.running.pieces import UnderWay, finished
+from saitan.jobs import mapping
+from saitan.jobs.executors import workers_at
+from saitan.jobs.worker import Call
 
-PIECES = 2000
+JOBS = 2000
 ALONE = 200
-SIZE = 2000  # bytes in a piece and in its outcome
+SIZE = 2000  # bytes in a job and in its outcome
 WORKERS = 100
 
 
-def echo(piece: bytes, progress: object) -> bytes:
-    return piece
+def echoes(workers: mapping.Workers, count: int) -> None:
+    """Send jobs that return their argument, each in a chunk of its own."""
+    mapping.LARGEST_CHUNK = 1
+    sent = (os.urandom(SIZE) for _ in range(count))
+    jobs = ((data, Call(pickle.dumps(partial(bytes, data)))) for data in sent)
+    assert all(mapping.map_jobs(jobs, workers, lambda data, outcome: data == outcome))
 
 
 def cpu_seconds(pids: list[int]) -> float:
@@ -31,29 +38,27 @@ def cpu_seconds(pids: list[int]) -> float:
 
 
 def round_trip(client: Client) -> float:
-    """The median time from sending one piece to having its outcome, with no other under way."""
+    """The median time from sending one job to having its outcome, with no other under way."""
     times = []
-    with UnderWay(echo, client.get_executor()) as under_way:
+    with workers_at(None, client.get_executor(), None) as workers:
         for _ in range(ALONE):
             began = time.perf_counter()
-            under_way.send(os.urandom(SIZE))
-            under_way.arrived()
+            echoes(workers, 1)
             times.append(time.perf_counter() - began)
     return statistics.median(times)
 
 
 def costs(client: Client) -> dict[str, float]:
-    """The processor time that each party spends on a piece, in a stream of them."""
+    """The processor time that each party spends on a job, in a stream of them."""
     parties = {
         "the scheduler": [client.run_on_scheduler(os.getpid)],
         "the caller": [os.getpid()],
         "a worker": list(client.run(os.getpid).values()),
     }
     before = {party: cpu_seconds(pids) for party, pids in parties.items()}
-    pieces = (os.urandom(SIZE) for _ in range(PIECES))
-    for piece, outcome in finished(echo, pieces, client.get_executor(), silent):
-        assert outcome == piece
-    return {party: (cpu_seconds(pids) - before[party]) / PIECES for party, pids in parties.items()}
+    with workers_at(None, client.get_executor(), None) as workers:
+        echoes(workers, JOBS)
+    return {party: (cpu_seconds(pids) - before[party]) / JOBS for party, pids in parties.items()}
 
 
 def serve(addresses: "Queue[str]", done: Event) -> None:
@@ -80,13 +85,13 @@ def main() -> None:
         done.set()
         server.join()
 
-    print("| for each piece | ms |\n|---|---|")
+    print("| for each job | ms |\n|---|---|")
     for party, seconds in spent.items():
         print(f"| processor time of {party} | {1000 * seconds:.1f} |")
     print(f"| there and back, alone | {1000 * waited:.0f} |")
     slowest = max(spent["the scheduler"], spent["the caller"])
-    print(f"\nA projection: at most {1 / slowest:.0f} pieces a second,")
-    print(f"so {WORKERS} workers stay busy on pieces of {WORKERS * slowest:.2f} s or more.")
+    print(f"\nA projection: at most {1 / slowest:.0f} jobs a second,")
+    print(f"so {WORKERS} workers stay busy on jobs of {WORKERS * slowest:.2f} s or more.")
 
 
 if __name__ == "__main__":

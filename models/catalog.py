@@ -76,14 +76,18 @@ def load(
     level: int | None = None,
     metric: str | None = None,
 ) -> Puzzle[Any]:
-    """A built-in puzzle, a `.toml`, `.sas` or `.pddl` file, a bare board, or a collection's level.
+    """Read a puzzle.
 
-    A dict gives the keys of a puzzle file. With `goal`, both arguments are positions, as text or in
-    files. `domain` is a PDDL problem's domain; the two may come in either order. `unit_cost`
-    ignores action costs in SAS and PDDL. `level` counts from 1. `metric` replaces the puzzle's own
-    key of that name.
+    Args:
+        name_or_path: a built-in's name; a `.toml`, `.sas` or `.pddl` file; a collection; a bare
+            board, as text or in a file; or a dict of a puzzle file's keys.
+        goal: a position, as text or in a file. `name_or_path` is then the start position.
+        domain: a PDDL problem's domain. The two files may come in either order.
+        unit_cost: ignore the action costs of SAS and PDDL.
+        level: which puzzle of a collection, counted from 1.
+        metric: what counts as a move, in place of the puzzle's own `metric`.
     """
-    expect_types(puzzle=name_or_path, goal=goal)
+    expect_types(puzzle=name_or_path, goal=goal, unit_cost=unit_cost)
     found = load_all(name_or_path, goal, domain, unit_cost, level, metric)
     return found.chosen(None) if isinstance(found, Levels) else found
 
@@ -150,8 +154,6 @@ def _with_options(
         puzzle = _with_metric(puzzle, metric)
     if domain and puzzle.source["kind"] != "pddl":
         puzzle.notes += ("--domain is not used, since it is only for a PDDL problem",)
-    if unit_cost and isinstance(unit_cost, str):
-        puzzle.notes += (f"unit_cost is True or False, and {quoted(unit_cost)} counts as True",)
     if unit_cost and puzzle.has_costs:
         puzzle.notes += ("--unit-cost is only for SAS and PDDL, so this puzzle keeps its costs",)
     return puzzle

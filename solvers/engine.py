@@ -8,18 +8,15 @@ lower bound meets its plan's cost. An engine that stops early simply ends.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from math import inf, prod
+from math import prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
-from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
-from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, ScheduleSpec
 from saitan.solvers.hanoi.scope import classic_discs
+from saitan.solvers.settings import Settings
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     from saitan.solvers.bounded.pruning.trim import Justify
 
 Plan = Sequence[int] | Sequence[str]
@@ -76,37 +73,14 @@ class Report(NamedTuple):
     """What the user asked for and did not get. Each becomes one note of the result."""
 
 
-HEARTBEAT = Report()
-"""Says nothing. An engine that runs in a thread can be stopped only when it yields."""
-
-
-@dataclass(frozen=True)
-class Options:
-    """How to put the question to a solver. Search engines have no use for them."""
-
-    recipe: Recipe = field(default_factory=lambda: resolve(DEFAULT))
-    schedule: ScheduleSpec = DEFAULT_SCHEDULE
-    seed: int = 0
-    params: Mapping[str, str] = field(default_factory=dict)
-    sat_solver: tuple[str, ...] = ()
-    """The words of its command, the first being the program's full path."""
-
-
 @dataclass
 class Job:
-    """What an engine is given. `cores` and `expected` may change while it runs."""
+    """What an engine on the Task is given. `cores` and `expected` may change while it runs."""
 
     task: Task
-    options: Options = field(default_factory=Options)
-    puzzle: Puzzle[Any] | None = None
-    """Only for an engine that needs the plain rules."""
-    dead: Sequence[set[int]] = ()
-    """With `puzzle`: for each variable of its Task, the values that no solution passes."""
+    settings: Settings = field(default_factory=Settings)
     evidence: bool = False
     """Whether a certificate is wanted."""
-    executor: "Executor | None" = None
-    deadline: float = inf
-    """The run's time limit by `time.monotonic`, for an engine that passes it on to workers."""
     memory_mb: float = 4096
     """The run's memory limit, for an engine that sizes its tables in advance."""
     cores: int = 1
@@ -117,13 +91,21 @@ class Job:
     """Checks a reduction that the engine makes itself. Without it the engine makes none."""
 
 
+class RulesJob(NamedTuple):
+    """What an engine on the plain rules is given."""
+
+    puzzle: Puzzle[Any]
+    dead: Sequence[set[int]] = ()
+    """For each variable of the puzzle's Task, the values that no solution passes through."""
+
+
 def beyond_every_plan(task: Task) -> int:
     """No shortest plan is longer than this, since it repeats no state."""
     return prod(len(variable.values) for variable in task.variables) - 1
 
 
 class Needs(Enum):
-    """What an engine works on."""
+    """What an engine works on: a Job has the Task, and a RulesJob the plain rules."""
 
     TASK = auto()
     PLAIN_RULES = auto()
@@ -149,7 +131,6 @@ class Takes(Enum):
 
     OPTIONS = auto()
     SAT_SOLVER = auto()
-    EXECUTOR = auto()
     CORES = auto()
     EXPECTED = auto()
 
@@ -179,20 +160,20 @@ ENGINES = {
         method="clause learning",
         handles=NO_FREE_MOVES,
         handles_conditional_effects=True,
-        takes=(Takes.OPTIONS, Takes.EXECUTOR, Takes.CORES, Takes.EXPECTED),
+        takes=(Takes.OPTIONS, Takes.CORES, Takes.EXPECTED),
         gives="lrat",
         bounded=True,
     ),
     "bfs": Engine(
         "saitan.solvers.search.bfs:run",
-        "vectorised breadth-first search, from both ends",
+        "bidirectional breadth-first search on packed states",
         method="search on packed states",
         handles_conditional_effects=True,
         gives="layers",
     ),
     "astar": Engine(
         "saitan.solvers.search.astar.engine:run",
-        "A* with tables of distances that it finds by itself",
+        "A* with pattern databases that it builds by itself",
         method="search on packed states",
         handles=EVERY_PUZZLE,
         handles_conditional_effects=True,
@@ -200,7 +181,7 @@ ENGINES = {
     ),
     "symbolic": Engine(
         "saitan.solvers.symbolic.search:run",
-        "search on binary decision diagrams, from both ends",
+        "bidirectional search on binary decision diagrams",
         method="search on decision diagrams",
         handles=EVERY_PUZZLE,
         handles_conditional_effects=True,

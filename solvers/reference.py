@@ -9,16 +9,15 @@ from typing import Any
 from saitan.models.families.declared.bare import refuse_if_swapped
 from saitan.models.families.declared.mutation import Kept, Watch, check_all
 from saitan.models.puzzle import Puzzle
-from saitan.solvers.engine import Job, Report
+from saitan.solvers.engine import Report, RulesJob
 
 Way = tuple[int, Hashable]
 """The least cost found so far for a position, and the position before it on that way."""
 
 
-def run(job: Job) -> Iterator[Report]:
+def run(job: RulesJob) -> Iterator[Report]:
     """Look at positions in order of cost, so that the first solved one is a cheapest."""
     puzzle = job.puzzle
-    assert puzzle is not None
     skips_dead = any(job.dead)
     note = "it shares with the other engines only which positions are dead" if skips_dead else ""
     has_costs = puzzle.has_costs

@@ -84,7 +84,7 @@ class Cluster:
 
 
 def children_of(worker):
-    """The processes in which a worker runs its pieces."""
+    """The processes in which a worker runs its jobs."""
     found = []
     for child in psutil.Process(worker.pid).children():
         with suppress(psutil.Error):

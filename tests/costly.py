@@ -8,7 +8,7 @@ from itertools import product
 from support import make
 
 from saitan.models.task import Action, Task, Variable
-from saitan.testing import random_task
+from saitan.testing.random_tasks import random_task
 
 PRICE_LISTS = [(1,), (1, 2, 3), (0, 1), (0, 0, 2, 5), (1, 1, 10), (2, 3), (1, 99_999_999)]
 

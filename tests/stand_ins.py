@@ -63,6 +63,11 @@ def runs_out_of_memory(job):
     raise MemoryError
 
 
+def gets_far_and_runs_out_of_memory(job):
+    yield Report(lower_bound=70)
+    raise MemoryError
+
+
 def is_late(job):
     time.sleep(3)
     yield from bfs.run(job)

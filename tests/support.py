@@ -14,7 +14,8 @@ from saitan.models.importing import from_typed_keys
 from saitan.proving import audit
 from saitan.proving.ledger import Ledger
 from saitan.solvers.bounded.formulations import resolve
-from saitan.solvers.engine import ENGINES, Job, Options
+from saitan.solvers.engine import ENGINES, Job, Needs, RulesJob
+from saitan.solvers.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -43,13 +44,15 @@ def alone(engine, puzzle, formulation="tuned", up_to=None):
     ledger = Ledger(puzzle)
     ledger.reduction = reduction = audit.checked_reduction(puzzle)
     ledger.enter(engine)
-    job = Job(reduction.task, Options(resolve(formulation)), puzzle, reduction.dead)
+    job = Job(reduction.task, Settings(recipe=resolve(formulation)))
+    if ENGINES[engine].needs is Needs.PLAIN_RULES:
+        job = RulesJob(puzzle, reduction.dead)
     for report in resolve_name(ENGINES[engine].run)(job):
         moves = None if report.plan is None else ledger.replayed(engine, report.plan)
         ledger.record(engine, report, moves, 0.0)
         if up_to is not None and ledger.lower_bound > up_to:
             break
-    return ledger.verdict()
+    return ledger.result()
 
 
 def optimum(puzzle, engine="bfs", **options):

@@ -16,8 +16,8 @@ LAYERS = [  # each may import only itself and those after it
     "saitan.api",
     "saitan.experiments",
     "saitan.output",
-    "saitan.running",
     "saitan.proving",
+    "saitan.output.data",
     "saitan.jobs",
     "saitan.processes",
     "saitan.certificates",
@@ -26,6 +26,8 @@ LAYERS = [  # each may import only itself and those after it
     "saitan.models",
     "saitan.version",
 ]
+# A Result can draw itself, and loads the drawing code when it is asked to.
+UPWARDS = {"saitan.proving.result": {"saitan.output.saving"}}
 FAMILY = r"families\.(board|hanoi|sliding|sokoban)"
 
 
@@ -58,7 +60,7 @@ def imports(module):
             for alias in node.names:
                 inner = f"{node.module}.{alias.name}"
                 found.add(inner if inner in MODULES else node.module)
-    return found & MODULES.keys()
+    return (found & MODULES.keys()) - UPWARDS.get(module, set())
 
 
 def layer(module):
@@ -88,11 +90,11 @@ def test_only_their_own_folders_and_tables_know_the_families():
     assert [module for module in knowing if module.startswith(generic)] == []
 
 
-def test_only_the_table_and_the_portfolio_name_an_engine():
+def test_only_the_table_and_the_lineup_name_an_engine():
     naming = {
         module
         for module in MODULES
         for node in nodes(module)
         if isinstance(node, ast.Constant) and node.value in ENGINES
     }
-    assert naming == {"saitan.solvers.engine", "saitan.proving.portfolio"}
+    assert naming == {"saitan.solvers.engine", "saitan.proving.lineup"}

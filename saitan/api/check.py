@@ -55,7 +55,12 @@ def check(
 ) -> Check:
     """Accept or reject a certificate, or say that the time ran out.
 
-    Raises InputError if it is unreadable, or past a limit of size or memory.
+    Args:
+        path: the certificate, as `prove` wrote it.
+        time_limit, memory_limit, progress: as for `prove`.
+
+    The result is true only if it is accepted. Raises InputError if the file is unreadable, or
+    past a limit of size or memory.
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
     expect_types(path=path)

@@ -4,17 +4,16 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 from saitan.api.exploration import Exploration, Hardest
-from saitan.api.results import Interrupted
-from saitan.models.errors import InputError, InternalError, quoted
+from saitan.models.argument_types import expect_types
+from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.processes.child import Ended
 from saitan.processes.limits import Limits, Progress, silent
-from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.stops import Cause, Interrupted, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit, preparing
 from saitan.proving.preparing import PuzzleLike
@@ -37,26 +36,32 @@ def explore(
 ) -> Exploration:
     """Count the positions that can be reached from the start, and the shortest solutions.
 
-    puzzle: a built-in's name, a path, or a Puzzle.
-    solutions: how many shortest solutions to list, a whole number from 0 to 10,000.
-    count: only count the shortest solutions, and list them if asked. This is far faster, but the
-        result has no `states`, `histogram` or `farthest`.
-    hardest: also find each position's distance to the goal, and the positions where it is greatest.
-        A puzzle with costs can be explored only in this way. It cannot be combined with `count`.
-    time_limit, memory_limit: in seconds and in MB. At a limit the result is marked `partial`, and
-        holds what was established so far.
-    progress: called from time to time with the name of the current stage and a line of text.
+    Args:
+        puzzle, progress: as for `prove`.
+        solutions: how many shortest solutions to list, from 0 to 10,000.
+        count: only count the shortest solutions, and list them if asked. This is far faster, but
+            the result has no `states`, `histogram` or `farthest`.
+        hardest: also find each position's distance to the goal, and the positions where that is
+            greatest. A puzzle with costs can be explored only so. It cannot go with `count`.
+        time_limit, memory_limit: in seconds and MB. At a limit the result is marked `partial`, and
+            holds what was established so far.
 
     Ctrl-C raises `Interrupted`, whose `result` is the partial Exploration.
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
-    if not isinstance(solutions, Integral) or isinstance(solutions, bool):
-        raise InputError(f"solutions must be a whole number, not {quoted(solutions)}")
+    expect_types(solutions=solutions)
     if not 0 <= solutions <= MAX_SOLUTIONS:
         raise InputError(f"from 0 to {MAX_SOLUTIONS:,} solutions can be listed, not {solutions}")
     if count and hardest:
         raise InputError("give --count or --hardest, not both; --hardest counts the solutions too")
-    explorer = _Explorer(preparing.read(supervisor, puzzle), supervisor, solutions, count, hardest)
+    try:
+        read = preparing.read(supervisor, puzzle)
+        subject = supervisor.do("compiling", read.with_whole_positions)
+    except LimitReachedError as error:
+        name = preparing.name_of(puzzle)
+        states = None if count else 0
+        return Exploration(name, states=states, stopped=str(error.stop), _hardest_asked=hardest)
+    explorer = _Explorer(subject, supervisor, solutions, count, hardest)
     with supervisor:
         try:
             return explorer.result(explorer.run())

@@ -1,5 +1,6 @@
 """A puzzle in the field's formats: SAS, DIMACS, and CP-SAT's own text."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,23 +11,35 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.sas_writer import write_sas
 from saitan.models.task import Task
 from saitan.output import files
-from saitan.proving import audit
+from saitan.processes.limits import Limits
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import audit, preparing
+from saitan.proving.preparing import PuzzleLike
 from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
 from saitan.solvers.bounded.sizes import expect_buildable
 from saitan.solvers.bounded.user_faults import users_fault
 
 
 def export(
-    puzzle: Puzzle[Any],
+    puzzle: PuzzleLike,
     path: str | Path,
-    horizon: int | None,
+    *,
+    horizon: int | None = None,
     formulation: str | None = None,
     clauses_of: str | None = None,
 ) -> list[str]:
     """Write the reduced Task, or the question "is there a plan of at most `horizon` moves?".
 
-    Returns a note on each thing that was asked for and is not in the file.
+    Args:
+        puzzle: as for `prove`.
+        path: its ending picks the format: `.sas`, `.cnf` (DIMACS) or `.pbtxt` (a CP-SAT model).
+        horizon: for `.cnf` and `.pbtxt`, the most moves that a plan may have.
+        formulation: for `.pbtxt`, a name or `FILE.py:Class`, with any `+RULE`.
+        clauses_of: for `.cnf`, a formulation whose own clauses are written, with a variable map.
+
+    Returns a note on each argument that has no effect on the file.
     """
+    puzzle = _loaded(puzzle)
     ending = files.writable(path, (".sas", ".cnf", ".pbtxt")).suffix.lower()
     files.distinct([path], puzzle.files)
     if clauses_of is not None and ending != ".cnf":
@@ -61,13 +74,26 @@ def export(
         raise InputError(users_fault(error) or named) from None
 
 
+def reduced(puzzle: PuzzleLike) -> Task:
+    """The Task that engines and formulations see: the puzzle's own, after the checked reduction.
+
+    Args:
+        puzzle: as for `prove`.
+    """
+    return audit.checked_reduction(_loaded(puzzle)).task
+
+
+def _loaded(puzzle: PuzzleLike) -> Puzzle[Any]:
+    return preparing.read(Supervisor(Limits(None, math.inf)), puzzle)
+
+
 def _horizon_of_a_formula(puzzle: Puzzle[Any], horizon: int | None) -> int:
     if puzzle.has_costs:
         raise InputError(
             "a formula counts moves, and this puzzle has costs; export it as .sas, "
             f"or {puzzle.advice_on_costs}"
         )
-    if horizon is None or horizon < 0:
+    if not isinstance(horizon, int) or horizon < 0:
         raise InputError("a formula needs --horizon T, with T from 0 up")
     return horizon
 
@@ -109,9 +135,9 @@ def _write_model(
     return encoder.notes
 
 
-def _sas(puzzle: Puzzle[Any], reduced: Task) -> str:
+def _sas(puzzle: Puzzle[Any], task: Task) -> str:
     # A goal that the reduction has already settled, either way, is only whole in the full Task.
-    goal_is_met = not reduced.goal
-    goal_is_lost = not all(reduced.goal.values())
+    goal_is_met = not task.goal
+    goal_is_lost = not all(task.goal.values())
     with at(puzzle.name):
-        return write_sas(puzzle.task if goal_is_met or goal_is_lost else reduced)
+        return write_sas(puzzle.task if goal_is_met or goal_is_lost else task)

@@ -1,37 +1,22 @@
 """`prove`: find a shortest solution, and prove that none is shorter."""
 
-import shutil
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from saitan.api.inputs.options import (
-    ScheduleLike,
-    SolverArguments,
-    any_given,
-    any_takes,
-    engine_names,
-    expect_a_wait,
-    unused,
-)
-from saitan.api.results import Interrupted, Result
-from saitan.jobs import dask_cluster
-from saitan.models.argument_types import expect_types
-from saitan.models.errors import InputError, quoted
-from saitan.models.puzzle import Puzzle
-from saitan.output import files
+from saitan.api.certifying import check_request, prove_here
 from saitan.processes.limits import Limits, Progress, silent
-from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.stops import Cause, Interrupted, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import preparing
-from saitan.proving.evidence import Archive, NotWrittenError, kind_given
-from saitan.proving.ledger import Ledger
-from saitan.proving.portfolio import Wishes, first_engines
+from saitan.proving.arguments import ScheduleLike, checked_settings, engine_names
 from saitan.proving.preparing import PuzzleLike
-from saitan.proving.race import Race
+from saitan.proving.race import unproved, unread
+from saitan.proving.result import DECIDED, Result
 from saitan.solvers.bounded.sat.command import CommandLike
-from saitan.solvers.engine import ENGINES, Takes
+from saitan.solvers.settings import Settings
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -58,111 +43,68 @@ def prove(
     executor: "Executor | None" = None,
     progress: Progress = silent,
 ) -> Result:
-    """Find a shortest solution and prove that none is shorter. Times are seconds; memory is MB.
+    """Find a shortest solution, and prove that none is shorter.
+
+    Args:
+        puzzle: a built-in's name, a path, a dict of a puzzle file's keys, or a Puzzle.
+        engines: the names of the engines to run. By default they are chosen, until two agree.
+        formulation: CP-SAT's encoding: a name, `FILE.py:Class` or a subclass of Formulation.
+        rules: more pruning rules, each a name, `FILE.py:Class` or a subclass of Rule.
+        schedule: the horizons to try: `gallop`, `linear`, a list, or a function of the two bounds.
+        params: CP-SAT's parameters, by name.
+        seed: CP-SAT's random seed.
+        sat_solver: the command of a DIMACS solver, for the engine `sat`.
+        time_limit: in seconds, from reading the puzzle to replaying the plan.
+        cross_check_time: the seconds that the other engines get, once one has a proof.
+        memory_limit: in MB; by default 4096, or half of the machine's if that is less.
+        certificate: a file to write, which `check` can verify with no solver.
+        scheduler, executor: a Dask scheduler's address, or any executor, to make the whole proof.
+        progress: called with a speaker and a line of text.
 
     Raises InputError for bad input, InternalError if the engines or the rules disagree, and
     Interrupted, with the bounds reached, on Ctrl-C.
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
-    expect_types(seed=seed)
-    expect_a_wait(cross_check_time)
-    ledger = Ledger(preparing.read(supervisor, puzzle))
-    given = SolverArguments(formulation, rules, schedule, params, seed, sat_solver)
-    where = {"scheduler": scheduler, "executor": executor}
-    gave_options = given.ask_for_the_solver or any_given(where)
-    wishes = Wishes(engine_names(engines), gave_options, cross_check_time)
-    starters = first_engines(ledger.puzzle, wishes)
-    ledger.notes += given.notes(starters) + unused(where, Takes.EXECUTOR, starters)
-    if executor is not None and any_takes(Takes.EXECUTOR, starters):
-        _expect_an_executor(executor)
-    race = _race(ledger, supervisor, wishes, certificate)
-
-    with supervisor:
-        try:
-            _run(race, given.suited_to(starters), certificate, scheduler, executor)
-            _certify(race.archive, certificate, interrupted=False)
-        except KeyboardInterrupt:
-            race.end(Stop(Cause.INTERRUPT))
-            _certify(race.archive, certificate, interrupted=True)
-            raise Interrupted(Result(**vars(ledger.verdict()))) from None
-        finally:
-            if race.archive is not None:
-                race.archive.close()
-    if progress is silent:
-        _warn_of_a_users_error(ledger)
-    return Result(**vars(ledger.verdict()))
-
-
-def _race(
-    ledger: Ledger, supervisor: Supervisor, wishes: Wishes, certificate: str | Path | None
-) -> Race:
-    """Ready to run, with a place for its evidence if a certificate is wanted."""
-    race = Race(ledger, supervisor, wishes)
-    # The command line's Progress can also show the first answer in full.
-    race.on_answer = getattr(supervisor.progress, "first_answer", None)
-    if certificate is not None:
-        _expect_evidence(wishes.engines, ledger.puzzle)
-        race.archive = Archive(ledger, supervisor, files.writable(certificate).parent)
-        files.distinct([certificate], ledger.puzzle.files)
-    return race
-
-
-def _run(
-    race: Race,
-    given: SolverArguments,
-    certificate: str | Path | None,
-    scheduler: str | None,
-    executor: "Executor | None",
-) -> None:
+    names = engine_names(engines)
+    check_the_options = partial(
+        checked_settings,
+        engines=names,
+        formulation=formulation,
+        rules=rules,
+        schedule=schedule,
+        params=params,
+        seed=seed,
+        sat_solver=sat_solver,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        cross_check_time=cross_check_time,
+    )
     try:
-        options = race.supervisor.do("checking the options", given.checked)
+        subject = preparing.read(supervisor, puzzle)
     except LimitReachedError as error:
-        race.end(error.stop)
-        return
-    files.distinct([certificate], options.sat_solver)
-    with dask_cluster.connected(scheduler, executor, race.supervisor.limits.deadline) as connected:
-        race.run(options, connected)
-
-
-def _warn_of_a_users_error(ledger: Ledger) -> None:
-    """A script that reads only the status would take another engine's answer for its code's."""
-    for name, engine in ledger.engines.items():
-        if ledger.is_decided and engine._cause is Cause.USERS_ERROR:
-            warnings.warn(f"{name}: {engine.stopped}", RuntimeWarning, stacklevel=3)
-
-
-def _expect_an_executor(executor: object) -> None:
-    if not hasattr(executor, "submit"):
-        raise InputError(f"executor must be a concurrent.futures.Executor, not {quoted(executor)}")
-
-
-def _expect_evidence(chosen: Sequence[str], puzzle: Puzzle[Any]) -> None:
-    if not puzzle.has_task:
-        raise InputError(
-            f"{puzzle.name}: a certificate holds the puzzle as data, which a function is not; "
-            "state the puzzle with saitan.define to get one"
-        )
-    givers = sorted(name for name in ENGINES if kind_given(name, puzzle))
-    if chosen and set(givers).isdisjoint(chosen):
-        raise InputError(
-            f"a certificate of this puzzle needs one of the engines {', '.join(givers)}"
-        )
-
-
-def _certify(archive: Archive | None, path: str | Path | None, interrupted: bool) -> None:
-    """Put the certificate in place. If there is none, the answer stands and a note says why."""
-    if archive is None or path is None:
-        return
+        return unread(preparing.name_of(puzzle), Settings(names), error.stop)
     try:
-        finished = archive.finished(may_work=not interrupted)
-    except NotWrittenError as error:
-        cause = Stop(Cause.INTERRUPT) if interrupted else error
-        archive.ledger.notes.append(f"no certificate was written: {cause}")
-        return
-    try:
-        with files.replacing(path) as file:
-            shutil.copyfileobj(finished, file)
-    except InputError as error:
-        archive.ledger.notes.append(f"no certificate was written: {error}")
+        settings = supervisor.do("checking the options", check_the_options)
+    except LimitReachedError as error:
+        return unproved(subject, Settings(names), error.stop)
+    except KeyboardInterrupt:
+        raise Interrupted(unproved(subject, Settings(names), Stop(Cause.INTERRUPT))) from None
+    if certificate is not None:
+        check_request(certificate, subject, settings)
+
+    if scheduler is None and executor is None:
+        result = prove_here(subject, settings, supervisor, certificate)
     else:
-        archive.ledger.certificate = str(path)
+        from saitan.api.remote import prove_elsewhere  # few callers need what it loads
+
+        result = prove_elsewhere(subject, settings, supervisor, certificate, scheduler, executor)
+    if progress is silent:
+        _warn_of_a_users_error(result)
+    return result
+
+
+def _warn_of_a_users_error(result: Result) -> None:
+    """A script that reads only the status would take another engine's answer for its code's."""
+    for name, engine in result.engines.items():
+        if result.status in DECIDED and engine._cause is Cause.USERS_ERROR:
+            warnings.warn(f"{name}: {engine.stopped}", RuntimeWarning, stacklevel=3)

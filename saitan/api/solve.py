@@ -8,20 +8,20 @@ from typing import Any
 
 from ortools.sat.python.cp_model import CpModel
 
-from saitan.api.inputs.options import checked_options, seed_notes
-from saitan.api.results import Interrupted
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output.data import as_json
 from saitan.processes.limits import Limits, Progress, silent
-from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.processes.stops import Cause, Interrupted, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import preparing
+from saitan.proving.arguments import checked_settings
 from saitan.proving.preparing import PuzzleLike
 from saitan.proving.solve_horizon import Attempt
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.rule import Rule
-from saitan.solvers.engine import Horizon, Options
+from saitan.solvers.engine import Horizon
+from saitan.solvers.settings import Settings
 
 LOGGING = ("log_search_progress", "log_to_stdout")
 
@@ -31,21 +31,22 @@ class HorizonResult(Horizon):
     """The answer for one horizon. Its fields are the keys of `solve --json`."""
 
     puzzle: str
-    moves: tuple[str, ...] | None
+    moves: tuple[str, ...] | None = None
     """A plan within the horizon. It need not be the shortest or the cheapest."""
-    length: int | None
-    cost: int | None
-    core: tuple[str, ...] | None
+    length: int | None = None
+    cost: int | None = None
+    core: tuple[str, ...] | None = None
     """Goal facts that cannot be met together, though without any one of them the rest can."""
-    rests_on: tuple[str, ...]
+    rests_on: tuple[str, ...] = ()
     """The user's formulation and rules, if the status is `infeasible` on their word alone."""
-    notes: tuple[str, ...]
-    stopped: str
+    notes: tuple[str, ...] = ()
+    stopped: str = ""
     """Why the status is `unknown`, or why there is no core."""
-    assumed: tuple[str, ...]
+    assumed: tuple[str, ...] = ()
     """What the input did not say, and the answer depends on."""
-    _subject: Puzzle[Any] = field(repr=False, compare=False)
-    _model: CpModel | None = field(repr=False, compare=False)
+    _puzzle: Puzzle[Any] | None = field(default=None, repr=False, compare=False)
+    """None if it was not read within the limits."""
+    _model: CpModel | None = field(default=None, repr=False, compare=False)
 
     @property
     def model(self) -> CpModel | None:
@@ -70,7 +71,14 @@ def solve(
     memory_limit: float | None = None,
     progress: Progress = silent,
 ) -> HorizonResult:
-    """Ask CP-SAT for a plan of at most `horizon` moves. `log` is called with each line of its log.
+    """Ask CP-SAT for a plan of at most `horizon` moves.
+
+    Args:
+        puzzle, formulation, rules, params, seed, time_limit, memory_limit, progress: as for
+            `prove`.
+        horizon: the most moves that the plan may have, whatever they cost.
+        why: if there is no plan, find a minimal set of goal facts that cannot be met together.
+        log: called with each line of CP-SAT's log.
 
     The model is built in the caller's own thread, so `print` and a debugger work in a formulation,
     and its exceptions come out as they are. Raises Interrupted, with what is known, on Ctrl-C.
@@ -80,15 +88,21 @@ def solve(
     if log is not None and not callable(log):
         raise InputError(f"log must be a function of a line, such as print, not {quoted(log)}")
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
-    attempt = Attempt(supervisor, preparing.read(supervisor, puzzle), int(horizon))
     try:
-        check_options = partial(checked_options, formulation, None, seed, params, rules)
-        options = supervisor.do_here("checking the options", check_options)
-        attempt.notes += seed_notes(seed)
-        options = _without_logging(options, attempt.notes)
-        attempt.decide(options, log)
+        subject = preparing.read(supervisor, puzzle)
+    except LimitReachedError as error:
+        name = preparing.name_of(puzzle)
+        return HorizonResult(int(horizon), "unknown", 0.0, puzzle=name, stopped=str(error.stop))
+    attempt = Attempt(supervisor, subject, int(horizon))
+    check_the_options = partial(
+        checked_settings, formulation=formulation, rules=rules, params=params, seed=seed
+    )
+    try:
+        settings = supervisor.do_here("checking the options", check_the_options)
+        settings = _without_logging(settings, attempt.notes)
+        attempt.decide(settings, log)
         if why and attempt.tried.status == "infeasible":
-            attempt.explain(options)
+            attempt.explain(settings)
     except LimitReachedError as error:
         attempt.stop = error.stop
     except KeyboardInterrupt:
@@ -97,13 +111,13 @@ def solve(
     return _result(attempt, why)
 
 
-def _without_logging(options: Options, notes: list[str]) -> Options:
+def _without_logging(settings: Settings, notes: list[str]) -> Settings:
     """The solver is in the caller's process, so it must not write to stdout by itself."""
-    params = dict(options.params)
+    params = dict(settings.params)
     for name in LOGGING:
         if params.pop(name, None) is not None:
             notes.append(f"the parameter {name} does nothing here: --log decides that")
-    return replace(options, params=params)
+    return replace(settings, params=params)
 
 
 def _result(attempt: Attempt, why: bool) -> HorizonResult:
@@ -123,7 +137,7 @@ def _result(attempt: Attempt, why: bool) -> HorizonResult:
         notes=tuple(notes),
         stopped=str(attempt.stop or ""),
         assumed=puzzle.assumed,
-        _subject=puzzle,
+        _puzzle=puzzle,
         _model=attempt.model,
     )
 

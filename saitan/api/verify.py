@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from saitan.api.prove import prove
-from saitan.api.results import Interrupted, Result
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError, at
 from saitan.models.puzzle import Puzzle
@@ -17,10 +16,11 @@ from saitan.models.reading.text import MAX_TASK_FILE, is_file, read_text, tidy
 from saitan.models.replay.judge import Judgement, judge_list, judge_text
 from saitan.output.data import as_json
 from saitan.processes.limits import Limits, Progress, silent
-from saitan.processes.stops import LimitReachedError
+from saitan.processes.stops import Interrupted, LimitReachedError
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import preparing
-from saitan.proving.preparing import PuzzleLike, Unread
+from saitan.proving.preparing import PuzzleLike
+from saitan.proving.result import Result
 
 SEARCH_SECONDS = 60
 GLANCE_SECONDS = 3  # when the list is wrong, the optimum is only a courtesy
@@ -65,15 +65,23 @@ def verify(
     memory_limit: float | None = None,
     progress: Progress = silent,
 ) -> Verification:
-    """Play `moves`: text, a file or a list. Then seek the optimum, in the time that is left."""
+    """Play a solution on the plain rules. Then seek the optimum, in the time that is left.
+
+    Args:
+        puzzle, memory_limit, progress: as for `prove`.
+        moves: text, a file's name, or a list of moves.
+        time_limit: in seconds. With none, the search for the optimum gets 60.
+
+    The result is true only if the moves solve the puzzle.
+    """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
     expect_types(moves=moves)
-    puzzle = preparing.read(supervisor, puzzle)
     try:
+        puzzle = preparing.read(supervisor, puzzle)
         judgement = supervisor.do("replaying", partial(_judged, puzzle, moves))
     except LimitReachedError as error:
-        unjudged = Verification(puzzle.name, False, 0, None, None, "")
-        return replace(unjudged, stopped=str(error.stop), assumed=puzzle.assumed)
+        name = preparing.name_of(puzzle)
+        return Verification(name, False, 0, None, None, "", stopped=str(error.stop))
     found = _verification(puzzle, judgement)
 
     seconds = (
@@ -122,8 +130,6 @@ def _verification(puzzle: Puzzle[Any], judgement: Judgement) -> Verification:
 
 
 def _judged(puzzle: Puzzle[Any], moves: str | Path | Iterable[str]) -> Judgement:
-    if isinstance(puzzle, Unread):
-        raise LimitReachedError(puzzle.stop)
     if not isinstance(moves, str | Path):
         return judge_list(puzzle, [str(move) for move in moves])
     if isinstance(moves, str) and not _names_a_file(puzzle, moves):

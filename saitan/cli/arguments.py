@@ -115,6 +115,7 @@ def parser() -> ArgumentParser:
         "--seeds", type=int, metavar="N", help="runs of each method with a solver (default: 1)"
     )
     _output(compare, ".csv, .json, .md, .tex, .png or .svg; a run that has one resumes")
+    _resume(compare)
     _limits(compare, "60 for each run")
 
     _many(_command(commands, "batch.batch", "prove many puzzles, on every core"))
@@ -157,9 +158,15 @@ def _many(batch: ArgumentParser) -> None:
     _methods(batch)
     _one_formulation(batch)
     _output(batch, ".csv or .jsonl; a run that has one resumes")
+    _resume(batch)
     _limits(batch, "none; it is for each puzzle")
     _cross_check_time(batch)
     batch.epilog = "exit codes: 0 all decided, 2 some refused, 3 some undecided, 4 a check failed"
+
+
+def _resume(command: ArgumentParser) -> None:
+    about = "also reuse saved work that ran your own code, if its files have not changed"
+    command.add_argument("--resume", action="store_true", help=about)
 
 
 def _cross_check_time(command: ArgumentParser) -> None:

@@ -5,16 +5,16 @@ from collections import Counter
 from contextlib import closing
 
 import saitan
-from saitan.api.results import Result
 from saitan.cli import terminal
 from saitan.cli.calling import LIMITS, READING, given, params
 from saitan.cli.codes import BAD_INPUT, INTERRUPTED, UNDECIDED, YES
 from saitan.output import rows, words
+from saitan.proving.result import Result
 
 MOST_NOTES = 50
 FLAGS = (
     *("formulation", "schedule", "seed", "sat_solver", "cross_check_time", "scheduler", "output"),
-    *("goal", "domain", *READING, *LIMITS),
+    *("goal", "domain", "resume", *READING, *LIMITS),
 )
 
 
@@ -34,7 +34,7 @@ def batch(args: Namespace) -> int:
                     if terminal.reader_has_gone() and not args.output:
                         break
     except KeyboardInterrupt:
-        resuming = "; the same command goes on from here" if args.output else ""
+        resuming = "; the same command, with --resume, goes on from here" if args.output else ""
         terminal.complain(f"interrupted after {words.count(tally.total(), 'row')}{resuming}")
         return INTERRUPTED
     if not args.json:

@@ -40,7 +40,7 @@ def compare(args: Namespace) -> int:
     read = partial(catalog.load, domain=args.domain, **given(args, *READING))
     puzzles = [Source(name, partial(read, name)) for name in args.puzzles]
     options = given(
-        args, "methods", "seeds", "schedule", "sat_solver", "scheduler", "output", *LIMITS
+        args, "methods", "seeds", "schedule", "sat_solver", "scheduler", "output", "resume", *LIMITS
     )
     options |= {"formulations": args.formulation, "engines": args.engine, "params": params(args)}
     try:
@@ -57,10 +57,8 @@ def compare(args: Namespace) -> int:
 
 
 def export(args: Namespace) -> int:
-    from saitan.api.export import export
-
     refuse_clashes(args, [args.output])
-    puzzle = noted(args).read()
-    for note in export(puzzle, args.output, args.horizon, args.formulation, args.clauses_of):
+    options = given(args, "horizon", "formulation", "clauses_of")
+    for note in saitan.export(noted(args).read(), args.output, **options):
         terminal.note(note)
     return YES

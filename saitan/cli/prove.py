@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import saitan
-from saitan.api.results import Result
 from saitan.cli import reports, terminal
 from saitan.cli.calling import LIMITS, call, given, load, params, refuse_clashes, save_all
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
@@ -15,7 +14,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.processes.limits import Progress
 from saitan.processes.stops import Cause
 from saitan.proving.preparing import Source
-from saitan.proving.result import Verdict
+from saitan.proving.result import Result
 
 FLAGS = (
     "formulation",
@@ -41,7 +40,7 @@ class _Display:
     def __call__(self, who: str, text: str) -> None:
         self.progress(who, text)
 
-    def first_answer(self, verdict: Verdict) -> None:
+    def first_answer(self, verdict: Result) -> None:
         if self.may_show_early and verdict.moves is not None:
             terminal.say(*reports.solution(verdict, self.steps))
             self.has_shown_the_moves = True
@@ -94,7 +93,10 @@ def _save_all(result: Result, paths: list[str]) -> None:
     from saitan.output import saving
 
     def lack(path: str) -> str | None:
-        if result.moves is None and Path(path).suffix.lower() not in saving.ANY_RESULT:
+        ending = Path(path).suffix.lower()
+        if result._puzzle is None and ending != ".json":
+            return "the puzzle was not read"
+        if result.moves is None and ending not in saving.ANY_RESULT:
             return "there is no list of moves"
         return None
 

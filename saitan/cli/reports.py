@@ -1,12 +1,13 @@
 """Each kind of result as lines of text."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from saitan.cli.terminal import labelled, side_by_side, table
+from saitan.models.puzzle import Puzzle
 from saitan.output import words
 from saitan.output.words import count
-from saitan.proving.result import Verdict, assuming
+from saitan.proving.result import Result, assuming
 
 if TYPE_CHECKING:
     from saitan import Check, Comparison, Verification
@@ -16,26 +17,26 @@ def _ends(start: str, goal: str) -> list[str]:
     return [*side_by_side([f"start\n{start}", f"goal\n{goal}"]), ""]
 
 
-def solution(result: Verdict, steps: bool) -> Iterator[str]:
+def solution(result: Result, steps: bool) -> Iterator[str]:
     """The puzzle and its moves: the part of a proof's report that a cross-check cannot change."""
-    yield from puzzle_and_moves(result, steps)
+    if result._puzzle is not None:
+        yield from puzzle_and_moves(result._puzzle, result.moves or (), steps)
     if result.replayed and result.moves is None:
         yield "The moves are too many to list."
 
 
-def puzzle_and_moves(result: words.Played, steps: bool) -> Iterator[str]:
-    puzzle = result._subject
+def puzzle_and_moves(puzzle: Puzzle[Any], moves: Sequence[str], steps: bool) -> Iterator[str]:
     yield f"{puzzle.name}: {puzzle.title}\n" if puzzle.title else f"{puzzle.name}\n"
     yield from _ends(puzzle.diagram(puzzle.start), puzzle.goal_diagram())
-    in_one_line = puzzle.in_one_line(result.moves or ())
+    in_one_line = puzzle.in_one_line(moves)
     if in_one_line:
         yield f"{in_one_line}\n"
         if not steps:
             return
     rows = []
     positions = []
-    for number, (spelling, name, position) in enumerate(words.spelled(result), 1):
-        rows.append((f"{number}.", spelling, words.aside(result, spelling, name)))
+    for number, (spelling, name, position) in enumerate(words.spelled(puzzle, moves), 1):
+        rows.append((f"{number}.", spelling, words.aside(puzzle, spelling, name)))
         positions.append(position)
     for line, position in zip(table(rows, right=[0]), positions, strict=True):
         yield f"{line}\n{puzzle.diagram(position)}\n" if steps else line
@@ -43,7 +44,7 @@ def puzzle_and_moves(result: words.Played, steps: bool) -> Iterator[str]:
         yield ""
 
 
-def proof(result: Verdict) -> Iterator[str]:
+def proof(result: Result) -> Iterator[str]:
     """What follows the solution: the rules, the engines and the verdict."""
     yield labelled("Rules", result.rules)
     for note in result.notes:

@@ -54,8 +54,9 @@ def _solved(args: Namespace) -> tuple[HorizonResult, bool]:
 
 
 def _report(result: HorizonResult) -> Iterator[str]:
-    yield from reports.puzzle_and_moves(result, steps=False)
-    yield terminal.labelled("Rules", result._subject.rules)
+    if result._puzzle is not None:
+        yield from reports.puzzle_and_moves(result._puzzle, result.moves or (), steps=False)
+        yield terminal.labelled("Rules", result._puzzle.rules)
     for note in result.notes:
         yield terminal.labelled("Note", note)
     if result.model is not None:
@@ -70,15 +71,15 @@ def _report(result: HorizonResult) -> Iterator[str]:
 
 
 def _verdict(result: HorizonResult) -> Iterator[str]:
-    puzzle = result._subject
+    puzzle = result._puzzle
     given_that = assuming(result.assumed)
     within = f"at most {count(result.horizon)}"
-    if result.length is not None and result.cost is not None:
+    if puzzle and result.length is not None and result.cost is not None:
         price = f", at a cost of {puzzle.describe_cost(result.cost)}" if puzzle.has_costs else ""
         best = "cheapest" if puzzle.has_costs else "shortest"
         yield f"Feasible{given_that}: there is a solution of {count(result.length)}{price}."
         yield f"It need not be the {best}. It was replayed on {replayed_on(puzzle)}."
-    elif result.status == "infeasible":
+    elif puzzle and result.status == "infeasible":
         whatever = ", whatever they cost" if puzzle.has_costs else ""
         said = f"Infeasible{given_that}: no solution has {within}{whatever}."
         yield qualified(said, result.rests_on)

@@ -2,24 +2,24 @@
 
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from saitan.api.inputs.options import checked_options, engine_names, one_or_many
-from saitan.experiments.runs import Method
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.reading import fields
 from saitan.models.reading.text import read_text
 from saitan.models.reading.toml import read_toml
-from saitan.proving.portfolio import SOLVER
+from saitan.proving.arguments import as_text, checked_settings, engine_names, one_or_many
+from saitan.proving.lineup import SOLVER
 from saitan.solvers.bounded.formulations import DEFAULT, FORMULATIONS
 from saitan.solvers.bounded.loop import MAX_HORIZON
-from saitan.solvers.bounded.pruning import RULES
 from saitan.solvers.bounded.sat import ALL_CLAUSES
-from saitan.solvers.bounded.schedules import schedule_text
-from saitan.solvers.engine import ENGINES, Options, Takes
+from saitan.solvers.engine import ENGINES, Takes
+from saitan.solvers.settings import Settings
 
 Table = Mapping[str, Any]
 """A method's keys, or the options that all methods share."""
@@ -32,30 +32,30 @@ EXAMPLE = 'a label in brackets, such as [plain], with keys under it, such as for
 
 def chosen_methods(
     labelled: MethodsLike | None, formulations: object, engines: Iterable[str] | None, shared: Table
-) -> tuple[list[Method], list[str], frozenset[Path]]:
-    """The methods, notes on what in the request has no effect, and the methods files read."""
+) -> tuple[dict[str, Settings], list[str], frozenset[Path]]:
+    """Each label's settings, notes on what has no effect, and the methods files that were read."""
     shared = {key: value for key, value in shared.items() if value is not None}
     with at("params"):
         _checked_params(shared.get("params", {}))
     if isinstance(shared.get("schedule"), Iterator):  # the first method would use it up
         shared["schedule"] = list(islice(shared["schedule"], MAX_HORIZON + 1))
     tables = {} if labelled is None else _tables(labelled)
-    methods = []
+    methods = {}
     for label, (table, file) in tables.items():
         with at(f"{file}: [{label}]" if file else f"method {label!r}"):
-            methods.append(_labelled(label, table, shared, file))
+            methods[label] = _labelled(table, shared, file)
 
     specs = one_or_many(formulations)
     with at("engines"):
         names = [fields.typed(name, str) for name in one_or_many(engines)]
-    notes = [*_repeats(map(_name, specs)), *_repeats(names)]
+    notes = [*_repeats(map(as_text, specs)), *_repeats(names)]
     if isinstance(formulations, Mapping):
         notes.append("only the keys of `formulations` are used; `methods` takes settings")
     if specs or names or not methods:
-        methods += _named(specs, engine_names(names), shared)
-    namesakes = _repeated(method.label for method in methods)
-    if namesakes:
-        raise InputError(f"two different entries are both named {namesakes[0]}")
+        for label, settings in _named(specs, engine_names(names), shared):
+            if label in methods:
+                raise InputError(f"two different entries are both named {label}")
+            methods[label] = settings
     notes += _unused(shared, methods, {label: table for label, (table, _) in tables.items()})
     return methods, notes, frozenset(file.absolute() for _, file in tables.values() if file)
 
@@ -69,9 +69,9 @@ def options_taken(engine: str) -> tuple[str, ...]:
     return "formulation", "rules", "schedule", solvers_own
 
 
-def takes_a_seed(method: Method) -> bool:
+def takes_a_seed(method: Settings) -> bool:
     """The seed is one of CP-SAT's parameters."""
-    return "params" in options_taken(method.engine)
+    return "params" in options_taken(method.engines[0])
 
 
 # Methods with labels.
@@ -125,7 +125,7 @@ def _checked_keys(label: str, table: Mapping[Any, Any]) -> Table:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _labelled(label: str, table: Table, shared: Table, file: Path | None) -> Method:
+def _labelled(table: Table, shared: Table, file: Path | None) -> Settings:
     with at("engine"):
         engine = fields.choice(table.get("engine", _implied_engine(table)), "engine", ENGINES)
     for key in table:
@@ -138,7 +138,7 @@ def _labelled(label: str, table: Table, shared: Table, file: Path | None) -> Met
         params = {**shared.get("params", {}), **_checked_params(table.get("params", {}))}
     keys = {**shared, **table, "params": params}
     located = {key: _beside(file, key, value) for key, value in table.items()} if file else {}
-    return _method(label, engine, keys, keys | located | {"params": params})
+    return _method(engine, keys, keys | located | {"params": params})
 
 
 def _implied_engine(table: Table) -> str:
@@ -160,7 +160,7 @@ def _beside(file: Path, key: str, value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if key == "sat_solver":
-        begins_with_a_relative_path = re.match(r"[\w.]\S*/", value)
+        begins_with_a_relative_path = re.match(r"[\w.][^\s:]*[/\\]", value)
         return f"{shlex.quote(str(file.parent))}/{value}" if begins_with_a_relative_path else value
     return re.sub(r"[^+]+\.py:", lambda name: str(file.parent / name[0].strip()), value)
 
@@ -168,80 +168,54 @@ def _beside(file: Path, key: str, value: Any) -> Any:
 # Methods that the arguments name.
 
 
-def _named(specs: Sequence[Any], engines: Sequence[str], shared: Table) -> Iterator[Method]:
+def _named(
+    specs: Sequence[Any], engines: Sequence[str], shared: Table
+) -> Iterator[tuple[str, Settings]]:
     """Each solver with each formulation, and each other engine."""
     has_solver = any(map(options_taken, engines))
     if not engines or (specs and not has_solver):
         engines = (SOLVER, *engines)
     for engine in engines:
         if not options_taken(engine):
-            yield Method(engine, engine)
+            yield engine, Settings((engine,))
             continue
         for spec in _each_once(specs) or _default_formulations(engine):
-            label = _name(spec) if engine == SOLVER else f"{engine} {_name(spec)}"
+            label = as_text(spec) if engine == SOLVER else f"{engine} {as_text(spec)}"
             keys = {**shared, "formulation": spec}
-            yield _method(label, engine, keys, keys)
+            yield label, _method(engine, keys, keys)
 
 
 def _default_formulations(engine: str) -> list[str]:
     return [ALL_CLAUSES] if "sat_solver" in options_taken(engine) else list(FORMULATIONS)
 
 
-def _method(label: str, engine: str, as_written: Table, located: Table) -> Method:
-    """Its settings are recorded as they were written. In `located`, paths start from here."""
+def _method(engine: str, written: Table, located: Table) -> Settings:
+    """Tables show the keys as they were `written`. In `located`, paths start from here."""
     taken = options_taken(engine)
-    if not taken:
-        return Method(label, engine)
     if "sat_solver" in taken and "sat_solver" not in located:
         raise InputError(f"the {engine} engine needs a SAT solver, such as cadical")
-    given = {key: located.get(key) if key in taken else None for key in OPTIONS}
-    options = checked_options(seed=0, **given)
-    settings = settings_of(options, as_written.get("formulation"), as_written.get("sat_solver"))
-    return Method(label, engine, options, settings)
-
-
-def settings_of(options: Options, formulation: object, sat_solver: object) -> dict[str, Any]:
-    """The options in words. The formulation and the SAT solver are as they were written."""
-    recipe = options.recipe
-    built_in_rules = [name for name, row in RULES.items() if row in recipe.rules]
-    default = ALL_CLAUSES if options.sat_solver else DEFAULT
-    return {
-        "formulation": _name(default if formulation is None else formulation),
-        "rules": (*built_in_rules, *(rule.name for rule in recipe.users_rules)),
-        "schedule": schedule_text(options.schedule),
-        "params": options.params,
-        "sat_solver": _command_text(sat_solver) if options.sat_solver else None,
-    }
-
-
-def _command_text(command: object) -> str:
-    return command if isinstance(command, str) else shlex.join(map(str, one_or_many(command)))
+    settings = checked_settings(engines=[engine], **{key: located.get(key) for key in taken})
+    return replace(settings, as_written={key: as_text(written[key]) for key in settings.as_written})
 
 
 def _each_once(specs: Sequence[Any]) -> list[Any]:
     return [spec for index, spec in enumerate(specs) if spec not in specs[:index]]
 
 
-def _name(spec: object) -> str:
-    return spec if isinstance(spec, str) else getattr(spec, "__name__", quoted(spec))
-
-
 # What has no effect.
 
 
-def _repeated(names: Iterable[str]) -> list[str]:
-    listed = list(names)
-    return [name for name in _each_once(listed) if listed.count(name) > 1]
-
-
 def _repeats(names: Iterable[str]) -> list[str]:
-    return [f"{name} is given more than once, and is run once" for name in _repeated(names)]
+    repeated = [name for name, count in Counter(names).items() if count > 1]
+    return [f"{name} is given more than once, and is run once" for name in repeated]
 
 
-def _unused(shared: Table, methods: Sequence[Method], tables: Mapping[str, Table]) -> Iterator[str]:
+def _unused(
+    shared: Table, methods: Mapping[str, Settings], tables: Mapping[str, Table]
+) -> Iterator[str]:
     """Notes on the shared options that no method takes, or that each sets for itself."""
     for key, value in shared.items():
-        takers = [method.label for method in methods if key in options_taken(method.engine)]
+        takers = [label for label in methods if key in options_taken(methods[label].engines[0])]
         own = [tables.get(label, {}).get(key) for label in takers]
         why = "each method has its own" if takers else "no method's engine takes it"
         if key == "params":
@@ -252,13 +226,13 @@ def _unused(shared: Table, methods: Sequence[Method], tables: Mapping[str, Table
             yield f"the {key} is not used, since {why}"
 
 
-def notes_on_seeds(methods: Sequence[Method], seeds: int) -> Iterator[str]:
+def notes_on_seeds(methods: Mapping[str, Settings], seeds: int) -> Iterator[str]:
     """Where a method's runs are not what the seeds and the one core would lead one to expect."""
-    for method in methods:
-        params = method.options.params
+    for label, method in methods.items():
+        params = method.params
         if seeds > 1 and not takes_a_seed(method):
-            yield f"{method.label} takes no seed, so it is run once"
+            yield f"{label} takes no seed, so it is run once"
         if seeds > 1 and "random_seed" in params:
-            yield f"{method.label} sets random_seed, so all of its runs have that one seed"
+            yield f"{label} sets random_seed, so all of its runs have that one seed"
         if any(params.get(name, "1") != "1" for name in ("num_workers", "num_search_workers")):
-            yield f"{method.label} may use several cores, so compare its CPU time"
+            yield f"{label} may use several cores, so compare its CPU time"

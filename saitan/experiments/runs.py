@@ -1,95 +1,83 @@
 """One method alone on one puzzle, on one core: a run of a comparison."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.processes.limits import Limits, Progress, silent
 from saitan.processes.stops import Cause, Stop
 from saitan.processes.supervisor import Supervisor
-from saitan.proving.ledger import Ledger
-from saitan.proving.portfolio import Wishes, refusal
-from saitan.proving.race import Race
-from saitan.proving.result import EngineResult, Run
-from saitan.solvers.engine import Horizon, Options
+from saitan.proving.lineup import refusal
+from saitan.proving.proof_jobs import for_sending
+from saitan.proving.race import Race, unproved
+from saitan.proving.result import EngineResult, Result, Run
+from saitan.solvers.bounded.formulations import DEFAULT
+from saitan.solvers.bounded.pruning import RULES
+from saitan.solvers.bounded.sat import ALL_CLAUSES
+from saitan.solvers.bounded.schedules import schedule_text
+from saitan.solvers.engine import ENGINES, Horizon, Takes
+from saitan.solvers.settings import Settings
 
 
-class Method(NamedTuple):
-    """One way to solve each puzzle."""
-
-    label: str
-    engine: str
-    options: Options = Options()
-    settings: Mapping[str, Any] = {"formulation": None}
-    """The options in words, as fields of a Run."""
-
-
-class Cell(NamedTuple):
-    """A run that is yet to be made."""
-
-    puzzle: Puzzle[Any]
-    method: Method
-    seed: int
-    time_limit: float
-    memory_limit: float | None
-
-    @property
-    def place(self) -> tuple[str, str, int]:
-        """What tells it from the other cells of its comparison."""
-        return self.puzzle.name, self.method.label, self.seed
-
-    def description(self) -> dict[str, Any]:
-        """The fields of its Run that say what was run."""
-        method = self.method
-        names = {"puzzle": self.puzzle.name, "method": method.label, "engine": method.engine}
-        return {**names, **method.settings, "seed": self.seed, "assumed": self.puzzle.assumed}
+def measure(puzzle: Puzzle[Any], settings: Settings, progress: Progress = silent) -> Result:
+    """The job for one run. Its engine gets a new process, and one horizon at a time."""
+    (engine,) = settings.engines
+    why_not = refusal(engine, puzzle, settings)
+    if why_not:
+        return for_sending(unproved(puzzle, settings, Stop(Cause.UNSUITED, why_not)))
+    limits = Limits(settings.time_limit, settings.memory_limit, cores=1)
+    return for_sending(Race(puzzle, settings, Supervisor(limits, progress)).run())
 
 
 def run_in_words(puzzle: str, method: str, seed: int) -> str:
     return f"{method} (seed {seed}) on {puzzle}"
 
 
-def measure(cell: Cell, progress: Progress = silent) -> Run:
-    engine = cell.method.engine
-    options = replace(cell.method.options, seed=cell.seed)
-    limits = Limits(cell.time_limit, cell.memory_limit)
-    limits.cores = 1  # one horizon at a time, so that each one's time is its own
-    ledger = Ledger(cell.puzzle)
-    why_not = refusal(engine, cell.puzzle, options)
-    with Supervisor(limits, progress) as supervisor:
-        race = Race(ledger, supervisor, Wishes((engine,)))
-        if why_not:
-            race.end(Stop(Cause.UNSUITED, why_not))
-        else:
-            try:
-                race.run(options)
-            except InternalError as error:
-                raise InternalError(f"{run_in_words(*cell.place)}: {error}") from None
-    own = ledger.engines.get(engine, EngineResult())
+def as_run(result: Result, label: str, settings: Settings) -> Run:
+    (engine,) = settings.engines
+    own = result.engines.get(engine, EngineResult())
     return Run(
-        **cell.description(),
-        status=ledger.status,
-        length=ledger.length,
-        lower_bound=ledger.lower_bound,
+        puzzle=result.puzzle,
+        method=label,
+        engine=engine,
+        seed=settings.seed,
+        status=result.status,
+        length=result.length,
+        cost=result.cost,
+        lower_bound=result.lower_bound,
         seconds=own.seconds,
+        cpu_seconds=own.cpu_seconds,
         timed_out=own._cause is Cause.TIME_LIMIT,
         stopped=own.stopped,
         horizons=own.horizons,
-        cost=ledger.cost,
-        cpu_seconds=supervisor.cpu_seconds.get(engine),
-        notes=_notes(ledger, own),
+        notes=_notes(result, own),
+        assumed=result.assumed,
         _cause=own._cause,
+        **(_options(settings) if Takes.OPTIONS in ENGINES[engine].takes else {"formulation": None}),
         **(_effort(own.horizons) if own.is_decided else {}),
     )
 
 
-def _notes(ledger: Ledger, own: EngineResult) -> tuple[str, ...]:
+def _options(settings: Settings) -> dict[str, Any]:
+    """The solver's options in words."""
+    recipe = settings.recipe
+    built_in_rules = [name for name, row in RULES.items() if row in recipe.rules]
+    default = ALL_CLAUSES if settings.sat_solver else DEFAULT
+    return {
+        "formulation": settings.as_written.get("formulation", default),
+        "rules": (*built_in_rules, *(rule.name for rule in recipe.users_rules)),
+        "schedule": schedule_text(settings.schedule),
+        "params": settings.params,
+        "sat_solver": settings.as_written.get("sat_solver"),
+    }
+
+
+def _notes(result: Result, own: EngineResult) -> tuple[str, ...]:
     """What the engine left out, or why it could not finish."""
-    if ledger.obstacle is not None:
-        return (f"no engine ran, since {ledger.obstacle}",)
-    notes = [note for note in ledger.verdict().notes if note not in ledger.puzzle.notes]
+    if not result.engines:
+        return (f"no engine ran, since {result.reason}",)
+    of_the_puzzle = result._puzzle.notes if result._puzzle else ()
+    notes = [note for note in result.notes if note not in of_the_puzzle]
     if own.note and not own.is_decided:
         notes.append(own.note)
     return tuple(notes)

@@ -4,6 +4,7 @@ A run's plan was replayed, so what is in doubt is its lower bound. One puzzle's 
 of its runs. They are made between the runs, and count towards no run's time.
 """
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -12,24 +13,24 @@ from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.processes.limits import Limits, Progress
 from saitan.processes.supervisor import Supervisor
-from saitan.proving.ledger import Ledger, cross_check
-from saitan.proving.portfolio import Wishes, checkers
+from saitan.proving.ledger import cross_check
+from saitan.proving.lineup import checkers
 from saitan.proving.race import Race
 from saitan.proving.result import EngineResult, Run
-from saitan.solvers.engine import ENGINES, Options
+from saitan.solvers.engine import ENGINES
+from saitan.solvers.settings import Settings
 
 GLANCE = 3.0  # seconds for the likeliest search alone, which is enough for most puzzles
 
 
-class Witnesses:
+class SearchCheck:
     """Holds what the runs and the searches have claimed of one puzzle."""
 
-    def __init__(
-        self, puzzle: Puzzle[Any], time_limit: float, memory_limit: float | None, progress: Progress
-    ) -> None:
+    def __init__(self, puzzle: Puzzle[Any], settings: Settings, progress: Progress) -> None:
+        """The searches have the limits of `settings`."""
         self.puzzle = puzzle
-        self.time_limit = time_limit
-        self.memory_limit = memory_limit
+        self.time_limit = settings.time_limit or math.inf
+        self.memory_limit = settings.memory_limit
         self.progress = progress
         self.claims: dict[EngineResult, str] = {}
         """Each different claim, with the first to make it."""
@@ -45,13 +46,13 @@ class Witnesses:
         if not run.is_decided and run.lower_bound == 0:
             return run
         engines = checkers(run.engine, self.puzzle)
-        if len(engines) > 1 and self.time_limit > GLANCE and not self._witness(run):
+        if len(engines) > 1 and self.time_limit > GLANCE and not self._confirmed_by(run):
             self._search(engines[:1], GLANCE)
-        if engines and not self._witness(run):
+        if engines and not self._confirmed_by(run):
             self._search(engines, self.time_limit)
-        return replace(run, checked_by=self._witness(run))
+        return replace(run, checked_by=self._confirmed_by(run))
 
-    def _witness(self, run: Run) -> str | None:
+    def _confirmed_by(self, run: Run) -> str | None:
         """A search of another method that established as much as the run."""
         for name, found in self.searched:
             if ENGINES[name].method == ENGINES[run.engine].method:
@@ -67,13 +68,13 @@ class Witnesses:
             return
         self.attempts.add((engines, seconds))
         self.progress("compare", f"checking {self.puzzle.name} with {' and '.join(engines)}")
-        ledger = Ledger(self.puzzle)
+        supervisor = Supervisor(Limits(seconds, self.memory_limit))
+        race = Race(self.puzzle, Settings(engines, cross_check_time=0), supervisor)
         try:
-            with Supervisor(Limits(seconds, self.memory_limit)) as supervisor:
-                Race(ledger, supervisor, Wishes(engines, cross_check_time=0)).run(Options())
+            race.run()
         except InputError as error:  # too large to search, which says nothing about the run
             self.progress("note", f"checking {self.puzzle.name}: {error}")
-        for name, found in ledger.engines.items():
+        for name, found in race.ledger.engines.items():
             self.searched.append((name, found))
             self._enter(f"the check by {name}", found)
 

@@ -1,73 +1,84 @@
-"""Reach a Dask cluster, as a plain `concurrent.futures` executor."""
+"""Reach a Dask cluster, by its scheduler's address or through the caller's own executor."""
 
 import logging
-import math
-import time
+import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from typing import Any
 
-from saitan.models.argument_types import expect_types
+from saitan.jobs.mapping import Workers
 from saitan.models.errors import InputError
 from saitan.processes.phases import Phase
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 # Seconds.
 CONNECT_SECONDS = 5
-LEAST_SECONDS = 1  # even at the time limit, since less cannot tell a wrong address from a slow one
+LEAST_SECONDS = (
+    1  # even with a shorter limit, since less cannot tell a wrong address from a slow one
+)
 CLOSE_SECONDS = 0.5
 TO_EXPLAIN = 0.5  # for Dask's own error, which says more
 
 
 @contextmanager
-def connected(
-    scheduler: str | None, executor: "Executor | None", deadline: float = math.inf
-) -> Iterator["Executor | None"]:
-    """The scheduler's executor, or the caller's own, or None for this machine alone.
-
-    It does not wait past the `deadline` for a scheduler, or for its first worker.
-    """
-    expect_types(scheduler=scheduler)
-    if scheduler is None:
-        yield executor
-        return
-    if executor is not None:
-        raise InputError("give a scheduler or an executor, not both")
+def dask_workers(
+    scheduler: str | None, executor: Executor | None, time_limit: float | None
+) -> Iterator[Workers]:
     try:
-        import distributed
+        from saitan.jobs.dask_watch import DaskWorkers
     except ImportError:
         raise InputError(
             'a cluster needs an extra: run pip install ".[dask]" in the project\'s folder'
         ) from None
+    with ExitStack() as stack:
+        if executor is None:
+            seconds = min(CONNECT_SECONDS, max(LEAST_SECONDS, time_limit or CONNECT_SECONDS))
+            client = stack.enter_context(_connected(scheduler or "", seconds))
+            workers = DaskWorkers(client.get_executor(), client, uses_every_worker=True)
+        else:
+            workers = DaskWorkers(executor, _client_of(executor), uses_every_worker=False)
+        with closing(workers):
+            workers.watch()
+            yield workers
+
+
+def _client_of(executor: Any) -> Any:
+    """The current client, if that is the executor's: it then knows a task which that sends."""
+    import distributed
+
+    with suppress(ValueError, RuntimeError):  # there is none, or the executor is shut down
+        client = distributed.Client.current()  # type: ignore[no-untyped-call]
+        key = f"saitan-{os.urandom(8).hex()}"
+        probe = executor.submit(int, key=key)
+        is_the_executors = key in client.futures
+        probe.cancel()
+        if is_the_executors:
+            return client
+    return None
+
+
+@contextmanager
+def _connected(scheduler: str, seconds: float) -> Iterator[Any]:
+    """A client of a scheduler that has a worker. Each of the two is waited for `seconds`."""
+    import distributed
+
     if not scheduler.strip():  # Dask would start a cluster of its own
         raise InputError("the scheduler's address is empty")
-    client = _reach(distributed.Client, scheduler, _patience(deadline))
     try:
-        _expect_a_worker(client, scheduler, _patience(deadline))
-        yield client.get_executor()
+        connect = partial(distributed.Client, scheduler, timeout=seconds, set_as_default=False)
+        client = _within(seconds, connect)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"{scheduler}: cannot reach a Dask scheduler there: {error}") from None
+    try:
+        try:
+            _within(seconds, lambda: client.wait_for_workers(1, timeout=seconds))
+        except OSError:
+            raise InputError(f"{scheduler}: the Dask scheduler has no workers") from None
+        yield client
     finally:
         with suppress(OSError):
             _within(CLOSE_SECONDS, lambda: _close(client))
-
-
-def _patience(deadline: float) -> float:
-    return min(CONNECT_SECONDS, max(LEAST_SECONDS, round(deadline - time.monotonic(), 1)))
-
-
-def _reach(connect: Any, scheduler: str, seconds: float) -> Any:
-    try:
-        return _within(seconds, lambda: connect(scheduler, timeout=seconds, set_as_default=False))
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"{scheduler}: cannot reach a Dask scheduler there: {error}") from None
-
-
-def _expect_a_worker(client: Any, scheduler: str, seconds: float) -> None:
-    try:
-        _within(seconds, lambda: client.wait_for_workers(1, timeout=seconds))
-    except OSError:
-        raise InputError(f"{scheduler}: the Dask scheduler has no workers") from None
 
 
 def _close(client: Any) -> None:

@@ -1,20 +1,20 @@
 """A Dask cluster's workers, watched: Dask itself would wait for ever for a scheduler or a worker.
 
-Nothing that the caller's thread does here waits for the network, but for the first look.
+A thread of its own asks the scheduler, so the caller waits for the network only at the first look.
 """
 
-import asyncio
 import pkgutil
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from contextlib import ExitStack
 from typing import Any
 
 import distributed
 
 from saitan.jobs.release import RELEASE, mismatch
-from saitan.running.executors import Call
+from saitan.jobs.worker import Done, IsWanted
 
 # Seconds.
 LOOK_EVERY = 0.5
@@ -28,42 +28,41 @@ Described = Mapping[str, Any]
 class DaskWorkers:
     """The `Workers` of an executor from `Client.get_executor`."""
 
-    def __init__(self, executor: Any) -> None:
-        self.client = executor._client
-        self.settings = {**executor._kwargs, "pure": False}  # a piece sent again must run again
-        self.address = getattr(self.client.scheduler, "address", "its address")
+    is_local = False
+
+    def __init__(self, executor: Any, client: Any, uses_every_worker: bool) -> None:
+        """If the executor's `client` is not known, the watch connects one of its own."""
+        self.executor = executor
+        self.client = client
+        self.uses_every_worker = uses_every_worker
+        self.is_wanted: IsWanted = _is_wanted
+        self.address = getattr(getattr(client, "scheduler", None), "address", "its address")
         self.slots: int | None = None
         self.fault: str | None = None
+        self.unfit: str | None = None
+        """Why some worker cannot run a job."""
         self.heartbeats: dict[str, float] = {}
-        """Of each worker that was there at the last look, and so has the right release."""
-        self.empty_looks: int | None = None
-        """How many in a row found no worker. None until there has been one."""
+        """Of each worker that was there at the last look."""
+        self.names_seen: set[str] = set()
+        self.empty_looks = 0
+        """How many in a row found no worker."""
         self.silence = 0.0
         self.last_asked = time.monotonic()
         self.closed = threading.Event()
         self.has_looked = threading.Event()
+
+    def watch(self) -> None:
         threading.Thread(target=self._watch, daemon=True).start()
-        try:
-            while not self.has_looked.wait(0.05) and not self.failure():
-                pass
-        except BaseException:
-            self.close()
-            raise
+        while self.client and not self.has_looked.wait(0.05) and not self.failure(False):
+            pass
 
-    def submit(self, call: Call) -> Future[Any]:
-        return asyncio.run_coroutine_threadsafe(self._outcome(call), self.client.loop.asyncio_loop)
+    def submit(self, run: Callable[[], list[Done]]) -> Future[list[Done]]:
+        future: Future[list[Done]] = self.executor.submit(run, pure=False)  # or none is run twice
+        return future
 
-    async def _outcome(self, call: Call) -> Any:
-        future = self.client.submit(call, _is_wanted, **self.settings)
-        try:
-            return await future
-        finally:
-            future.release()
-
-    def call_off(self, future: Future[Any]) -> None:
-        future.cancel()
-
-    def failure(self) -> str | None:
+    def failure(self, has_lost_a_job: bool) -> str | None:
+        if self.client is None:
+            return None
         now = time.monotonic()
         self.silence += min(now - self.last_asked, 1)  # this process may have been suspended
         self.last_asked = now
@@ -71,7 +70,8 @@ class DaskWorkers:
             return self._scheduler_is_gone()
         if self.fault is None and self.silence > SILENCE:
             return f"no worker has been heard from through {self.address} for {SILENCE:g} s"
-        return self.fault
+        # The caller's executor may be kept to other workers than an unfit one.
+        return self.fault or (self.unfit if self.uses_every_worker or has_lost_a_job else None)
 
     def close(self) -> None:
         self.closed.set()
@@ -80,56 +80,47 @@ class DaskWorkers:
         return f"the connection to the Dask scheduler at {self.address} was lost"
 
     def _watch(self) -> None:
-        while self.fault is None and not self.closed.is_set():
+        with ExitStack() as stack:
             try:
-                self.fault = self._look()
+                if self.client is None:
+                    self._connect(stack)
+                while self.fault is None and not self.closed.is_set():
+                    self.fault = self._look()
+                    self.has_looked.set()
+                    self.closed.wait(LOOK_EVERY)
             except Exception:  # noqa: BLE001 - Dask has many for this, and none says more
                 self.fault = self._scheduler_is_gone()
-            self.has_looked.set()
-            self.closed.wait(LOOK_EVERY)
+
+    def _connect(self, stack: ExitStack) -> None:
+        """A lambda travels by value, so the worker that answers needs no Saitan."""
+        asked = self.executor.submit(lambda: distributed.get_worker().scheduler.address, pure=False)
+        self.address = asked.result()
+        connect: Any = distributed.Client
+        self.client = connect(self.address, set_as_default=False)
+        stack.callback(self.client.close)
 
     def _look(self) -> str | None:
-        """Take stock of the workers, and return what is wrong with them, if anything."""
+        """Take stock of the workers. Returns the cause if they have all gone."""
         self.client.nthreads()  # it fails without a scheduler, where the next call gives old news
-        everyone = self.client.scheduler_info(n_workers=-1)["workers"]
-        workers = {at: worker for at, worker in everyone.items() if self._may_use(at, worker)}
-        refusal = self._refusal({at: workers[at] for at in workers.keys() - self.heartbeats.keys()})
-        if refusal is not None:
-            return refusal
+        workers = self.client.scheduler_info(n_workers=-1)["workers"]
+        newcomers = {at: workers[at] for at in workers.keys() - self.heartbeats.keys()}
+        self.unfit = self.unfit or self._refusal(newcomers)
         heartbeats = {address: worker["last_seen"] for address, worker in workers.items()}
-        if heartbeats != self.heartbeats:
+        self.names_seen.update(str(worker["name"]) for worker in workers.values())
+        # The caller's own cluster may plan workers that have yet to start.
+        planned = map(str, getattr(self.client.cluster, "plan", ()))
+        are_expected = not workers and not self.names_seen.issuperset(planned)
+        if heartbeats != self.heartbeats or are_expected:
             self.silence = 0.0
         self.heartbeats = heartbeats
         self.slots = sum(worker["nthreads"] for worker in workers.values()) or None
-        if workers:
-            self.empty_looks = 0
-        elif self._expects_workers():
-            self.silence = 0.0
-        elif self.empty_looks is not None:
-            self.empty_looks += 1
-            if self.empty_looks * LOOK_EVERY >= TO_RETURN:
-                return f"the Dask scheduler at {self.address} has lost its last worker"
+        self.empty_looks = 0 if workers or are_expected else self.empty_looks + 1
+        if self.empty_looks * LOOK_EVERY >= TO_RETURN:
+            return f"the Dask scheduler at {self.address} has lost its last worker"
         return None
 
-    def _expects_workers(self) -> bool:
-        """Whether the caller's own cluster starts them on demand, or has its first ones queued."""
-        cluster = self.client.cluster
-        adaptive = getattr(cluster, "_adaptive", None)
-        if adaptive is not None and adaptive.periodic_callback is not None:
-            return True
-        has_had_a_worker = self.empty_looks is not None
-        return not has_had_a_worker and bool(getattr(cluster, "plan", ()))
-
-    def _may_use(self, address: str, worker: Described) -> bool:
-        """The caller's executor may be kept to some of the workers."""
-        chosen = self.settings.get("workers")
-        if not chosen or self.settings.get("allow_other_workers"):
-            return True
-        names = {address, address.partition("://")[2], worker["name"], worker["host"]}
-        return not names.isdisjoint([chosen] if isinstance(chosen, str) else chosen)
-
     def _refusal(self, newcomers: Mapping[str, Described]) -> str | None:
-        """Why one of these workers must be given no work, if one must."""
+        """Why one of these workers cannot run a job, if one cannot."""
         if not newcomers:
             return None
         releases = self._ask(list(newcomers), "saitan.jobs.release:RELEASE")

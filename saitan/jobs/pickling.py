@@ -1,4 +1,4 @@
-"""Pickle a piece of work for a machine that has Saitan and none of the user's files."""
+"""Pickle a job for a machine that has Saitan and none of the user's files."""
 
 import io
 import os
@@ -20,25 +20,25 @@ from saitan.solvers.bounded.user_code import UserPart
 from saitan.solvers.bounded.user_files import is_users_file
 
 Files = tuple[tuple[Path, bytes], ...]
-_PACKING = threading.Lock()  # cloudpickle has one list of modules for every thread
+_PICKLING = threading.Lock()  # cloudpickle has one list of modules for every thread
 
 
-def shipped(value: object) -> bytes:
+def pickled_with_users_files(value: object) -> bytes:
     """A pickle that holds the user's formulation, rules and schedule, with what they import."""
     written = io.BytesIO()
-    packer = _Packer(written)
-    with _PACKING:
+    pickler = _Pickler(written)
+    with _PICKLING:
         try:
-            packer.dump(value)
+            pickler.dump(value)
         except (TypeError, pickle.PicklingError, OSError) as error:
             raise InputError(f"the work cannot be sent to an executor: {error}") from None
         finally:
-            for module in packer.by_value:
+            for module in pickler.by_value:
                 cloudpickle.unregister_pickle_by_value(module)
     return written.getvalue()
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Modules that are loaded go by value. Files go too, for imports that have yet to run."""
 
     def __init__(self, file: io.BytesIO) -> None:
@@ -52,7 +52,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             files = tuple(
                 (file, file.read_bytes()) for file in filter(is_users_file, value.sources)
             )
-            return _unpacked, (tuple(value), files)
+            return _unpickled, (tuple(value), files)
         return super().reducer_override(value)
 
     def _send_by_value(self, sources: Iterable[Path]) -> None:
@@ -68,14 +68,14 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 self.by_value.append(module)
 
 
-def _unpacked(fields: tuple[Any, ...], files: Files) -> Recipe:
+def _unpickled(fields: tuple[Any, ...], files: Files) -> Recipe:
     """The recipe, with its parts pointed at files that this machine has."""
     recipe = Recipe(*fields)
     copy = None if all(_has(file, content) for file, content in files) else _copy_of(files)
     formulation = recipe.formulation
     if isinstance(formulation, UserPart):
-        formulation = _rehoused(formulation, copy)
-    rules = tuple(_rehoused(rule, copy) for rule in recipe.users_rules)
+        formulation = _relocated(formulation, copy)
+    rules = tuple(_relocated(rule, copy) for rule in recipe.users_rules)
     return recipe._replace(formulation=formulation, users_rules=rules)
 
 
@@ -98,7 +98,7 @@ def _inside(copy: TemporaryDirectory[str], path: Path) -> Path:
     return Path(copy.name, *path.parts[1:])
 
 
-def _rehoused(part: UserPart, copy: TemporaryDirectory[str] | None) -> UserPart:
+def _relocated(part: UserPart, copy: TemporaryDirectory[str] | None) -> UserPart:
     if not part.sources or not is_users_file(part.sources[0]):
         return part
     folder = part.folder or _import_root(part)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from saitan.models.drawing import svg
 from saitan.models.drawing.scene import Placed, Scene, Shape
 from saitan.output import words
-from saitan.proving.result import Verdict
+from saitan.proving.result import Result
 
 MAX_MOVES = 2000
 HERE = Path(__file__).parent
@@ -28,10 +28,10 @@ class _Step(NamedTuple):
     position: Any
 
 
-def page(result: Verdict) -> str:
+def page(result: Result) -> str:
     """The whole page. Every text that a user wrote is escaped."""
     puzzle = result._subject
-    steps = [_Step(*step) for step in islice(words.spelled(result), MAX_MOVES)]
+    steps = [_Step(*step) for step in islice(words.spelled(puzzle, result.moves or ()), MAX_MOVES)]
     positions = [puzzle.start, *(step.position for step in steps)]
     picture, data = _picture([puzzle.scene(position) for position in positions])
     moves = "".join(_move_item(result, step) for step in steps)
@@ -63,15 +63,15 @@ def page(result: Verdict) -> str:
 """
 
 
-def _move_item(result: Verdict, step: _Step) -> str:
+def _move_item(result: Result, step: _Step) -> str:
     label = escape(step.spelling)
-    aside = words.aside(result, step.spelling, step.name)
+    aside = words.aside(result._subject, step.spelling, step.name)
     if aside:
         label += f" <small>{escape(aside)}</small>"
     return f"<li><button>{label}</button></li>"
 
 
-def _in_one_line(result: Verdict) -> str:
+def _in_one_line(result: Result) -> str:
     """The solution as a string to copy, in a family that has such strings."""
     line = result._subject.in_one_line(result.moves or ())
     if not line:
@@ -86,7 +86,7 @@ def _button(name: str, label: str, icon: str) -> str:
     )
 
 
-def _proof_terms(result: Verdict) -> str:
+def _proof_terms(result: Result) -> str:
     """The items of the list that says what each engine found, and under which rules."""
     facts = words.engine_lines(result)
     if result.frozen:

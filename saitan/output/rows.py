@@ -10,7 +10,7 @@ from typing import IO
 
 from saitan.output import files, words
 from saitan.output.data import csv_text, json_text
-from saitan.proving.result import DECIDED, Verdict
+from saitan.proving.result import DECIDED, Result
 
 ENDINGS = (".csv", ".jsonl")
 COLUMNS = (
@@ -30,7 +30,7 @@ class Draft:
         if self.is_csv:
             self._write(csv_text([COLUMNS]))
 
-    def add(self, number: int, result: Verdict) -> None:
+    def add(self, number: int, result: Result) -> None:
         self._write(csv_text([_cells(number, result)]) if self.is_csv else json_text(result))
 
     def finish(self) -> None:
@@ -55,7 +55,7 @@ def draft(path: Path) -> Iterator[Draft]:
             file.close()
 
 
-def heading(result: Verdict) -> str:
+def heading(result: Result) -> str:
     """What the row counts as, in the totals."""
     if result.error:
         return REFUSED
@@ -67,7 +67,7 @@ def in_words(tally: Counter[str]) -> str:
     return ", ".join(f"{tally[heading]:,} {heading}" for heading in headings if tally[heading])
 
 
-def why_undecided(result: Verdict) -> str:
+def why_undecided(result: Result) -> str:
     """What stopped each engine, if there is no verdict."""
     if result.status in DECIDED:
         return ""
@@ -77,18 +77,18 @@ def why_undecided(result: Verdict) -> str:
     return "; ".join(f"{', '.join(names)}: {why}" for why, names in stopped.items() if why)
 
 
-def _cells(number: int, result: Verdict) -> list[object]:
-    puzzle = result._subject
+def _cells(number: int, result: Result) -> list[object]:
+    puzzle = result._puzzle
     moves = result.moves or ()
     cells = {
         "number": number,
-        "title": puzzle.title,
+        "title": puzzle.title if puzzle else "",
         "proved_by": " ".join(words.provers(result)),
         "rests_on": "; ".join(result.rests_on),
         "seconds": max((engine.seconds for engine in result.engines.values()), default=None),
         "stopped": why_undecided(result),
         "assumed": "; ".join(result.assumed),
         "notes": "; ".join(result.notes),
-        "moves": (puzzle.in_one_line(moves) or ", ".join(moves)) if moves else "",
+        "moves": (puzzle.in_one_line(moves) or ", ".join(moves)) if puzzle and moves else "",
     }
     return [cells[name] if name in cells else getattr(result, name) for name in COLUMNS]

@@ -10,7 +10,7 @@ from saitan.output import files
 from saitan.output.data import json_text
 from saitan.output.page import page
 from saitan.output.sheet import sheet
-from saitan.proving.result import Verdict
+from saitan.proving.result import Result
 
 ANY_RESULT = {".html": page, ".svg": sheet, ".json": json_text}
 """The formats that need no list of moves. A puzzle's own writers need one."""
@@ -23,7 +23,11 @@ def check_request(puzzle: Puzzle[Any], path: str | Path) -> str:
     return ending
 
 
-def save(result: Verdict, path: str | Path) -> None:
+def save(result: Result, path: str | Path) -> None:
+    if result._puzzle is None and Path(path).suffix.lower() == ".json":
+        files.distinct([path], [result.puzzle])
+        files.write(path, json_text(result))
+        return
     puzzle = result._subject
     ending = check_request(puzzle, path)
     if ending in ANY_RESULT:
@@ -36,7 +40,7 @@ def save(result: Verdict, path: str | Path) -> None:
     files.write(path, content)
 
 
-def notebook_html(result: Verdict) -> str:
+def notebook_html(result: Result) -> str:
     """The replay page in a frame, so that neither its style nor its keys reach the notebook."""
     style = "width: 100%; height: 44rem; border: 0"
     return (

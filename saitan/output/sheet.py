@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from saitan.models.drawing import svg
 from saitan.output import words
-from saitan.proving.result import Verdict
+from saitan.proving.result import Result
 
 MAX_PANELS = 120
 MAX_COLUMNS = 8
@@ -15,7 +15,7 @@ CAPTION_ROOM = 50
 CELLS_PER_EM = 1.6  # how many narrow characters fit in a width of one font size
 
 
-def sheet(result: Verdict) -> str:
+def sheet(result: Result) -> str:
     """The start and the position after each move, or evenly spaced ones if the plan is long."""
     puzzle = result._subject
     length = len(result.moves or ())
@@ -23,7 +23,7 @@ def sheet(result: Verdict) -> str:
     start = puzzle.scene(puzzle.start)
     panels = [("start", svg.panel(start))]
     before = puzzle.start
-    for number, (spelling, _, position) in enumerate(words.spelled(result), 1):
+    for number, (spelling, _, position) in enumerate(words.spelled(puzzle, result.moves or ()), 1):
         if number % stride == 0 or number == length:
             drawn = svg.panel(puzzle.scene(position), puzzle.scene(before))
             panels.append((f"{number}. {spelling}", drawn))

@@ -1,31 +1,23 @@
 """A result in sentences, the same on the terminal and on a page."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from saitan.models.puzzle import Puzzle
 from saitan.processes.stops import Cause
-from saitan.proving.result import DECIDED, EngineResult, Verdict, assuming
+from saitan.proving.result import DECIDED, EngineResult, Result
 
 HORIZONS_SHOWN = 8
-
-
-class Played(Protocol):
-    """A result that may have a plan."""
-
-    @property
-    def moves(self) -> Sequence[str] | None: ...
-
-    @property
-    def _subject(self) -> Puzzle[Any]: ...
 
 
 def count(number: int, noun: str = "move") -> str:
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def verdict(result: Verdict) -> str:
+def verdict(result: Result) -> str:
     said = qualified(_claim(result), result.rests_on)
+    if result.assumed:
+        said += f" This assumes that {' and that '.join(result.assumed)}."
     for name, engine in result.engines.items():
         if engine._cause is Cause.USERS_ERROR:
             said += f" But your own code failed, so {name} did not finish."
@@ -41,17 +33,17 @@ def qualified(said: str, rests_on: Sequence[str]) -> str:
     return f"{said.removesuffix('.')}, but only if {parts}, which you supplied, {verb} sound."
 
 
-def _claim(result: Verdict) -> str:
+def _claim(result: Result) -> str:
     if result.status == "unsolvable":
-        return f"Proved unsolvable{assuming(result.assumed)}: {result.reason}."
+        return f"Proved unsolvable: {result.reason}."
     if result.length is None and not result.lower_bound:
         return "Undecided: no bound was reached."
     heading = "Proved" if result.status == "optimal" else "Undecided"
     bounds = _bounds_on_cost(result) if result._subject.has_costs else _bounds_on_length(result)
-    return f"{heading}{assuming(result.assumed)}: {bounds}."
+    return f"{heading}: {bounds}."
 
 
-def _bounds_on_length(result: Verdict) -> str:
+def _bounds_on_length(result: Result) -> str:
     if result.length is None:
         return f"any solution takes at least {count(result.lower_bound)}"
     if result.status == "optimal":
@@ -60,7 +52,7 @@ def _bounds_on_length(result: Verdict) -> str:
     return f"there is a solution of {count(result.length)}{bound}"
 
 
-def _bounds_on_cost(result: Verdict) -> str:
+def _bounds_on_cost(result: Result) -> str:
     describe = result._subject.describe_cost
     if result.length is None or result.cost is None:
         return f"any solution costs at least {describe(result.lower_bound)}"
@@ -71,7 +63,7 @@ def _bounds_on_cost(result: Verdict) -> str:
     return f"there is a solution that {size}{bound}"
 
 
-def provers(result: Verdict) -> list[str]:
+def provers(result: Result) -> list[str]:
     """The engines that each reached the verdict alone."""
     return [name for name, engine in result.engines.items() if engine.is_decided]
 
@@ -80,7 +72,7 @@ def replayed_on(puzzle: Puzzle[Any]) -> str:
     return "the plain rules" if puzzle.has_plain_rules else "the Task"
 
 
-def assurance(result: Verdict) -> str:
+def assurance(result: Result) -> str:
     """Who stands behind the verdict."""
     names = " and ".join(provers(result))
     if result.status not in DECIDED or not result.engines:
@@ -98,15 +90,16 @@ def assurance(result: Verdict) -> str:
     return f"{said} The plan was replayed on {replayed_on(result._subject)}."
 
 
-def engine_lines(result: Verdict) -> list[tuple[str, str]]:
+def engine_lines(result: Result) -> list[tuple[str, str]]:
     """Each engine that matters, with what it did. One that others made needless is left out."""
     needless = [Cause.NOT_NEEDED]
     if result.status in DECIDED:
         needless.append(Cause.UNSUITED)  # a note says so, if the user asked for it
     if result.cross_checked:
         needless.append(Cause.OFF_COURSE)
+    has_costs = result._puzzle is not None and result._puzzle.has_costs
     return [
-        (name, _engine_line(engine, result._subject.has_costs))
+        (name, _engine_line(engine, has_costs))
         for name, engine in result.engines.items()
         if engine._cause not in needless
     ]
@@ -153,9 +146,8 @@ def frozen_line(frozen: str) -> str:
     )
 
 
-def aside(result: Played, spelling: str, name: str) -> str:
+def aside(puzzle: Puzzle[Any], spelling: str, name: str) -> str:
     """What stands beside a move's spelling: its name if that differs, and any cost."""
-    puzzle = result._subject
     parts = []
     if puzzle.shows_names and name != spelling:
         parts.append(name)
@@ -164,10 +156,8 @@ def aside(result: Played, spelling: str, name: str) -> str:
     return ", ".join(parts)
 
 
-def spelled(result: Played) -> Iterator[tuple[str, str, object]]:
+def spelled(puzzle: Puzzle[Any], moves: Sequence[str]) -> Iterator[tuple[str, str, object]]:
     """Each move as people write it, its name, and the position after it."""
-    puzzle = result._subject
-    moves = result.moves or ()
     positions = puzzle.positions(moves)
     before = next(positions)
     for move, after in zip(moves, positions, strict=True):

@@ -1,8 +1,9 @@
-"""The child process that runs one engine. `processes.Process` is the other end of its pipes."""
+"""The child process that runs one engine. `process.Process` is the other end of its pipes."""
 
 import os
 import pickle
 import queue
+import sys
 import threading
 import traceback
 from collections.abc import Generator
@@ -12,16 +13,19 @@ from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
 from saitan.models import disk
-from saitan.models.errors import ClusterError, InputError, InternalError
+from saitan.models.errors import InputError, InternalError
 from saitan.processes.stops import Cause, Stop
 
-PIPE_THREAD = "pipe"  # the name of each thread that only carries messages
-MOST_GROWTH = 48 * 2**20  # bytes; more would count too much against the next job's memory limit
+PIPE_THREAD = "pipe"  # the name of each thread that only looks after other processes
 TO_FINISH = 0.1  # seconds for a job's threads to end after it
+
+# Bytes by which a process may grow and be reused. More would count against the next job's limit.
+MOST_GROWTH = 48 * 2**20
+MOST_FOR_IMPORTS = 160 * 2**20  # a new process would only import the same libraries again
 
 
 class Ended(NamedTuple):
-    """The last message about a piece of work."""
+    """The last message about a job."""
 
     stop: Stop | None = None
     """Why it stopped early. None if it ran to its end."""
@@ -29,7 +33,7 @@ class Ended(NamedTuple):
     """To be raised to the caller."""
     cpu_seconds: float | None = None
     """The processor time that it took, if that is known."""
-    is_fit_for_more: bool = False
+    is_reusable: bool = False
     """Whether its process can take another order."""
 
 
@@ -39,12 +43,12 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
         generator = resolve_name(target)
         if job is not None:  # an order with no job only loads the code
             yield from generator(job)
-    except (InputError, InternalError, ClusterError) as error:
+    except (InputError, InternalError) as error:
         yield Ended(error=error)
     except MemoryError:
         yield Ended(Stop(Cause.NO_MEMORY))
     except (Exception, SystemExit) as error:  # noqa: BLE001 - one fault must not stop the others
-        fault = _users_fault(error, target, job)
+        fault = _users_fault(error, job)
         if isinstance(error, OSError) and disk.is_full(error):
             yield Ended(Stop(Cause.FULL_DISK, disk.cause(error)))
         elif fault:
@@ -55,30 +59,24 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
         yield Ended()
 
 
-def _users_fault(error: BaseException, target: str, job: Any) -> str | None:
-    """The error in words, if it came from the user's own formulation, rule or schedule."""
-    # `saitan check` loads this file, and must load no solver.
-    from saitan.solvers.bounded.user_code import UserPart
-    from saitan.solvers.bounded.user_faults import users_fault
-    from saitan.solvers.engine import ENGINES, Job, Takes
+def _users_parts(job: Any) -> list[Any]:
+    """The user's own formulation, rules and schedule, if the job is an engine's that takes them."""
+    return job.settings.users_parts if hasattr(job, "settings") else []
 
-    if not isinstance(job, Job):
+
+def _users_fault(error: BaseException, job: Any) -> str | None:
+    """The error in words, if it came from one of the user's own parts."""
+    parts = _users_parts(job)
+    if not parts:
         return None
-    parts = job.options.recipe.users_parts
-    written = [*parts.values(), job.options.schedule]
-    own = [part for part in written if isinstance(part, UserPart)]
-    if not own:
-        return None
-    fault = users_fault(error, [part.lines for part in own])
-    solvers = [_module_of(row.run) for row in ENGINES.values() if Takes.OPTIONS in row.takes]
-    if fault is None and parts and _module_of(target) in solvers:
+    from saitan.solvers.bounded.user_faults import users_fault  # `saitan check` loads no solver
+
+    fault = users_fault(error, [part.lines for part in parts])
+    encoders = job.settings.recipe.users_parts
+    if fault is None and encoders:
         # Their code has returned something that cannot be used, such as None for a literal.
-        return f"with {' and '.join(parts)}: {_described(error)}"
+        return f"with {' and '.join(encoders)}: {_described(error)}"
     return fault
-
-
-def _module_of(target: str) -> str:
-    return target.partition(":")[0]
 
 
 def _described(error: BaseException) -> str:
@@ -97,19 +95,23 @@ def main(folder: str | None, stays: bool) -> None:
     inbox = os.fdopen(os.dup(0), "rb")
     outbox = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print in a user's formulation must not land among the messages
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     try:
         target, job = pickle.load(inbox)  # from the parent process, never from a file
+        # On Windows, the first import of NumPy can hang while another thread reads stdin.
+        with suppress(Exception):  # the job will meet the same error, and report it
+            resolve_name(target)
         orders: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         listen = partial(_listen, inbox, job, orders, folder)
         threading.Thread(target=listen, name=PIPE_THREAD, daemon=True).start()
-        size_when_new = _size_when_loaded(target) if stays else 0
+        wear = _Wear() if stays else None
         cpu_before = 0.0
         while True:
             for message in messages(target, job):
                 if isinstance(message, Ended):
                     message = message._replace(
                         cpu_seconds=_cpu_seconds() - cpu_before,
-                        is_fit_for_more=stays and not message.stop and _is_as_new(size_when_new),
+                        is_reusable=wear is not None and wear.allows_reuse(job, message),
                     )
                 pickle.dump(message, outbox, pickle.HIGHEST_PROTOCOL)
                 outbox.flush()
@@ -122,24 +124,36 @@ def main(folder: str | None, stays: bool) -> None:
     os._exit(0)
 
 
-def _size_when_loaded(target: str) -> int:
-    with suppress(Exception):  # the job will meet the same error, and report it
-        resolve_name(target)
-    return _size()
+class _Wear:
+    """What the jobs so far have left behind in this process."""
+
+    def __init__(self) -> None:
+        self.size_when_new = _size()
+        self.modules = len(sys.modules)
+
+    def allows_reuse(self, job: Any, ended: Ended) -> bool:
+        # A user's code may remember things about one puzzle that are false of the next.
+        if ended.stop or _users_parts(job) or _has_a_thread_at_work():
+            return False
+        growth = _size() - self.size_when_new
+        if len(sys.modules) > self.modules and growth <= MOST_FOR_IMPORTS:
+            self.size_when_new += growth
+            self.modules = len(sys.modules)
+            return True
+        return growth <= MOST_GROWTH
 
 
-def _is_as_new(size_when_new: int) -> bool:
-    """Whether the jobs so far have left no work running, and little memory in use."""
+def _has_a_thread_at_work() -> bool:
     for thread in threading.enumerate():
         if thread is not threading.main_thread() and thread.name != PIPE_THREAD:
             thread.join(TO_FINISH)
             if thread.is_alive():
-                return False
-    return _size() <= size_when_new + MOST_GROWTH
+                return True
+    return False
 
 
 def _size() -> int:
-    from saitan.processes.limits import resident  # a process for one job should not wait for psutil
+    from saitan.processes.limits import resident  # a process for one job needs no psutil
 
     return resident(os.getpid())
 

@@ -23,17 +23,22 @@ def silent(who: str, text: str) -> None:
     """The Progress that shows nothing."""
 
 
-class Limits:
-    """The clock starts when this is made."""
+def check_limits(time_limit: float | None, memory_limit: float | None) -> None:
+    expect_types(time_limit=time_limit, memory_limit=memory_limit)
+    for name, value in (("time", time_limit), ("memory", memory_limit)):
+        if value is not None and not value > 0:
+            raise InputError(f"the {name} limit must be above 0, not {value}")
 
-    def __init__(self, time_limit: float | None, memory_limit: float | None) -> None:
-        expect_types(time_limit=time_limit, memory_limit=memory_limit)
-        for name, value in (("time", time_limit), ("memory", memory_limit)):
-            if value is not None and not value > 0:
-                raise InputError(f"the {name} limit must be above 0, not {value}")
-        self.began = time.monotonic()
-        self.deadline = self.began + (time_limit or math.inf)
-        self.cores = _usable_cores()
+
+class Limits:
+    """The clock starts when this is made. None stands for the default."""
+
+    def __init__(
+        self, time_limit: float | None, memory_limit: float | None, cores: int | None = None
+    ) -> None:
+        check_limits(time_limit, memory_limit)
+        self.deadline = time.monotonic() + (time_limit or math.inf)
+        self.cores = cores or usable_cores()
         self.memory_mb: float = memory_limit or _default_memory_mb()
 
 
@@ -43,7 +48,7 @@ def _default_memory_mb() -> int:
     return min(DEFAULT_MEMORY_MB, half_of_all)
 
 
-def _usable_cores() -> int:
+def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

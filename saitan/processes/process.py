@@ -16,7 +16,7 @@ import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 import psutil
@@ -41,30 +41,33 @@ Inbox = queue.SimpleQueue[tuple[str, Any]]
 """Each message, under the name of the engine that sent it."""
 
 
-def packed(name: str, target: str, job: Any) -> bytes:
-    """The order for a Process. A user's own classes and functions travel by value."""
+class Order(NamedTuple):
+    """What a child process is to run."""
+
+    target: str
+    """A generator, as `module:function`."""
+    pickled: bytes
+    """The target with its argument."""
+    runs_programs: bool
+    """If so, what the child starts counts as its own memory, and ends when it does."""
+
+
+def pickled_order(name: str, target: str, job: Any, runs_programs: bool) -> Order:
+    """A user's own classes and functions are pickled by value."""
     try:
-        order: bytes = cloudpickle.dumps((target, job))
+        return Order(target, cloudpickle.dumps((target, job)), runs_programs)
     except (TypeError, pickle.PicklingError) as error:
         raise InputError(f"{name}: its input cannot be sent to a process: {error}") from None
-    return order
 
 
 class Process:
     """A child process, with a thread that writes to it and one that reads from it.
 
-    With `runs_programs`, what it starts counts as its own memory, and ends when it does.
     One that `stays` waits for another order when its job has ended.
     """
 
-    def __init__(
-        self,
-        name: str,
-        order: bytes,
-        inbox: Inbox,
-        runs_programs: bool = False,
-        stays: bool = False,
-    ) -> None:
+    def __init__(self, name: str, order: Order, inbox: Inbox, stays: bool = False) -> None:
+        self.target = order.target
         self.name = name
         self.inbox = inbox
         self.stopped = False
@@ -74,7 +77,7 @@ class Process:
         self.log = tempfile.TemporaryFile(dir=disk.temporary_folder())  # noqa: SIM115 - closed in stop()
         command = [sys.executable, "-P", "-c", _BOOT, json.dumps(list(map(str, sys.path)))]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-        folder = tempfile.mkdtemp(prefix="saitan-") if runs_programs else None
+        folder = tempfile.mkdtemp(prefix="saitan-") if order.runs_programs else None
         if folder is not None:
             environment["TMPDIR"] = folder
         command.append(json.dumps([folder, stays]))
@@ -88,7 +91,7 @@ class Process:
         )
         self.programs = None if folder is None else Programs(self.process.pid, folder)
         self.outbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self.outbox.put(order)
+        self.outbox.put(order.pickled)
         self.threads = [
             threading.Thread(target=carry, name=child.PIPE_THREAD, daemon=True)
             for carry in (self._write, self._read)
@@ -125,12 +128,12 @@ class Process:
     def is_alive(self) -> bool:
         return self.process.poll() is None
 
-    def run_next(self, name: str, order: bytes, inbox: Inbox) -> None:
+    def run_next(self, name: str, order: Order, inbox: Inbox) -> None:
         """Give it another order, once the last message about the one before has come."""
         self.name = name
         self.inbox = inbox
         self.worked_before += self.worked()
-        self.outbox.put(order)
+        self.outbox.put(order.pickled)
 
     def tell(self, changes: Mapping[str, object]) -> None:
         """Change fields of its Job."""
@@ -167,20 +170,19 @@ class Process:
 
 
 class Thread:
-    """For work that must stay in this process: through the caller's executor, or on bare rules.
+    """An engine that must stay in this process, since it searches the user's own functions.
 
-    Another process would import a user's modules afresh. It would miss what they had set at run
+    Another process would import the user's modules afresh. It would miss what they had set at run
     time, and its objects would be other objects, so it could prove something of another puzzle.
     """
 
     def __init__(self, name: str, target: str, job: Any, inbox: Inbox) -> None:
-        self.job = job
         self.stopped = False
-        self.phase = Phase(name, partial(self._run, name, target, inbox))
+        self.phase = Phase(name, partial(self._run, name, target, job, inbox))
 
-    def _run(self, name: str, target: str, inbox: Inbox) -> None:
+    def _run(self, name: str, target: str, job: Any, inbox: Inbox) -> None:
         try:
-            with closing(child.messages(target, self.job)) as messages:
+            with closing(child.messages(target, job)) as messages:
                 for message in messages:
                     if self.stopped:
                         return
@@ -190,9 +192,6 @@ class Thread:
         except BaseException as error:  # noqa: BLE001 - such as a user's sys.exit()
             if not self.stopped:
                 inbox.put((name, Ended(Stop(Cause.CRASH, f"ended with {error!r}"))))
-
-    def tell(self, changes: Mapping[str, object]) -> None:
-        vars(self.job).update(changes)
 
     def memory(self) -> int:
         return 0 if self.stopped else self.phase.memory()

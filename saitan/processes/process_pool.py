@@ -1,83 +1,89 @@
-"""Processes that are kept between jobs, so that a tiny job does not pay for starting one."""
+"""Idle child processes, kept for reuse so that a tiny job does not pay for starting Python."""
 
+import os
 import queue
 import threading
-from typing import Self
+import time
 
-from saitan.processes.child import Ended
-from saitan.processes.process import Inbox, Process, packed
+from saitan.processes.child import PIPE_THREAD
+from saitan.processes.process import Inbox, Order, Process, pickled_order
+
+IDLE = 3.0  # seconds with no job; a cluster's worker is not told when a request has ended
 
 
-class Spares:
-    """Each process has only ever run one `module:function`, so it holds no other's libraries.
-
-    Several threads may share these. Leaving the `with` block kills the idle ones.
-    """
+class ProcessPool:
+    """A process only ever runs one target, so it holds no other's libraries. It is thread-safe."""
 
     def __init__(self) -> None:
-        self.idle: dict[str, list[Process]] = {}
-        self.targets: dict[Process, str] = {}
-        """Of those that are at work."""
+        self.forget()
+
+    def forget(self) -> None:
+        """Begin with no processes. A fork must, since those that it inherits are not its own."""
+        self.idle: list[Process] = []
+        self.last_used = 0.0
         self.lock = threading.Lock()
+        self.is_watched = False
 
-    def __enter__(self) -> Self:
-        return self
+    def run(self, name: str, order: Order, inbox: Inbox) -> Process:
+        """Give the order to an idle process, or else to a new one."""
+        while (process := self._take(order.target)) is not None:
+            if process.is_alive:
+                process.run_next(name, order, inbox)
+                return process
+            process.stop()
+        return Process(name, order, inbox, stays=True)
 
-    def __exit__(self, *_: object) -> None:
-        self.stop_all()
-
-    def stop_all(self) -> None:
-        for target in list(self.idle):
-            self.stop(target)
-
-    def stop(self, target: str) -> None:
-        """Kill the idle processes that have run this."""
+    def give_back(self, process: Process) -> None:
         with self.lock:
-            processes = self.idle.pop(target, [])
+            self.idle.append(process)
+            self.last_used = time.monotonic()
+            if not self.is_watched:
+                self.is_watched = True
+                threading.Thread(
+                    target=self._clear_when_idle, name=PIPE_THREAD, daemon=True
+                ).start()
+
+    def preload(self, target: str, runs_programs: bool) -> None:
+        """Have a process ready. Otherwise a short time limit would kill each one as it loads."""
+        with self.lock:
+            self.last_used = time.monotonic()
+            if any(process.target == target for process in self.idle):
+                return
+        inbox: Inbox = queue.SimpleQueue()
+        process = self.run(target, pickled_order(target, target, None, runs_programs), inbox)
+        is_reusable = False
+        try:
+            _, ended = inbox.get()
+            is_reusable = ended.is_reusable
+        finally:
+            if is_reusable:
+                self.give_back(process)
+            else:
+                process.stop()
+
+    def clear(self) -> None:
+        """Kill the idle processes."""
+        with self.lock:
+            processes, self.idle = self.idle, []
         for process in processes:
             process.stop()
 
-    def start(
-        self, name: str, target: str, order: bytes, inbox: Inbox, runs_programs: bool
-    ) -> Process:
-        """Give an order to an idle process, or else to a new one. It must be handed to `keep`."""
-        process = self._take(target)
-        if process is None:
-            process = Process(name, order, inbox, runs_programs, stays=True)
-        else:
-            process.run_next(name, order, inbox)
-        with self.lock:
-            self.targets[process] = target
-        return process
-
-    def keep(self, process: Process, ended: Ended | None) -> None:
-        """Keep the process if its job has ended and left it as it was, and otherwise kill it."""
-        is_fit = ended is not None and ended.is_fit_for_more and not process.stopped
-        with self.lock:
-            target = self.targets.pop(process)
-            if is_fit:
-                self.idle.setdefault(target, []).append(process)
-        if not is_fit:
-            process.stop()
-
-    def warm(self, target: str, runs_programs: bool) -> None:
-        """Have a process ready. Otherwise a short time limit would kill each one as it loads."""
-        if self.idle.get(target):
-            return
-        inbox: Inbox = queue.SimpleQueue()
-        process = self.start(target, target, packed(target, target, None), inbox, runs_programs)
-        ended = None
-        try:
-            _, ended = inbox.get()
-        finally:
-            self.keep(process, ended)
-
     def _take(self, target: str) -> Process | None:
-        while True:
-            with self.lock:
-                if not self.idle.get(target):
-                    return None
-                process = self.idle[target].pop()
-            if process.is_alive:
-                return process
-            process.stop()
+        with self.lock:
+            self.last_used = time.monotonic()
+            for process in reversed(self.idle):
+                if process.target == target:
+                    self.idle.remove(process)
+                    return process
+        return None
+
+    def _clear_when_idle(self) -> None:
+        while time.monotonic() < self.last_used + IDLE:
+            time.sleep(IDLE / 4)
+        self.is_watched = False
+        self.clear()
+
+
+POOL = ProcessPool()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=POOL.forget)

@@ -1,7 +1,7 @@
 """Why work stopped. The wording is made from the cause, and is never read back."""
 
 from enum import Enum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Cause(Enum):
@@ -18,6 +18,7 @@ class Cause(Enum):
     GAVE_UP = "it gave up"
     CROSS_CHECK_TIME = "it did not finish in the cross-check time of {}"
     OFF_COURSE = "it was not on course to finish soon"
+    HOPELESS = "it was too far behind {}, which ran out of memory"
     NOT_NEEDED = "{} first"
     UNSUITED = "it was left out, since {}"
 
@@ -36,3 +37,11 @@ class LimitReachedError(Exception):
     def __init__(self, stop: Stop) -> None:
         super().__init__(stop)
         self.stop = stop
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C. `result` is what the call would have returned, with the bounds reached so far."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result

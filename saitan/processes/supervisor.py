@@ -1,7 +1,7 @@
 """Keep all the work of one request inside its limits: the engines, and this process's phases.
 
 The caller's thread does nothing but watch. So the limits hold, progress shows and Ctrl-C works
-whatever else is going on. Only `do_here` turns that around.
+whatever else is going on. In `do_here` alone, the caller's thread works and another one watches.
 """
 
 import math
@@ -9,15 +9,14 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextvars import ContextVar
 from typing import Any, Self, TypeVar
 
 from saitan.models.argument_types import expect_types
 from saitan.processes.child import Ended
 from saitan.processes.limits import MB, Limits, Progress, silent
 from saitan.processes.phases import CallersPhase, Phase, Work
-from saitan.processes.process import Inbox, Process, Thread, packed
-from saitan.processes.process_pool import Spares
+from saitan.processes.process import Inbox, Order, Process, Thread, pickled_order
+from saitan.processes.process_pool import POOL
 from saitan.processes.stops import Cause, LimitReachedError, Stop
 
 T = TypeVar("T")
@@ -25,32 +24,22 @@ POLL = 0.025
 GRACE = 0.75  # seconds; a phase this short may pass the limit, so a late plan is still replayed
 PROGRESS_EVERY = 1.0
 
-IS_WANTED: ContextVar[Callable[[], bool]] = ContextVar("is_wanted", default=lambda: True)
-"""In a thread that runs a piece of work for an executor: whether its sender still needs it."""
-
-
-class CalledOff(BaseException):
-    """The piece of work is no longer wanted. Like Ctrl-C, it unwinds every `with` block."""
-
 
 class Supervisor:
     """Leaving its `with` block kills whatever still runs.
 
-    With `spares`, engines run in those processes, and one that finishes is left there.
+    With `reuses_processes`, they are taken from the process pool, and go back to it when they end.
     """
 
     def __init__(
-        self, limits: Limits, progress: Progress = silent, spares: Spares | None = None
+        self, limits: Limits, progress: Progress = silent, reuses_processes: bool = False
     ) -> None:
-        self.spares = spares
         expect_types(progress=progress)
+        self.reuses_processes = reuses_processes
         self.limits = limits
         self.progress = progress
-        self.is_wanted = IS_WANTED.get()
         self.running: dict[str, Process | Thread] = {}
         """The engines whose last message has not been received."""
-        self.cpu_seconds: dict[str, float | None] = {}
-        """The processor time of each engine that has ended."""
         self.inbox: Inbox = queue.SimpleQueue()
         self.memory_held = 0
         """What the phases so far have added to this process."""
@@ -66,12 +55,6 @@ class Supervisor:
     def stop_all(self) -> None:
         while self.running:
             _, engine = self.running.popitem()
-            self._dismiss(engine, None)
-
-    def _dismiss(self, engine: Process | Thread, ended: Ended | None) -> None:
-        if self.spares is not None and isinstance(engine, Process):
-            self.spares.keep(engine, ended)
-        else:
             engine.stop()
 
     # Phases.
@@ -136,22 +119,23 @@ class Supervisor:
         if here:
             self.running[name] = Thread(name, target, job, self.inbox)
             return
-        order = self.do("starting", lambda: packed(name, target, job))
-        self.start_packed(name, target, order, runs_programs)
+        order = self.do("starting", lambda: pickled_order(name, target, job, runs_programs))
+        self.start_order(name, order)
 
-    def start_packed(self, name: str, target: str, order: bytes, runs_programs: bool) -> None:
-        """The same in a process, for a job that is too small to need a phase for `packed`."""
-        if self.spares is None:
-            self.running[name] = Process(name, order, self.inbox, runs_programs)
-        else:
-            self.running[name] = self.spares.start(name, target, order, self.inbox, runs_programs)
+    def start_order(self, name: str, order: Order) -> None:
+        """Like `start`, for a job that is already pickled."""
+        begin = POOL.run if self.reuses_processes else Process
+        self.running[name] = begin(name, order, self.inbox)
 
     @property
     def working(self) -> list[str]:
         return [name for name, engine in self.running.items() if not engine.stopped]
 
     def tell(self, name: str, changes: Mapping[str, object]) -> None:
-        self.running[name].tell(changes)
+        """Change fields of an engine's Job while it runs."""
+        engine = self.running[name]
+        assert isinstance(engine, Process)
+        engine.tell(changes)
 
     def stop(self, name: str, stop: Stop) -> None:
         """End the work now. What it had already sent still arrives, ahead of this cause."""
@@ -172,14 +156,17 @@ class Supervisor:
         if name not in self.running:
             return None
         if isinstance(message, Ended):
-            self._dismiss(self.running.pop(name), message)
-            self.cpu_seconds[name] = message.cpu_seconds
+            engine = self.running.pop(name)
+            if message.is_reusable and isinstance(engine, Process) and not engine.stopped:
+                POOL.give_back(engine)
+            else:
+                engine.stop()
             if message.error:
                 raise message.error
         return name, message
 
     def stream(self, name: str, target: str, job: Any, *, here: bool = False) -> Iterator[Any]:
-        """Run one piece of work alone, and yield its messages."""
+        """Run one generator alone, and yield its messages."""
         self.start(name, target, job, here=here)
         while name in self.running:
             received = self.receive()
@@ -189,8 +176,6 @@ class Supervisor:
     # Limits.
 
     def _enforce(self, phase: Work | None) -> None:
-        if not self.is_wanted():
-            raise CalledOff
         now = time.monotonic()
         self.next_poll = now + POLL
         if now >= self.limits.deadline:
@@ -203,7 +188,7 @@ class Supervisor:
             self._enforce_memory(phase)
 
     def _enforce_memory(self, phase: Work | None) -> None:
-        """Stop the largest piece of work, if all together are about to pass the limit."""
+        """Stop the largest engine or phase, if all together are about to pass the limit."""
         sizes = {name: self.running[name].memory() for name in self.working}
         own = self.memory_held + (phase.memory() if phase else 0)
         used = own + sum(sizes.values())

@@ -10,25 +10,15 @@ from typing import IO, Any
 
 from saitan.models import disk
 from saitan.models.errors import InternalError
-from saitan.models.puzzle import Puzzle
 from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving.ledger import Ledger
-from saitan.solvers.engine import ENGINES, Evidence, beyond_every_plan
+from saitan.proving.lineup import kind_given
+from saitan.solvers.engine import Evidence, beyond_every_plan
 
 
 class NotWrittenError(Exception):
     """The answer stands, but there is no certificate of it."""
-
-
-def kind_given(engine: str, puzzle: Puzzle[Any]) -> str | None:
-    """The kind of evidence that an engine gives, unless that ignores this puzzle's costs."""
-    from saitan.certificates.checker.kinds import KINDS
-
-    kind = ENGINES[engine].gives
-    if kind is None or (puzzle.has_costs and not KINDS[kind].knows_costs):
-        return None
-    return kind
 
 
 class Archive:

@@ -20,7 +20,8 @@ from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.cpsat.engine import CpSat
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.loop import Outcome, Question
-from saitan.solvers.engine import Job, Options
+from saitan.solvers.engine import Job
+from saitan.solvers.settings import Settings
 
 # A first try at each question. Where there is a plan, it finds one far sooner than the default.
 QUICK_FORMULATION = "basic+potential"
@@ -35,14 +36,16 @@ class CoreSearch:
     """A goal fact is one variable's part of the goal, and goes by that variable's number."""
 
     def __init__(
-        self, puzzle: Puzzle[Any], horizon: int, options: Options, refuted: Iterable[Task]
+        self, puzzle: Puzzle[Any], horizon: int, settings: Settings, refuted: Iterable[Task]
     ) -> None:
         self.puzzle = puzzle
         self.task = puzzle.task
         self.question = Question(horizon)
-        quick_params = {**QUICK_PARAMS, **options.params}
-        self.quick = Options(resolve(QUICK_FORMULATION), seed=options.seed, params=quick_params)
-        self.thorough = Options(seed=options.seed, params=options.params)
+        quick_params = {**QUICK_PARAMS, **settings.params}
+        self.quick = Settings(
+            recipe=resolve(QUICK_FORMULATION), seed=settings.seed, params=quick_params
+        )
+        self.thorough = Settings(seed=settings.seed, params=settings.params)
         self.attained = [self._met_in(self.task.start)]
         """The goal facts of the positions that are known to lie within the horizon."""
         self.refuted = list(refuted)
@@ -131,8 +134,8 @@ class CoreSearch:
         """Dropping many facts at once can unfreeze so much that two halves are easier."""
         return all(len(task.actions) > len(refuted.actions) for refuted in self.refuted)
 
-    def _decide(self, task: Task, options: Options) -> Outcome:
-        return CpSat(Job(task, options, justify=check_trim)).decide(self.question)
+    def _decide(self, task: Task, settings: Settings) -> Outcome:
+        return CpSat(Job(task, settings, justify=check_trim)).decide(self.question)
 
     def _met_in(self, state: State) -> set[int]:
         return {v for v, allowed in self.task.goal.items() if state[v] in allowed}

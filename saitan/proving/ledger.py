@@ -12,7 +12,7 @@ from saitan.models.reduction import Reduction
 from saitan.processes.stops import Stop
 from saitan.proving import audit
 from saitan.proving.preparing import frozen_words
-from saitan.proving.result import DECIDED, MAX_LISTED, EngineResult, Status, Verdict, status_of
+from saitan.proving.result import DECIDED, MAX_LISTED, EngineResult, Result, Status, status_of
 from saitan.solvers.engine import ENGINES, Evidence, Plan, Report
 
 
@@ -93,6 +93,11 @@ class Ledger:
         trusted = self.trusted.get(name)
         return f"{name} with {' and '.join(trusted)}" if trusted else name
 
+    def ended(self, name: str, stop: Stop, cpu_seconds: float | None) -> None:
+        """Enter an engine's last message."""
+        self.stopped(name, stop)
+        self.engines[name] = replace(self.engines[name], cpu_seconds=cpu_seconds)
+
     def stopped(self, name: str, stop: Stop) -> None:
         """Say why an engine has no verdict. The first cause stands."""
         engine = self.engines[name]
@@ -137,10 +142,10 @@ class Ledger:
     def is_cross_checked(self) -> bool:
         return len({ENGINES[name].method for name in self.provers}) > 1
 
-    def verdict(self) -> Verdict:
+    def result(self) -> Result:
         plan = self.plan
         is_listed = plan is not None and len(plan) <= MAX_LISTED
-        return Verdict(
+        return Result(
             puzzle=self.puzzle.name,
             status=self.status,
             length=self.length,
@@ -154,7 +159,7 @@ class Ledger:
             frozen=self._frozen(),
             notes=(*self.notes, *self.puzzle.closing_notes()),
             certificate=self.certificate,
-            _subject=self.puzzle,
+            _puzzle=self.puzzle,
             cost=self.cost,
             rests_on=self._rests_on(),
             assumed=self.puzzle.assumed,

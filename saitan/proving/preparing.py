@@ -1,6 +1,6 @@
 """From what the user named to a checked, reduced Task: the phases before any engine runs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 from saitan.models import catalog
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
-from saitan.models.task import State, Task
 from saitan.processes.phases import go_on_to
-from saitan.processes.stops import LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit
 
@@ -24,49 +22,22 @@ class Source(NamedTuple):
     read: Callable[[], Puzzle[Any]]
 
 
-PuzzleLike = Puzzle[Any] | Source | str | Path
+PuzzleLike = Puzzle[Any] | Source | str | Path | Mapping[str, Any]
 
 
-class Unread(Puzzle[tuple[()]]):
-    """Stands in a result for a puzzle that was not read within the limits. It has no rules."""
-
-    def __init__(self, name: str, stop: Stop) -> None:
-        self.name = name
-        self.stop = stop
-        self.files = frozenset([Path(name).absolute()])
-        self.source = {}
-        self.rules = "The puzzle was not read."
-        self.start = ()
-
-    def moves(self, position: tuple[()]) -> Iterator[tuple[str, tuple[()]]]:
-        raise LimitReachedError(self.stop)
-
-    def solved(self, position: tuple[()]) -> bool:
-        raise LimitReachedError(self.stop)
-
-    def compile(self) -> Task:
-        raise LimitReachedError(self.stop)
-
-    def encode(self, position: tuple[()]) -> State:
-        raise LimitReachedError(self.stop)
-
-    def diagram(self, position: tuple[()]) -> str:
-        return "?"
-
-    def goal_diagram(self) -> str:
-        return "?"
+def name_of(puzzle: PuzzleLike) -> str:
+    """What a result calls the puzzle, even if it is never read."""
+    if isinstance(puzzle, Puzzle | Source):
+        return puzzle.name
+    return catalog.name_of(puzzle) if isinstance(puzzle, Mapping) else str(puzzle)
 
 
 def read(supervisor: Supervisor, puzzle: PuzzleLike) -> Puzzle[Any]:
-    """The puzzle. Past a limit it is an Unread, and any work on that meets the limit again."""
+    """Raises LimitReachedError if it is not read within the limits."""
     if isinstance(puzzle, Puzzle):
         return puzzle
-    if not isinstance(puzzle, Source):
-        puzzle = Source(str(puzzle), partial(catalog.load, puzzle))
-    try:
-        return supervisor.do("reading", puzzle.read)
-    except LimitReachedError as error:
-        return Unread(puzzle.name, error.stop)
+    load = puzzle.read if isinstance(puzzle, Source) else partial(catalog.load, puzzle)
+    return supervisor.do("reading", load)
 
 
 def frozen_words(puzzle: Puzzle[Any], reduction: Reduction) -> str | None:

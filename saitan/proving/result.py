@@ -1,10 +1,13 @@
-"""What a run of the engines established, as plain data."""
+"""What the engines established, as plain data: each alone, together, and in a comparison."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
+from saitan.output.data import as_json
 from saitan.processes.stops import Cause
 
 if TYPE_CHECKING:  # `saitan check` loads this file, and must load no engine
@@ -29,6 +32,8 @@ class EngineResult:
     """Why it ended early: a limit, an interrupt or a crash."""
     cost: int | None = None
     """Of its best plan. The lower bound is a cost too."""
+    cpu_seconds: float | None = None
+    """The processor time of its process, with any programs that it ran."""
     _cause: Cause | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -37,28 +42,27 @@ class EngineResult:
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """What the engines established together. The public `Result` adds ways to save and draw it."""
+class Result:
+    """The answer, who proved it, and the plan. Its fields are the keys of `prove --json`."""
 
     puzzle: str
-    status: Status
-    length: int | None
-    lower_bound: int
-    moves: tuple[str, ...] | None
-    cross_checked: bool
+    status: Status = "unknown"
+    length: int | None = None
+    lower_bound: int = 0
+    moves: tuple[str, ...] | None = None
+    cross_checked: bool = False
     """Whether two methods each reached the verdict alone."""
-    engines: Mapping[str, EngineResult]
-    reason: str | None
+    engines: Mapping[str, EngineResult] = field(default_factory=dict)
+    reason: str | None = None
     """Why there is no solution."""
-    replayed: bool
+    replayed: bool = False
     """Whether a plan was played through."""
-    rules: str
-    frozen: str | None
+    rules: str = "The puzzle was not read."
+    frozen: str | None = None
     """What the reduction showed can never move."""
-    notes: tuple[str, ...]
-    certificate: str | None
+    notes: tuple[str, ...] = ()
+    certificate: str | None = None
     """The file written."""
-    _subject: Puzzle[Any] = field(repr=False, compare=False)
     cost: int | None = None
     """The plan's cost. It is the length unless the puzzle has costs; `lower_bound` is a cost."""
     rests_on: tuple[str, ...] = ()
@@ -67,6 +71,28 @@ class Verdict:
     """Why a batch refused this puzzle. `prove` raises an InputError instead."""
     assumed: tuple[str, ...] = ()
     """What the input did not say, and the answer depends on."""
+    _puzzle: Puzzle[Any] | None = field(default=None, repr=False, compare=False)
+    """None if it was refused, or was not read within the limits."""
+
+    @property
+    def _subject(self) -> Puzzle[Any]:
+        if self._puzzle is None:
+            raise InputError(f"{self.puzzle}: the puzzle was not read")
+        return self._puzzle
+
+    def to_json(self) -> dict[str, Any]:
+        return as_json(self)
+
+    def save(self, path: str | Path) -> None:
+        """Draw the plan as `.html` or `.svg`, or write it as `.kif`, `.plan` or `.json`."""
+        from saitan.output import saving  # the drawing code is loaded only when it is used
+
+        saving.save(self, path)
+
+    def _repr_html_(self) -> str | None:
+        from saitan.output import saving
+
+        return saving.notebook_html(self) if self._puzzle else None
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations import Recipe
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.sizes import expect_buildable
-from saitan.solvers.engine import Horizon, Options
+from saitan.solvers.engine import Horizon
+from saitan.solvers.settings import Settings
 
 ASKED_AGAIN = (
     "with your pruning the horizon has no plan; but with costs it need only keep a cheapest one, "
@@ -57,17 +58,17 @@ class Attempt:
         self.notes = list(puzzle.notes)
         self.stop: Stop | None = None
 
-    def decide(self, options: Options, log: solving.Log | None) -> None:
-        self.notes += doubts(options.params)
-        reduction = self._prepare(options)
-        recipe = options.recipe.for_puzzle(self.puzzle)
+    def decide(self, settings: Settings, log: solving.Log | None) -> None:
+        self.notes += doubts(settings.params)
+        reduction = self._prepare(settings)
+        recipe = settings.recipe.for_puzzle(self.puzzle)
         formulation = self._built(reduction.task, recipe, Encoder.encode)
-        answer = self._solve(formulation, options, log)
+        answer = self._solve(formulation, settings, log)
         if answer.status == "infeasible" and reduction.task.has_costs and _user_prunes(recipe):
             self.notes.append(ASKED_AGAIN)
             recipe = recipe._replace(rules=(), deferred=(), users_rules=())
             formulation = self._built(reduction.task, recipe, Encoder.encode_unpruned)
-            answer = self._solve(formulation, options, log)
+            answer = self._solve(formulation, settings, log)
         if answer.status == "feasible":
             read = partial(solving.read_plan, formulation, answer.solution)
             plan = self.supervisor.do_here("replaying", read)
@@ -81,9 +82,9 @@ class Attempt:
         else:
             self.stop = None  # the answer came just as a limit did
 
-    def explain(self, options: Options) -> None:
+    def explain(self, settings: Settings) -> None:
         """Find a minimal core of a horizon that has been refuted."""
-        search = self.search = CoreSearch(self.puzzle, self.tried.horizon, options, self.refuted)
+        search = self.search = CoreSearch(self.puzzle, self.tried.horizon, settings, self.refuted)
         try:
             self.core = self.supervisor.do(
                 "explaining", search.minimal, detail=lambda: search.doing, halt=search.halt
@@ -94,10 +95,10 @@ class Attempt:
             if search.conflict:  # a built-in formulation has refuted the horizon too
                 self.rests_on = []
 
-    def _prepare(self, options: Options) -> Reduction:
+    def _prepare(self, settings: Settings) -> Reduction:
         puzzle = self.puzzle
         reduction = preparing.reduced(self.supervisor, puzzle)
-        refusal = options.recipe.refusal(puzzle)
+        refusal = settings.recipe.refusal(puzzle)
         if refusal is not None:
             raise InputError(f"{puzzle.name}: {refusal}")
         expect_buildable(reduction.task, self.tried.horizon)
@@ -121,16 +122,16 @@ class Attempt:
             self.tried = replace(self.tried, build_seconds=time.monotonic() - began)
 
     def _solve(
-        self, formulation: Formulation, options: Options, log: solving.Log | None
+        self, formulation: Formulation, settings: Settings, log: solving.Log | None
     ) -> solving.Answer:
         model = self.model = formulation.model
-        params = {**for_horizon(formulation.horizon), **options.params}
+        params = {**for_horizon(formulation.horizon), **settings.params}
         halt = threading.Event()
         answer = solving.Answer("unknown")
 
         def work() -> None:
             nonlocal answer
-            answer = solving.solve(model, params, options.seed, halt, log)
+            answer = solving.solve(model, params, settings.seed, halt, log)
 
         began = time.monotonic()
         try:

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saitan.api.inputs.options import one_or_many
 from saitan.api.prove import prove
 from saitan.models.argument_types import expect_types
 from saitan.models.catalog import load
@@ -15,14 +14,15 @@ from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
 from saitan.proving import audit
-from saitan.proving.portfolio import GUIDED_SEARCH, SEARCH, SOLVER, refusal
+from saitan.proving.arguments import one_or_many
+from saitan.proving.lineup import GUIDED_SEARCH, SEARCH, SOLVER, refusal
 from saitan.proving.result import DECIDED
 from saitan.solvers.bounded.claims import Claim
 from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.formulations.recipe import kinds_served
 from saitan.solvers.bounded.pruning.rule import Rule
-from saitan.solvers.engine import Options
+from saitan.solvers.settings import Settings
 from saitan.testing.cheapest import Optimum
 from saitan.testing.counterexamples import shrunk, task_text
 from saitan.testing.deep_tasks import deep_task, deep_task_with_conditional_effects
@@ -49,12 +49,18 @@ def check_formulation(
     tasks: int = 150,
     seed: int = 0,
 ) -> None:
-    """Try a formulation and its rules on seeded random Tasks, or else on just these `puzzles`.
+    """Test a formulation and its rules, and raise AssertionError with a small case if they fail.
 
-    With pruning off its plans must be exactly the paths to the goal.
-    With pruning on it must agree with search about each horizon near the optimum.
-    Beside the `tasks` tiny ones, it gets deep ones, and ones with whatever it says it handles.
-    A rule in place of the formulation is tried with the default one, as `prove` would use it.
+    With pruning off, its plans must be exactly the paths to the goal. With pruning on, it must
+    agree with search about each horizon near the optimum.
+
+    Args:
+        formulation: as for `prove`. A Rule in its place is tried with the default formulation.
+        rules: more pruning rules, as for `prove`.
+        puzzles: test on just these, and not on random Tasks.
+        tasks: how many tiny random Tasks to draw. There are also some with long plans, and some
+            with the costs or conditional effects that it claims to handle.
+        seed: for drawing them.
     """
     expect_types(tasks=tasks)
     if tasks < 1:
@@ -113,7 +119,7 @@ def _drawings(recipe: Recipe, count: int) -> list[Drawing]:
 def _check_on_a_puzzle(recipe: Recipe, puzzle: Puzzle[Any], seed: int) -> None:
     """On the reduced Task, which is the one that an engine gets."""
     with at(puzzle.name):
-        why_not = refusal(SOLVER, puzzle, Options(recipe))
+        why_not = refusal(SOLVER, puzzle, Settings(recipe=recipe))
         if why_not is not None:
             raise InputError(why_not)
     task = audit.checked_reduction(puzzle).task

@@ -14,7 +14,13 @@ RESTART_CHANCE = 0.01  # at each step of a walk
 
 
 def check_puzzle(puzzle: Puzzle[Any] | str | Path, *, positions: int = 1000, seed: int = 0) -> None:
-    """Compare a puzzle's Task with its plain rules: nearest the start, then on random walks."""
+    """Compare a puzzle's Task with its plain rules: nearest the start, then on random walks.
+
+    Args:
+        puzzle: a Puzzle, a built-in's name or a path.
+        positions: how many to compare, in each of the two ways.
+        seed: for the walks.
+    """
     expect_types(positions=positions)
     if not isinstance(puzzle, Puzzle):
         puzzle = load(puzzle)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from saitan.models.errors import InternalError
 from saitan.solvers.bounded.costs import Prices
 from saitan.solvers.bounded.schedules import Knowledge, Schedule
-from saitan.solvers.engine import HEARTBEAT, Horizon, Job, Report
+from saitan.solvers.engine import Horizon, Job, Report
 
 MAX_HORIZON = 8192
 HEAD_START = 0.4  # seconds; an easy horizon is better waited for, since building holds the GIL
@@ -36,7 +36,7 @@ class Question:
         self.built: float | None = None
 
     def mark_built(self) -> None:
-        """The back end has built its model, or sent it out, and has room for another horizon."""
+        """The back end has built its model, and has room for another horizon."""
         self.built = time.monotonic()
 
 
@@ -97,8 +97,6 @@ class _Loop:
                 yield Report(f"trying horizon {horizons}", warnings=tuple(self.known.warnings))
             answered = self._next_answer()
             if answered is None:
-                if self.job.executor:
-                    yield HEARTBEAT
                 continue
             question, outcome = answered
             yield self._learn(question, outcome)
@@ -198,8 +196,7 @@ class _Loop:
         """Two at most: a third horizon would be far larger than the one that matters."""
         if not self.running:
             return True
-        has_one_core = self.job.cores < 2 and self.job.executor is None
-        if len(self.running) > 1 or has_one_core:
+        if len(self.running) > 1 or self.job.cores < 2:
             return False
         (first,) = self.running.values()
         if first.built is None:

@@ -29,8 +29,6 @@ class UserPart(NamedTuple):
     """Where its neighbours are, if it was named as `file.py:Name`."""
     lines: Mapping[tuple[str, int], str] = {}
     """If it has no file, as in a notebook: its text, by function and line number."""
-    outdated: tuple[Path, ...] = ()
-    """Those of its sources that Python may have imported before they were last edited."""
 
     @property
     def name(self) -> str:
@@ -77,26 +75,11 @@ def from_files(specs: Sequence[str]) -> dict[str, UserPart]:
         if not is_file(path) or Path(path).suffix != ".py":
             raise InputError(f"{path}: there is no such Python file")
         by_folder.setdefault(Path(path).resolve().parent, []).append(spec)
-    parts = {}
+    parts: dict[str, UserPart] = {}
     for folder, named in by_folder.items():
         with neighbours_in([folder]):
-            kept = list(sys.modules.values())  # none is a neighbour, so none is read afresh
-            for spec in named:
-                part = _from_file(spec)
-                parts[spec] = part._replace(outdated=_outdated(part.sources, kept))
+            parts |= {spec: _from_file(spec) for spec in named}
     return parts
-
-
-def _outdated(sources: Sequence[Path], modules: Iterable[ModuleType]) -> tuple[Path, ...]:
-    """The sources of these modules that have been edited since this process began."""
-    import psutil  # every engine's process loads this file, and few need that
-
-    began = psutil.Process().create_time()
-    edited = [file for file in sources if file.stat().st_mtime > began]
-    if not edited:
-        return ()
-    imported = {_file_of(module) for module in modules if getattr(module, "__file__", None)}
-    return tuple(file for file in edited if file in imported)
 
 
 def _from_file(spec: str) -> UserPart:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from saitan.models.errors import InputError, InternalError
 from saitan.models.families.hanoi import Hanoi
-from saitan.solvers.engine import Evidence, Job, Report
+from saitan.solvers.engine import Evidence, Report, RulesJob
 from saitan.solvers.hanoi import recursion
 from saitan.solvers.hanoi.recursion import third
 
@@ -87,7 +87,7 @@ def next_target(target: int, peg: int) -> int:
     return target if peg == target else third(target, peg)
 
 
-def run(job: Job) -> Iterator[Report]:
+def run(job: RulesJob) -> Iterator[Report]:
     """The engine: the invariant gives the lower bound, and the recursion the plan."""
     puzzle = job.puzzle
     ends = puzzle.classic() if isinstance(puzzle, Hanoi) else None

@@ -11,6 +11,7 @@ from saitan.models import catalog
 
 ASSUMED = ("the goal is peg C", "discs are round")
 CLAUSE = ", assuming that the goal is peg C and that discs are round"
+SENTENCE = "This assumes that the goal is peg C and that discs are round."
 STUCK = "3/P2/3 --goal 3/3/P2"
 
 
@@ -28,9 +29,12 @@ def everything_is_assumed(monkeypatch):
 @pytest.mark.parametrize(
     ("command", "lines"),
     [
-        ("prove hanoi:2 --engine bfs", ["Proved{}: the shortest solution takes 3 moves."]),
-        (f"prove {STUCK}", ["Proved unsolvable{}: no pawn"]),
-        ("batch hanoi:2 --engine bfs", ["hanoi:2: Proved{}: the shortest"]),
+        (
+            "prove hanoi:2 --engine bfs",
+            [f"Proved: the shortest solution takes 3 moves. {SENTENCE}"],
+        ),
+        (f"prove {STUCK}", [f"leave its file. {SENTENCE}"]),
+        ("batch hanoi:2 --engine bfs", [f"takes 3 moves. {SENTENCE}"]),
         ("solve hanoi:2 --horizon 3", ["Feasible{}: there is"]),
         ("solve hanoi:2 --horizon 2", ["Infeasible{}: no solution"]),
         ("explore hanoi:2 --count", ["3 moves; it is unique{}."]),
@@ -51,7 +55,7 @@ def test_the_first_answer_and_the_page(tmp_path):
     result = saitan.prove("hanoi:3", engines=["bfs", "cpsat"], progress=said.__setitem__)
     assert said["answer"].startswith(f"7 moves{CLAUSE}, says")
     result.save(tmp_path / "page.html")
-    assert f"Proved{CLAUSE}: " in (tmp_path / "page.html").read_text()
+    assert f"7 moves. {SENTENCE}" in (tmp_path / "page.html").read_text()
 
 
 @pytest.mark.parametrize("command", ["batch", "compare"])

@@ -67,3 +67,11 @@ def test_the_chart_and_the_files(cli, tmp_path):
     assert "█" in done.out and "C | 2 1" in done.out
     assert (tmp_path / "h.csv").read_text() == "distance,positions\n0,1\n1,2\n2,2\n3,4\n"
     assert (tmp_path / "h.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_pddl_solutions_that_differ_only_in_facts_outside_the_goal_are_both_counted():
+    domain = """(define (domain d) (:predicates (l) (r) (done))
+        (:action left :effect (and (l) (done))) (:action right :effect (and (r) (done))))"""
+    problem = "(define (problem p) (:domain d) (:init) (:goal (done)))"
+    found = saitan.explore({"kind": "pddl", "domain": domain, "problem": problem})
+    assert (found.shortest_solutions, found.unique, found.states) == (2, False, 4)

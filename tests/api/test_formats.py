@@ -13,6 +13,7 @@ from saitan.api import export as exporting
 from saitan.models.reading import sas
 from saitan.models.replay.judge import judge_text
 from saitan.models.sas_writer import write_sas
+from saitan.testing.random_tasks import reachable
 
 DOWNWARD = next(ROOT.glob(".venv/peers/up_fast_downward/downward/builds/*/bin/downward"), None)
 SMALL = write_sas(saitan.load("hanoi:1").task)
@@ -40,7 +41,7 @@ def test_sas_keeps_exactly_the_moves_of_random_tasks():
         task = testing.random_task(rng)
         if task.goal and all(len(values) == 1 for values in task.goal.values()):
             again = make(**sas.read_sas(write_sas(task), False)).task
-            for state in testing._reachable(task):
+            for state in reachable(task):
                 moved = {s for _, s in task.successors(state)} - {state}
                 assert {s for _, s in again.successors(state)} - {state} == moved
 

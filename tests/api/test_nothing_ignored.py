@@ -4,7 +4,7 @@ import pytest
 
 import saitan
 import saitan.testing
-from saitan.api.inputs.options import checked_options
+from saitan.proving.arguments import checked_settings
 from saitan.solvers.bounded.cpsat import engine, parameters
 from saitan.solvers.bounded.pruning import neighbours, windows
 from saitan.solvers.engine import Job
@@ -29,14 +29,14 @@ def test_every_command_notes_a_repeated_flag(cli):
 
 def test_options_that_no_chosen_engine_takes():
     options = {"formulation": "basic", "rules": ["order"], "schedule": [3], "seed": 1}
-    result = saitan.prove("hanoi:2", engines=["csp"], executor=4, **options)
+    result = saitan.prove("hanoi:2", engines=["csp"], **options)
     assert result.length == 3
-    assert len(result.notes) == 5
+    assert len(result.notes) == 4
     assert result.notes[0] == "the formulation is not used: it is for cpsat or sat, not for csp"
 
 
 def warnings(params=None):
-    job = Job(saitan.load("hanoi:3").task, checked_options("tuned", None, None, params))
+    job = Job(saitan.load("hanoi:3").task, checked_settings(params=params))
     reports = list(engine.run(job))
     assert max(report.lower_bound for report in reports) == 7
     return sorted({warning for report in reports for warning in report.warnings})
@@ -74,15 +74,16 @@ def test_settings_that_are_reported_to_give_a_false_infeasible(params, issue):
 
 def test_the_doubt_reaches_the_result():
     assert parameters.doubts({"num_workers": "9", "cp_model_presolve": "false"}) == []
-    result = saitan.prove("hanoi:2", engines="cpsat", params={"cp_model_presolve": True}, seed=1.5)
+    result = saitan.prove("hanoi:2", engines="cpsat", params={"cp_model_presolve": True})
     assert result.length == 3
-    assert "so 1 is used" in result.notes[0] and "false INFEASIBLE" in result.notes[1]
+    assert "false INFEASIBLE" in result.notes[0]
 
 
 @pytest.mark.parametrize(
     ("name", "value"),
     [
         ("seed", "1"),
+        ("seed", 2.5),
         ("time_limit", "5"),
         ("memory_limit", "1 GB"),
         ("cross_check_time", "5"),
@@ -107,6 +108,7 @@ def test_an_argument_of_prove_whose_type_cannot_work(name, value):
         lambda: saitan.prove(["hanoi:1"]),
         lambda: saitan.load("startpos", goal=5),
         lambda: saitan.verify("hanoi:1", None),
+        lambda: saitan.load("hanoi:1", unit_cost="no"),
         lambda: saitan.check(5),
         lambda: saitan.explore("hanoi:1", solutions="3"),
         lambda: saitan.compare(5),
@@ -117,17 +119,3 @@ def test_an_argument_of_prove_whose_type_cannot_work(name, value):
 def test_the_other_functions_arguments(call):
     with pytest.raises(saitan.InputError, match=r"must be .*, not "):
         call()
-
-
-def test_text_for_a_switch():
-    assert "counts as True" in saitan.load("hanoi:1", unit_cost="no").notes[0]
-
-
-def test_a_batch_says_that_it_cuts_a_seed_to_a_whole_number():
-    said = []
-    saitan.batch([], seed=2.5, progress=lambda who, text: said.append(text))
-    assert said == ["the seed 2.5 is not a whole number, so 2 is used"]
-
-
-def test_solve_says_so_too():
-    assert "so 2 is used" in saitan.solve("hanoi:1", 1, seed=2.5).notes[0]

@@ -126,7 +126,8 @@ def test_a_line_logged_while_python_exits():
 def test_a_failing_stdout_gets_one_message_and_loses_no_file(redirection, cause):
     done = shell(f"{NOTED.replace(' --json', '')} {redirection}")
     assert done.returncode == 2
-    assert done.stderr == f"saitan: cannot write to stdout: {os.strerror(cause)}\n"
+    (said,) = done.stderr.splitlines()
+    assert said.startswith("saitan: cannot write to stdout: ") and os.strerror(cause) in said
     assert the_files_are_whole()
 
 

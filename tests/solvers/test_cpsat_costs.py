@@ -2,7 +2,6 @@
 
 import math
 import random
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -12,7 +11,6 @@ from support import EXAMPLES
 import saitan
 from saitan.models.task import MAX_COST, Action, Task, Variable
 from saitan.proving.trim_audit import check_trim
-from saitan.running import horizons
 from saitan.solvers.bounded import loop
 from saitan.solvers.bounded.costs import Prices
 from saitan.solvers.bounded.cpsat import engine
@@ -22,7 +20,8 @@ from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
 from saitan.solvers.bounded.pruning import RULES, RuleRow, neighbours
 from saitan.solvers.bounded.pruning.trim import trim
 from saitan.solvers.bounded.schedules import Knowledge, gallop, linear
-from saitan.solvers.engine import Horizon, Job, Options
+from saitan.solvers.engine import Horizon, Job
+from saitan.solvers.settings import Settings
 from saitan.testing import check_formulation
 from saitan.testing.cheapest import cheapest
 from saitan.testing.random_tasks import random_task_with_costs
@@ -47,7 +46,7 @@ def road(steps, leap, step=1):
 
 
 def job(task, formulation="tuned", **more):
-    return Job(task, Options(resolve(formulation)), justify=check_trim, **more)
+    return Job(task, Settings(recipe=resolve(formulation)), justify=check_trim, **more)
 
 
 def plans_within(task, horizon):
@@ -193,14 +192,6 @@ def test_the_kit_draws_cheapest_plans_that_are_not_the_shortest():
         if optimum and task.cost_of(next(plans_within(task, optimum.moves))) > optimum.cost:
             longer += 1
     assert longer >= 10
-
-
-def test_a_horizon_that_is_sent_out_keeps_its_budget():
-    task = road(5, leap=11, step=2)
-    with ThreadPoolExecutor(2) as executor:
-        reports = list(horizons.run(job(task, "basic", executor=executor)))
-    assert_proves(task, reports)
-    assert any(report.horizon and report.horizon.budget for report in reports)
 
 
 def test_a_free_action_is_refused():

@@ -19,8 +19,9 @@ from saitan.solvers.bounded.loop import Question
 from saitan.solvers.bounded.pruning import RULES, neighbours, windows
 from saitan.solvers.bounded.pruning.potential import Potential
 from saitan.solvers.bounded.pruning.trim import trim
-from saitan.solvers.engine import Job, Options
+from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
+from saitan.solvers.settings import Settings
 
 
 def reduced(puzzle):
@@ -28,7 +29,7 @@ def reduced(puzzle):
 
 
 def job(task, formulation="tuned", justify=check_trim, **options):
-    return Job(task, Options(resolve(formulation), **options), justify=justify)
+    return Job(task, Settings(recipe=resolve(formulation), **options), justify=justify)
 
 
 def decide(given, horizon):

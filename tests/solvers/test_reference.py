@@ -8,13 +8,13 @@ from costly import costs_to_the_goal, with_costs
 
 from saitan.models.task import MAX_COST, Action, Task, Variable
 from saitan.solvers import reference
-from saitan.solvers.engine import Job
-
-UNUSED_TASK = Task((), (), (), {})
+from saitan.solvers.engine import RulesJob
 
 
 class Rules:
     """Plain rules from edges (position, position after, cost). A move is named by its index."""
+
+    name = "graph"
 
     def __init__(self, start, goals, edges):
         self.start = start
@@ -58,7 +58,7 @@ def rules_of(task):
 
 
 def reports(rules, dead=()):
-    return list(reference.run(Job(UNUSED_TASK, puzzle=rules, dead=dead)))
+    return list(reference.run(RulesJob(rules, dead)))
 
 
 def checked_plan(rules, truth):

@@ -18,7 +18,9 @@ from support import EXAMPLES, SAITAN
 import saitan
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.sat import ALL_CLAUSES, engine, program
-from saitan.solvers.engine import Job, Options
+from saitan.solvers.bounded.sat.command import checked_command
+from saitan.solvers.engine import Job
+from saitan.solvers.settings import Settings
 from saitan.testing.cheapest import cheapest
 from saitan.testing.random_tasks import random_task, random_task_with_conditional_effects
 
@@ -38,7 +40,7 @@ def sat(command):
 
 def reports(command, task=None, formulation=ALL_CLAUSES):
     """Of the engine, in this process."""
-    options = Options(resolve(formulation), sat_solver=command)
+    options = Settings(recipe=resolve(formulation), sat_solver=command)
     return list(engine.run(Job(task or saitan.load("hanoi:2").task, options)))
 
 
@@ -245,3 +247,17 @@ def test_nothing_is_left_after_a_signal(tmp_path, scratch, sent):
         time.sleep(0.05)
     assert not survivors(record)
     assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("command", "program"),
+    [
+        (r"C:\tools\solver.exe -q", r"C:\tools\solver.exe"),
+        (r'"C:\My tools\solver.exe" -q', r"C:\My tools\solver.exe"),
+        (r"my\ solver -q", "my solver"),
+    ],
+)
+def test_a_windows_path_keeps_its_backslashes(command, program, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda name: name)
+    found, flag = checked_command(command)
+    assert found.endswith(program) and flag == "-q"

@@ -12,8 +12,8 @@ from costly import declared
 from support import EXAMPLES
 
 import saitan
-from saitan.api.inputs.options import checked_options
 from saitan.models.task import Action, Task, Variable
+from saitan.proving.arguments import checked_settings
 from saitan.solvers.bounded.cpsat import engine
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.loop import Outcome, try_horizons
@@ -198,7 +198,7 @@ def test_mistakes_in_naming_a_part(formulation, rules, message):
 
 def follow(schedule, length=22):
     """The horizons tried and the warnings, where the shortest plan has this length."""
-    spec = checked_options(None, schedule, None, None).schedule
+    spec = checked_settings(schedule=schedule).schedule
     roomy = Variable("v", tuple(map(str, range(9000))))
     job = Job(Task((roomy,), (Action("a", {}, {0: 1}),), (0,), {}))
 
@@ -256,7 +256,7 @@ def test_what_is_no_schedule(schedule):
 
 def test_a_schedule_with_costs():
     task = saitan.load(EXAMPLES / "bridge.toml").task
-    reports = list(engine.run(Job(task, checked_options(None, [5], None, None))))
+    reports = list(engine.run(Job(task, checked_settings(schedule=[5]))))
     assert max(report.lower_bound for report in reports) == 17
 
 

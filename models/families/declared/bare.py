@@ -223,9 +223,13 @@ def from_rules(
 ) -> Puzzle[Any]:
     """Make a puzzle from functions alone. A position is any hashable value.
 
-    `moves(position)` yields each legal move's name and the position after it, and
-    `solved(position)` says whether that is a goal. `draw(position)` gives a text picture.
-    `costs` goes by a move's name: a dict, where one that is left out costs 1, or a function.
+    Args:
+        name: what results call the puzzle.
+        start: the first position.
+        moves: given a position, yields each legal move's name with the position after it.
+        solved: says whether a position is a goal.
+        costs: by a move's name: a dict, where a move that is left out costs 1, or a function.
+        draw: gives a position's picture, as text.
     """
     with at(name):
         puzzle = BareRules(start, moves, solved, costs, draw)

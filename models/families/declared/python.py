@@ -91,11 +91,19 @@ def define(
     rules: PlainRules | None = None,
     draw: Callable[[dict[str, Value]], str] | None = None,
 ) -> Puzzle[Any]:
-    """Make a puzzle from named variables, whose values are strings or whole numbers.
+    """Make a puzzle from variables and actions. A state is a dict from variables to values.
 
-    No move may lead to a state that matches a `forbidden` pattern. `rules(state)` yields each legal
-    move's name and next state, written apart from `actions`; plans are then replayed on it.
-    `draw(state)` gives a text picture. `costs` is by a move's name; one that it leaves out costs 1.
+    Args:
+        name: what results call the puzzle.
+        variables: each variable's values, which are strings or whole numbers.
+        actions: the Moves.
+        start: a value for each variable.
+        goal: for some variables, a value or a collection of values.
+        forbidden: patterns like `goal`. No move may lead to a state that matches one.
+        costs: by a move's name. A move that is left out costs 1.
+        rules: plain rules, written apart from `actions`, on which plans are then replayed. Given a
+            state, it yields each legal move's name with the next state.
+        draw: gives a state's picture, as text.
     """
     with at(name):
         data = {

@@ -5,7 +5,7 @@ them: the solver first has a short attempt without them, and they are added only
 """
 
 import time
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from saitan.solvers.bounded.cpsat import solving
@@ -13,7 +13,7 @@ from saitan.solvers.bounded.cpsat.choosing import Encoders
 from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon, has_a_limit
 from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.loop import Backend, Outcome, Question, try_horizons
+from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
 from saitan.solvers.bounded.schedules import Knowledge, schedule_for
 from saitan.solvers.engine import Horizon, Job, Report
 
@@ -25,33 +25,16 @@ EFFORT_PER_PAIR = 1e-7  # for each pair of actions at each step
 MAX_CHEAP_EFFORT = 2.0
 
 
-def run(job: Job, elsewhere: Backend | None = None) -> Generator[Report, None, None]:
-    """With `elsewhere`, that decides the horizons: it has a worker run `decide_one` for each."""
-    refusal = job.options.recipe.refusal(job.task)
+def run(job: Job) -> Iterator[Report]:
+    refusal = job.settings.recipe.refusal(job.task)
     if refusal is not None:
         yield Report(note=refusal)
         return
     backend = CpSat(job)
-    schedule = schedule_for(job.options.schedule)
-    doubted = doubts(job.options.params)
-    decide = elsewhere or backend.decide
-    for report in try_horizons(job, decide, schedule, Knowledge(backend.estimate())):
+    schedule = schedule_for(job.settings.schedule)
+    doubted = doubts(job.settings.params)
+    for report in try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate())):
         yield report._replace(warnings=(*report.warnings, *doubted, *backend.notes()))
-
-
-@dataclass(kw_only=True)
-class HorizonJob(Job):
-    """What an executor's worker is given: the one horizon to decide, and its budget."""
-
-    horizon: int
-    budget: int | None
-
-
-def decide_one(job: HorizonJob) -> Iterator[Report]:
-    """One Report, of what the solver found. The loop that asked for it draws any bound."""
-    backend = CpSat(job)
-    outcome = backend.decide(Question(job.horizon, job.budget))
-    yield Report(plan=outcome.plan, horizon=outcome.tried, warnings=backend.notes())
 
 
 @dataclass
@@ -68,7 +51,7 @@ class CpSat:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.encoders = Encoders(job.task, job.options.recipe, job.justify)
+        self.encoders = Encoders(job.task, job.settings.recipe, job.justify)
         self.proved_hard: set[Encoder] = set()
         """A cheap attempt has given up on each one's Task, so it gets no other."""
 
@@ -123,7 +106,7 @@ class CpSat:
         return bool(encoder.recipe.deferred) and len(encoder.task.actions) > FEW_ACTIONS
 
     def _deserves_a_cheap_attempt(self, encoder: Encoder) -> bool:
-        if has_a_limit(self.job.options.params):
+        if has_a_limit(self.job.settings.params):
             return False  # the user's limit is on the one solve of a horizon
         return self._may_defer(encoder) and encoder not in self.proved_hard
 
@@ -135,9 +118,9 @@ class CpSat:
         limit: Mapping[str, str],
     ) -> solving.Answer:
         began = time.monotonic()
-        options = self.job.options
-        params = {**for_horizon(question.horizon), **options.params, **limit}
-        answer = solving.solve(formulation.model, params, options.seed, question.stop)
+        settings = self.job.settings
+        params = {**for_horizon(question.horizon), **settings.params, **limit}
+        answer = solving.solve(formulation.model, params, settings.seed, question.stop)
         effort.seconds += time.monotonic() - began
         effort.conflicts += answer.conflicts
         effort.deterministic_seconds += answer.deterministic_seconds

@@ -1,6 +1,7 @@
 """The command that names a SAT solver. Importing this file imports no solver."""
 
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Sequence
@@ -33,8 +34,13 @@ def checked_command(command: object) -> tuple[str, ...]:
 def _words(command: object) -> list[str]:
     """None at all, if it is not a command."""
     if isinstance(command, str) and not is_file(command):  # a file's name may hold spaces
+        lexer = shlex.shlex(command, posix=True)
+        lexer.whitespace_split = True
+        lexer.commenters = ""
+        if not re.search(r"""\\[\s"']""", command):  # its backslashes are those of a Windows path
+            lexer.escape = ""
         try:
-            return shlex.split(command)
+            return list(lexer)
         except ValueError as error:
             raise InputError(f"the SAT solver {quoted(command)}: {str(error).lower()}") from None
     words: Sequence[Any] = command if isinstance(command, list | tuple) else [command]

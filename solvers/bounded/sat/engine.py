@@ -18,11 +18,11 @@ from saitan.solvers.engine import Horizon, Job, Report
 
 
 def run(job: Job) -> Iterator[Report]:
-    encoder = Encoder(job.task, job.options.recipe)
-    backend = Sat(encoder, Program(job.options.sat_solver))
+    encoder = Encoder(job.task, job.settings.recipe)
+    backend = Sat(encoder, Program(job.settings.sat_solver))
     known = Knowledge(encoder.estimate())
-    schedule = schedule_for(job.options.schedule)
-    if job.options.seed or job.options.params:
+    schedule = schedule_for(job.settings.schedule)
+    if job.settings.seed or job.settings.params:
         yield Report(warnings=["the seed and parameters are CP-SAT's, and do not reach its solver"])
     for report in try_horizons(job, backend.decide, schedule, known):
         yield report._replace(warnings=(*report.warnings, *encoder.notes))

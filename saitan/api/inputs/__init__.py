@@ -1,1 +1,0 @@
-"""From the arguments of the public functions to checked options, methods and puzzles."""

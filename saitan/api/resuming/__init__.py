@@ -1,1 +1,0 @@
-"""Which saved work of a comparison or a batch may be used again."""

@@ -1,0 +1,98 @@
+"""The rows of a batch: each puzzle's job, and its Result from a worker or from the journal."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from saitan.experiments.batch_puzzles import Inputs
+from saitan.experiments.journal import Journal, Key, proof_key, settings_key
+from saitan.models.errors import InputError, InternalError
+from saitan.models.puzzle import Puzzle
+from saitan.output import rows
+from saitan.processes.limits import Limits, Progress
+from saitan.processes.process_pool import POOL
+from saitan.processes.stops import Cause, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving.lineup import first_engines
+from saitan.proving.proof_jobs import for_sending, proof_call, received
+from saitan.proving.race import Race
+from saitan.proving.result import Result
+from saitan.solvers.engine import ENGINES, Takes
+from saitan.solvers.settings import Settings
+
+PROGRESS_EVERY = 0.5  # seconds
+
+Pending = tuple[Puzzle[Any], Key | None] | None
+"""A job's tag: its puzzle and its key in the journal, or None if its Result is in hand."""
+
+
+def prove_in_a_batch(puzzle: Puzzle[Any], settings: Settings) -> Result:
+    """The job for one puzzle. Its clock starts once its engines' processes have loaded."""
+    if puzzle.has_task:
+        for name in first_engines(puzzle, settings, in_a_batch=True):
+            POOL.preload(ENGINES[name].run, runs_programs=Takes.SAT_SOLVER in ENGINES[name].takes)
+    cores = 1 if settings.engines else 2  # the others have puzzles, but a cross-check needs two
+    limits = Limits(settings.time_limit, settings.memory_limit, cores)
+    return for_sending(Race(puzzle, settings, Supervisor(limits, reuses_processes=True)).run())
+
+
+class Rows:
+    """The three functions that `map_jobs` takes."""
+
+    def __init__(
+        self, inputs: Inputs, settings: Settings, journal: Journal | None, progress: Progress
+    ) -> None:
+        self.inputs = inputs
+        self.settings = settings
+        self.journal = journal
+        self.progress = progress
+        self.settings_key = settings_key(settings) if journal else None
+        self.tally: Counter[str] = Counter()
+        self.next_progress = time.monotonic() + PROGRESS_EVERY
+
+    def jobs(self) -> Iterator[tuple[Pending, Any]]:
+        for puzzle in self.inputs:
+            if isinstance(puzzle, Result):
+                yield None, puzzle
+                continue
+            key = proof_key(puzzle, self.settings_key)
+            saved = self.journal.find(key, puzzle) if self.journal else None
+            if saved is not None:
+                yield None, saved
+            else:
+                call = proof_call(prove_in_a_batch, puzzle, self.settings)
+                yield (puzzle, key), call or self._proved_here(puzzle)
+
+    def _proved_here(self, puzzle: Puzzle[Any]) -> Result | Stop | Exception:
+        try:
+            return prove_in_a_batch(puzzle, self.settings)
+        except (InputError, InternalError) as error:
+            return error
+        except Exception as error:  # noqa: BLE001 - one puzzle must not stop the others
+            return Stop(Cause.CRASH, f"crashed: {error!r}")
+
+    def settle(self, pending: Pending, outcome: Any) -> Result | InternalError:
+        """An InternalError is returned, so that the rows before it are given first."""
+        result: Result = outcome
+        if pending is not None:
+            puzzle, key = pending
+            try:
+                result = received(outcome, puzzle, self.settings)
+            except InternalError as error:
+                return InternalError(f"{puzzle.name}: {error}")
+            except InputError as error:
+                result = Result(puzzle.name, rules=puzzle.rules, error=str(error), _puzzle=puzzle)
+            if self.journal is not None:
+                self.journal.add(key, result)  # now, though a slower row may be ahead of it
+        self.tally[rows.heading(result)] += 1
+        return result
+
+    def show_progress(self) -> None:
+        if time.monotonic() < self.next_progress:
+            return
+        self.next_progress = time.monotonic() + PROGRESS_EVERY
+        total = self.inputs.total
+        done = f"{self.tally.total():,}" + ("" if total is None else f" of {total:,}")
+        counts = f": {rows.in_words(self.tally)}" if self.tally else ""
+        self.progress("batch", f"{done} done{counts}")

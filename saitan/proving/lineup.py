@@ -1,0 +1,137 @@
+"""Which engines can take a puzzle, and which start first. This is fixed before the race begins."""
+
+from typing import Any, NamedTuple
+
+from saitan.models.puzzle import Puzzle
+from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
+from saitan.solvers.engine import ENGINES, Needs, Takes
+from saitan.solvers.hanoi.scope import classic_discs
+from saitan.solvers.settings import Settings
+
+SOLVER = "cpsat"
+SEARCH = "bfs"
+GUIDED_SEARCH = "astar"
+SYMBOLIC_SEARCH = "symbolic"
+PLAIN_SEARCH = "reference"
+THEOREM = "theorem"
+
+SOLVER_DISCS = 8  # the most that each proves in a few seconds
+SEARCH_DISCS = 14
+SHORT = 25  # moves; the solver suits plans up to this long
+
+# Saitan was founded on CP-SAT's proofs of shogi positions, so it waits for those that are in reach.
+FULL_BOARD = 81
+HEAD_START = 20.0  # seconds of processor time
+
+
+class Lineup(NamedTuple):
+    """What the portfolio knows of the puzzle and the settings."""
+
+    first: tuple[str, ...]
+    """The engines that start together, if they are able."""
+    able: frozenset[str]
+    """The engines that may run at all."""
+    is_adaptive: bool = True
+    """False if the user named the engines. They all start at once, and none is replaced."""
+    cores: int = 2
+    cross_check_time: float | None = None
+    certifiers: frozenset[str] = frozenset()
+    """The engines that can give evidence, if a certificate is wanted."""
+    insists_on_the_solver: bool = False
+    """Whether the solver must be one of the two provers, however slow it is."""
+    short_plan: int = SHORT
+    """The cost up to which a plan is short."""
+    solvers_head_start: float = 0.0
+    """How long it works on a short plan before a second search races it."""
+
+
+def lineup_for(
+    puzzle: Puzzle[Any],
+    task: Task | None,
+    settings: Settings,
+    cores: int,
+    wants_evidence: bool,
+    in_a_batch: bool,
+) -> Lineup:
+    """`task` is the reduced one, if the puzzle has any."""
+    first = first_engines(puzzle, settings, in_a_batch)
+    is_open = not settings.engines and (classic_discs(puzzle) or 0) <= SEARCH_DISCS
+    reserves = (GUIDED_SEARCH, SYMBOLIC_SEARCH, PLAIN_SEARCH) if is_open else ()
+    candidates = {*first, *first_engines(puzzle, settings), *reserves}
+    able = frozenset(name for name in candidates if not refusal(name, puzzle, settings))
+    least_cost = min((action.cost for action in task.actions), default=1) if task else 1
+    is_shogi = puzzle.source.get("kind") == "shogi" and len(puzzle.task.variables) >= FULL_BOARD
+    return Lineup(
+        first,
+        able,
+        is_adaptive=not settings.engines,
+        cores=cores,
+        cross_check_time=settings.cross_check_time,
+        certifiers=frozenset(name for name in able if wants_evidence and kind_given(name, puzzle)),
+        insists_on_the_solver=_insists_on_the_solver(puzzle, settings),
+        short_plan=SHORT * least_cost,
+        solvers_head_start=HEAD_START if is_shogi else 0.0,
+    )
+
+
+def first_engines(
+    puzzle: Puzzle[Any], settings: Settings, in_a_batch: bool = False
+) -> tuple[str, ...]:
+    if settings.engines:
+        return settings.engines
+    if not puzzle.has_task:
+        return (PLAIN_SEARCH,)
+    if in_a_batch and not _insists_on_the_solver(puzzle, settings):
+        # On a tiny puzzle the solver would finish last, and killing it costs the next a process.
+        return GUIDED_SEARCH if puzzle.has_costs else SEARCH, SYMBOLIC_SEARCH
+    discs = classic_discs(puzzle)
+    if discs is None or discs <= SOLVER_DISCS:
+        return SOLVER, SEARCH
+    names = (THEOREM, SEARCH) if discs <= SEARCH_DISCS else (THEOREM,)
+    return (*names, SOLVER) if settings.steers_the_solver else names
+
+
+def _insists_on_the_solver(puzzle: Puzzle[Any], settings: Settings) -> bool:
+    return settings.steers_the_solver or classic_discs(puzzle) is not None
+
+
+def refusal(name: str, puzzle: Puzzle[Any], settings: Settings) -> str | None:
+    """Why an engine must be left out of this puzzle, if it must."""
+    row = ENGINES[name]
+    if row.needs is Needs.TASK and not puzzle.has_task:
+        return f"the {name} engine needs variables and actions; state the puzzle with saitan.define"
+    if not row.handles.covers(puzzle):
+        return f"the {name} engine is only for {row.handles.about}"
+    if row.bounded and puzzle.moves_in_steps:
+        return NO_HORIZON_FOR_STEPS
+    if puzzle.has_conditional_effects and not row.handles_conditional_effects:
+        return f"the {name} engine does not handle conditional effects"
+    if Takes.SAT_SOLVER in row.takes and not settings.sat_solver:
+        return f"the {name} engine needs a solver, as in --sat-solver cadical"
+    if Takes.OPTIONS in row.takes:
+        return settings.recipe.refusal(puzzle)
+    return None
+
+
+def kind_given(engine: str, puzzle: Puzzle[Any]) -> str | None:
+    """The kind of evidence that an engine gives, unless that ignores this puzzle's costs."""
+    from saitan.certificates.checker.kinds import KINDS
+
+    kind = ENGINES[engine].gives
+    if kind is None or (puzzle.has_costs and not KINDS[kind].knows_costs):
+        return None
+    return kind
+
+
+def checkers(name: str, puzzle: Puzzle[Any]) -> tuple[str, ...]:
+    """The engines that can check this one's answer in a comparison, the likeliest first."""
+    candidates: tuple[str, ...] = (SEARCH, SYMBOLIC_SEARCH, GUIDED_SEARCH, PLAIN_SEARCH)
+    if (classic_discs(puzzle) or 0) > SEARCH_DISCS:
+        candidates = (THEOREM,)
+    able = [
+        other
+        for other in candidates
+        if ENGINES[other].method != ENGINES[name].method and not refusal(other, puzzle, Settings())
+    ]
+    # The plain rules are slow, so they are searched only where nothing else can be.
+    return tuple([other for other in able if other != PLAIN_SEARCH] or able)

@@ -1,0 +1,46 @@
+"""A whole proof as one job for `map_jobs`, and the Result that comes of it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from saitan.jobs.pickling import pickled_with_users_files
+from saitan.jobs.worker import Call
+from saitan.models.errors import InputError
+from saitan.models.puzzle import Puzzle
+from saitan.processes.stops import Stop
+from saitan.proving.race import unproved
+from saitan.proving.result import Result
+from saitan.solvers.settings import Settings
+
+
+def proof_call(
+    prove: Callable[[Puzzle[Any], Settings], object], puzzle: Puzzle[Any], settings: Settings
+) -> Call | None:
+    """The job for a worker, or None if the puzzle must be proved in this process.
+
+    A worker would import the user's modules afresh, without what they had set at run time. Rules
+    that are the user's code might then be those of another puzzle.
+    """
+    is_saitans = type(puzzle).__module__.startswith("saitan.")
+    if is_saitans and puzzle.has_task and not puzzle.has_users_rules:
+        with suppress(InputError):  # as for a `draw` that holds a lock
+            pickled = pickled_with_users_files(partial(prove, puzzle, settings))
+            return Call(pickled, settings.time_limit)
+    return None
+
+
+def for_sending(result: Result) -> Result:
+    """Without its puzzle, which the caller has already."""
+    return replace(result, _puzzle=None)
+
+
+def received(outcome: Result | Stop | Exception, puzzle: Puzzle[Any], settings: Settings) -> Result:
+    """The Result of a job's outcome. An InputError or InternalError that it met is raised."""
+    if isinstance(outcome, Exception):
+        raise outcome
+    if isinstance(outcome, Stop):
+        return unproved(puzzle, settings, outcome)
+    return replace(outcome, _puzzle=puzzle)

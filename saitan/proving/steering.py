@@ -1,0 +1,188 @@
+"""Carry out the portfolio's steps: read the clocks and the ledger, and start and stop engines."""
+
+import math
+import time
+from bisect import bisect_right
+from dataclasses import replace
+from pathlib import Path
+
+from saitan.models.errors import InputError
+from saitan.processes.stops import Cause, Stop
+from saitan.processes.supervisor import Supervisor
+from saitan.proving import portfolio
+from saitan.proving.ledger import Ledger
+from saitan.proving.lineup import SOLVER, Lineup, first_engines, refusal
+from saitan.proving.standings import Standing, Standings
+from saitan.proving.trim_audit import check_trim
+from saitan.solvers.engine import ENGINES, Job, Needs, RulesJob, Takes
+from saitan.solvers.settings import Settings
+
+
+class _History:
+    """One run of an engine: its bound against its processor time, and what it has been told."""
+
+    def __init__(self, cores: int) -> None:
+        self.cpu_seconds = 0.0
+        self.times = [0.0]
+        self.bounds = [0]
+        self.told: dict[str, object] = {"cores": cores}
+
+    def note(self, cpu_seconds: float, bound: int) -> None:
+        self.cpu_seconds = cpu_seconds
+        if bound > self.bounds[-1]:
+            self.times.append(cpu_seconds)
+            self.bounds.append(bound)
+
+    @property
+    def bound_at_half_time(self) -> int:
+        return self.bounds[bisect_right(self.times, self.cpu_seconds / 2) - 1]
+
+
+class Steering:
+    def __init__(
+        self, lineup: Lineup, settings: Settings, ledger: Ledger, supervisor: Supervisor
+    ) -> None:
+        self.lineup = lineup
+        self.settings = settings
+        self.ledger = ledger
+        self.supervisor = supervisor
+        self.histories: dict[str, _History] = {}
+        self.answered_at: float | None = None
+
+    def begin(self) -> None:
+        lineup = self.lineup
+        able = [name for name in lineup.first if name in lineup.able]
+        if not lineup.is_adaptive and not able:
+            raise InputError("; ".join(map(self._refusal, lineup.first)))
+        for name in lineup.first:
+            if name in able:
+                self._start(name, others=len(able) - 1)
+            else:
+                self._leave_out(name)
+        if not lineup.is_adaptive and all(ENGINES[name].bounded for name in able):
+            self.supervisor.progress(
+                "note",
+                f"{' and '.join(able)} alone cannot decide that a puzzle is unsolvable, "
+                "unless it is tiny; a search engine can",
+            )
+        self.steer()
+
+    def steer(self) -> None:
+        """Act on what the ledger now says. It is called many times a second."""
+        if self.ledger.is_decided and self.answered_at is None:
+            self.answered_at = time.monotonic()
+        while step := portfolio.next_step(self.lineup, self.standings()):
+            if step.stop is None:
+                self._start(step.engine, others=len(self.supervisor.working))
+            else:
+                self.supervisor.stop(step.engine, step.stop)
+        self._tell(Takes.CORES, "cores", self._cores_beside(len(self.supervisor.working) - 1))
+        if self.lineup.is_adaptive and self.ledger.status == "optimal":
+            self._tell(Takes.EXPECTED, "expected", self.ledger.cost)
+
+    def finish(self) -> None:
+        """Add the portfolio's advice, and list the engines that a batch did not need to start."""
+        ledger = self.ledger
+        ledger.notes += portfolio.advice(self.lineup, self.standings())
+        for name in first_engines(ledger.puzzle, self.settings):
+            if name not in self.lineup.able and name not in ledger.engines:
+                self._leave_out(name)
+            elif name not in ledger.engines:
+                ledger.enter(name)
+                reason = Cause.NOT_NEEDED if ledger.is_decided else Cause.TIME_LIMIT
+                detail = "other engines finished" if ledger.is_decided else ""
+                ledger.stopped(name, Stop(reason, detail))
+
+    def standings(self) -> Standings:
+        ledger = self.ledger
+        now = time.monotonic()
+        proof_times = (ledger.engines[name].seconds for name in ledger.provers)
+        return Standings(
+            {name: self._standing(name) for name in self.histories},
+            ledger.status,
+            first_proof_seconds=min(proof_times, default=0),
+            waited=-math.inf if self.answered_at is None else now - self.answered_at,
+            all_have_ended=not self.supervisor.running,
+            is_past_the_limit=now >= self.supervisor.limits.deadline,
+        )
+
+    def _standing(self, name: str) -> Standing:
+        engine = self.ledger.engines[name]
+        history = self.histories[name]
+        is_running = name in self.supervisor.working
+        if is_running and self.lineup.is_adaptive and not engine.is_decided:
+            history.note(self.supervisor.running[name].worked(), engine.lower_bound)
+        return Standing(
+            history.cpu_seconds,
+            engine.lower_bound,
+            history.bound_at_half_time,
+            engine.is_decided,
+            is_running,
+            engine._cause,
+        )
+
+    def _refusal(self, name: str) -> str:
+        return refusal(name, self.ledger.puzzle, self.settings) or ""
+
+    def _leave_out(self, name: str) -> None:
+        stop = Stop(Cause.UNSUITED, self._refusal(name))
+        self.ledger.enter(name)
+        self.ledger.stopped(name, stop)
+        if self.settings.engines or (name == SOLVER and self.settings.steers_the_solver):
+            self.ledger.notes.append(f"{name}: {stop}")
+
+    def _start(self, name: str, others: int) -> None:
+        row = ENGINES[name]
+        cores = self._cores_beside(others)
+        if name not in self.histories:
+            self._note_what_is_trusted(name)
+        self.histories[name] = _History(cores)
+        self.ledger.enter(name)
+        self.supervisor.start(
+            name,
+            row.run,
+            self._job(name, cores),
+            here=not self.ledger.puzzle.has_task,
+            runs_programs=Takes.SAT_SOLVER in row.takes,
+        )
+
+    def _job(self, name: str, cores: int) -> Job | RulesJob:
+        puzzle = self.ledger.puzzle
+        reduction = self.ledger.reduction
+        if reduction is None or ENGINES[name].needs is Needs.PLAIN_RULES:
+            return RulesJob(puzzle, reduction.dead if reduction else ())
+        job = Job(
+            reduction.task,
+            evidence=name in self.lineup.certifiers,
+            memory_mb=self.supervisor.limits.memory_mb,
+            cores=cores,
+        )
+        if Takes.OPTIONS in ENGINES[name].takes:  # the user's code reaches no other engine
+            job.settings = replace(self.settings, recipe=self.settings.recipe.for_puzzle(puzzle))
+            job.justify = check_trim
+        return job
+
+    def _note_what_is_trusted(self, name: str) -> None:
+        """Tell the ledger what the user supplied that this engine's bound relies on."""
+        recipe = self.settings.recipe
+        takes = ENGINES[name].takes
+        trusted = self.ledger.trusted[name] = []
+        if Takes.OPTIONS in takes and recipe.trusted:
+            trusted += recipe.trusted
+            what = "rule" if isinstance(recipe.formulation, str) else "formulation"
+            self.ledger.notes.append(
+                f"{name}'s lower bound is only as sound as the {what} supplied"
+            )
+        if Takes.SAT_SOLVER in takes:
+            trusted.append(f"the SAT solver {Path(self.settings.sat_solver[0]).name}")
+
+    def _cores_beside(self, others: int) -> int:
+        return max(1, self.lineup.cores - others)
+
+    def _tell(self, takes: Takes, key: str, value: object) -> None:
+        """Set a field of the Job, in each engine that takes it and does not have it yet."""
+        for name in self.supervisor.working:
+            told = self.histories[name].told
+            if takes in ENGINES[name].takes and told.get(key) != value:
+                told[key] = value
+                self.supervisor.tell(name, {key: value})

@@ -1,1 +1,0 @@
-"""Running engines: their processes and limits, the portfolio, and the cross-check."""

@@ -1,0 +1,41 @@
+"""What the user asks of a proof: its engines, its limits, and how to put it to a solver."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from saitan.solvers.bounded.formulations import DEFAULT, FORMULATIONS, Recipe
+from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, ScheduleSpec
+from saitan.solvers.bounded.user_code import UserPart
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Every value is valid: `proving.arguments.checked_settings` makes one from a caller's."""
+
+    engines: tuple[str, ...] = ()
+    """With none, the portfolio chooses."""
+    time_limit: float | None = None
+    memory_limit: float | None = None
+    cross_check_time: float | None = None
+
+    # The solver's options. Search engines have no use for them.
+
+    recipe: Recipe = FORMULATIONS[DEFAULT]
+    schedule: ScheduleSpec = DEFAULT_SCHEDULE
+    seed: int = 0
+    params: Mapping[str, str] = field(default_factory=dict)
+    sat_solver: tuple[str, ...] = ()
+    """The words of its command, the first being the program's full path."""
+    as_written: Mapping[str, str] = field(default_factory=dict)
+    """The options that the caller gave, by keyword, as text for notes and tables."""
+
+    @property
+    def steers_the_solver(self) -> bool:
+        """Whether an option for CP-SAT was given. CP-SAT is then one of the two provers."""
+        return bool(self.as_written.keys() - {"sat_solver"})
+
+    @property
+    def users_parts(self) -> list[UserPart]:
+        """The formulation, rules and schedule that the user wrote."""
+        parts = [*self.recipe.users_parts.values(), self.schedule]
+        return [part for part in parts if isinstance(part, UserPart)]
