@@ -23,10 +23,6 @@ def exactly(state):
     return {v: frozenset([x]) for v, x in enumerate(state)}
 
 
-def all_states(task):
-    return list(product(*map(task.domain, range(len(task.variables)))))
-
-
 def pancakes(stack):
     n = len(stack)
     flips = []

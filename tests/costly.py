@@ -1,6 +1,5 @@
-"""Random Tasks with costs, and their true costs to the goal by plain search."""
+"""Random Tasks with costs."""
 
-import math
 import random
 from dataclasses import replace
 from itertools import product
@@ -76,33 +75,3 @@ def declared(task):
         goal=named(task.goal),
         forbidden=[named(condition) for condition in task.forbidden],
     )
-
-
-def costs_to_the_goal(task):
-    """For each state that the start reaches; infinite where the goal is lost."""
-    moves = {task.start: list(task.successors(task.start))}
-    queue = [task.start]
-    for state in queue:
-        for _, after in moves[state]:
-            if after not in moves:
-                moves[after] = list(task.successors(after))
-                queue.append(after)
-    costs = {state: 0 if task.is_goal(state) else math.inf for state in moves}
-    changed = True
-    while changed:
-        changed = False
-        for state in reversed(queue):
-            for a, after in moves[state]:
-                if task.actions[a].cost + costs[after] < costs[state]:
-                    costs[state] = task.actions[a].cost + costs[after]
-                    changed = True
-    return costs
-
-
-def reaches_the_goal(task, plan):
-    state = task.start
-    for a in plan:
-        state = task.apply(task.actions[a], state)
-        if state is None:
-            return False
-    return task.is_goal(state)

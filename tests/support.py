@@ -77,16 +77,6 @@ def unpack(path):
     return json.loads(members.pop("certificate.json")), members
 
 
-def brute_force(puzzle):
-    """The optimum from the plain rules alone, with no reduction."""
-    layer, seen, depth = [puzzle.start], {puzzle.start}, 0
-    while layer and not any(map(puzzle.solved, layer)):
-        layer = {after for position in layer for _, after in puzzle.moves(position)} - seen
-        seen |= layer
-        depth += 1
-    return depth if layer else None
-
-
 def walk(draw, puzzle, most=12):
     position = puzzle.start
     for _ in range(draw(st.integers(0, most))):

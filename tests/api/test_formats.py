@@ -4,16 +4,16 @@ import random
 import subprocess
 
 import pytest
+from oracles import brute_force
 from ortools.sat.python import cp_model
-from support import DATA, ROOT, alone, brute_force, make, optimum, shogi
+from support import DATA, ROOT, alone, make, optimum, shogi
 
 import saitan
-from saitan import testing
 from saitan.api import export as exporting
 from saitan.models.reading import sas
 from saitan.models.replay.judge import judge_text
 from saitan.models.sas_writer import write_sas
-from saitan.testing.random_tasks import reachable
+from saitan.testing.random_tasks import random_task, reachable
 
 DOWNWARD = next(ROOT.glob(".venv/peers/up_fast_downward/downward/builds/*/bin/downward"), None)
 SMALL = write_sas(saitan.load("hanoi:1").task)
@@ -38,7 +38,7 @@ def test_sas_round_trip(tmp_path, puzzle, length):
 def test_sas_keeps_exactly_the_moves_of_random_tasks():
     rng = random.Random(4)
     for _ in range(300):
-        task = testing.random_task(rng)
+        task = random_task(rng)
         if task.goal and all(len(values) == 1 for values in task.goal.values()):
             again = make(**sas.read_sas(write_sas(task), False)).task
             for state in reachable(task):

@@ -7,9 +7,10 @@ from unittest.mock import patch
 import pytest
 from copying import conditional_tasks
 from costly import costly_tasks, declared
-from exploring import bare, distances_to_the_goal, explored, positions_up_to
+from exploring import bare, explored
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from oracles import distances_to_the_goal, positions_up_to
 from support import EXAMPLES, boards_with_options, shogi, small_levels, small_puzzles
 
 import saitan

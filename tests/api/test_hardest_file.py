@@ -8,9 +8,10 @@ import pytest
 from adl import RandomProblem
 from copying import conditional_tasks
 from costly import costly_tasks, declared
-from exploring import bare, distances_to_the_goal, explored, positions_up_to
+from exploring import bare, explored
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from oracles import distances_to_the_goal, positions_up_to
 from support import (
     alone,
     boards_with_options,

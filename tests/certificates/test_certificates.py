@@ -10,7 +10,8 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, SAITAN, brute_force, make, shogi, small_puzzles, unpack
+from oracles import brute_force
+from support import DATA, SAITAN, make, shogi, small_puzzles, unpack
 
 import saitan
 from saitan.certificates import refuting, writer

@@ -7,8 +7,9 @@ import zipfile
 
 import numpy as np
 import pytest
-from copying import all_states, conditional_tasks, pancakes
-from costly import costs_to_the_goal, declared
+from copying import conditional_tasks, pancakes
+from costly import declared
+from oracles import all_states, costs_to_the_goal
 
 import saitan
 from saitan.certificates import writer

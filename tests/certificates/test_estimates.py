@@ -10,7 +10,8 @@ from itertools import product
 import numpy as np
 import pytest
 from copying import conditional_tasks, pancakes
-from costly import costly_tasks, costs_to_the_goal, declared
+from costly import costly_tasks, declared
+from oracles import costs_to_the_goal
 from support import DATA, make, shogi
 
 import saitan

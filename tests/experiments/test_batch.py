@@ -15,7 +15,8 @@ import pytest
 from batch_faults import KillsItself, KillsItsWorker, TooTight
 from copying import pancakes
 from costly import declared
-from support import EXAMPLES, brute_force
+from oracles import brute_force
+from support import EXAMPLES
 
 import saitan
 from saitan.jobs import mapping, worker

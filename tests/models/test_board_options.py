@@ -5,15 +5,8 @@ from collections import deque
 
 import pytest
 from hypothesis import given, settings
-from support import (
-    alone,
-    boards_with_options,
-    brute_force,
-    chess,
-    make,
-    optimum,
-    two_colours,
-)
+from oracles import brute_force
+from support import alone, boards_with_options, chess, make, optimum, two_colours
 
 import saitan
 from saitan import testing

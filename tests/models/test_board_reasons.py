@@ -3,7 +3,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import alone, brute_force, guarded_corners, make, rows, shogi
+from oracles import brute_force
+from support import alone, guarded_corners, make, rows, shogi
 
 import saitan
 from saitan.models.reduction import reduce

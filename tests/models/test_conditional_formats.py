@@ -6,7 +6,8 @@ import subprocess
 from itertools import product
 
 import pytest
-from support import DATA, ROOT, alone, brute_force, make
+from oracles import brute_force
+from support import DATA, ROOT, alone, make
 
 import saitan
 from saitan.models.errors import InputError

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
+from oracles import shortest_plans
 
 from saitan.certificates.checker.justification import Rejected, justify
 from saitan.models.clashes import ClashFinder
@@ -16,24 +17,6 @@ from saitan.testing.random_tasks import random_task_with_conditional_effects
 BITS = tuple(Variable(name, ("0", "1")) for name in "ab")
 ZERO = frozenset([0])
 ONE = frozenset([1])
-
-
-def shortest_plans(task, longest=6):
-    """The names along each shortest plan, found with no cleverness."""
-    paths = {task.start: {()}}
-    seen = {task.start}
-    for _ in range(longest):
-        plans = {path for state in paths if task.is_goal(state) for path in paths[state]}
-        if plans:
-            return plans
-        onward = {}
-        for state, ways in paths.items():
-            for a, after in task.successors(state):
-                if after not in seen:
-                    onward.setdefault(after, set()).update((*w, task.actions[a].name) for w in ways)
-        seen |= onward.keys()
-        paths = onward
-    return set()
 
 
 def test_the_reduction_keeps_every_shortest_plan_and_is_justified():

@@ -7,7 +7,8 @@ from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
-from support import EXAMPLES, alone, brute_force, make, optimum, small_trays
+from oracles import brute_force
+from support import EXAMPLES, alone, make, optimum, small_trays
 
 import saitan
 from saitan import testing

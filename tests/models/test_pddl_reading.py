@@ -6,7 +6,8 @@ import subprocess
 import sys
 
 import pytest
-from support import DATA, ROOT, alone, brute_force, unpack
+from oracles import brute_force
+from support import DATA, ROOT, alone, unpack
 
 import saitan
 from saitan.models.errors import InputError, InternalError

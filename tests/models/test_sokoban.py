@@ -4,7 +4,8 @@ import re
 
 import pytest
 from hypothesis import given
-from support import DATA, EXAMPLES, alone, brute_force, make, small_levels
+from oracles import brute_force
+from support import DATA, EXAMPLES, alone, make, small_levels
 
 import saitan
 from saitan.models.errors import InputError

@@ -1,10 +1,10 @@
 """Sokoban levels as people keep them, and `--level` and `--metric`."""
 
+import random
 import re
+from contextlib import suppress
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import EXAMPLES, optimum
 
 import saitan
@@ -174,13 +174,17 @@ def test_ornaments_take_no_part(load):
     assert "ornaments" in puzzle.notes[0]
 
 
-@given(st.text("#@+$*. -\n\n|()23\t;x", max_size=60), st.integers(0, len(RAGGED)))
-def test_any_text_is_a_level_or_bad_input(noise, cut):
-    try:
-        puzzle = saitan.load(RAGGED[:cut] + noise + RAGGED[cut:], level=1)
-    except InputError:
-        return
-    saitan.testing.check_puzzle(puzzle, positions=10)
+def test_any_text_is_a_level_or_bad_input():
+    rng = random.Random(0)
+    accepted = 0
+    for _ in range(150):
+        noise = "".join(rng.choices("#@+$*. -\n\n|()23\t;x", k=rng.choice([1, 2, 5, 60])))
+        cut = rng.randint(0, len(RAGGED))
+        with suppress(InputError):
+            puzzle = saitan.load(RAGGED[:cut] + noise + RAGGED[cut:], level=1)
+            accepted += 1
+            saitan.testing.check_puzzle(puzzle, positions=10)
+    assert 20 < accepted < 130
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import random
 
 import pytest
 from copying import pancakes
-from costly import costs_to_the_goal, declared, with_costs
+from costly import declared, with_costs
+from oracles import costs_to_the_goal
 from support import EXAMPLES
 
 import saitan

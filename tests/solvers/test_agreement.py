@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from copying import conditional_tasks
-from costly import costly_tasks, costs_to_the_goal, declared
+from costly import costly_tasks, declared
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from oracles import brute_force, costs_to_the_goal
 from rsshogi.core import Board, Move
 from support import (
     alone,
-    brute_force,
     guarded_corners,
     make,
     optimum,
@@ -35,6 +35,7 @@ from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 from saitan.solvers.search.stateset import StateSet
+from saitan.testing.random_tasks import random_task
 
 
 @pytest.mark.parametrize("family", [small_boards, guarded_corners, small_towers, small_trays])
@@ -141,7 +142,7 @@ def test_shogi_moves_and_notation_match_rsshogi():
 def test_search_and_reduction_on_random_tasks():
     rng = random.Random(2)
     for _ in range(600):
-        task = testing.random_task(rng)
+        task = random_task(rng)
         layer, seen, depth = {task.start}, {task.start}, 0
         while layer and not any(map(task.is_goal, layer)):
             layer = {after for state in layer for _, after in task.successors(state)} - seen

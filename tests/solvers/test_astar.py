@@ -6,7 +6,8 @@ import random
 import numpy as np
 import pytest
 from copying import conditional_tasks, lights_out, pancakes
-from costly import costly_tasks, costs_to_the_goal, reaches_the_goal, with_costs
+from costly import costly_tasks, with_costs
+from oracles import costs_to_the_goal, reaches_the_goal
 from support import make, optimum, shogi
 
 import saitan

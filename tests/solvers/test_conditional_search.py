@@ -6,8 +6,9 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from copying import all_states, conditional_tasks, copy, exactly, lights_out, pancakes, variables
-from costly import costly_tasks, costs_to_the_goal, reaches_the_goal
+from copying import conditional_tasks, copy, exactly, lights_out, pancakes, variables
+from costly import costly_tasks
+from oracles import all_states, costs_to_the_goal, reaches_the_goal
 
 from saitan.models.task import Action, ConditionalEffect, Task
 from saitan.solvers.engine import Job

@@ -5,7 +5,8 @@ import random
 from dataclasses import replace
 
 import pytest
-from costly import costly_tasks, costs_to_the_goal, reaches_the_goal
+from costly import costly_tasks
+from oracles import costs_to_the_goal, reaches_the_goal
 from support import EXAMPLES
 
 import saitan

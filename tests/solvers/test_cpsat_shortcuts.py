@@ -7,7 +7,6 @@ import pytest
 from support import shogi
 
 import saitan
-from saitan import testing
 from saitan.models.task import Action, Task, Variable
 from saitan.proving import audit
 from saitan.proving.trim_audit import check_trim
@@ -22,6 +21,7 @@ from saitan.solvers.bounded.pruning.trim import trim
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 from saitan.solvers.settings import Settings
+from saitan.testing.random_tasks import random_task
 
 
 def reduced(puzzle):
@@ -215,7 +215,7 @@ def test_each_horizon_agrees_with_search_whether_or_not_the_attempt_gives_up(eff
     monkeypatch.setattr(engine, "_cheap_effort", lambda formulation: effort)
     rng = random.Random(effort)
     for _ in range(30):
-        task = testing.random_task(rng)
+        task = random_task(rng)
         *_, last = bfs.run(Job(task))
         for horizon in range(5):
             tried, plan, _ = decide(job(task), horizon)

@@ -1,40 +1,25 @@
 """The table of rules, and the analyses behind `windows` and `potential`, against true distances."""
 
+import math
 import random
 from itertools import combinations_with_replacement
 
 import pytest
+from oracles import costs_to_the_goal, depths
 from support import shogi
 
 import saitan
-from saitan import testing
 from saitan.models.reduction import reduce
 from saitan.solvers.bounded.pruning import RULES, RuleRow
 from saitan.solvers.bounded.pruning.potential import Potential
 from saitan.solvers.bounded.pruning.rule import Pruning
 from saitan.solvers.bounded.pruning.windows import NEVER, Windows
-
-
-def distances(task):
-    """For each state that the start reaches: its moves from the start, and to the goal if any."""
-    since = {task.start: 0}
-    queue = [task.start]
-    for state in queue:
-        for _, after in task.successors(state):
-            if after not in since:
-                since[after] = since[state] + 1
-                queue.append(after)
-    until = {state: 0 for state in queue if task.is_goal(state)}
-    for depth in range(len(queue)):
-        for state in queue:
-            if any(until.get(after) == depth for _, after in task.successors(state)):
-                until.setdefault(state, depth + 1)
-    return since, until
+from saitan.testing.random_tasks import random_task
 
 
 def random_tasks(seed, count=150):
     rng = random.Random(seed)
-    return [testing.random_task(rng) for _ in range(count)]
+    return [random_task(rng) for _ in range(count)]
 
 
 def test_a_rule_added_to_the_table_is_listed_and_applied(cli, monkeypatch):
@@ -61,15 +46,15 @@ def test_the_two_neighbour_rules_share_their_clauses():
 def test_no_window_shuts_out_a_real_state_or_move():
     for task in random_tasks(5):
         windows = Windows(task)
-        since, until = distances(task)
+        since, until = depths(task), costs_to_the_goal(task)
         for state in since:
             facts = [windows.facts.first[v] + x for v, x in enumerate(state)]
             for f, g in combinations_with_replacement(facts, 2):
                 assert windows.since[f, g] <= since[state]
-                assert windows.until[f, g] <= until.get(state, NEVER)
+                assert windows.until[f, g] <= min(until[state], NEVER)
             for a, after in task.successors(state):
                 assert windows.first[a] <= since[state] + 1
-                assert windows.last[a] <= until.get(after, NEVER) + 1
+                assert windows.last[a] <= min(until[after], NEVER) + 1
 
 
 def test_windows_know_distances_and_mutexes():
@@ -86,15 +71,15 @@ def test_no_shortest_plan_wastes_more_than_its_slack():
     bounded = 0
     for task in random_tasks(6):
         potential = Potential(task)
-        _, until = distances(task)
-        if task.start not in until:
+        until = costs_to_the_goal(task)
+        if until[task.start] == math.inf:
             continue
         length = until[task.start]
         state = task.start
         wasted = 0
         while until[state]:
             onward = task.successors(state)
-            a, state = next((a, to) for a, to in onward if until.get(to) == until[state] - 1)
+            a, state = next((a, to) for a, to in onward if until[to] == until[state] - 1)
             wasted += potential.waste[a]
         assert wasted <= length * potential.most - potential.fall
         assert potential.estimate <= length

@@ -4,7 +4,8 @@ import math
 import random
 
 import pytest
-from costly import costs_to_the_goal, with_costs
+from costly import with_costs
+from oracles import costs_to_the_goal
 
 from saitan.models.task import MAX_COST, Action, Task, Variable
 from saitan.solvers import reference

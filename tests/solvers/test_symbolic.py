@@ -10,18 +10,18 @@ from dataclasses import replace
 
 import pytest
 from copying import conditional_tasks, lights_out, pancakes, shuffles
-from costly import costs_to_the_goal, reaches_the_goal, with_costs
+from costly import with_costs
 from hypothesis import given
-from support import brute_force, small_puzzles
+from oracles import brute_force, costs_to_the_goal, depths, reaches_the_goal
+from support import small_puzzles
 
 import saitan
-from saitan import testing
 from saitan.models.task import MAX_COST, Action, Task, Variable, holds
 from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.symbolic import effects, mutexes, search, space, transitions
 from saitan.solvers.symbolic.order import variable_order
-from saitan.testing.random_tasks import random_task_with_conditional_effects
+from saitan.testing.random_tasks import random_task, random_task_with_conditional_effects
 
 DRAWS_WITH_EFFECTS = [random_task_with_conditional_effects, shuffles]
 
@@ -48,21 +48,9 @@ def replayed_length(puzzle):
     return last.lower_bound
 
 
-def distances(task):
-    found = {task.start: 0}
-    queue = [task.start]
-    for state in queue:
-        for action in task.actions:
-            after = task.apply(action, state)
-            if after is not None and after not in found:
-                found[after] = found[state] + 1
-                queue.append(after)
-    return found
-
-
 def checked_length(task):
     """The engine's answer, once every Report has been compared with a plain search."""
-    reachable = distances(task)
+    reachable = depths(task)
     truth = min((d for state, d in reachable.items() if task.is_goal(state)), default=None)
     *earlier, last = search.run(Job(task))
     bounds = [report.lower_bound for report in earlier]
@@ -107,11 +95,11 @@ def odd_task(rng):
 
 
 def with_a_far_goal(task):
-    *_, farthest = distances(task)
+    *_, farthest = depths(task)
     return replace(task, goal={v: among(x) for v, x in enumerate(farthest)})
 
 
-@pytest.mark.parametrize("draw", [testing.random_task, odd_task, *DRAWS_WITH_EFFECTS])
+@pytest.mark.parametrize("draw", [random_task, odd_task, *DRAWS_WITH_EFFECTS])
 @pytest.mark.parametrize("split", [False, True])
 def test_it_agrees_with_plain_search_on_random_tasks(draw, split, monkeypatch):
     if split:  # as on a large Task: many relations, many filters, and garbage to collect
@@ -192,20 +180,20 @@ def road_task(rng):
 
 
 def far_task(rng):
-    return with_a_far_goal(rng.choice([testing.random_task, odd_task])(rng))
+    return with_a_far_goal(rng.choice([random_task, odd_task])(rng))
 
 
 def has_a_free_cycle(task):
     """Whether free moves lead from a reachable state to another and back."""
     free = replace(task, actions=tuple(action for action in task.actions if action.cost == 0))
-    onward = {state: distances(replace(free, start=state)) for state in distances(task)}
+    onward = {state: depths(replace(free, start=state)) for state in depths(task)}
     return any(u != v and u in onward[v] for u in onward for v in onward[u])
 
 
 def no_shortest_plan_is_cheapest(task):
     """Whether each of the plans with the fewest moves costs more than some longer one."""
     costs = {task.start: 0}
-    for _ in distances(task):
+    for _ in depths(task):
         arrived = [cost for state, cost in costs.items() if task.is_goal(state)]
         if arrived:
             return min(arrived) > costs_to_the_goal(task)[task.start]
@@ -253,7 +241,7 @@ def test_it_agrees_with_the_true_costs_on_random_tasks(draw, shaken, monkeypatch
 
 def test_it_agrees_with_the_true_costs_where_the_goal_is_partial_or_lost():
     rng = random.Random(3)
-    draws = [testing.random_task, odd_task] * 150
+    draws = [random_task, odd_task] * 150
     costs = {checked_cost(with_costs(draw(rng), rng)) for draw in draws}
     assert costs >= {0, 1, 2, 3, math.inf}
 
@@ -317,13 +305,13 @@ def test_a_vast_count_is_left_out_of_the_note(monkeypatch):
     assert last.note == "all states that could reach the goal were tried"
 
 
-@pytest.mark.parametrize("draw", [testing.random_task, odd_task, *DRAWS_WITH_EFFECTS])
+@pytest.mark.parametrize("draw", [random_task, odd_task, *DRAWS_WITH_EFFECTS])
 def test_no_reachable_state_has_a_mutex(draw):
     rng = random.Random(5)
     found = 0
     for _ in range(400):
         task = draw(rng)
-        reachable = distances(task)
+        reachable = depths(task)
         for v, x, condition in mutexes.implications(task):
             found += 1
             assert all(holds(condition, state) for state in reachable if state[v] == x)
