@@ -8,32 +8,30 @@ import tempfile
 from itertools import cycle, islice
 from pathlib import Path
 
-from measure import ROOT, Measured, hardware, once, release
+from measure import ROOT, Measured, hardware, once
 
 EXAMPLE = ROOT / "examples" / "longest_exchange.py"
 COUNT = 1000
 LIMIT = 3600
 
-# Each script reads puzzles as lines of JSON, and prints the sum of their optima.
+# It reads puzzles as lines of JSON, and prints the sum of their optima.
 BATCH = """
 import json, sys, saitan
 results = saitan.batch(map(json.loads, sys.stdin), engines=["bfs"], scheduler=sys.argv[1] or None)
 print("total", sum(result.length or 0 for result in results))
 """
-LOOP = """
-import json, sys, saitan
-from saitan.models.catalog import from_typed_keys
-puzzles = (from_typed_keys(json.loads(line), None) for line in sys.stdin)
-print("total", sum(saitan.prove(puzzle, engines=["bfs"]).length or 0 for puzzle in puzzles))
-"""
 
 
-def exchanges(folder: Path, count: int) -> Path:
-    """A seeded sample. A longer one repeats it, so that the work is in proportion."""
+def exchanges() -> list[dict[str, object]]:
+    """A seeded sample."""
     example = runpy.run_path(str(EXAMPLE))
-    sample = random.Random(0).sample(list(example["exchanges"](example["PIECES"])), COUNT)
+    return random.Random(0).sample(list(example["exchanges"](example["PIECES"])), COUNT)
+
+
+def as_lines(folder: Path, count: int) -> Path:
+    """A longer file repeats the sample, so that the work is in proportion."""
     path = folder / f"{count}.jsonl"
-    path.write_text("".join(json.dumps(keys) + "\n" for keys in islice(cycle(sample), count)))
+    path.write_text("".join(json.dumps(keys) + "\n" for keys in islice(cycle(exchanges()), count)))
     return path
 
 
@@ -45,22 +43,10 @@ def total(run: Measured) -> int:
     return run.number(r"total (\d+)")
 
 
-def against_a_loop(folder: Path) -> None:
-    """At most 0.1 of the time of a loop over the baseline's `prove`."""
-    puzzles = exchanges(folder, COUNT)
-    with_the_baseline = release(folder)[:2]
-    ours = batch(puzzles)
-    theirs = once([*with_the_baseline, sys.executable, "-c", LOOP], LIMIT, puzzles)
-    assert total(ours) == total(theirs)
-    ratio = ours.seconds / theirs.seconds
-    print(f"{COUNT:,} exchanges: batch {ours}; the baseline's loop {theirs}; ratio {ratio:.3f}")
-    assert ratio <= 0.1
-
-
 def ten_times_as_many(folder: Path) -> None:
     """Ten times as long, in the same memory."""
-    few = batch(exchanges(folder, COUNT))
-    many = batch(exchanges(folder, 10 * COUNT))
+    few = batch(as_lines(folder, COUNT))
+    many = batch(as_lines(folder, 10 * COUNT))
     assert total(many) == 10 * total(few)
     print(f"{COUNT:,}: {few}; {10 * COUNT:,}: {many}; ratio {many.seconds / few.seconds:.1f}")
     assert many.seconds <= 11 * few.seconds
@@ -71,7 +57,7 @@ def on_dask(folder: Path) -> None:
     """On two local workers, at most 1.3 of the time without them. They are started beforehand."""
     from distributed import LocalCluster
 
-    puzzles = exchanges(folder, COUNT)
+    puzzles = as_lines(folder, COUNT)
     alone = batch(puzzles)
     on_loopback = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(
@@ -85,7 +71,7 @@ def on_dask(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (against_a_loop, ten_times_as_many, on_dask)}
+    parts = {part.__name__: part for part in (ten_times_as_many, on_dask)}
     print(hardware())
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

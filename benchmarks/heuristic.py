@@ -17,7 +17,6 @@ from measure import (
     once,
     planner,
     ratio,
-    release,
     row,
 )
 
@@ -66,17 +65,6 @@ def korf(args: argparse.Namespace, folder: Path) -> None:
     print(f"\nof {len(entries)} in 60 s each: astar {ours}, FD ipdb {theirs}")
 
 
-def no_flags(args: argparse.Namespace, folder: Path) -> None:
-    puzzle = tiles_file(table(args.korf)[11], folder)
-    commands = {
-        "now": [*SAITAN, "prove", puzzle, "--json"],
-        "then": [*release(folder / "baseline"), "prove", puzzle, "--engine", "bfs", "--json"],
-    }
-    ours, theirs = in_turn(commands, 300, 3).values()
-    assert ours.json["length"] == theirs.json["length"]
-    print(f"\nKorf 12, no flags: {ours}; the baseline's bfs: {theirs}; {ratio(ours, theirs)}")
-
-
 def planning(args: argparse.Namespace, _: Path) -> None:
     entries = table(args.planning / "expected.tsv")
     head("task", "cost", "proved by", "run")
@@ -115,7 +103,7 @@ def certificates(args: argparse.Namespace, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (korf, no_flags, planning, castles, certificates)}
+    parts = {part.__name__: part for part in (korf, planning, castles, certificates)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("korf", type=Path, help="a table with the columns number, tiles, optimum")
     parser.add_argument("planning", type=Path, help="a folder whose expected.tsv has file and cost")

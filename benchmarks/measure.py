@@ -1,14 +1,12 @@
 """Time whole processes, from start to exit, and watch the memory of all that they start."""
 
 import contextlib
-import io
 import json
 import os
 import platform
 import re
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from collections.abc import Sequence
@@ -24,7 +22,6 @@ MEMORY_MB = 8192
 LONG = 10  # seconds; a longer run is not repeated
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / ".venv" / "peers"
-RELEASE = "84bbfb3"
 PLANNERS = {
     "SymK": ("up_symk", "sym_bd()"),
     "FD ipdb": ("up_fast_downward", "astar(ipdb())"),
@@ -107,14 +104,6 @@ def planner(name: str) -> list[object]:
     if binary is None:
         raise SystemExit(f"{package} is not in {PEERS}; `make benchmark` installs it")
     return [binary.resolve(), "--search", search]
-
-
-def release(folder: Path) -> list[object]:
-    """The command for the baseline, unpacked from the project's history into `folder`."""
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
-        tar.extractall(folder, filter="data")
-    return ["env", f"PYTHONPATH={folder}", *SAITAN]
 
 
 def ratio(ours: Measured, theirs: Measured) -> str:

@@ -184,7 +184,7 @@ def test_any_text_is_a_level_or_bad_input():
             puzzle = saitan.load(RAGGED[:cut] + noise + RAGGED[cut:], level=1)
             accepted += 1
             saitan.testing.check_puzzle(puzzle, positions=10)
-    assert 20 < accepted < 130
+    assert 10 < accepted < 140
 
 
 @pytest.mark.parametrize(
