@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from saitan.solvers.bounded.formulations import DEFAULT, FORMULATIONS, Recipe
+from saitan.solvers.bounded.formulations import DEFAULT, FORMULATIONS, ModelSpec
 from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, ScheduleSpec
-from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.user_code import UserCode
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Settings:
 
     # The solver's options. Search engines have no use for them.
 
-    recipe: Recipe = FORMULATIONS[DEFAULT]
+    model_spec: ModelSpec = FORMULATIONS[DEFAULT]
     schedule: ScheduleSpec = DEFAULT_SCHEDULE
     seed: int = 0
     params: Mapping[str, str] = field(default_factory=dict)
@@ -35,7 +35,7 @@ class Settings:
         return bool(self.as_written.keys() - {"sat_solver"})
 
     @property
-    def users_parts(self) -> list[UserPart]:
+    def users_code(self) -> list[UserCode]:
         """The formulation, rules and schedule that the user wrote."""
-        parts = [*self.recipe.users_parts.values(), self.schedule]
-        return [part for part in parts if isinstance(part, UserPart)]
+        parts = [*self.model_spec.users_classes.values(), self.schedule]
+        return [part for part in parts if isinstance(part, UserCode)]

@@ -44,7 +44,7 @@ def alone(engine, puzzle, formulation="tuned", up_to=None):
     ledger = Ledger(puzzle)
     ledger.reduction = reduction = audit.checked_reduction(puzzle)
     ledger.enter(engine)
-    job = Job(reduction.task, Settings(recipe=resolve(formulation)))
+    job = Job(reduction.task, Settings(model_spec=resolve(formulation)))
     if ENGINES[engine].needs is Needs.PLAIN_RULES:
         job = RulesJob(puzzle, reduction.dead)
     for report in resolve_name(ENGINES[engine].run)(job):

@@ -15,9 +15,9 @@ from saitan.processes.limits import Limits
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit, preparing
 from saitan.proving.preparing import PuzzleLike
-from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
-from saitan.solvers.bounded.sizes import expect_buildable
-from saitan.solvers.bounded.user_faults import users_fault
+from saitan.solvers.bounded.formulations import DEFAULT, ModelSpec, resolve
+from saitan.solvers.bounded.size_limit import expect_buildable
+from saitan.solvers.bounded.user_errors import users_error
 
 
 def export(
@@ -44,9 +44,9 @@ def export(
     files.distinct([path], puzzle.files)
     if clauses_of is not None and ending != ".cnf":
         raise InputError(f"{path}: --clauses-of writes DIMACS, so the ending must be .cnf")
-    recipe = resolve(DEFAULT if formulation is None else formulation)
+    spec = resolve(DEFAULT if formulation is None else formulation)
     if clauses_of is not None:
-        recipe = resolve(clauses_of)
+        spec = resolve(clauses_of)
     notes = list(_unused(ending, horizon, formulation, clauses_of))
     task = audit.checked_reduction(puzzle).task
     if ending == ".sas":
@@ -60,18 +60,18 @@ def export(
         with files.replacing(path) as file:
             file.writelines(dimacs(formula))
         return notes
-    refusal = recipe.refusal(puzzle)
+    refusal = spec.refusal(puzzle)
     if refusal is not None:
         raise InputError(refusal)
     try:
-        return notes + _write_model(path, task, recipe.for_puzzle(puzzle), horizon, clauses_of)
+        return notes + _write_model(path, task, spec.for_puzzle(puzzle), horizon, clauses_of)
     except InputError:
         raise
     except Exception as error:
-        if recipe.is_built_in:  # so this is a bug
+        if spec.is_built_in:  # so this is a bug
             raise
         named = f"{clauses_of or formulation}: {type(error).__name__}: {error}"
-        raise InputError(users_fault(error) or named) from None
+        raise InputError(users_error(error) or named) from None
 
 
 def reduced(puzzle: PuzzleLike) -> Task:
@@ -117,13 +117,13 @@ def _unused(
 
 
 def _write_model(
-    path: str | Path, task: Task, recipe: Recipe, horizon: int, clauses_of: str | None
+    path: str | Path, task: Task, spec: ModelSpec, horizon: int, clauses_of: str | None
 ) -> list[str]:
     """Write a formulation's model, as clauses or as CP-SAT's text. Returns the Encoder's notes."""
     from saitan.solvers.bounded.encoder import Encoder
-    from saitan.solvers.bounded.sat.legend import mapped_dimacs
+    from saitan.solvers.bounded.sat.variable_map import mapped_dimacs
 
-    encoder = Encoder(task, recipe)
+    encoder = Encoder(task, spec)
     formulation = encoder.encode(horizon)
     if clauses_of is None:
         files.write(path, str(formulation.model.proto))

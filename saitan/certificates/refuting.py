@@ -21,8 +21,8 @@ class Ordered(NamedTuple):
 
 
 def frozen_formula(task: Task, horizon: int) -> Ordered:
-    """The certificates' encoding, with the neighbour rules where they fit."""
-    from saitan.solvers.bounded.pruning.neighbours import MAX_LITERALS, Order, Shortcut
+    """The certificates' encoding, with `order` and `shortcut` where they fit."""
+    from saitan.solvers.bounded.pruning.move_pruning import MAX_LITERALS, Order, Shortcut
 
     if task.has_conditional_effects:  # the checker has no argument for pruning these
         return Ordered(Formula(task, horizon, []), list(range(len(task.actions))))

@@ -15,7 +15,7 @@ from saitan.models.errors import InputError, InternalError
 from saitan.output.words import count, qualified, replayed_on
 from saitan.proving.preparing import Source
 from saitan.proving.result import assuming
-from saitan.solvers.bounded.user_faults import users_fault
+from saitan.solvers.bounded.user_errors import users_error
 
 
 def solve(args: Namespace) -> int:
@@ -47,7 +47,7 @@ def _solved(args: Namespace) -> tuple[HorizonResult, bool]:
         except (InputError, InternalError):
             raise
         except (Exception, SystemExit) as error:
-            fault = users_fault(error)
+            fault = users_error(error)
             if fault is None:
                 raise
             raise InputError(fault) from None

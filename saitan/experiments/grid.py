@@ -77,7 +77,7 @@ class Grid:
 
         Classes that a script made may differ in ways that no file shows, so those go by label.
         """
-        if any(part.folder is None for part in self.methods[label].users_parts):
+        if any(part.folder is None for part in self.methods[label].users_code):
             return label
         return [other for other in keys if keys[other] == keys[label]].index(label)
 

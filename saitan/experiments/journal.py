@@ -22,7 +22,7 @@ from saitan.processes.stops import Cause
 from saitan.proving.result import EngineResult, Result
 from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.schedules import schedule_text
-from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.user_code import UserCode
 from saitan.solvers.engine import Horizon
 from saitan.solvers.settings import Settings
 
@@ -45,11 +45,11 @@ class Key(NamedTuple):
 
 def settings_key(settings: Settings) -> Key | None:
     """None if some of the user's code is in no file."""
-    files_named = _files_of(settings.users_parts)
+    files_named = _files_of(settings.users_code)
     if files_named is None:
         return None
     files_named += [Path(word) for word in settings.sat_solver if is_file(word)]
-    recipe = settings.recipe
+    model_spec = settings.model_spec
     limits = settings.time_limit, settings.memory_limit, settings.cross_check_time
     described = [
         RELEASE,
@@ -57,8 +57,8 @@ def settings_key(settings: Settings) -> Key | None:
         [None if limit is None else float(limit) for limit in limits],
         settings.steers_the_solver,
         settings.as_written.get("formulation"),
-        [row.name for row in recipe.rules],
-        [part.name for part in settings.users_parts],
+        [row.name for row in model_spec.rules],
+        [part.name for part in settings.users_code],
         schedule_text(settings.schedule),
         settings.seed,
         settings.params,
@@ -81,7 +81,7 @@ def proof_key(puzzle: Puzzle[Any], settings: Key | None, *more: object) -> Key |
     return Key(digest, settings.has_users_code or puzzle.has_users_rules)
 
 
-def _files_of(parts: Iterable[UserPart]) -> list[Path] | None:
+def _files_of(parts: Iterable[UserCode]) -> list[Path] | None:
     sources = [part.sources for part in parts]
     return [path for each in sources for path in each] if all(sources) else None
 

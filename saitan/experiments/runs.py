@@ -60,12 +60,12 @@ def as_run(result: Result, label: str, settings: Settings) -> Run:
 
 def _options(settings: Settings) -> dict[str, Any]:
     """The solver's options in words."""
-    recipe = settings.recipe
-    built_in_rules = [name for name, row in RULES.items() if row in recipe.rules]
+    model_spec = settings.model_spec
+    built_in_rules = [name for name, row in RULES.items() if row in model_spec.rules]
     default = ALL_CLAUSES if settings.sat_solver else DEFAULT
     return {
         "formulation": settings.as_written.get("formulation", default),
-        "rules": (*built_in_rules, *(rule.name for rule in recipe.users_rules)),
+        "rules": (*built_in_rules, *(rule.name for rule in model_spec.users_rules)),
         "schedule": schedule_text(settings.schedule),
         "params": settings.params,
         "sat_solver": settings.as_written.get("sat_solver"),

@@ -15,8 +15,8 @@ from typing import Any
 import cloudpickle
 
 from saitan.models.errors import InputError
-from saitan.solvers.bounded.formulations import Recipe
-from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.formulations import ModelSpec
+from saitan.solvers.bounded.user_code import UserCode
 from saitan.solvers.bounded.user_files import is_users_file
 
 Files = tuple[tuple[Path, bytes], ...]
@@ -46,9 +46,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.by_value: list[ModuleType] = []
 
     def reducer_override(self, value: object) -> Any:
-        if isinstance(value, UserPart):
+        if isinstance(value, UserCode):
             self._send_by_value(value.sources)
-        if isinstance(value, Recipe) and not value.is_built_in:
+        if isinstance(value, ModelSpec) and not value.is_built_in:
             files = tuple(
                 (file, file.read_bytes()) for file in filter(is_users_file, value.sources)
             )
@@ -68,15 +68,15 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 self.by_value.append(module)
 
 
-def _unpickled(fields: tuple[Any, ...], files: Files) -> Recipe:
-    """The recipe, with its parts pointed at files that this machine has."""
-    recipe = Recipe(*fields)
+def _unpickled(fields: tuple[Any, ...], files: Files) -> ModelSpec:
+    """The ModelSpec, with its parts pointed at files that this machine has."""
+    spec = ModelSpec(*fields)
     copy = None if all(_has(file, content) for file, content in files) else _copy_of(files)
-    formulation = recipe.formulation
-    if isinstance(formulation, UserPart):
+    formulation = spec.formulation
+    if isinstance(formulation, UserCode):
         formulation = _relocated(formulation, copy)
-    rules = tuple(_relocated(rule, copy) for rule in recipe.users_rules)
-    return recipe._replace(formulation=formulation, users_rules=rules)
+    rules = tuple(_relocated(rule, copy) for rule in spec.users_rules)
+    return spec._replace(formulation=formulation, users_rules=rules)
 
 
 def _has(file: Path, content: bytes) -> bool:
@@ -98,14 +98,14 @@ def _inside(copy: TemporaryDirectory[str], path: Path) -> Path:
     return Path(copy.name, *path.parts[1:])
 
 
-def _relocated(part: UserPart, copy: TemporaryDirectory[str] | None) -> UserPart:
+def _relocated(part: UserCode, copy: TemporaryDirectory[str] | None) -> UserCode:
     if not part.sources or not is_users_file(part.sources[0]):
         return part
     folder = part.folder or _import_root(part)
     return part._replace(folder=folder if copy is None else _inside(copy, folder))
 
 
-def _import_root(part: UserPart) -> Path:
+def _import_root(part: UserCode) -> Path:
     """The folder from which the caller imported it, which is not on a worker's path."""
     file = part.sources[0]
     packages: int = part.code.__module__.count(".")

@@ -59,20 +59,20 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
         yield Ended()
 
 
-def _users_parts(job: Any) -> list[Any]:
+def _users_code(job: Any) -> list[Any]:
     """The user's own formulation, rules and schedule, if the job is an engine's that takes them."""
-    return job.settings.users_parts if hasattr(job, "settings") else []
+    return job.settings.users_code if hasattr(job, "settings") else []
 
 
 def _users_fault(error: BaseException, job: Any) -> str | None:
     """The error in words, if it came from one of the user's own parts."""
-    parts = _users_parts(job)
+    parts = _users_code(job)
     if not parts:
         return None
-    from saitan.solvers.bounded.user_faults import users_fault  # `saitan check` loads no solver
+    from saitan.solvers.bounded.user_errors import users_error  # `saitan check` loads no solver
 
-    fault = users_fault(error, [part.lines for part in parts])
-    encoders = job.settings.recipe.users_parts
+    fault = users_error(error, [part.lines for part in parts])
+    encoders = job.settings.model_spec.users_classes
     if fault is None and encoders:
         # Their code has returned something that cannot be used, such as None for a literal.
         return f"with {' and '.join(encoders)}: {_described(error)}"
@@ -133,7 +133,7 @@ class _Wear:
 
     def allows_reuse(self, job: Any, ended: Ended) -> bool:
         # A user's code may remember things about one puzzle that are false of the next.
-        if ended.stop or _users_parts(job) or _has_a_thread_at_work():
+        if ended.stop or _users_code(job) or _has_a_thread_at_work():
             return False
         growth = _size() - self.size_when_new
         if len(sys.modules) > self.modules and growth <= MOST_FOR_IMPORTS:

@@ -18,7 +18,7 @@ from saitan.solvers.bounded.loop import MAX_HORIZON
 from saitan.solvers.bounded.sat import ALL_CLAUSES
 from saitan.solvers.bounded.sat.command import CommandLike, checked_command
 from saitan.solvers.bounded.schedules import DEFAULT_SCHEDULE, SCHEDULES, ScheduleSpec
-from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.user_code import UserCode
 from saitan.solvers.engine import ENGINES, Takes
 from saitan.solvers.settings import Settings
 
@@ -72,7 +72,7 @@ def checked_settings(
         cross_check_time=cross_check_time,
         schedule=_checked_schedule(DEFAULT_SCHEDULE if schedule is None else schedule),
         sat_solver=checked_command(sat_solver) if uses_a_sat_solver else (),
-        recipe=resolve(
+        model_spec=resolve(
             default_formulation if formulation is None else formulation, one_or_many(rules)
         ),
         seed=int(seed or 0),
@@ -160,7 +160,7 @@ def _checked_horizons(horizons: Iterable[object]) -> tuple[int, ...]:
     return tuple(checked)
 
 
-def _checked_function(function: UserPart) -> UserPart:
+def _checked_function(function: UserCode) -> UserCode:
     try:
         inspect.signature(function.code).bind(0, None)
     except (TypeError, ValueError):

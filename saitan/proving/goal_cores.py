@@ -19,7 +19,7 @@ from saitan.proving import audit
 from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.cpsat.engine import CpSat
 from saitan.solvers.bounded.formulations import resolve
-from saitan.solvers.bounded.loop import Outcome, Question
+from saitan.solvers.bounded.loop import Outcome, Query
 from saitan.solvers.engine import Job
 from saitan.solvers.settings import Settings
 
@@ -40,10 +40,10 @@ class CoreSearch:
     ) -> None:
         self.puzzle = puzzle
         self.task = puzzle.task
-        self.question = Question(horizon)
+        self.question = Query(horizon)
         quick_params = {**QUICK_PARAMS, **settings.params}
         self.quick = Settings(
-            recipe=resolve(QUICK_FORMULATION), seed=settings.seed, params=quick_params
+            model_spec=resolve(QUICK_FORMULATION), seed=settings.seed, params=quick_params
         )
         self.thorough = Settings(seed=settings.seed, params=settings.params)
         self.attained = [self._met_in(self.task.start)]

@@ -109,7 +109,7 @@ def refusal(name: str, puzzle: Puzzle[Any], settings: Settings) -> str | None:
     if Takes.SAT_SOLVER in row.takes and not settings.sat_solver:
         return f"the {name} engine needs a solver, as in --sat-solver cadical"
     if Takes.OPTIONS in row.takes:
-        return settings.recipe.refusal(puzzle)
+        return settings.model_spec.refusal(puzzle)
     return None
 
 

@@ -1,6 +1,6 @@
 """One horizon, put to CP-SAT in the caller's process.
 
-The model is that of the whole reduced Task, with all of the recipe's rules. The reduction keeps
+The model is that of the whole reduced Task, with all of the pruning rules. The reduction keeps
 every plan but for moves that change nothing, and the built-in rules keep one plan within any
 horizon that has some. So a refutation is true of the puzzle, whatever its moves cost.
 
@@ -26,11 +26,11 @@ from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit, preparing
 from saitan.proving.goal_cores import CoreSearch, UndecidedError
 from saitan.solvers.bounded.cpsat import solving
-from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon
+from saitan.solvers.bounded.cpsat.parameters import for_horizon, soundness_warnings
 from saitan.solvers.bounded.encoder import Encoder
-from saitan.solvers.bounded.formulations import Recipe
+from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.sizes import expect_buildable
+from saitan.solvers.bounded.size_limit import expect_buildable
 from saitan.solvers.engine import Horizon
 from saitan.solvers.settings import Settings
 
@@ -59,22 +59,22 @@ class Attempt:
         self.stop: Stop | None = None
 
     def decide(self, settings: Settings, log: solving.Log | None) -> None:
-        self.notes += doubts(settings.params)
+        self.notes += soundness_warnings(settings.params)
         reduction = self._prepare(settings)
-        recipe = settings.recipe.for_puzzle(self.puzzle)
-        formulation = self._built(reduction.task, recipe, Encoder.encode)
+        spec = settings.model_spec.for_puzzle(self.puzzle)
+        formulation = self._built(reduction.task, spec, Encoder.encode)
         answer = self._solve(formulation, settings, log)
-        if answer.status == "infeasible" and reduction.task.has_costs and _user_prunes(recipe):
+        if answer.status == "infeasible" and reduction.task.has_costs and _user_prunes(spec):
             self.notes.append(ASKED_AGAIN)
-            recipe = recipe._replace(rules=(), deferred=(), users_rules=())
-            formulation = self._built(reduction.task, recipe, Encoder.encode_unpruned)
+            spec = spec._replace(rules=(), deferred=(), users_rules=())
+            formulation = self._built(reduction.task, spec, Encoder.encode_unpruned)
             answer = self._solve(formulation, settings, log)
         if answer.status == "feasible":
             read = partial(solving.read_plan, formulation, answer.solution)
             plan = self.supervisor.do_here("replaying", read)
             self.moves = self.supervisor.do("replaying", partial(self._replayed, reduction, plan))
         if answer.status == "infeasible":
-            self.rests_on = recipe.trusted
+            self.rests_on = spec.trusted
             self.refuted = [] if self.rests_on else [reduction.task]
         self.tried = replace(self.tried, status=answer.status)
         if answer.status == "unknown":
@@ -98,7 +98,7 @@ class Attempt:
     def _prepare(self, settings: Settings) -> Reduction:
         puzzle = self.puzzle
         reduction = preparing.reduced(self.supervisor, puzzle)
-        refusal = settings.recipe.refusal(puzzle)
+        refusal = settings.model_spec.refusal(puzzle)
         if refusal is not None:
             raise InputError(f"{puzzle.name}: {refusal}")
         expect_buildable(reduction.task, self.tried.horizon)
@@ -106,13 +106,13 @@ class Attempt:
         return reduction
 
     def _built(
-        self, task: Task, recipe: Recipe, encode: Callable[[Encoder, int], Formulation]
+        self, task: Task, spec: ModelSpec, encode: Callable[[Encoder, int], Formulation]
     ) -> Formulation:
         def build() -> Formulation:
-            encoder = Encoder(task, recipe)
+            encoder = Encoder(task, spec)
             formulation = encode(encoder, self.tried.horizon)
             self.notes += encoder.notes
-            solving.aim(formulation, task.has_costs, budget=None)
+            solving.set_objective(formulation, task.has_costs, budget=None)
             return formulation
 
         began = time.monotonic()
@@ -157,6 +157,6 @@ class Attempt:
         return moves
 
 
-def _user_prunes(recipe: Recipe) -> bool:
+def _user_prunes(spec: ModelSpec) -> bool:
     """No built-in formulation has a `prune` of its own."""
-    return bool(recipe.users_rules) or recipe.build().prune is not Formulation.prune
+    return bool(spec.users_rules) or spec.formulation_class().prune is not Formulation.prune

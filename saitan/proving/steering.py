@@ -158,18 +158,20 @@ class Steering:
             cores=cores,
         )
         if Takes.OPTIONS in ENGINES[name].takes:  # the user's code reaches no other engine
-            job.settings = replace(self.settings, recipe=self.settings.recipe.for_puzzle(puzzle))
+            job.settings = replace(
+                self.settings, model_spec=self.settings.model_spec.for_puzzle(puzzle)
+            )
             job.justify = check_trim
         return job
 
     def _note_what_is_trusted(self, name: str) -> None:
         """Tell the ledger what the user supplied that this engine's bound relies on."""
-        recipe = self.settings.recipe
+        model_spec = self.settings.model_spec
         takes = ENGINES[name].takes
         trusted = self.ledger.trusted[name] = []
-        if Takes.OPTIONS in takes and recipe.trusted:
-            trusted += recipe.trusted
-            what = "rule" if isinstance(recipe.formulation, str) else "formulation"
+        if Takes.OPTIONS in takes and model_spec.trusted:
+            trusted += model_spec.trusted
+            what = "rule" if isinstance(model_spec.formulation, str) else "formulation"
             self.ledger.notes.append(
                 f"{name}'s lower bound is only as sound as the {what} supplied"
             )

@@ -11,8 +11,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 from saitan.models.task import Action, Condition, ConditionalEffect, State, Task
-from saitan.testing.distances import Distances
 from saitan.testing.random_tasks import ConditionalDraw, Draw
+from saitan.testing.search import Distances
 
 LENGTHS = range(15, 41)
 LEAST_REPEATS = 4

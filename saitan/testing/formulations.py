@@ -18,15 +18,14 @@ from saitan.proving.arguments import one_or_many
 from saitan.proving.lineup import GUIDED_SEARCH, SEARCH, SOLVER, refusal
 from saitan.proving.result import DECIDED
 from saitan.solvers.bounded.claims import Claim
-from saitan.solvers.bounded.formulations import DEFAULT, Recipe, resolve
+from saitan.solvers.bounded.formulations import DEFAULT, ModelSpec, resolve
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.formulations.recipe import kinds_served
+from saitan.solvers.bounded.formulations.model_spec import kinds_served
 from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.settings import Settings
 from saitan.testing.cheapest import Optimum
 from saitan.testing.counterexamples import shrunk, task_text
 from saitan.testing.deep_tasks import deep_task, deep_task_with_conditional_effects
-from saitan.testing.distances import MAX_STATES, TooManyStatesError
 from saitan.testing.pruned import fault_near, pruned_fault
 from saitan.testing.random_tasks import (
     priced,
@@ -34,6 +33,7 @@ from saitan.testing.random_tasks import (
     random_task_with_conditional_effects,
     random_task_with_costs,
 )
+from saitan.testing.search import MAX_STATES, TooManyStatesError
 from saitan.testing.unpruned import unpruned_fault
 
 SEARCH_SECONDS = 60
@@ -66,29 +66,29 @@ def check_formulation(
     if tasks < 1:
         raise InputError("there must be at least one Task to try")
     if isinstance(formulation, type) and issubclass(formulation, Rule):
-        recipe = resolve(DEFAULT, [formulation, *one_or_many(rules)])
+        spec = resolve(DEFAULT, [formulation, *one_or_many(rules)])
     else:
-        recipe = resolve(formulation, one_or_many(rules))
+        spec = resolve(formulation, one_or_many(rules))
     if puzzles is None:
-        _check_on_random_tasks(recipe, tasks, seed)
+        _check_on_random_tasks(spec, tasks, seed)
         return
     listed = one_or_many(puzzles)
     if not listed:
         raise InputError("there must be at least one puzzle to try")
     for puzzle in listed:
-        _check_on_a_puzzle(recipe, puzzle if isinstance(puzzle, Puzzle) else load(puzzle), seed)
+        _check_on_a_puzzle(spec, puzzle if isinstance(puzzle, Puzzle) else load(puzzle), seed)
 
 
-def _check_on_random_tasks(recipe: Recipe, count: int, seed: int) -> None:
-    for words, part in recipe.users_parts.items():
+def _check_on_random_tasks(spec: ModelSpec, count: int, seed: int) -> None:
+    for words, part in spec.users_classes.items():
         if kinds_served(part.code):
             raise InputError(f"{words} is for one family, so name some with puzzles=[...]")
 
     rng = random.Random(seed)
-    for draw in _drawings(recipe, count):
+    for draw in _drawings(spec, count):
         task = draw(rng)
-        _expect_none(partial(unpruned_fault, recipe, seed=seed), task)
-        _expect_none(partial(pruned_fault, recipe), task)
+        _expect_none(partial(unpruned_fault, spec, seed=seed), task)
+        _expect_none(partial(pruned_fault, spec), task)
 
 
 def _expect_none(fault: Callable[[Task], str | None], task: Task) -> None:
@@ -97,10 +97,10 @@ def _expect_none(fault: Callable[[Task], str | None], task: Task) -> None:
         raise AssertionError(f"{fault(smallest)}\n{task_text(smallest)}")
 
 
-def _drawings(recipe: Recipe, count: int) -> list[Drawing]:
+def _drawings(spec: ModelSpec, count: int) -> list[Drawing]:
     """One for each Task. The tiny ones come first, since their failures are the easiest to read."""
-    costs = recipe.lacking(Claim.COSTS) is None
-    conditional = recipe.lacking(Claim.CONDITIONAL_EFFECTS) is None
+    costs = spec.lacking(Claim.COSTS) is None
+    conditional = spec.lacking(Claim.CONDITIONAL_EFFECTS) is None
     tiny: list[Drawing] = [random_task] * count
     deep: list[Drawing] = [deep_task] * max(LEAST_DEEP, count // 15)
     few = math.ceil(count / 75)
@@ -116,19 +116,19 @@ def _drawings(recipe: Recipe, count: int) -> list[Drawing]:
     return tiny + deep
 
 
-def _check_on_a_puzzle(recipe: Recipe, puzzle: Puzzle[Any], seed: int) -> None:
+def _check_on_a_puzzle(spec: ModelSpec, puzzle: Puzzle[Any], seed: int) -> None:
     """On the reduced Task, which is the one that an engine gets."""
     with at(puzzle.name):
-        why_not = refusal(SOLVER, puzzle, Settings(recipe=recipe))
+        why_not = refusal(SOLVER, puzzle, Settings(model_spec=spec))
         if why_not is not None:
             raise InputError(why_not)
     task = audit.checked_reduction(puzzle).task
-    recipe = recipe.for_puzzle(puzzle)
+    spec = spec.for_puzzle(puzzle)
     with at(puzzle.name):
         try:
-            fault = unpruned_fault(recipe, task, seed) or pruned_fault(recipe, task)
+            fault = unpruned_fault(spec, task, seed) or pruned_fault(spec, task)
         except TooManyStatesError:
-            fault = fault_near(recipe, task, _searched(puzzle))
+            fault = fault_near(spec, task, _searched(puzzle))
     if fault is not None:
         raise AssertionError(f"{puzzle.name}: {fault}")
 

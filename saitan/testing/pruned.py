@@ -6,13 +6,13 @@ from typing import NamedTuple
 from saitan.models.errors import InternalError
 from saitan.models.task import Task
 from saitan.proving.trim_audit import check_trim
-from saitan.solvers.bounded.cpsat import spending
-from saitan.solvers.bounded.cpsat.choosing import Chosen, Encoders
-from saitan.solvers.bounded.formulations import Recipe
+from saitan.solvers.bounded.cpsat import cost_constraints
+from saitan.solvers.bounded.cpsat.horizon_tasks import Chosen, Encoders
+from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.cheapest import Optimum, cheapest
 from saitan.testing.counterexamples import plan_text
-from saitan.testing.deciding import plan_of
+from saitan.testing.solver import plan_of
 
 UNSOLVABLE_HORIZONS = (1, 6)
 
@@ -24,13 +24,13 @@ class _Model(NamedTuple):
     """Words that tell it from the horizon's other models."""
 
 
-def pruned_fault(recipe: Recipe, task: Task) -> str | None:
-    return fault_near(recipe, task, cheapest(task))
+def pruned_fault(spec: ModelSpec, task: Task) -> str | None:
+    return fault_near(spec, task, cheapest(task))
 
 
-def fault_near(recipe: Recipe, task: Task, optimum: Optimum | None) -> str | None:
+def fault_near(spec: ModelSpec, task: Task, optimum: Optimum | None) -> str | None:
     """What is wrong with the first model, at a horizon near the optimum, that disagrees."""
-    encoders = Encoders(task, recipe, check_trim)
+    encoders = Encoders(task, spec, check_trim)
     try:
         for horizon, budget in _questions(task, optimum):
             for model in _models(encoders, horizon):
@@ -61,7 +61,7 @@ def _models(encoders: Encoders, horizon: int) -> Iterator[_Model]:
     for which, chosen in choices.items():
         encoder = chosen.encoder
         yield _Model(chosen, encoder.encode(horizon), which)
-        if encoder.recipe.deferred:
+        if encoder.spec.deferred:
             cheap = encoder.encode_cheaply(horizon)
             yield _Model(chosen, cheap, f"{which} without the deferred rules")
 
@@ -74,7 +74,7 @@ def _disagreement(
     if budget is not None:
         name += f" with budget {budget}"
     if task.has_costs:
-        spending.spend_little(formulation, budget)
+        cost_constraints.spend_little(formulation, budget)
     found = plan_of(formulation)
     if found is None:
         if optimum is None or not _fits(optimum, formulation.horizon, budget):

@@ -8,11 +8,11 @@ from ortools.sat.python import cp_model
 from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat import solving
 from saitan.solvers.bounded.encoder import Encoder
-from saitan.solvers.bounded.formulations import Recipe
+from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.counterexamples import plan_text
-from saitan.testing.deciding import expect_valid, plan_of
-from saitan.testing.distances import Distances, Plan
+from saitan.testing.search import Distances, Plan
+from saitan.testing.solver import expect_valid, plan_of
 
 COUNTED_HORIZONS = 4
 MAX_SOLUTIONS = 3000
@@ -20,10 +20,10 @@ MAX_EXCLUDED = 1000
 DETOURS = (0, 4)  # moves more than the shortest plan
 
 
-def unpruned_fault(recipe: Recipe, task: Task, seed: int = 0) -> str | None:
+def unpruned_fault(spec: ModelSpec, task: Task, seed: int = 0) -> str | None:
     """What is wrong with the plans: all of those at small horizons, and some of the longer."""
     distances = Distances(task)
-    encoder = Encoder(task, recipe._replace(rules=(), deferred=(), users_rules=()))
+    encoder = Encoder(task, spec._replace(rules=(), deferred=(), users_rules=()))
     found = _miscount(encoder, distances)
     shortest = distances.shortest
     if found or shortest is None or shortest < COUNTED_HORIZONS:

@@ -1,4 +1,4 @@
-"""From a Task and a recipe to the model for each horizon, whichever solver is to get it."""
+"""From a Task and a spec to the model for each horizon, whichever solver is to get it."""
 
 from functools import cache, cached_property, partial
 
@@ -6,7 +6,7 @@ from ortools.sat.python import cp_model
 
 from saitan.models.errors import InputError
 from saitan.models.task import Task
-from saitan.solvers.bounded.formulations import Recipe
+from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.rule import Pruning
 from saitan.solvers.bounded.user_code import neighbours_in
@@ -15,37 +15,37 @@ from saitan.solvers.bounded.user_code import neighbours_in
 class Encoder:
     """Builds the models of one Task. Each rule analyses the Task once, when it is first needed."""
 
-    def __init__(self, task: Task, recipe: Recipe) -> None:
-        refusal = recipe.refusal(task)
+    def __init__(self, task: Task, spec: ModelSpec) -> None:
+        refusal = spec.refusal(task)
         if refusal is not None:
             raise InputError(refusal)
         self.task = task
         self.notes = [
             f"it left out {row.name}, which does not say that it handles {claim}"
-            for row, claim in recipe.switched_off(task).items()
+            for row, claim in spec.switched_off(task).items()
         ]
         """What was asked for and is not in the models."""
-        self.recipe = recipe = recipe.with_rules_for(task)
-        self.kind = recipe.build()
-        self.folders = [part.folder for part in recipe.users_parts.values() if part.folder]
+        self.spec = spec = spec.with_rules_for(task)
+        self.kind = spec.formulation_class()
+        self.folders = [part.folder for part in spec.users_classes.values() if part.folder]
         self.find_outline = None
-        if recipe.outline is not None:
-            self.find_outline = cache(partial(recipe.outline.with_moves_of, task))
+        if spec.outline is not None:
+            self.find_outline = cache(partial(spec.outline.with_moves_of, task))
         with neighbours_in(self.folders):
-            users = [rule.code._made(self.find_outline, task) for rule in recipe.users_rules]
-        at_once = [row for row in recipe.rules if row not in recipe.deferred]
+            users = [rule.code._made(self.find_outline, task) for rule in spec.users_rules]
+        at_once = [row for row in spec.rules if row not in spec.deferred]
         self.pruning = Pruning(task, at_once, users)
 
     @cached_property
     def deferred_pruning(self) -> Pruning:
-        return Pruning(self.task, self.recipe.deferred)
+        return Pruning(self.task, self.spec.deferred)
 
     def estimate(self) -> int:
-        """The horizon to try first, by all of the recipe's rules."""
+        """The horizon to try first, by all of the ModelSpec's rules."""
         return max(self.pruning.estimate, self.deferred_pruning.estimate)
 
     def encode(self, horizon: int) -> Formulation:
-        """The model with all of the recipe's rules."""
+        """The model with all of the ModelSpec's rules."""
         formulation = self.encode_cheaply(horizon)
         self.add_deferred_rules(formulation)
         return formulation

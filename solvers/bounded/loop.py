@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from saitan.models.errors import InternalError
-from saitan.solvers.bounded.costs import Prices
+from saitan.solvers.bounded.cost_bounds import Prices
 from saitan.solvers.bounded.schedules import Knowledge, Schedule
 from saitan.solvers.engine import Horizon, Job, Report
 
@@ -23,7 +23,7 @@ HEAD_START = 0.4  # seconds; an easy horizon is better waited for, since buildin
 POLL = 0.02
 
 
-class Question:
+class Query:
     """Is there a plan of at most `horizon` moves that costs at most `budget`, if there is one?
 
     The back end may give up once `stop` is set.
@@ -48,7 +48,7 @@ class Outcome(NamedTuple):
     """What the solver did, if it did not decide."""
 
 
-Backend = Callable[[Question], Outcome]
+Backend = Callable[[Query], Outcome]
 
 
 def try_horizons(
@@ -78,8 +78,8 @@ class _Loop:
         """Of the cheapest plan found."""
         self.bound = self.prices.bound(known.lower_bound - 1, None)
         """No plan costs less."""
-        self.running: dict[int, Question] = {}
-        self.outcomes: queue.SimpleQueue[tuple[Question, Outcome | BaseException]] = (
+        self.running: dict[int, Query] = {}
+        self.outcomes: queue.SimpleQueue[tuple[Query, Outcome | BaseException]] = (
             queue.SimpleQueue()
         )
 
@@ -112,7 +112,7 @@ class _Loop:
             return Report(note=f"it tries no horizon above {MAX_HORIZON:,}")
         return None
 
-    def _next_answer(self) -> tuple[Question, Outcome] | None:
+    def _next_answer(self) -> tuple[Query, Outcome] | None:
         """Wait a moment for one. A horizon that was dropped counts only if it was decided."""
         try:
             question, outcome = self.outcomes.get(timeout=POLL)
@@ -145,7 +145,7 @@ class _Loop:
             return cost > MAX_HORIZON
         return self.prices.covering_horizon(cost - 1) > MAX_HORIZON
 
-    def _learn(self, question: Question, outcome: Outcome) -> Report:
+    def _learn(self, question: Query, outcome: Outcome) -> Report:
         tried, plan, _ = outcome
         found = tried.status
         if tried.status == "infeasible":
@@ -161,7 +161,7 @@ class _Loop:
             asked += f", budget {question.budget}"
         return Report(f"{asked}: {found} ({tried.seconds:.1f} s)", self.bound, plan, horizon=tried)
 
-    def _learn_a_plan(self, question: Question, plan: list[int]) -> None:
+    def _learn_a_plan(self, question: Query, plan: list[int]) -> None:
         cost = self.job.task.cost_of(plan)
         if question.budget is not None and cost > question.budget:
             raise InternalError(f"a plan costs {cost}, though its budget was {question.budget}")
@@ -188,7 +188,7 @@ class _Loop:
         horizon = min(wanted, self.highest)
         if horizon in self.running:
             return False
-        question = self.running[horizon] = Question(horizon, self._budget())
+        question = self.running[horizon] = Query(horizon, self._budget())
         threading.Thread(target=self._ask, args=(question,), daemon=True).start()
         return True
 
@@ -204,7 +204,7 @@ class _Loop:
         both_are_needed = bool(self.known.aims)
         return both_are_needed or time.monotonic() > first.built + HEAD_START
 
-    def _ask(self, question: Question) -> None:
+    def _ask(self, question: Query) -> None:
         try:
             self.outcomes.put((question, self.backend(question)))
         except (Exception, SystemExit) as error:  # noqa: BLE001 - the engine's thread raises it
@@ -225,6 +225,6 @@ class _Loop:
         return Report(note=f"{shown}; it cannot decide whether any exists")
 
 
-def _undecided(question: Question, outcome: Outcome) -> Report:
+def _undecided(question: Query, outcome: Outcome) -> Report:
     said = f"the solver did not decide horizon {question.horizon}"
     return Report(note=f"{said}: {outcome.why}" if outcome.why else said)

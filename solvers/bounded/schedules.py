@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
 from saitan.models.errors import InputError, quoted
-from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.user_code import UserCode
 
 EFFORT_GROWTH = 16  # how many times harder than the last a horizon may be expected to be
 BASE_EFFORT = 100  # conflicts; below this the count says nothing
@@ -120,7 +120,7 @@ SCHEDULES: dict[str, Schedule] = {
     "linear": linear,
 }
 
-ScheduleSpec = str | tuple[int, ...] | UserPart
+ScheduleSpec = str | tuple[int, ...] | UserCode
 """A schedule's name, a list of horizons, or the user's function."""
 
 
@@ -128,14 +128,14 @@ def schedule_for(spec: ScheduleSpec) -> Schedule:
     """A schedule for one run of the loop."""
     if isinstance(spec, str):
         return SCHEDULES[spec]
-    return _Asked(spec) if isinstance(spec, UserPart) else _Listed(spec)
+    return _Asked(spec) if isinstance(spec, UserCode) else _Listed(spec)
 
 
 def schedule_text(spec: ScheduleSpec) -> str:
     """As a table would show it: `gallop`, `12,21,22` or the function's name."""
     if isinstance(spec, str):
         return spec
-    return spec.name if isinstance(spec, UserPart) else ",".join(map(str, spec))
+    return spec.name if isinstance(spec, UserCode) else ",".join(map(str, spec))
 
 
 # A user's schedule only picks among the open horizons, one at a time. So every answer narrows the
@@ -159,7 +159,7 @@ class _Listed:
 class _Asked:
     """The user's `function(lower, upper)`, called once each time that the bounds change."""
 
-    def __init__(self, function: UserPart) -> None:
+    def __init__(self, function: UserCode) -> None:
         self.function = function
         self.picked: dict[tuple[int, int | None], int | None] = {}
 

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, unknown
 from saitan.models.reading.text import is_file
-from saitan.solvers.bounded.user_faults import users_fault, with_its_type
+from saitan.solvers.bounded.user_errors import users_error, with_its_type
 from saitan.solvers.bounded.user_files import is_users_file, with_imports
 
 _IMPORTING = threading.RLock()  # `sys.path` and `sys.modules` belong to every thread
 
 
-class UserPart(NamedTuple):
+class UserCode(NamedTuple):
     """A class or a function that the user wrote."""
 
     code: Any
@@ -35,14 +35,14 @@ class UserPart(NamedTuple):
         return getattr(self.code, "__name__", type(self.code).__name__)
 
 
-def from_object(code: object) -> UserPart:
+def from_object(code: object) -> UserCode:
     """A class or a function that the caller has already loaded."""
     own = _file_of(code)
     if own is None:
-        return UserPart(code, (), lines=_lines_of(code))
+        return UserCode(code, (), lines=_lines_of(code))
     bases = [_file_of(base) for base in getattr(code, "__mro__", ())]
     users_bases = [file for file in bases if file and is_users_file(file)]
-    return UserPart(code, with_imports([own, *users_bases]))
+    return UserCode(code, with_imports([own, *users_bases]))
 
 
 def _lines_of(code: object) -> dict[tuple[str, int], str]:
@@ -67,7 +67,7 @@ def _file_of(code: Any) -> Path | None:
     return None
 
 
-def from_files(specs: Sequence[str]) -> dict[str, UserPart]:
+def from_files(specs: Sequence[str]) -> dict[str, UserCode]:
     """Load each `file.py:Name`. Files of one folder share their neighbours, and each runs once."""
     by_folder: dict[Path, list[str]] = {}
     for spec in specs:
@@ -75,25 +75,25 @@ def from_files(specs: Sequence[str]) -> dict[str, UserPart]:
         if not is_file(path) or Path(path).suffix != ".py":
             raise InputError(f"{path}: there is no such Python file")
         by_folder.setdefault(Path(path).resolve().parent, []).append(spec)
-    parts: dict[str, UserPart] = {}
+    parts: dict[str, UserCode] = {}
     for folder, named in by_folder.items():
         with neighbours_in([folder]):
             parts |= {spec: _from_file(spec) for spec in named}
     return parts
 
 
-def _from_file(spec: str) -> UserPart:
+def _from_file(spec: str) -> UserCode:
     path, _, name = spec.rpartition(":")
     file = Path(path).resolve()
     try:
         module = _run(file)
     except (Exception, SystemExit) as error:  # noqa: BLE001 - whatever it raises is bad input
-        raise InputError(users_fault(error) or f"{path}: {with_its_type(error)}") from None
+        raise InputError(users_error(error) or f"{path}: {with_its_type(error)}") from None
     if not hasattr(module, name):
         defined = (key for key, value in vars(module).items() if callable(value))
         raise InputError(f"{path}: {unknown('name', name, defined)}")
     loaded = sorted(_modules_from([file.parent]).values())
-    return UserPart(getattr(module, name), with_imports([file, *loaded]), file.parent)
+    return UserCode(getattr(module, name), with_imports([file, *loaded]), file.parent)
 
 
 def _run(file: Path) -> ModuleType:

@@ -6,7 +6,7 @@ import saitan
 import saitan.testing
 from saitan.proving.arguments import checked_settings
 from saitan.solvers.bounded.cpsat import engine, parameters
-from saitan.solvers.bounded.pruning import neighbours, windows
+from saitan.solvers.bounded.pruning import move_pruning, windows
 from saitan.solvers.engine import Job
 
 
@@ -45,8 +45,8 @@ def warnings(params=None):
 @pytest.mark.parametrize(
     ("module", "limit", "names"),
     [
-        (neighbours, "MAX_ACTIONS", ["order", "shortcut"]),
-        (neighbours, "MAX_LITERALS", ["order", "shortcut"]),
+        (move_pruning, "MAX_ACTIONS", ["order", "shortcut"]),
+        (move_pruning, "MAX_LITERALS", ["order", "shortcut"]),
         (windows, "MAX_FACTS", ["windows"]),
         (windows, "MAX_MUTEXES", ["windows"]),
     ],
@@ -68,12 +68,12 @@ def test_a_rule_that_is_dropped_for_size_is_named(monkeypatch, module, limit, na
     ],
 )
 def test_settings_that_are_reported_to_give_a_false_infeasible(params, issue):
-    (note,) = parameters.doubts(params)
+    (note,) = parameters.soundness_warnings(params)
     assert "false INFEASIBLE" in note and issue in note
 
 
 def test_the_doubt_reaches_the_result():
-    assert parameters.doubts({"num_workers": "9", "cp_model_presolve": "false"}) == []
+    assert parameters.soundness_warnings({"num_workers": "9", "cp_model_presolve": "false"}) == []
     result = saitan.prove("hanoi:2", engines="cpsat", params={"cp_model_presolve": True})
     assert result.length == 3
     assert "false INFEASIBLE" in result.notes[0]

@@ -93,7 +93,7 @@ def test_code_that_is_in_no_file_runs_again(measured):
     methods = {"class": {"formulation": cell["Mine"]}, "function": {"schedule": cell["pick"]}}
     for _ in range(2):
         saitan.compare("hanoi:1", methods=methods | {"built in": {}}, output="r.csv", resume=True)
-    assert [bool(settings.users_parts) for settings in measured] == [True, True, False, True, True]
+    assert [bool(settings.users_code) for settings in measured] == [True, True, False, True, True]
 
 
 def test_a_puzzles_own_rules_count(measured, tmp_path):

@@ -13,7 +13,7 @@ from saitan.models.errors import InternalError
 from saitan.models.task import Action, ConditionalEffect, Task, Variable
 from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.formulations import resolve
-from saitan.solvers.bounded.pruning.neighbours import Order, Shortcut
+from saitan.solvers.bounded.pruning.move_pruning import Order, Shortcut
 from saitan.solvers.bounded.pruning.potential import Potential
 from saitan.solvers.bounded.pruning.trim import trim
 from saitan.testing.pruned import pruned_fault
@@ -174,7 +174,7 @@ def test_the_check_of_a_trim_counts_what_a_conditional_effect_sheds():
 @pytest.mark.parametrize("name", ["basic", "split"])
 def test_boolean_formulations_stay_clauses(name):
     for task in drawn(6, 10):
-        formulation = resolve(name).build()(cp_model.CpModel(), task, 2)
+        formulation = resolve(name).formulation_class()(cp_model.CpModel(), task, 2)
         formulation.encode()
         for constraint in formulation.model.proto.constraints:
             assert (

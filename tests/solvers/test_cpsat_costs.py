@@ -13,12 +13,12 @@ import saitan
 from saitan.models.task import MAX_COST, Action, Task, Variable
 from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded import loop
-from saitan.solvers.bounded.costs import Prices
+from saitan.solvers.bounded.cost_bounds import Prices
 from saitan.solvers.bounded.cpsat import engine
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.formulations.basic import Basic
-from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
-from saitan.solvers.bounded.pruning import RULES, RuleRow, neighbours
+from saitan.solvers.bounded.loop import Outcome, Query, try_horizons
+from saitan.solvers.bounded.pruning import RULES, RuleRow, move_pruning
 from saitan.solvers.bounded.pruning.trim import trim
 from saitan.solvers.bounded.schedules import Knowledge, gallop, linear
 from saitan.solvers.engine import Horizon, Job
@@ -47,7 +47,7 @@ def road(steps, leap, step=1):
 
 
 def job(task, formulation="tuned", **more):
-    return Job(task, Settings(recipe=resolve(formulation)), justify=check_trim, **more)
+    return Job(task, Settings(model_spec=resolve(formulation)), justify=check_trim, **more)
 
 
 def plans_within(task, horizon):
@@ -120,8 +120,8 @@ def test_the_rules_together_keep_a_plan_within_both_the_horizon_and_the_budget()
         for horizon in range(1, 5):
             cost = min(map(task.cost_of, plans_within(task, horizon)), default=None)
             if cost is not None and task.has_costs:
-                assert task.cost_of(backend.decide(Question(horizon, cost)).plan) == cost
-                assert backend.decide(Question(horizon, cost - 1)).tried.status == "infeasible"
+                assert task.cost_of(backend.decide(Query(horizon, cost)).plan) == cost
+                assert backend.decide(Query(horizon, cost - 1)).tried.status == "infeasible"
 
 
 def test_a_smaller_task_of_unit_costs_still_has_its_budget():
@@ -130,7 +130,7 @@ def test_a_smaller_task_of_unit_costs_still_has_its_budget():
     task = replace(task, actions=(*task.actions[:2], dead_end))
     backend = engine.CpSat(job(task))
     assert not backend.encoders.choose(2).encoder.task.has_costs
-    assert backend.decide(Question(2, 1)).tried.status == "infeasible"
+    assert backend.decide(Query(2, 1)).tried.status == "infeasible"
 
 
 def test_a_trim_that_changes_a_cost_is_refused():
@@ -165,20 +165,20 @@ def test_a_planted_horizon_that_is_one_too_short_is_caught(monkeypatch):
 
 def test_a_planted_clamp_taken_for_a_full_refutation_is_caught(monkeypatch):
     monkeypatch.setattr(loop, "MAX_HORIZON", 8)
-    monkeypatch.setattr("saitan.solvers.bounded.costs.beyond_every_plan", lambda task: 8)
+    monkeypatch.setattr("saitan.solvers.bounded.cost_bounds.beyond_every_plan", lambda task: 8)
     task = road(12, leap=100)
     with pytest.raises(AssertionError, match="a false bound"):
         checked(task, by_search(task))
 
 
 def test_the_kit_catches_a_shortcut_that_ignores_costs(monkeypatch):
-    replaceable = neighbours._replaceable
+    replaceable = move_pruning._replaceable
 
     def blind(task, candidates):
         actions = tuple(action._replace(cost=1) for action in task.actions)
         return replaceable(replace(task, actions=actions), candidates)
 
-    monkeypatch.setattr(neighbours, "_replaceable", blind)
+    monkeypatch.setattr(move_pruning, "_replaceable", blind)
     with pytest.raises(AssertionError, match=r"(?s)with budget \d+ is refuted.*at cost"):
         check_formulation("basic+shortcut", tasks=30)
 
@@ -242,7 +242,7 @@ def test_unit_costs_have_no_budget():
     assert {report.horizon.budget for report in reports if report.horizon} == {None}
 
 
-class HeirOfARule(neighbours.Order):
+class HeirOfARule(move_pruning.Order):
     def apply(self, formulation):
         formulation.model.add_bool_or([])
 

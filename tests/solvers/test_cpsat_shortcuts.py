@@ -10,12 +10,12 @@ import saitan
 from saitan.models.task import Action, Task, Variable
 from saitan.proving import audit
 from saitan.proving.trim_audit import check_trim
-from saitan.solvers.bounded.cpsat import choosing, engine, solving
+from saitan.solvers.bounded.cpsat import engine, horizon_tasks, solving
 from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.formulations.basic import Basic
-from saitan.solvers.bounded.loop import Question
-from saitan.solvers.bounded.pruning import RULES, neighbours, windows
+from saitan.solvers.bounded.loop import Query
+from saitan.solvers.bounded.pruning import RULES, move_pruning, windows
 from saitan.solvers.bounded.pruning.potential import Potential
 from saitan.solvers.bounded.pruning.trim import trim
 from saitan.solvers.engine import Job
@@ -29,11 +29,11 @@ def reduced(puzzle):
 
 
 def job(task, formulation="tuned", justify=check_trim, **options):
-    return Job(task, Settings(recipe=resolve(formulation), **options), justify=justify)
+    return Job(task, Settings(model_spec=resolve(formulation), **options), justify=justify)
 
 
 def decide(given, horizon):
-    return engine.CpSat(given).decide(Question(horizon))
+    return engine.CpSat(given).decide(Query(horizon))
 
 
 def solves(task, plan):
@@ -101,8 +101,8 @@ def test_a_smaller_task_without_a_plan_refutes_only_its_own_horizon():
 
 
 def test_only_a_built_in_with_the_potential_is_trimmed():
-    def trims(recipe, justify=check_trim):
-        return choosing.Encoders(FORK, recipe, justify).choose(2).trim is not None
+    def trims(model_spec, justify=check_trim):
+        return horizon_tasks.Encoders(FORK, model_spec, justify).choose(2).trim is not None
 
     class Mine(Basic):
         pass
@@ -168,7 +168,7 @@ def test_an_unsound_trim_stops_the_engine_before_any_bound(monkeypatch):
 
 
 def test_the_deferred_rules_are_not_analysed_if_a_cheap_attempt_settles_it(monkeypatch, solved):
-    monkeypatch.setattr(neighbours, "Facts", None)
+    monkeypatch.setattr(move_pruning, "Facts", None)
     monkeypatch.setattr(windows, "Facts", None)
     task = reduced(shogi(*OPEN_BOARD))
     assert len(task.actions) > engine.FEW_ACTIONS
@@ -182,11 +182,11 @@ def test_a_cheap_attempt_that_gives_up_is_followed_by_the_full_one(monkeypatch, 
     monkeypatch.setattr(engine, "MAX_CHEAP_EFFORT", 0)
     task = reduced("guarini")
     backend = engine.CpSat(job(task))
-    found = backend.decide(Question(16))
+    found = backend.decide(Query(16))
     assert len(found.plan) == 16 and solves(task, found.plan)
     full = Encoder(task, resolve("tuned")).encode(16)
     assert found.tried.constraints == len(full.model.proto.constraints)
-    assert backend.decide(Question(15)).tried.status == "infeasible"
+    assert backend.decide(Query(15)).tried.status == "infeasible"
     limited = [("max_deterministic_time" in params, status) for params, status in solved]
     assert limited == [(True, "unknown"), (False, "feasible"), (False, "infeasible")]
 

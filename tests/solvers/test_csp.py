@@ -15,7 +15,7 @@ from saitan.models.task import Action, ConditionalEffect, Task, Variable
 from saitan.solvers.bounded.csp import model
 from saitan.solvers.bounded.csp.model import find_plan
 from saitan.solvers.bounded.csp.path import Path
-from saitan.solvers.bounded.csp.rules import all_rules
+from saitan.solvers.bounded.csp.pruning import all_rules
 from saitan.testing.random_tasks import random_task, random_task_with_conditional_effects
 
 RULES = ["too far", "twin", "detour", "out of order"]

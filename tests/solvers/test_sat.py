@@ -17,7 +17,7 @@ from support import EXAMPLES, SAITAN
 
 import saitan
 from saitan.solvers.bounded.formulations import resolve
-from saitan.solvers.bounded.sat import ALL_CLAUSES, engine, program
+from saitan.solvers.bounded.sat import ALL_CLAUSES, engine, external_solver
 from saitan.solvers.bounded.sat.command import checked_command
 from saitan.solvers.engine import Job
 from saitan.solvers.settings import Settings
@@ -40,7 +40,7 @@ def sat(command):
 
 def reports(command, task=None, formulation=ALL_CLAUSES):
     """Of the engine, in this process."""
-    options = Settings(recipe=resolve(formulation), sat_solver=command)
+    options = Settings(model_spec=resolve(formulation), sat_solver=command)
     return list(engine.run(Job(task or saitan.load("hanoi:2").task, options)))
 
 
@@ -181,7 +181,7 @@ def test_an_option_that_is_not_used_gets_a_note():
     ],
 )
 def test_an_unclear_answer_shows_nothing(words, cause, monkeypatch):
-    monkeypatch.setattr(program, "MAX_OUTPUT_MB", 1)
+    monkeypatch.setattr(external_solver, "MAX_OUTPUT_MB", 1)
     said = reports(pretend(*words))
     assert cause in said[-1].note
     assert not any(report.lower_bound or report.plan or report.unsolvable for report in said)

@@ -7,7 +7,7 @@ import pytest
 from support import EXAMPLES, FIVE_MOVES, make, shogi
 
 import saitan
-from saitan.testing import check_formulation, deep_tasks, distances
+from saitan.testing import check_formulation, deep_tasks, search
 from saitan.testing.cheapest import cheapest
 
 PEGS = f"{EXAMPLES / 'from_peg_to_peg.py'}:FromPegToPeg"
@@ -22,7 +22,7 @@ def test_deep_tasks_have_long_plans_that_repeat_an_action(draw):
     for _ in range(30):
         task = draw(rng)
         moves = cheapest(task).moves
-        plan = next(distances.Distances(task).plans(moves))
+        plan = next(search.Distances(task).plans(moves))
         assert len(plan) == moves >= 15
         assert max(Counter(plan).values()) > 2
         lengths.add(moves)
@@ -125,7 +125,7 @@ def test_only_the_named_puzzles_are_tried():
 
 
 def test_a_puzzle_that_is_too_large_to_list(monkeypatch):
-    monkeypatch.setattr(distances, "MAX_STATES", 10)
+    monkeypatch.setattr(search, "MAX_STATES", 10)
     with pytest.raises(AssertionError, match="search finds a plan of 15 moves"):
         check_formulation(PrunesToTwice, puzzles=["hanoi:4"])
     with pytest.raises(saitan.InputError, match="test on a smaller puzzle"):

@@ -10,7 +10,7 @@ from support import EXAMPLES, FIVE_MOVES, optimum, shogi
 import saitan
 from saitan.solvers.bounded.formulations import FORMULATIONS
 from saitan.solvers.bounded.formulations.basic import Basic
-from saitan.solvers.bounded.pruning import RULES, neighbours
+from saitan.solvers.bounded.pruning import RULES, move_pruning
 from saitan.testing import check_formulation, check_puzzle
 
 MINE = f"{EXAMPLES / 'my_encoding.py'}:MyEncoding"
@@ -71,9 +71,9 @@ def test_the_kit_finds_planted_bugs_and_shows_a_small_case(planted, message):
 
 
 def test_the_kit_finds_an_order_rule_that_ignores_forbidden_states(monkeypatch):
-    sound = neighbours._exchangeable
+    sound = move_pruning._exchangeable
     monkeypatch.setattr(
-        neighbours,
+        move_pruning,
         "_exchangeable",
         lambda task, facts: sound(replace(task, forbidden=()), facts),
     )

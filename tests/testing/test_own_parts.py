@@ -148,7 +148,7 @@ def test_each_folder_has_its_own_neighbours_as_they_are_on_disk(tmp_path):
         (folder / "helper.py").write_text(f"X = {value}\n")
         text = "import saitan, helper\nclass E(saitan.Basic):\n    x = helper.X\n"
         (folder / "e.py").write_text(text)
-        return resolve(f"{folder / 'e.py'}:E").build().x
+        return resolve(f"{folder / 'e.py'}:E").formulation_class().x
 
     assert [loaded(tmp_path / name, x) for x, name in enumerate("aba")] == [0, 1, 2]
 

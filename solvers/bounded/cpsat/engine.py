@@ -1,6 +1,6 @@
 """The engine `cpsat`: the horizon loop, with CP-SAT deciding each horizon.
 
-Some pruning rules cost more to build than an easy horizon costs to solve. So a recipe may defer
+Some pruning rules cost more to build than an easy horizon costs to solve. So a spec may defer
 them: the solver first has a short attempt without them, and they are added only if it gives up.
 """
 
@@ -9,11 +9,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from saitan.solvers.bounded.cpsat import solving
-from saitan.solvers.bounded.cpsat.choosing import Encoders
-from saitan.solvers.bounded.cpsat.parameters import doubts, for_horizon, has_a_limit
+from saitan.solvers.bounded.cpsat.horizon_tasks import Encoders
+from saitan.solvers.bounded.cpsat.parameters import for_horizon, has_a_limit, soundness_warnings
 from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
+from saitan.solvers.bounded.loop import Outcome, Query, try_horizons
 from saitan.solvers.bounded.schedules import Knowledge, schedule_for
 from saitan.solvers.engine import Horizon, Job, Report
 
@@ -26,13 +26,13 @@ MAX_CHEAP_EFFORT = 2.0
 
 
 def run(job: Job) -> Iterator[Report]:
-    refusal = job.settings.recipe.refusal(job.task)
+    refusal = job.settings.model_spec.refusal(job.task)
     if refusal is not None:
         yield Report(note=refusal)
         return
     backend = CpSat(job)
     schedule = schedule_for(job.settings.schedule)
-    doubted = doubts(job.settings.params)
+    doubted = soundness_warnings(job.settings.params)
     for report in try_horizons(job, backend.decide, schedule, Knowledge(backend.estimate())):
         yield report._replace(warnings=(*report.warnings, *doubted, *backend.notes()))
 
@@ -51,7 +51,7 @@ class CpSat:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self.encoders = Encoders(job.task, job.settings.recipe, job.justify)
+        self.encoders = Encoders(job.task, job.settings.model_spec, job.justify)
         self.proved_hard: set[Encoder] = set()
         """A cheap attempt has given up on each one's Task, so it gets no other."""
 
@@ -67,13 +67,13 @@ class CpSat:
         encoders = [self.encoders.whole, *self.encoders.smaller]
         return [note for encoder in encoders for note in encoder.notes]
 
-    def decide(self, question: Question) -> Outcome:
+    def decide(self, question: Query) -> Outcome:
         began = time.monotonic()
         chosen = self.encoders.choose(question.horizon)
         encoder = chosen.encoder
         formulation = encoder.encode_cheaply(question.horizon)
         # The whole Task's costs count, even if every action of a smaller one costs 1.
-        solving.aim(formulation, self.job.task.has_costs, question.budget)
+        solving.set_objective(formulation, self.job.task.has_costs, question.budget)
         effort = _Effort()
 
         answer = solving.Answer("unknown")
@@ -103,7 +103,7 @@ class CpSat:
         return Outcome(tried, chosen.in_whole_task(plan))
 
     def _may_defer(self, encoder: Encoder) -> bool:
-        return bool(encoder.recipe.deferred) and len(encoder.task.actions) > FEW_ACTIONS
+        return bool(encoder.spec.deferred) and len(encoder.task.actions) > FEW_ACTIONS
 
     def _deserves_a_cheap_attempt(self, encoder: Encoder) -> bool:
         if has_a_limit(self.job.settings.params):
@@ -113,7 +113,7 @@ class CpSat:
     def _solve(
         self,
         formulation: Formulation,
-        question: Question,
+        question: Query,
         effort: _Effort,
         limit: Mapping[str, str],
     ) -> solving.Answer:

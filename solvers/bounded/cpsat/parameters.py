@@ -47,7 +47,7 @@ def has_a_limit(params: Mapping[str, str]) -> bool:
     return any(name in params for name in LIMITS)
 
 
-def doubts(params: Mapping[str, str]) -> list[str]:
+def soundness_warnings(params: Mapping[str, str]) -> list[str]:
     """A note for each of the user's settings under which a refutation is less to be trusted."""
     if not params:
         return []

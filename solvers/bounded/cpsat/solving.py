@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ortools.sat.python import cp_model
 
 from saitan.models.errors import InputError
-from saitan.solvers.bounded.cpsat import spending
+from saitan.solvers.bounded.cpsat import cost_constraints
 from saitan.solvers.bounded.cpsat.parameters import parameters
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 
@@ -29,10 +29,10 @@ class Answer(NamedTuple):
     deterministic_seconds: float = 0.0
 
 
-def aim(formulation: Formulation, has_costs: bool, budget: int | None) -> None:
+def set_objective(formulation: Formulation, has_costs: bool, budget: int | None) -> None:
     """Steer the solver to a cheap plan, or at unit cost to a short one."""
     if has_costs:
-        spending.spend_little(formulation, budget)
+        cost_constraints.spend_little(formulation, budget)
     else:
         prefer_short(formulation)
 

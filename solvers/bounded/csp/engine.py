@@ -9,8 +9,8 @@ from functools import partial
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.csp.model import find_plan
-from saitan.solvers.bounded.csp.rules import Needless, all_rules
-from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
+from saitan.solvers.bounded.csp.pruning import Needless, all_rules
+from saitan.solvers.bounded.loop import Outcome, Query, try_horizons
 from saitan.solvers.bounded.schedules import Knowledge, linear
 from saitan.solvers.engine import Horizon, Job, Report
 
@@ -24,7 +24,7 @@ def run(job: Job) -> Iterator[Report]:
     yield from try_horizons(job, decide, linear, start_is_no_goal)
 
 
-def _decide(task: Task, rules: Collection[Needless], question: Question) -> Outcome:
+def _decide(task: Task, rules: Collection[Needless], question: Query) -> Outcome:
     began = time.monotonic()
     plan = find_plan(task, question.horizon, rules)
     status = "infeasible" if plan is None else "feasible"

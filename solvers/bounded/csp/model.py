@@ -12,7 +12,7 @@ from constraint import Constraint, OptimizedBacktrackingSolver, Problem
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.csp.path import IDLE, Path
-from saitan.solvers.bounded.csp.rules import Needless
+from saitan.solvers.bounded.csp.pruning import Needless
 
 START = 0  # a variable with one value; assigning it narrows step 1
 

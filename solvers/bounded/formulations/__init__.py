@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from saitan.models.errors import InputError, quoted, unknown
 from saitan.models.reading.text import is_file
 from saitan.solvers.bounded import user_code
-from saitan.solvers.bounded.formulations.recipe import Recipe as Recipe
+from saitan.solvers.bounded.formulations.model_spec import ModelSpec as ModelSpec
 from saitan.solvers.bounded.pruning import RULES, RuleRow
-from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.user_code import UserCode
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
@@ -30,31 +30,33 @@ def _rules(*names: str) -> tuple[RuleRow, ...]:
 
 DEFAULT = "tuned"
 FORMULATIONS = {
-    "basic": Recipe("basic:Basic", (), "the textbook: a Boolean for each fact and each action"),
-    "ordered": Recipe("basic:Basic", _rules("order", "shortcut"), "basic+order+shortcut"),
-    "tuned": Recipe(
+    "basic": ModelSpec("basic:Basic", (), "the textbook: a Boolean for each fact and each action"),
+    "ordered": ModelSpec("basic:Basic", _rules("order", "shortcut"), "basic+order+shortcut"),
+    "tuned": ModelSpec(
         "basic:Basic",
         _rules("order", "shortcut", "windows", "potential"),
         "ordered+windows+potential",
         deferred=_rules("order", "shortcut", "windows"),
     ),
-    "split": Recipe("split:Split", (), "an action is three parts, which many actions share"),
-    "integer": Recipe("integer:Integer", (), "an integer for each variable and step, with tables"),
+    "split": ModelSpec("split:Split", (), "an action is three parts, which many actions share"),
+    "integer": ModelSpec(
+        "integer:Integer", (), "an integer for each variable and step, with tables"
+    ),
 }
 
 
 def resolve(
     formulation: "str | type[Formulation]", rules: "Iterable[str | type[Rule]]" = ()
-) -> Recipe:
+) -> ModelSpec:
     """Each part is a class, a name or `file.py:Class`. In text, `+` puts rules after a part."""
     named = [part for spec in (formulation, *rules) for part in _parts(spec)]
     in_files = user_code.from_files([part for part in named if _names_a_file(part)])
     first, *added = (in_files[part] if _names_a_file(part) else part for part in named)
 
-    recipe = _formulation(first)
-    wanted = recipe.rules + _rules(*(_name(rule) for rule in added if isinstance(rule, str)))
+    model_spec = _formulation(first)
+    wanted = model_spec.rules + _rules(*(_name(rule) for rule in added if isinstance(rule, str)))
     users = [_users_class(rule, "Rule") for rule in added if not isinstance(rule, str)]
-    return recipe._replace(
+    return model_spec._replace(
         rules=tuple(row for row in RULES.values() if row in wanted),
         users_rules=tuple({rule.code: rule for rule in users}.values()),
     )
@@ -90,19 +92,19 @@ def _name(text: str) -> str:
     return text
 
 
-def _formulation(part: object) -> Recipe:
+def _formulation(part: object) -> ModelSpec:
     if not isinstance(part, str):
         found = _users_class(part, "Formulation")
         basic = FORMULATIONS["basic"]
-        return basic if found.code is basic.build() else Recipe(found)
+        return basic if found.code is basic.formulation_class() else ModelSpec(found)
     if _name(part) not in FORMULATIONS:
         raise unknown("formulation", part, FORMULATIONS)
     return FORMULATIONS[part]
 
 
-def _users_class(part: object, base: str) -> UserPart:
+def _users_class(part: object, base: str) -> UserCode:
     """The part, once it is known to be a complete subclass of `base`."""
-    found: Any = part.code if isinstance(part, UserPart) else part
+    found: Any = part.code if isinstance(part, UserCode) else part
     wanted = resolve_name(_BASES[base])
     if isinstance(found, wanted):
         raise InputError(f"give the class {type(found).__name__} itself, not an instance of it")
@@ -115,4 +117,4 @@ def _users_class(part: object, base: str) -> UserPart:
     missing = sorted(getattr(found, "__abstractmethods__", ()))
     if missing:
         raise InputError(f"{found.__name__} must define {' and '.join(missing)}")
-    return part if isinstance(part, UserPart) else user_code.from_object(found)
+    return part if isinstance(part, UserCode) else user_code.from_object(found)

@@ -7,7 +7,7 @@ from ortools.sat.python.cp_model import CpModel
 from ortools.sat.python.cp_model_helper import Literal as Literal
 
 from saitan.models.task import Task
-from saitan.solvers.bounded.part import Part
+from saitan.solvers.bounded.component import Part
 
 Value = Callable[[Literal], int]
 

@@ -25,11 +25,11 @@ class RuleRow(NamedTuple):
 
 RULES = {
     "order": RuleRow(
-        "saitan.solvers.bounded.pruning.neighbours:Order",
+        "saitan.solvers.bounded.pruning.move_pruning:Order",
         "neighbouring moves that commute come in one fixed order",
     ),
     "shortcut": RuleRow(
-        "saitan.solvers.bounded.pruning.neighbours:Shortcut",
+        "saitan.solvers.bounded.pruning.move_pruning:Shortcut",
         "never two moves that one move, or none, replaces",
     ),
     "windows": RuleRow(

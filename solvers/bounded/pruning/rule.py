@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pkgutil import resolve_name
 
 from saitan.models.task import Task
+from saitan.solvers.bounded.component import Part
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.part import Part
 from saitan.solvers.bounded.pruning import RuleRow
 
 TOO_LARGE = "it left out {}, since the puzzle is too large for that rule"

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
-from saitan.solvers.bounded.pruning.facts import Facts, Matrix, meets
+from saitan.solvers.bounded.pruning.fact_matrices import Facts, Matrix, meets
 from saitan.solvers.bounded.pruning.rule import TOO_LARGE, Rule
 
 NEVER = 2**30

@@ -13,7 +13,7 @@ from ortools.sat.python.cp_model import CpModel
 
 from saitan.models.errors import InputError, at
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.sat.refusals import not_a_clause
+from saitan.solvers.bounded.sat.non_clausal import not_a_clause
 
 MAX_PAIRWISE = 6  # "at most one" of more literals than this is said with helpers
 Clause = list[int]

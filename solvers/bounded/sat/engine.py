@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from saitan.models.errors import InternalError
 from saitan.solvers.bounded.cpsat.solving import read_plan
 from saitan.solvers.bounded.encoder import Encoder
-from saitan.solvers.bounded.loop import Outcome, Question, try_horizons
+from saitan.solvers.bounded.loop import Outcome, Query, try_horizons
 from saitan.solvers.bounded.sat.clauses import Clause, Clauses, clauses_of
-from saitan.solvers.bounded.sat.program import Program, Reply, UndecidedError
+from saitan.solvers.bounded.sat.external_solver import Program, Reply, UndecidedError
 from saitan.solvers.bounded.schedules import Knowledge, schedule_for
 from saitan.solvers.engine import Horizon, Job, Report
 
 
 def run(job: Job) -> Iterator[Report]:
-    encoder = Encoder(job.task, job.settings.recipe)
+    encoder = Encoder(job.task, job.settings.model_spec)
     backend = Sat(encoder, Program(job.settings.sat_solver))
     known = Knowledge(encoder.estimate())
     schedule = schedule_for(job.settings.schedule)
@@ -35,7 +35,7 @@ class Sat:
         self.encoder = encoder
         self.program = program
 
-    def decide(self, question: Question) -> Outcome:
+    def decide(self, question: Query) -> Outcome:
         horizon = question.horizon
         began = time.monotonic()
         formulation = self.encoder.encode(horizon)
@@ -62,7 +62,7 @@ class Sat:
             return Outcome(tried, None)
         return Outcome(tried, read_plan(formulation, formula.values(reply.true)))
 
-    def _check(self, reply: Reply, formula: Clauses, question: Question) -> None:
+    def _check(self, reply: Reply, formula: Clauses, question: Query) -> None:
         """Raise InternalError if the solver can be shown to be wrong."""
         place = f"the SAT solver {self.program.command[0]} is wrong at horizon {question.horizon}"
         if reply.true is not None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.encoder import Encoder
-from saitan.solvers.bounded.formulations import Recipe
+from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.pruning.potential import Potential
 from saitan.solvers.bounded.pruning.trim import Justify, Trim, trim
 
@@ -23,12 +23,12 @@ class Chosen(NamedTuple):
 class Encoders:
     """Chooses the Task for each horizon: a smaller one where that is justified, or the whole."""
 
-    def __init__(self, task: Task, recipe: Recipe, justify: Justify | None) -> None:
-        self.whole = Encoder(task, recipe)
+    def __init__(self, task: Task, spec: ModelSpec, justify: Justify | None) -> None:
+        self.whole = Encoder(task, spec)
         self.justify = justify
         self.smaller: list[Encoder] = []
         self.potential = None
-        if recipe.is_built_in:  # a user's formulation or rule may rely on the Task's own numbering
+        if spec.is_built_in:  # a user's formulation or rule may rely on the Task's own numbering
             rules = self.whole.pruning.rules
             self.potential = next((rule for rule in rules if isinstance(rule, Potential)), None)
 
@@ -48,6 +48,6 @@ class Encoders:
         for encoder in self.smaller:
             if encoder.task == task:
                 return encoder
-        encoder = Encoder(task, self.whole.recipe)
+        encoder = Encoder(task, self.whole.spec)
         self.smaller.append(encoder)
         return encoder

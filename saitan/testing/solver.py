@@ -5,7 +5,7 @@ from ortools.sat.python import cp_model
 from saitan.models.errors import InputError
 from saitan.solvers.bounded.cpsat import solving
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.testing.distances import Plan
+from saitan.testing.search import Plan
 
 MAX_SECONDS = 120
 

@@ -13,7 +13,7 @@ import numpy as np
 from saitan.models.conditions import implies
 from saitan.models.task import Action, Condition, Task
 from saitan.solvers.bounded.lookups import Lookup, lookups
-from saitan.solvers.bounded.pruning.facts import Matrix, meets
+from saitan.solvers.bounded.pruning.fact_matrices import Matrix, meets
 
 MAX_WORK = 2_000_000  # entries of tables composed; pairs beyond that are left alone
 

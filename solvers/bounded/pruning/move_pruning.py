@@ -11,8 +11,8 @@ from saitan.models.conditions import implies
 from saitan.models.task import Action, Condition, Task
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.lookups import may_set
-from saitan.solvers.bounded.pruning import composing
-from saitan.solvers.bounded.pruning.facts import Facts, Matrix, meets
+from saitan.solvers.bounded.pruning import conditional_pairs
+from saitan.solvers.bounded.pruning.fact_matrices import Facts, Matrix, meets
 from saitan.solvers.bounded.pruning.rule import TOO_LARGE, Rule
 
 MAX_ACTIONS = 2000  # the tables are quadratic
@@ -89,7 +89,7 @@ class Order(Neighbours):
         rank = np.argsort(self.order)
         out_of_order = rank[None, :] < rank[:, None]
         if self.task.has_conditional_effects:
-            same_either_way = composing.same_either_way(self.task)
+            same_either_way = conditional_pairs.same_either_way(self.task)
         else:
             same_either_way = ~meets(facts.written, facts.written)  # they set different variables
         return out_of_order & same_either_way & _exchangeable(self.task, facts)
@@ -105,7 +105,7 @@ class Shortcut(Neighbours):
         set_one_variable = meets(facts.touched, facts.touched)
         candidates = set_one_variable & ~self.banned
         if self.task.has_conditional_effects:
-            return composing.replaceable(self.task, candidates)
+            return conditional_pairs.replaceable(self.task, candidates)
         return _replaceable(self.task, candidates)
 
 
@@ -139,7 +139,7 @@ def _exchangeable(task: Task, facts: Facts) -> Matrix:
 def _replaceable(task: Task, candidates: Matrix) -> Matrix:
     """Sound because one action, or none, gives the same state in a shorter plan, no dearer.
 
-    It knows only plain effects, and is several times as fast on them as `composing.replaceable`.
+    It knows only plain effects, and is several times as fast on them as `conditional_pairs`.
     """
 
     def changes(before: Condition, effects: Mapping[int, int]) -> frozenset[tuple[int, int]]:

@@ -11,31 +11,31 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
 from saitan.solvers.bounded.claims import Claim, claims_needed
 from saitan.solvers.bounded.pruning import RuleRow
-from saitan.solvers.bounded.user_code import UserPart
+from saitan.solvers.bounded.user_code import UserCode
 
 if TYPE_CHECKING:
     from saitan.solvers.bounded.formulations.formulation import Formulation
 
 
-class Recipe(NamedTuple):
+class ModelSpec(NamedTuple):
     """A formulation, and the pruning rules that go with it."""
 
-    formulation: str | UserPart
+    formulation: str | UserCode
     """A built-in's `module:Class`, or the user's class."""
     rules: tuple[RuleRow, ...] = ()
     """The built-in ones."""
     about: str = ""
     deferred: tuple[RuleRow, ...] = ()
     """Those of the rules that wait until a cheap attempt without them has given up."""
-    users_rules: tuple[UserPart, ...] = ()
+    users_rules: tuple[UserCode, ...] = ()
     outline: Outline | None = None
     """The puzzle's pieces and places, for the user's parts. `for_puzzle` sets it."""
 
     @property
-    def users_parts(self) -> dict[str, UserPart]:
+    def users_classes(self) -> dict[str, UserCode]:
         """Each under the words for it, such as "the rule Mine"."""
         parts = {}
-        if isinstance(self.formulation, UserPart):
+        if isinstance(self.formulation, UserCode):
             parts[f"the formulation {self.formulation.name}"] = self.formulation
         for rule in self.users_rules:
             words = f"the rule {rule.name}"
@@ -52,8 +52,8 @@ class Recipe(NamedTuple):
         """
         if self.is_built_in:
             return []
-        *earlier, last = self.users_parts
-        others = [self.users_parts[words].name for words in earlier]
+        *earlier, last = self.users_classes
+        others = [self.users_classes[words].name for words in earlier]
         others += [row.name for row in self.rules if row.loses_plans]
         if others:
             last += f" (combined with {' and '.join(others)})"
@@ -62,16 +62,16 @@ class Recipe(NamedTuple):
     @property
     def is_built_in(self) -> bool:
         """Whether the user wrote none of it."""
-        return not self.users_parts
+        return not self.users_classes
 
     @property
     def sources(self) -> tuple[Path, ...]:
         """The user's files that it depends on, with those that they import."""
-        files = (file for part in self.users_parts.values() for file in part.sources)
+        files = (file for part in self.users_classes.values() for file in part.sources)
         return tuple(dict.fromkeys(files))
 
-    def build(self) -> "type[Formulation]":
-        if isinstance(self.formulation, UserPart):
+    def formulation_class(self) -> "type[Formulation]":
+        if isinstance(self.formulation, UserCode):
             found: type[Formulation] = self.formulation.code
             return found
         built_in: type[Formulation] = resolve_name(f"{__package__}.{self.formulation}")
@@ -79,11 +79,11 @@ class Recipe(NamedTuple):
 
     def lacking(self, claim: Claim) -> str | None:
         """The formulation or the user's rule that does not make the claim, if there is any."""
-        for words, part in self.users_parts.items():
+        for words, part in self.users_classes.items():
             if not claim.is_made_by(part.code):
                 return words
         # Every built-in formulation handles costs, so that question need not load a solver.
-        if claim is Claim.COSTS or claim.is_made_by(self.build()):
+        if claim is Claim.COSTS or claim.is_made_by(self.formulation_class()):
             return None
         return "the formulation"
 
@@ -96,13 +96,13 @@ class Recipe(NamedTuple):
             if who is not None:
                 return f"{who} does not say that it handles {claim}"
         if isinstance(subject, Puzzle):
-            for words, part in self.users_parts.items():
+            for words, part in self.users_classes.items():
                 kinds = kinds_served(part.code)
                 if kinds and subject.source.get("kind") not in kinds:
                     return f"{words} is only for puzzles of kind {' or '.join(kinds)}"
         return None
 
-    def for_puzzle(self, puzzle: Puzzle[Any]) -> "Recipe":
+    def for_puzzle(self, puzzle: Puzzle[Any]) -> "ModelSpec":
         """With the puzzle's outline, if there is a part of the user's that could ask for it."""
         return self if self.is_built_in else self._replace(outline=puzzle.outline())
 
@@ -115,7 +115,7 @@ class Recipe(NamedTuple):
             if not claim.is_made_by(resolve_name(row.rule))
         }
 
-    def with_rules_for(self, task: Task) -> "Recipe":
+    def with_rules_for(self, task: Task) -> "ModelSpec":
         """Without the rules that are switched off."""
         off = self.switched_off(task)
         rules = tuple(row for row in self.rules if row not in off)

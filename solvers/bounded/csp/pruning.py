@@ -12,7 +12,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from saitan.models.task import Task
-from saitan.solvers.bounded.csp.measures import measures
+from saitan.solvers.bounded.csp.heuristics import measures
 from saitan.solvers.bounded.csp.path import Path
 
 Needless = Callable[[Path, int], bool]

@@ -12,7 +12,7 @@ _TRAVELLED = "<dynamic-code>"  # the file name of code that cloudpickle has sent
 _NO_FILE = "your code"
 
 
-def users_fault(
+def users_error(
     error: BaseException, fileless: Iterable[Mapping[tuple[str, int], str]] = ()
 ) -> str | None:
     """The error with the last line of the user's own that it passed, if it passed any.
