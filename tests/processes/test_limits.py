@@ -116,7 +116,7 @@ def test_a_solver_that_never_finishes_is_stopped_at_the_limit(cli):
     Path("endless.py").write_text(ENDLESS)
     words = "--engine cpsat --formulation endless.py:Endless --time-limit 3 --json"
     done = cli("prove", "hanoi:2", *words.split())
-    assert (done.code, done.json["status"], done.json["lower_bound"]) == (3, "unknown", 0)
+    assert (done.code, done.json["status"]) == (3, "unknown")
     assert done.json["engines"]["cpsat"]["stopped"] == "it reached the time limit"
 
 

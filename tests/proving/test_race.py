@@ -178,7 +178,7 @@ def test_a_solver_that_gives_up_raises_no_bound():
     [
         (shogi("9/9/9/9/9/2P4P1/9/9/9", "9/9/9/9/9/9/2P4P1/9/9"), "pawn cannot go back"),
         (shogi("B2/3/3", "1B1/3/3"), "bishop cannot change the colour"),
-        (shogi("BBB/3/3", "BB1/B2/3"), "bishop cannot change the colour"),
+        (shogi("BBB/3/3", "BB1/B2/3"), "only 1 can get there"),
         (shogi("G2/3/3", "S2/3/3"), "the pieces differ"),
         (shogi("P2/3/3", ".../.../???"), "no square left"),
         (shogi("9/9/9/9/+P8/9/9/9/9", "9/9/9/9/P8/9/9/9/9"), "no piece can turn into a pawn"),
