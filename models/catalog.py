@@ -5,21 +5,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from saitan.models import builtin, recognition
+from saitan.models import builtin
 from saitan.models.argument_types import expect_types
 from saitan.models.builtin import entries
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES, READING
 from saitan.models.families.pddl.importer import in_order
+from saitan.models.formats import fields, recognition
+from saitan.models.formats.levels import Member, chosen_level, with_doubts_about_numbering
+from saitan.models.formats.line_collections import Lines
+from saitan.models.formats.recognition import Members
+from saitan.models.formats.text import is_file, recording_paths
+from saitan.models.formats.toml import as_if_read
 from saitan.models.importing import from_typed_keys
 from saitan.models.keys import from_keys
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading import fields
-from saitan.models.reading.lines import Lines
-from saitan.models.reading.members import Member, chosen_level, with_doubts_about_numbering
-from saitan.models.reading.text import is_file, recording_paths
-from saitan.models.reading.toml import as_if_read
-from saitan.models.recognition import Members
 
 __all__ = ["READING", "entries", "from_keys", "from_typed_keys", "load", "load_all"]
 

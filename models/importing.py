@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from saitan.models.families import FAMILIES, resolve
+from saitan.models.formats.imported import Imported
 from saitan.models.keys import from_keys, without_heading
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.imported import Imported
 
 
 def from_typed_keys(data: Mapping[str, Any], folder: Path | None) -> Puzzle[Any]:

@@ -5,8 +5,8 @@ from typing import Any
 
 from saitan.models.errors import InputError, at
 from saitan.models.families import FAMILIES, resolve
+from saitan.models.formats import fields
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading import fields
 
 FORMAT = 1
 

@@ -8,9 +8,9 @@ from typing import Any, Generic, TypeVar
 
 from saitan.models.drawing.scene import Scene
 from saitan.models.errors import InputError, at, listing
+from saitan.models.formats.move_lists import Notation
+from saitan.models.formats.named_moves import NamedMoves
 from saitan.models.outline import Outline
-from saitan.models.reading.moves import Notation
-from saitan.models.reading.named_moves import NamedMoves
 from saitan.models.task import State, Task, Unreachable
 
 Keys = dict[str, Any]
@@ -188,7 +188,7 @@ class Puzzle(ABC, Generic[P]):
 
     def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
         """The file formats for a list of this puzzle's moves, by ending."""
-        from saitan.models.reading.solutions import plan_file
+        from saitan.models.formats.solutions import plan_file
 
         return {".plan": plan_file}
 

@@ -11,11 +11,11 @@ Variables, values and actions are all referred to by their index.
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
-from saitan.models.clashes import ClashFinder
 from saitan.models.conditions import Condition as Condition
 from saitan.models.conditions import ConditionIndex, implies, may_hold_together
+from saitan.models.effect_conflicts import ClashFinder
 from saitan.models.errors import InputError, at
 
 MAX_ACTIONS = 200_000
@@ -45,51 +45,16 @@ class ConditionalEffect(NamedTuple):
     value: int
 
 
-class _ActionFields(NamedTuple):
+class Action(NamedTuple):
+    """Where `pre` holds, set the variables in `effects`. An effect needs no precondition."""
+
     name: str
     pre: Condition
     effects: Mapping[int, int]
-
-
-class Action(_ActionFields):
-    """Where `pre` holds, set the variables in `effects`. An effect needs no precondition.
-
-    Its `conditional` effects set other variables than those. No two of them that can apply
-    together give one variable different values, so their order means nothing.
-    They and the cost are kept beside the three fields, because users' code unpacks it as three.
-    """
-
-    cost = 1
+    cost: int = 1
     conditional: tuple[ConditionalEffect, ...] = ()
-
-    def __new__(
-        cls,
-        name: str,
-        pre: Condition,
-        effects: Mapping[int, int],
-        cost: int = 1,
-        conditional: tuple[ConditionalEffect, ...] = (),
-    ) -> Self:
-        action = tuple.__new__(cls, (name, pre, effects))
-        if cost != 1:
-            action.cost = cost
-        if conditional:
-            action.conditional = conditional
-        return action
-
-    def _replace(self, **changes: Any) -> Self:
-        fields = {**self._asdict(), "cost": self.cost, "conditional": self.conditional}
-        return type(self)(**{**fields, **changes})
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            tuple.__eq__(self, other) is True
-            and self.cost == getattr(other, "cost", 1)
-            and self.conditional == getattr(other, "conditional", ())
-        )
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+    """These set no variable that `effects` sets. Two that can apply together never give one
+    variable different values, so their order does not matter."""
 
 
 class Unreachable(NamedTuple):

@@ -95,7 +95,8 @@ def _begin_go_on_and_stop(steps: Iterable[Step], names: Sequence[str]) -> Iterat
     """While a piece is under way on cell c, the variable after the cells has the value c + 1."""
     moving = len(names)
     only = [frozenset([value]) for value in range(len(names) + 1)]  # shared, to save memory
-    for (name, pre, effects), origin, target in steps:
+    for action, origin, target in steps:
+        name, pre, effects = action.name, action.pre, action.effects
         under_way = {**effects, moving: target + 1}
         yield Action(name, {**pre, moving: only[NOTHING]}, under_way)
         yield Action(f"{name} onward", {**pre, moving: only[origin + 1]}, under_way, cost=0)

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.declared.sas_task import SasTask
 from saitan.models.families.pddl.puzzle import Pddl
+from saitan.models.formats.move_lists import COMMENT
+from saitan.models.formats.named_moves import folded, undecorated
+from saitan.models.formats.solutions import moves_in_json
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.moves import COMMENT
-from saitan.models.reading.named_moves import folded, undecorated
-from saitan.models.reading.solutions import moves_in_json
 from saitan.models.replay.players import (
     NotationPlayer,
     OperatorPlayer,

@@ -6,8 +6,8 @@ from typing import Any
 
 from saitan.models.errors import InputError, InternalError, MoveError
 from saitan.models.families.pddl.puzzle import Pddl
+from saitan.models.formats.named_moves import folded, not_legal
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.named_moves import folded, not_legal
 
 MAX_READINGS = 1000
 

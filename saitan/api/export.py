@@ -7,8 +7,8 @@ from typing import Any
 
 from saitan.certificates.refuting import dimacs, frozen_formula
 from saitan.models.errors import InputError, at
+from saitan.models.formats.sas_writer import write_sas
 from saitan.models.puzzle import Puzzle
-from saitan.models.sas_writer import write_sas
 from saitan.models.task import Task
 from saitan.output import files
 from saitan.processes.limits import Limits

@@ -11,8 +11,8 @@ from typing import Any
 from saitan.api.prove import prove
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError, at
+from saitan.models.formats.text import MAX_TASK_FILE, is_file, read_text, tidy
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.text import MAX_TASK_FILE, is_file, read_text, tidy
 from saitan.models.replay.judge import Judgement, judge_list, judge_text
 from saitan.output.data import as_json
 from saitan.processes.limits import Limits, Progress, silent

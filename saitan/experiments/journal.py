@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from saitan.jobs.release import RELEASE
 from saitan.models.errors import InputError
+from saitan.models.formats.text import is_file
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading.text import is_file
 from saitan.output import files
 from saitan.processes.limits import Progress
 from saitan.processes.stops import Cause

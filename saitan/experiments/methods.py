@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.reading import fields
-from saitan.models.reading.text import read_text
-from saitan.models.reading.toml import read_toml
+from saitan.models.formats import fields
+from saitan.models.formats.text import read_text
+from saitan.models.formats.toml import read_toml
 from saitan.proving.arguments import as_text, checked_settings, engine_names, one_or_many
 from saitan.proving.lineup import SOLVER
 from saitan.solvers.bounded.formulations import DEFAULT, FORMULATIONS

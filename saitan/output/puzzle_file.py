@@ -6,9 +6,9 @@ from typing import Any
 
 from saitan.models import catalog
 from saitan.models.errors import InputError
+from saitan.models.formats.text import MAX_FILE, tidy
+from saitan.models.formats.toml import read_toml
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading.text import MAX_FILE, tidy
-from saitan.models.reading.toml import read_toml
 
 WIDTH = 100
 TOO_LARGE = f"it would be larger than {MAX_FILE // 2**20} MB, the limit of a puzzle file"

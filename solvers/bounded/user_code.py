@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, unknown
-from saitan.models.reading.text import is_file
+from saitan.models.formats.text import is_file
 from saitan.solvers.bounded.user_errors import users_error, with_its_type
 from saitan.solvers.bounded.user_files import is_users_file, with_imports
 

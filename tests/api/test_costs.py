@@ -1,7 +1,6 @@
 """Costs through every command. Nothing may answer as if they were 1."""
 
 import csv
-import pickle
 from dataclasses import replace
 
 import pytest
@@ -45,11 +44,8 @@ def trip(cli, tmp_path):
     return "trip.pddl"
 
 
-def test_an_action_keeps_its_cost_beside_three_fields():
-    action = Action("dear", {}, {0: 1}, 5)
-    name, pre, effects = action
-    assert action != Action(name, pre, effects) == (name, pre, effects)
-    assert action._replace(name="other").cost == pickle.loads(pickle.dumps(action)).cost == 5
+def test_an_action_rebuilt_from_its_fields_keeps_its_cost():
+    assert Action(*Action("dear", {}, {0: 1}, 5)).cost == 5
 
 
 def test_the_bridge_costs_17_in_5_crossings(cli, tmp_path):
@@ -162,7 +158,7 @@ def test_bad_costs_are_named(costs, message):
 def test_a_reduction_that_loses_the_costs_is_caught():
     puzzle = detour(costs={"fly": 3})
     right = reduce(puzzle.task)
-    rebuilt = tuple(Action(*action) for action in right.task.actions)
+    rebuilt = tuple(action._replace(cost=1) for action in right.task.actions)
     with pytest.raises(saitan.InternalError, match="justification"):
         audit.check_reduction(puzzle, replace(right, task=replace(right.task, actions=rebuilt)))
 

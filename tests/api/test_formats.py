@@ -10,9 +10,9 @@ from support import DATA, ROOT, alone, make, optimum, shogi
 
 import saitan
 from saitan.api import export as exporting
-from saitan.models.reading import sas
+from saitan.models.formats import sas_reader
+from saitan.models.formats.sas_writer import write_sas
 from saitan.models.replay.judge import judge_text
-from saitan.models.sas_writer import write_sas
 from saitan.testing.random_tasks import random_task, reachable
 
 DOWNWARD = next(ROOT.glob(".venv/peers/up_fast_downward/downward/builds/*/bin/downward"), None)
@@ -40,7 +40,7 @@ def test_sas_keeps_exactly_the_moves_of_random_tasks():
     for _ in range(300):
         task = random_task(rng)
         if task.goal and all(len(values) == 1 for values in task.goal.values()):
-            again = make(**sas.read_sas(write_sas(task), False)).task
+            again = make(**sas_reader.read_sas(write_sas(task), False)).task
             for state in reachable(task):
                 moved = {s for _, s in task.successors(state)} - {state}
                 assert {s for _, s in again.successors(state)} - {state} == moved

@@ -24,7 +24,7 @@ from support import (
 
 import saitan
 from saitan.models.families.hanoi.variants import VARIANTS
-from saitan.models.sas_writer import write_sas
+from saitan.models.formats.sas_writer import write_sas
 from saitan.output import puzzle_file
 
 

@@ -7,8 +7,8 @@ from collections import Counter
 from support import make, rows
 
 import saitan
+from saitan.models.families.board.descriptions import piece_name
 from saitan.models.families.board.pieces import put, sfen_of, unpromoted
-from saitan.models.families.board.words import piece_name
 from saitan.models.reduction import reduce
 
 SQUARE = r"\b(?:\d[a-z]|[a-z]\d)\b"

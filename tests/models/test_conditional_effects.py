@@ -1,6 +1,5 @@
 """Conditional effects in the Task."""
 
-import pickle
 import random
 
 import pytest
@@ -30,13 +29,6 @@ EXCHANGE = Action(
 
 def test_every_effect_reads_the_state_before_the_move():
     assert task_of(EXCHANGE).apply(EXCHANGE, (0, 1)) == (1, 0)
-
-
-def test_an_action_keeps_its_conditional_effects_and_unpacks_as_three():
-    name, pre, effects = EXCHANGE
-    assert Action(name, pre, effects) != EXCHANGE
-    assert EXCHANGE._replace(cost=2).conditional == EXCHANGE.conditional
-    assert pickle.loads(pickle.dumps(EXCHANGE)) == EXCHANGE
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from support import DATA, ROOT, alone, make
 
 import saitan
 from saitan.models.errors import InputError
-from saitan.models.reading.sas import read_sas
+from saitan.models.formats.sas_reader import read_sas
+from saitan.models.formats.sas_writer import write_sas
 from saitan.models.replay.judge import judge_list
-from saitan.models.sas_writer import write_sas
 from saitan.proving import audit
 from saitan.testing.random_tasks import random_task_with_conditional_effects, reachable
 

@@ -8,7 +8,7 @@ import pytest
 from oracles import shortest_plans
 
 from saitan.certificates.checker.justification import Rejected, justify
-from saitan.models.clashes import ClashFinder
+from saitan.models.effect_conflicts import ClashFinder
 from saitan.models.errors import InputError
 from saitan.models.reduction import reduce
 from saitan.models.task import Action, ConditionalEffect, Task, Variable, holds

@@ -10,7 +10,7 @@ from support import DATA, EXAMPLES
 
 import saitan
 from saitan.models.errors import InputError
-from saitan.models.reading.text import BEGINNING, decode, read_lines, tidy
+from saitan.models.formats.text import BEGINNING, decode, read_lines, tidy
 
 CAMP = "9/9/9/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL"
 DIAGRAM = (DATA / "swap-start.txt").read_text("utf-8")

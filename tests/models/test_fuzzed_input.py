@@ -9,10 +9,10 @@ import saitan
 from saitan.models import builtin, catalog
 from saitan.models.errors import InputError, MoveError
 from saitan.models.families.board.pieces import OPENING
-from saitan.models.reading import sas
-from saitan.models.reading.text import decode
-from saitan.models.reading.toml import read_toml
-from saitan.models.sas_writer import write_sas
+from saitan.models.formats import sas_reader
+from saitan.models.formats.sas_writer import write_sas
+from saitan.models.formats.text import decode
+from saitan.models.formats.toml import read_toml
 
 DIAGRAM = (DATA / "swap-start.txt").read_text("utf-8")
 TRIES = 400
@@ -81,7 +81,9 @@ def test_puzzle_files():
 
 def test_sas():
     texts = mangled([write_sas(saitan.load("hanoi:2").task)])
-    for puzzle in accepted(lambda text: make(**sas.read_sas(text, False)), texts, share=0.05):
+    for puzzle in accepted(
+        lambda text: make(**sas_reader.read_sas(text, False)), texts, share=0.05
+    ):
         assert puzzle.encode(puzzle.start) == puzzle.task.start
 
 

@@ -10,8 +10,8 @@ from support import DATA, make, small_puzzles
 
 import saitan
 from saitan.models.errors import InputError
-from saitan.models.reading.solutions import plan_file
-from saitan.models.reading.text import decode
+from saitan.models.formats.solutions import plan_file
+from saitan.models.formats.text import decode
 from saitan.models.replay.judge import judge_list, judge_text
 
 TYPED = DATA / "typed"

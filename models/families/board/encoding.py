@@ -95,9 +95,10 @@ class _Compiler:
         """Each step needs the turn to be its colour's, and passes it to the other."""
         turn = len(self.start)
         only = [frozenset([0]), frozenset([1])]
-        for (name, pre, effects), _, target in self.steps():
-            side = 1 if self.symbols[effects[target]].islower() else 0
-            yield Action(name, {**pre, turn: only[side]}, {**effects, turn: 1 - side})
+        for action, _, target in self.steps():
+            side = 1 if self.symbols[action.effects[target]].islower() else 0
+            pre = {**action.pre, turn: only[side]}
+            yield Action(action.name, pre, {**action.effects, turn: 1 - side})
 
     def paths(self) -> Iterator[Action]:
         """An action for each route of each piece. Raises InputError if they are too many."""

@@ -21,7 +21,7 @@ from saitan.models.families.board.pieces import (
     check_size,
     letters,
 )
-from saitan.models.reading import fields
+from saitan.models.formats import fields
 
 OPTIONS = {
     "turns": ("any", "alternate"),

@@ -1,10 +1,10 @@
 """Judge a move that was read. The plain rules decide; this module finds the words for a "no"."""
 
 from saitan.models.errors import MoveError
+from saitan.models.families.board.descriptions import describe_attack
 from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Move, colour, moved
 from saitan.models.families.board.rules import Rules
 from saitan.models.families.board.spelling import spell
-from saitan.models.families.board.words import describe_attack
 
 
 def legal_name(rules: Rules, board: str, move: Move) -> str:

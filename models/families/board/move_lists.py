@@ -14,9 +14,9 @@ from saitan.models.families.board.importers.sfen import read_sfen
 from saitan.models.families.board.japanese import MARKS
 from saitan.models.families.board.pieces import SHOGI, Game
 from saitan.models.families.board.records import csa, kif, usi
-from saitan.models.families.board.records.match import fits_a_record
+from saitan.models.families.board.records.game_state import fits_a_record
 from saitan.models.families.board.records.waiting_moves import without_waiting
-from saitan.models.reading.moves import half_width, without_comments, words
+from saitan.models.formats.move_lists import half_width, without_comments, words
 
 SIGN_OF_KIF = re.compile(
     r"(?m)^[ \t]*(手合割|手数--|\|.*\|)"  # a heading, or a row of a board

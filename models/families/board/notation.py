@@ -10,7 +10,7 @@ from saitan.models.families.board.move_lists import ListCutter
 from saitan.models.families.board.pieces import PROMOTED, Move, moved
 from saitan.models.families.board.records import csa
 from saitan.models.families.board.rules import Rules
-from saitan.models.reading.moves import Notation
+from saitan.models.formats.move_lists import Notation
 
 WHITE_STANDS = "White never moves"
 NO_DROPS = "pieces are never dropped"

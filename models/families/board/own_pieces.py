@@ -6,7 +6,7 @@ from typing import Any
 
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.board.pieces import MARKS, MAX_SIDE, OTHER_SIGNS, Offset, Piece
-from saitan.models.reading import fields
+from saitan.models.formats import fields
 
 MAX_OFFSETS = 200
 

@@ -7,18 +7,18 @@ from math import factorial, prod
 from typing import Any
 
 from saitan.models.drawing.scene import Scene
-from saitan.models.families.board import words
+from saitan.models.families.board import descriptions
 from saitan.models.families.board.encoding import alphabet, compile_board
 from saitan.models.families.board.keys import read_keys
-from saitan.models.families.board.obstacle import blockade, obstacle
 from saitan.models.families.board.outline import outline
 from saitan.models.families.board.pieces import ANY, CAPITALS_TURN, PROMOTED, SMALL_TURN
 from saitan.models.families.board.rules import ZONE_END, Rules
+from saitan.models.families.board.unsolvability import blockade, obstacle
 from saitan.models.families.board.writing import keys_from
 from saitan.models.families.paths import NOTHING
+from saitan.models.formats.move_lists import Notation
 from saitan.models.outline import Outline
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading.moves import Notation
 from saitan.models.task import State, Task, Unreachable
 
 
@@ -37,9 +37,9 @@ class Board(Puzzle[str]):
         self.plain = Rules(self.game, self.start_board)
         attack = self.plain.attack(self.start_board) if self.game.forbids_attacks else None
         if attack:
-            attacking = words.describe_attack(self.game, self.start_board, attack)
+            attacking = descriptions.describe_attack(self.game, self.start_board, attack)
             self.notes += (f"the start has {attacking}; the first move must end every attack",)
-        self.rules = words.describe_rules(self.game, data.get("pieces", ()))
+        self.rules = descriptions.describe_rules(self.game, data.get("pieces", ()))
         self.source = {
             **data,
             "start": self.game.sfen(self.start_board),
@@ -110,15 +110,17 @@ class Board(Puzzle[str]):
         return BoardNotation(self.plain, self.start_board)
 
     def describe_frozen(self, variables: Sequence[int]) -> str:
-        return words.describe_frozen(self.game, self.start_board, self._squares_among(variables))
+        return descriptions.describe_frozen(
+            self.game, self.start_board, self._squares_among(variables)
+        )
 
     def describe_goal(self, variable: int) -> str:
-        return words.describe_goal(self.game, variable, self.goal[variable])
+        return descriptions.describe_goal(self.game, variable, self.goal[variable])
 
     def describe_unreachable(self, facts: Unreachable) -> str:
         cause = blockade(self.plain, self.start_board, self.goal)
         square = facts.variable
-        return cause or words.describe_unreachable(self.game, square, self.goal[square])
+        return cause or descriptions.describe_unreachable(self.game, square, self.goal[square])
 
     def _squares_among(self, variables: Sequence[int]) -> list[int]:
         """The Task may have one more variable after the squares: the turn, or the moving piece."""
@@ -138,7 +140,7 @@ class Board(Puzzle[str]):
         return placements << promoting
 
     def writers(self) -> Mapping[str, Callable[[Sequence[str]], bytes]]:
-        from saitan.models.families.board.records.match import fits_a_record
+        from saitan.models.families.board.records.game_state import fits_a_record
         from saitan.models.families.board.records.writer import write_kif
 
         if fits_a_record(self.game, self.start):

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 from saitan.models.errors import InputError, at, listing, quoted
 from saitan.models.families.declared import mutation, swapped, unmaking
 from saitan.models.families.declared.names import distinctly_named, names_near_the_start
+from saitan.models.formats import fields
+from saitan.models.formats.named_moves import NamedMoves
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading import fields
-from saitan.models.reading.named_moves import NamedMoves
 from saitan.models.task import MAX_COST, WHAT_A_COST_IS, State, Task
 
 P = TypeVar("P", bound=Hashable)

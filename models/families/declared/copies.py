@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, at, listing, quoted
-from saitan.models.reading import fields
+from saitan.models.formats import fields
 
 Value = str | int  # True and False are ints
 Domain = Collection[Value]

@@ -21,8 +21,8 @@ from saitan.models.families.declared.actions import (
 from saitan.models.families.declared.copies import DeclaredCopy, Value
 from saitan.models.families.declared.encoding import Encoding
 from saitan.models.families.declared.names import distinctly_named
+from saitan.models.formats import fields
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading import fields
 from saitan.models.task import (
     MAX_ACTIONS,
     MAX_CONDITIONS,

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from saitan.models.families.declared.puzzle import Declared
-from saitan.models.reading import sas
-from saitan.models.reading.text import MAX_TASK_FILE, WESTERN, read_text
+from saitan.models.formats import sas_reader
+from saitan.models.formats.text import MAX_TASK_FILE, WESTERN, read_text
 from saitan.models.task import WITHOUT_LOSING, Unreachable
 
 _PLACEHOLDER = "dummy(val"  # a translator's whole output, where it settles a task by itself
@@ -41,4 +41,4 @@ def _atom(value: str) -> str:
 
 
 def load_sas(path: Path, unit_cost: bool) -> SasTask:
-    return SasTask(sas.read_sas(read_text(path, MAX_TASK_FILE, WESTERN), unit_cost))
+    return SasTask(sas_reader.read_sas(read_text(path, MAX_TASK_FILE, WESTERN), unit_cost))

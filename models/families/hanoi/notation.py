@@ -6,7 +6,13 @@ from itertools import zip_longest
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.hanoi.rules import Rules, Stacks
-from saitan.models.reading.moves import Notation, as_read_back, half_width, without_comments, words
+from saitan.models.formats.move_lists import (
+    Notation,
+    as_read_back,
+    half_width,
+    without_comments,
+    words,
+)
 
 Arc = tuple[int, int]
 

@@ -10,9 +10,9 @@ from typing import Any
 from saitan.models.drawing.scene import Scene
 from saitan.models.families.hanoi.drawing import diagram, goal_diagram, scene
 from saitan.models.families.hanoi.encoding import ByDisc, ByPlace
+from saitan.models.families.hanoi.keys import read_rules
 from saitan.models.families.hanoi.notation import HanoiNotation
 from saitan.models.families.hanoi.outline import outline
-from saitan.models.families.hanoi.reading import read_rules
 from saitan.models.families.hanoi.rules import Rules, Stacks
 from saitan.models.outline import Outline
 from saitan.models.puzzle import Keys, Puzzle

@@ -8,9 +8,9 @@ from typing import Any
 
 from saitan.models.errors import InputError, at, listing
 from saitan.models.families.pddl.syntax import DomainError, parse, without_comments
+from saitan.models.formats.text import MAX_FILE, MAX_TASK_FILE, WESTERN, is_file, read_text
 from saitan.models.keys import from_keys
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading.text import MAX_FILE, MAX_TASK_FILE, WESTERN, is_file, read_text
 
 USUAL_DOMAIN = "domain.pddl"
 _HEADING = r"(?i)\s*\(\s*define\s*\(\s*(?P<part>domain|problem)\b\s*(?P<name>[^\s()]*)"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from saitan.models.errors import InputError, MoveError, quoted, unknown
 from saitan.models.families.pddl.problem import Binding, Schema, conjuncts, written
 from saitan.models.families.pddl.rules import Facts, Rules
-from saitan.models.reading.named_moves import NamedMoves
+from saitan.models.formats.named_moves import NamedMoves
 
 _WORD = re.compile(r"[^\s(),]+")
 _TIME = re.compile(r"(?m)^[ \t]*([0-9]{1,9}(?:\.[0-9]{1,9})?):[ \t]*\(")

@@ -14,10 +14,10 @@ from saitan.models.families.pddl.costs import cost_of
 from saitan.models.families.pddl.encoding import Encoding
 from saitan.models.families.pddl.notation import Steps
 from saitan.models.families.pddl.problem import conjuncts, text_of, written
-from saitan.models.families.pddl.reading import read_problem
 from saitan.models.families.pddl.rules import Facts, Rules
+from saitan.models.families.pddl.sections import read_problem
+from saitan.models.formats import fields
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading import fields
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.reading import fields
+from saitan.models.formats import fields
 
 MAX_DEPTH = 100
 _TOKEN = re.compile(r"[()]|\?[^\s()?]*|[^\s()?]+")

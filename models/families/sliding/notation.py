@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, listing, quoted
 from saitan.models.families.sliding.rules import DIRECTIONS, METRICS, Cell, Layout, Rules, cell_name
-from saitan.models.reading.moves import Notation, half_width, without_comments, words
+from saitan.models.formats.move_lists import Notation, half_width, without_comments, words
 
 _ARROWS = str.maketrans("↑↓←→上下左右", "UDLRUDLR")
 _BLOCK = r"(?P<block>\d+|.)(?:@(?P<cell>r\d{1,2}c\d{1,2}))?"

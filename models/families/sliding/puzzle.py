@@ -10,9 +10,9 @@ from saitan.models.drawing.scene import Scene
 from saitan.models.families.paths import NOTHING
 from saitan.models.families.sliding.drawing import diagram, goal_diagram, scene
 from saitan.models.families.sliding.encoding import Encoding
+from saitan.models.families.sliding.keys import READERS, red_car
 from saitan.models.families.sliding.notation import SlidingNotation
 from saitan.models.families.sliding.outline import outline
-from saitan.models.families.sliding.reading import READERS, red_car
 from saitan.models.families.sliding.rules import METRICS, Layout
 from saitan.models.families.sliding.writing import keys_from
 from saitan.models.outline import Outline

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from saitan.models.families.sliding.reading import EMPTY, WALL, red_car, signs
+from saitan.models.families.sliding.keys import EMPTY, WALL, red_car, signs
 from saitan.models.families.sliding.rules import Cell, Layout, Rules
 from saitan.models.puzzle import Keys
 

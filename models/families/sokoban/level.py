@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.reading import fields
+from saitan.models.formats import fields
 
 Square = tuple[int, int]  # row and column, from 0 at the top left
 

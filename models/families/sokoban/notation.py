@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from saitan.models.errors import InputError, quoted
 from saitan.models.families.sokoban import lurd, rules
-from saitan.models.families.sokoban.collection import Board, boards_in
+from saitan.models.families.sokoban.importers.collection import Board, boards_in
+from saitan.models.families.sokoban.importers.rows import usual_rows
 from saitan.models.families.sokoban.level import Level, Position, read_level
-from saitan.models.families.sokoban.rows import usual_rows
-from saitan.models.reading.moves import Notation, half_width, without_comments
+from saitan.models.formats.move_lists import Notation, half_width, without_comments
 
 LONGEST_WORD = 5
 _ABOUT = re.compile(r"(?i)(title|author|date|solver|optimizer|time|pushes|moves)[\w ]*:|level\b")

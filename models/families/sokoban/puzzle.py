@@ -11,9 +11,9 @@ from saitan.models.families.sokoban import drawing, rules
 from saitan.models.families.sokoban.encoding import PLAYER, Encoding
 from saitan.models.families.sokoban.level import Position, place, read_level, rows_of
 from saitan.models.families.sokoban.walking import with_less_walking
+from saitan.models.formats import fields
+from saitan.models.formats.move_lists import Notation
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading import fields
-from saitan.models.reading.moves import Notation
 from saitan.models.task import WITHOUT_LOSING, State, Task, Unreachable
 
 METRICS = {

@@ -7,9 +7,9 @@ from saitan.certificates.checker.archive import Archive
 from saitan.certificates.checker.justification import Facts, Justified, justify
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.errors import InputError
+from saitan.models.formats import fields
 from saitan.models.keys import from_keys
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading import fields
 
 MOVES_PER_TICK = 256
 

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from saitan.models.errors import InputError, quoted, unknown
-from saitan.models.reading.text import is_file
+from saitan.models.formats.text import is_file
 from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.formulations.model_spec import ModelSpec as ModelSpec
 from saitan.solvers.bounded.pruning import RULES, RuleRow

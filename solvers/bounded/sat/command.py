@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.reading.text import is_file
+from saitan.models.formats.text import is_file
 
 CommandLike = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 

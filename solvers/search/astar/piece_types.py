@@ -143,7 +143,7 @@ class PieceTypes:
 
 def _exchanged(action: Action) -> list[tuple[Fact, Fact]]:
     """Pairs of an old and a new fact, if the action is taken to swap the contents of two cells."""
-    _, pre, effects = action
+    pre, effects = action.pre, action.effects
     if len(effects) != 2 or any(len(pre.get(v, ())) != 1 for v in effects):
         return []
     u, v = effects

@@ -12,7 +12,7 @@ from saitan.models.families.board.importers.address import is_address
 from saitan.models.families.board.importers.cells import SPACE, Line
 from saitan.models.families.board.importers.hands import HAND_LINE, read_hands
 from saitan.models.families.board.importers.position import Position
-from saitan.models.families.board.importers.spaces import read_spaced
+from saitan.models.families.board.importers.spaced_diagram import read_spaced
 from saitan.models.families.board.importers.titles import Page, without_titles
 from saitan.models.families.board.pieces import (
     EMPTY,

@@ -17,8 +17,8 @@ from saitan.models.families.board.importers.position import Position
 from saitan.models.families.board.importers.sfen import is_chess_fen, read_sfen
 from saitan.models.families.board.pieces import OPENING, Piece, are_shogi_pieces
 from saitan.models.families.board.records import csa, kif
-from saitan.models.reading import fields
-from saitan.models.reading.text import is_file, read_text, tidy
+from saitan.models.formats import fields
+from saitan.models.formats.text import is_file, read_text, tidy
 
 FILE_NAME = re.compile(r"(?i)\w\.(txt|kifu?|ki2u?|csa|bod|s?fen|epd|usi)$")
 MISSING_PIECES = {

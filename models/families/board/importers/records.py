@@ -11,7 +11,7 @@ from saitan.models.families.board.importers.position import Position
 from saitan.models.families.board.importers.sfen import read_sfen
 from saitan.models.families.board.pieces import ANY, EMPTY, FULL_SIDE, HOLE, SHOGI, put
 from saitan.models.families.board.records import csa, kif, usi
-from saitan.models.families.board.records.match import GAME, OPENING_BOARD, Match
+from saitan.models.families.board.records.game_state import GAME, OPENING_BOARD, Match
 
 MAX_MOVES = 5000
 HANDICAPS = {  # the squares that White leaves empty

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, UNPROMOTED, put, unpromoted
-from saitan.models.families.board.records.match import (
+from saitan.models.families.board.records.game_state import (
     GAME,
     OPENING_BOARD,
     SQUARES,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese
 from saitan.models.families.board.japanese import MARKS
-from saitan.models.families.board.records.match import (
+from saitan.models.families.board.records.game_state import (
     GAME,
     Match,
     numbered_lines,

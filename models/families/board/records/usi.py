@@ -4,7 +4,7 @@ import re
 
 from saitan.models.errors import MoveError
 from saitan.models.families.board.pieces import SHOGI
-from saitan.models.families.board.records.match import GAME, Match
+from saitan.models.families.board.records.game_state import GAME, Match
 
 ENDINGS = "resign|win|lose|draw|rep_draw|timeout|break"
 MOVE = re.compile(

@@ -12,7 +12,7 @@ from saitan.models.errors import InputError, MoveError
 from saitan.models.families.board import japanese
 from saitan.models.families.board.pieces import EMPTY
 from saitan.models.families.board.records import csa, kif, usi
-from saitan.models.families.board.records.match import Match
+from saitan.models.families.board.records.game_state import Match
 
 
 def without_waiting(start: str, drawn: str | None, written: list[str]) -> list[str]:

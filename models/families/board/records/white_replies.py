@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from saitan.models.errors import InputError
 from saitan.models.families.board.pieces import EMPTY, Move, put
-from saitan.models.families.board.records.match import BARE, GAME, SQUARES, in_check, turned
+from saitan.models.families.board.records.game_state import BARE, GAME, SQUARES, in_check, turned
 
 WAITERS = "kgⓟⓛⓝⓢsrbⓡⓑ"
 """The pieces that can come back to a square, in the order in which they are asked."""

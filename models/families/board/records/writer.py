@@ -6,8 +6,8 @@ from itertools import zip_longest
 from saitan.models.families.board import japanese
 from saitan.models.families.board.drawing import diagram
 from saitan.models.families.board.pieces import Move, moved
+from saitan.models.families.board.records.game_state import GAME
 from saitan.models.families.board.records.kif import ADDED_PIECE
-from saitan.models.families.board.records.match import GAME
 from saitan.models.families.board.records.white_replies import Waiting, find_waiting
 
 

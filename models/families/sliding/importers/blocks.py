@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.sliding.reading import (
+from saitan.models.families.sliding.keys import (
     ANY,
     EMPTY,
     MAX_SIDE,
@@ -16,9 +16,9 @@ from saitan.models.families.sliding.reading import (
     signs,
     tray,
 )
+from saitan.models.formats import fields
+from saitan.models.formats.imported import Imported
 from saitan.models.puzzle import Keys
-from saitan.models.reading import fields
-from saitan.models.reading.imported import Imported
 
 WIDE_SPACE = "\u3000"
 LIKELY_GAPS = "0-*+oO〇○空"

@@ -10,7 +10,7 @@ from saitan.models.families.sliding.importers.blocks import (
     check_for_a_gap,
     with_wide_spaces_as_gaps,
 )
-from saitan.models.families.sliding.reading import (
+from saitan.models.families.sliding.keys import (
     EMPTY,
     Grid,
     car_park,
@@ -21,9 +21,9 @@ from saitan.models.families.sliding.reading import (
     lines,
     signs,
 )
+from saitan.models.formats import fields
+from saitan.models.formats.imported import Imported
 from saitan.models.puzzle import Keys
-from saitan.models.reading import fields
-from saitan.models.reading.imported import Imported
 
 SIDE = 6
 EXIT_ROW = 3  # on the usual board, counted from 1

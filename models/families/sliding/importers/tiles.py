@@ -9,12 +9,12 @@ from math import isqrt
 from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.sliding.reading import TILE_KEYS, in_order, in_rows, tile_rows
+from saitan.models.families.sliding.keys import TILE_KEYS, in_order, in_rows, tile_rows
+from saitan.models.formats import fields
+from saitan.models.formats.imported import Imported
+from saitan.models.formats.line_collections import LONGEST_LINE
+from saitan.models.formats.text import tidy
 from saitan.models.puzzle import Keys
-from saitan.models.reading import fields
-from saitan.models.reading.imported import Imported
-from saitan.models.reading.lines import LONGEST_LINE
-from saitan.models.reading.text import tidy
 
 FEWEST_CELLS = 4  # of a board with no TOML around it
 FEWEST_IN_A_LINE = 9  # of a board in a collection, unless its rows are marked

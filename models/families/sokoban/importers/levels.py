@@ -4,15 +4,15 @@ import re
 from pathlib import Path
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.sokoban.collection import Board, boards_in
 from saitan.models.families.sokoban.importers import slc
+from saitan.models.families.sokoban.importers.collection import Board, boards_in
+from saitan.models.families.sokoban.importers.rows import has_counts, usual_rows
 from saitan.models.families.sokoban.importers.titles import safe_title, titles_of
 from saitan.models.families.sokoban.level import read_level, rows_of
-from saitan.models.families.sokoban.rows import has_counts, usual_rows
+from saitan.models.formats import fields
+from saitan.models.formats.imported import Imported
+from saitan.models.formats.levels import Member
 from saitan.models.puzzle import Keys
-from saitan.models.reading import fields
-from saitan.models.reading.imported import Imported
-from saitan.models.reading.members import Member
 
 _NUMBER = re.compile(r"(?i)(?:level|maze|puzzle|no\.)?[\s#:]*([0-9]{1,9})\.?")
 

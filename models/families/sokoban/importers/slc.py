@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.families.sokoban.collection import MAX_LEVELS, fault_in
+from saitan.models.families.sokoban.importers.collection import MAX_LEVELS, fault_in
 
 
 @dataclass

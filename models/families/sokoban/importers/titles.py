@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from saitan.models.families.sokoban.collection import Board
+from saitan.models.families.sokoban.importers.collection import Board
 from saitan.models.families.sokoban.lurd import HEADING, is_moves
-from saitan.models.reading.fields import MAX_NAME
+from saitan.models.formats.fields import MAX_NAME
 
 _KEYED_TITLE = re.compile(r"(?i)[;\s]*title\s*:(.*)")
 _OTHER_KEY = re.compile(r"(?i)(?!level|maze|puzzle)[a-z][\w -]{0,20}:")

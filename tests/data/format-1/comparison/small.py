@@ -19,7 +19,8 @@ class Small(saitan.Formulation):
             model.add_allowed_assignments([states[-1][v]], [[x] for x in allowed])
         for t, step in enumerate(self.steps):
             model.add_exactly_one(step)
-            for taken, (_, pre, effects) in zip(step, [*task.actions, ("", {}, {})], strict=True):
+            actions = [(action.pre, action.effects) for action in task.actions]
+            for taken, (pre, effects) in zip(step, [*actions, ({}, {})], strict=True):
                 for v, (before, after) in enumerate(zip(states[t], states[t + 1], strict=True)):
                     model.add(after == effects.get(v, before)).only_enforce_if(taken)
                     for x in set(task.domain(v)) - set(pre.get(v, task.domain(v))):

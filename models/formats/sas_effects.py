@@ -9,8 +9,8 @@ not. Any other two effects that can clash are bad input.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from saitan.models.clashes import ClashFinder
 from saitan.models.conditions import may_hold_together, outside
+from saitan.models.effect_conflicts import ClashFinder
 from saitan.models.errors import InputError, quoted
 from saitan.models.task import Condition, ConditionalEffect, Variable
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.reading.sas_effects import Effects, Fact
+from saitan.models.formats.sas_effects import Effects, Fact
 from saitan.models.task import Condition, ConditionalEffect, Variable
 
 _NUMBER = re.compile(r"-?[0-9]{1,9}")

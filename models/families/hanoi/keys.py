@@ -8,7 +8,7 @@ from typing import Any
 
 from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families.hanoi.rules import MAX_DISCS, MAX_PEGS, Disc, Rules, Stack
-from saitan.models.reading import fields
+from saitan.models.formats import fields
 
 GRAPHS: dict[str, Callable[[int, int, int], bool]] = {
     "any": lambda a, b, pegs: True,

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 
 from saitan.models.errors import InputError, MoveError, listing, quoted
-from saitan.models.reading.moves import Notation, P, as_read_back, without_comments
+from saitan.models.formats.move_lists import Notation, P, as_read_back, without_comments
 
 _STEP = r"\([^()]*\)"
 _STEPS = rf"(?:\s*{_STEP}[,;]?)+"

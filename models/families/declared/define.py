@@ -13,9 +13,9 @@ from saitan.models.families.declared.actions import Values
 from saitan.models.families.declared.copies import Value
 from saitan.models.families.declared.names import names_near_the_start
 from saitan.models.families.declared.puzzle import Assignment, Declared
+from saitan.models.formats import fields
+from saitan.models.formats.named_moves import NamedMoves
 from saitan.models.puzzle import Puzzle
-from saitan.models.reading import fields
-from saitan.models.reading.named_moves import NamedMoves
 from saitan.models.task import MAX_ACTIONS, MAX_FACTS
 
 Pattern = Mapping[str, Value | Iterable[Value]]

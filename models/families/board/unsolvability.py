@@ -10,9 +10,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from saitan.models.errors import listing
+from saitan.models.families.board.descriptions import describe_attack, piece_name, piece_on
 from saitan.models.families.board.pieces import ANY, EMPTY, UNPROMOTED, colour, put, unpromoted
 from saitan.models.families.board.rules import Rules
-from saitan.models.families.board.words import describe_attack, piece_name, piece_on
 
 MOST_SQUARES = 18  # that a reason lists
 MOST_PIECES = 4

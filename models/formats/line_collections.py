@@ -8,8 +8,8 @@ from itertools import islice, takewhile
 from typing import Any
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.reading.members import Member
-from saitan.models.reading.records import DELIMITERS, Record, cells, records
+from saitan.models.formats.csv_records import DELIMITERS, Record, cells, records
+from saitan.models.formats.levels import Member
 
 LineReader = Callable[[str], dict[str, Any]]
 """From a line to a puzzle file's keys. It raises InputError for a line of any other kind."""

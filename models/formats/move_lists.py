@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.reading.text import tidy
+from saitan.models.formats.text import tidy
 
 P = TypeVar("P")
 COMMENT = re.compile(r"(?m)^[ \t]*(#|;|//|```).*$")  # or a fence, as pasted from a page

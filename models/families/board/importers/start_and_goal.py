@@ -8,8 +8,8 @@ from saitan.models.families.board.importers.forms import written
 from saitan.models.families.board.importers.position import Position
 from saitan.models.families.board.keys import is_chosen, pieces_of
 from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, sfen_of
+from saitan.models.formats.imported import Imported
 from saitan.models.puzzle import Keys
-from saitan.models.reading.imported import Imported
 
 Ends = dict[str, Position]
 OTHER = {"start": "goal", "goal": "start"}

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.sliding.rules import METRICS, Block, Cell, Rules
-from saitan.models.reading import fields
-from saitan.models.reading.text import tidy
+from saitan.models.formats import fields
+from saitan.models.formats.text import tidy
 
 MAX_SIDE = 32
 EMPTY = "."

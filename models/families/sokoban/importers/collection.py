@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from saitan.models.errors import InputError, quoted
+from saitan.models.families.sokoban.importers.rows import bare, is_row, is_wall_less_row, usual_rows
 from saitan.models.families.sokoban.level import MAX_SIDE, read_level
-from saitan.models.families.sokoban.rows import bare, is_row, is_wall_less_row, usual_rows
 
 MAX_LEVELS = 200_000
 

@@ -11,11 +11,14 @@ from typing import Any
 from saitan.models.errors import InputError
 from saitan.models.families import FAMILIES, resolve
 from saitan.models.families.pddl.importer import load_pddl, looks_like_pddl
-from saitan.models.importing import from_typed_keys
-from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.reading.lines import LineReader, Lines, first_mistyped_board, recognised_lines
-from saitan.models.reading.members import Member
-from saitan.models.reading.text import (
+from saitan.models.formats.levels import Member
+from saitan.models.formats.line_collections import (
+    LineReader,
+    Lines,
+    first_mistyped_board,
+    recognised_lines,
+)
+from saitan.models.formats.text import (
     ENCODINGS,
     MAX_FILE,
     MAX_TASK_FILE,
@@ -28,7 +31,9 @@ from saitan.models.reading.text import (
     tidy,
     too_large,
 )
-from saitan.models.reading.toml import looks_like_toml, read_toml
+from saitan.models.formats.toml import looks_like_toml, read_toml
+from saitan.models.importing import from_typed_keys
+from saitan.models.puzzle import Keys, Puzzle
 
 Members = list[Member] | Lines
 
