@@ -6,6 +6,7 @@ from typing import Any
 from saitan.models.errors import InputError, at
 from saitan.models.families import FAMILIES, resolve
 from saitan.models.formats import fields
+from saitan.models.formats.task_keys import keys_of_task
 from saitan.models.puzzle import Keys, Puzzle
 
 FORMAT = 1
@@ -14,7 +15,7 @@ FORMAT = 1
 def from_keys(data: Mapping[str, Any]) -> Puzzle[Any]:
     """The puzzle that canonical keys give. No importer runs, so nothing is guessed."""
     keys, title = without_heading(data)
-    puzzle: Puzzle[Any] = resolve(FAMILIES[keys["kind"]].puzzle)(keys)
+    puzzle: Puzzle[Any] = resolve(FAMILIES[keys["kind"]].constructor)(keys)
     puzzle.title = title
     return puzzle
 
@@ -39,3 +40,14 @@ def without_heading(data: Mapping[str, Any]) -> tuple[Keys, str]:
     with at("kind"):
         keys["kind"] = fields.choice(keys["kind"], "kind", FAMILIES)
     return keys, title
+
+
+def keys_with_start(puzzle: Puzzle[Any], position: Any) -> Keys:
+    """The keys for the same rules and goal, with another start."""
+    if not puzzle.has_task:
+        raise InputError("no puzzle file can hold this puzzle")
+    exporter = FAMILIES[puzzle.source["kind"]].exporter
+    if exporter is None:
+        return keys_of_task(puzzle.task, puzzle.encoding.encode(position))
+    keys: Keys = resolve(exporter)(puzzle.source, puzzle.plain, position)
+    return keys

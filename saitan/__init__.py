@@ -30,10 +30,10 @@ if TYPE_CHECKING:
     from saitan.models.errors import ClusterError as ClusterError
     from saitan.models.errors import InputError as InputError
     from saitan.models.errors import InternalError as InternalError
-    from saitan.models.families.declared.bare import from_rules as from_rules
     from saitan.models.families.declared.define import Copy as Copy
     from saitan.models.families.declared.define import Move as Move
     from saitan.models.families.declared.define import define as define
+    from saitan.models.families.function_puzzle.puzzle import from_rules as from_rules
     from saitan.models.outline import Outline as Outline
     from saitan.models.puzzle import Puzzle as Puzzle
     from saitan.models.task import Action as Action
@@ -68,7 +68,7 @@ _MODULES = {
     "experiments.methods": ("MethodsLike",),
     "models.catalog": ("load",),
     "models.errors": ("ClusterError", "InputError", "InternalError"),
-    "models.families.declared.bare": ("from_rules",),
+    "models.families.function_puzzle.puzzle": ("from_rules",),
     "models.families.declared.define": ("Copy", "Move", "define"),
     "models.outline": ("Outline",),
     "models.puzzle": ("Puzzle",),

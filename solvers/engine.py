@@ -119,7 +119,9 @@ class Scope(NamedTuple):
 
 
 EVERY_PUZZLE = Scope("every puzzle", lambda puzzle: True)
-NO_FREE_MOVES = Scope("puzzles in which no move is free", lambda puzzle: not puzzle.has_free_moves)
+NO_FREE_MOVES = Scope(
+    "puzzles in which no move is free", lambda puzzle: not puzzle.plain.has_free_moves
+)
 UNIT_COSTS = Scope("puzzles in which every move costs 1", lambda puzzle: not puzzle.has_costs)
 CLASSIC_TOWERS = Scope(
     "one whole tower on three free pegs", lambda puzzle: classic_discs(puzzle) is not None

@@ -26,9 +26,9 @@ def bare(puzzle):
     """The same puzzle with nothing but its plain rules."""
     return saitan.from_rules(
         "bare",
-        start=puzzle.start,
-        moves=puzzle.moves,
-        solved=puzzle.solved,
-        costs=puzzle.cost if puzzle.has_costs else None,
-        draw=puzzle.diagram,
+        start=puzzle.plain.start,
+        moves=puzzle.plain.moves,
+        solved=puzzle.plain.solved,
+        costs=puzzle.plain.cost if puzzle.has_costs else None,
+        draw=puzzle.view.diagram,
     )

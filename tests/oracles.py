@@ -8,9 +8,9 @@ from itertools import product
 
 def brute_force(puzzle):
     """The optimum from the plain rules alone, with no reduction."""
-    layer, seen, depth = [puzzle.start], {puzzle.start}, 0
-    while layer and not any(map(puzzle.solved, layer)):
-        layer = {after for position in layer for _, after in puzzle.moves(position)} - seen
+    layer, seen, depth = [puzzle.plain.start], {puzzle.plain.start}, 0
+    while layer and not any(map(puzzle.plain.solved, layer)):
+        layer = {after for position in layer for _, after in puzzle.plain.moves(position)} - seen
         seen |= layer
         depth += 1
     return depth if layer else None
@@ -18,10 +18,10 @@ def brute_force(puzzle):
 
 def positions_up_to(puzzle, most):
     """The positions that the start reaches, or None if they are more than `most`."""
-    queue = [puzzle.start]
-    seen = {puzzle.start}
+    queue = [puzzle.plain.start]
+    seen = {puzzle.plain.start}
     for position in queue:
-        new = dict.fromkeys(after for _, after in puzzle.moves(position))
+        new = dict.fromkeys(after for _, after in puzzle.plain.moves(position))
         queue += [after for after in new if after not in seen]
         seen.update(new)
         if len(queue) > most:
@@ -31,8 +31,12 @@ def positions_up_to(puzzle, most):
 
 def distances_to_the_goal(puzzle, positions):
     """For each position that can be solved. Every move is tried again until nothing changes."""
-    moves = [(p, puzzle.cost(name), after) for p in positions for name, after in puzzle.moves(p)]
-    distances = {position: 0 for position in positions if puzzle.solved(position)}
+    moves = [
+        (p, puzzle.plain.cost(name), after)
+        for p in positions
+        for name, after in puzzle.plain.moves(p)
+    ]
+    distances = {position: 0 for position in positions if puzzle.plain.solved(position)}
     changed = True
     while changed:
         changed = False

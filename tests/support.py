@@ -63,10 +63,10 @@ def optimum(puzzle, engine="bfs", **options):
 
 def play(puzzle, text):
     """The moves' names, without the search for the optimum."""
-    position, names = puzzle.start, [None]
+    position, names = puzzle.plain.start, [None]
     for written in puzzle.notation.split(text):
         names.append(puzzle.notation.read(position, written, names[-1]))
-        position = dict(puzzle.moves(position))[names[-1]]
+        position = dict(puzzle.plain.moves(position))[names[-1]]
     return names[1:]
 
 
@@ -78,9 +78,9 @@ def unpack(path):
 
 
 def walk(draw, puzzle, most=12):
-    position = puzzle.start
+    position = puzzle.plain.start
     for _ in range(draw(st.integers(0, most))):
-        if onward := [after for _, after in puzzle.moves(position)]:
+        if onward := [after for _, after in puzzle.plain.moves(position)]:
             position = draw(st.sampled_from(onward))
     return position
 
@@ -128,7 +128,7 @@ def guarded_corners(draw):
     ):
         start[square] = symbol
     still = shogi(rows(start, 9), rows(start, 9))
-    return shogi(still.source["start"], still.game.sfen(walk(draw, still)))
+    return shogi(still.source["start"], still.plain.game.sfen(walk(draw, still)))
 
 
 def chess(start, goal, **keys):
@@ -144,7 +144,7 @@ def boards_with_options(draw):
     )
     puzzle = make(**keys, **options)
     if draw(st.booleans()):
-        goal = puzzle.game.sfen(puzzle.game.board(walk(draw, puzzle)))
+        goal = puzzle.plain.game.sfen(puzzle.plain.game.board(walk(draw, puzzle)))
         puzzle = make(**{**keys, "goal": goal}, **options)
     with patch.object(encoding, "MAX_PATHS", draw(st.sampled_from([0, encoding.MAX_PATHS]))):
         assert puzzle.task
@@ -158,7 +158,9 @@ def two_colours(draw):
     ends = rows(start, 3)
     options = draw(st.sampled_from(BOARD_OPTIONS))
     still = chess(ends, ends, **options)
-    reached = still.game.board(walk(draw, chess(ends, ends) if draw(st.booleans()) else still))
+    reached = still.plain.game.board(
+        walk(draw, chess(ends, ends) if draw(st.booleans()) else still)
+    )
     return chess(ends, rows(reached, 3), **options)
 
 
@@ -197,7 +199,7 @@ def small_trays(draw):
     start, metric = rows(cells, 4), draw(st.sampled_from(["step", "slide", "path"]))
     still = make("sliding", start=start, goal=start, metric=metric)
     hidden = draw(st.text("ABCD.", max_size=4))
-    goal = still.diagram(walk(draw, still)).translate(dict.fromkeys(map(ord, hidden), "?"))
+    goal = still.view.diagram(walk(draw, still)).translate(dict.fromkeys(map(ord, hidden), "?"))
     return make("sliding", start=start, goal=goal, metric=metric)
 
 

@@ -8,10 +8,19 @@ from typing import Any, NamedTuple
 class Family(NamedTuple):
     """Where a family's code is, as "module:name" within this package. It is imported on use."""
 
-    puzzle: str
-    """The Puzzle class, which is made from canonical keys."""
+    constructor: str
+    """A function from canonical keys to a Puzzle. It guesses nothing.
+
+    Stored certificates hold such keys, so it must always read them the same way.
+    """
     importer: str | None = None
-    """A function from typed keys and their file's folder to `Imported`. It does all guessing."""
+    """A function from keys as typed, and their file's folder, to `Imported`. It may guess."""
+    exporter: str | None = None
+    """A function from a puzzle's keys, its rules and a position, to the keys with that start.
+
+    If anything else has to change, a `title` among them says what. A family with no exporter is
+    written as a file of kind `task`.
+    """
     recogniser: str | None = None
     """A function from a start and perhaps a goal, as text with no TOML around it, to typed keys.
 
@@ -27,9 +36,9 @@ class Family(NamedTuple):
     With another ending, it gives none unless the text is unmistakably of this family.
     """
     endings: tuple[str, ...] = ()
-    """Of the files that are always its collections."""
+    """A file with one of these endings is always a collection of this family."""
     line: str | None = None
-    """A `LineReader`, if its puzzles are also kept one to a line."""
+    """A `LineReader`, if the family has collections with a puzzle on each line."""
 
 
 class Sized(NamedTuple):
@@ -48,39 +57,46 @@ class Sized(NamedTuple):
 
 
 READING = "the rule is this project's reading"
-"""The note on a built-in whose source only names it."""
+"""The note on a built-in whose source names the variant, and does not give its rule."""
 
-_BOARD = Family("board:Board", importer="board.importers:import_board", has_metric=True)
+_BOARD = Family(
+    "board.puzzle:build",
+    importer="board.importers.start_and_goal:import_board",
+    exporter="board.keys:keys_with_start",
+    has_metric=True,
+)
+_SLIDING = Family("sliding.puzzle:build", exporter="sliding.keys:keys_with_start")
 
 FAMILIES = {
     "shogi": _BOARD,
     "chess": _BOARD,
-    "hanoi": Family("hanoi:Hanoi", sized="hanoi.variants:VARIANTS"),
-    "sliding": Family(
-        "sliding:Sliding", importer="sliding.importers.blocks:import_blocks", has_metric=True
+    "hanoi": Family(
+        "hanoi.puzzle:build", exporter="hanoi.keys:keys_with_start", sized="hanoi.variants:VARIANTS"
     ),
-    "tiles": Family(
-        "sliding:Sliding",
+    "sliding": _SLIDING._replace(
+        importer="sliding.importers.blocks:import_blocks", has_metric=True
+    ),
+    "tiles": _SLIDING._replace(
         importer="sliding.importers.tiles:import_tiles",
         recogniser="sliding.importers.tiles:bare_tiles",
         line="sliding.importers.tiles:tiles_line",
     ),
-    "rush-hour": Family(
-        "sliding:Sliding",
+    "rush-hour": _SLIDING._replace(
         importer="sliding.importers.rush_hour:import_rush_hour",
         recogniser="sliding.importers.rush_hour:bare_rush_hour",
         has_metric=True,
         line="sliding.importers.rush_hour:rush_hour_line",
     ),
     "sokoban": Family(
-        "sokoban:Sokoban",
+        "sokoban.puzzle:build",
         importer="sokoban.importers.levels:import_level",
+        exporter="sokoban.puzzle:keys_with_start",
         has_metric=True,
         collection="sokoban.importers.levels:levels",
         endings=(".xsb", ".sok", ".slc"),
     ),
-    "pddl": Family("pddl.puzzle:Pddl"),
-    "task": Family("declared.puzzle:Declared"),
+    "pddl": Family("pddl.puzzle:build"),
+    "task": Family("declared.puzzle:build", exporter="declared.puzzle:keys_with_start"),
 }
 """For each `kind` of puzzle file, its family."""
 

@@ -79,7 +79,7 @@ def from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any
 
 def keys_of_two_positions(start: str, goal: str) -> Keys:
     """Each is text or a file's name. What no family recognises is taken for shogi or chess."""
-    from saitan.models.families.board.arguments import keys_for
+    from saitan.models.families.board.importers.arguments import keys_for
 
     keys = None
     with suppress(InputError):  # the board family will say what is wrong with a file
@@ -135,7 +135,7 @@ def _line_readers() -> list[LineReader]:
 
 
 def _planning_task(path: Path, domain: Path | None, unit_cost: bool) -> Puzzle[Any]:
-    from saitan.models.families.declared.sas_task import load_sas
+    from saitan.models.families.declared.sas import load_sas
 
     if path.suffix.lower() == ".sas":
         return load_sas(path, unit_cost)
@@ -163,7 +163,7 @@ def _recognised_collection(text: str) -> list[Member]:
 
 def _refuse(name: str, text: str) -> None:
     """Say why an argument is no puzzle, unless it is most like a mistyped built-in name."""
-    from saitan.models.families.board.arguments import looks_like_position
+    from saitan.models.families.board.importers.arguments import looks_like_position
     from saitan.models.families.sliding.importers.blocks import refuse_a_bare_tray
 
     ending = Path(name).suffix.lower()

@@ -4,11 +4,10 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from saitan.models.errors import InputError, MoveError, quoted
-from saitan.models.families.declared.sas_task import SasTask
-from saitan.models.families.pddl.puzzle import Pddl
-from saitan.models.formats.move_lists import COMMENT
-from saitan.models.formats.named_moves import folded, undecorated
-from saitan.models.formats.solutions import moves_in_json
+from saitan.models.families.declared.sas import SasEncoding
+from saitan.models.families.pddl.notation import PddlNotation
+from saitan.models.formats.move_lists import COMMENT, moves_in_json
+from saitan.models.parts.named_moves import folded, undecorated
 from saitan.models.puzzle import Puzzle
 from saitan.models.replay.players import (
     NotationPlayer,
@@ -57,8 +56,8 @@ def judge_list(puzzle: Puzzle[Any], moves: list[str]) -> Judgement:
 
 def _judge(puzzle: Puzzle[Any], lines: list[str], moves: list[str]) -> Judgement:
     """`lines` are as they were written, and `moves` as the family's notation cuts them."""
-    if isinstance(puzzle, Pddl):
-        return _play(PddlPlayer(puzzle), moves)
+    if isinstance(puzzle.notation, PddlNotation):
+        return _play(PddlPlayer(puzzle, puzzle.notation), moves)
     steps = _planner_steps(puzzle, lines)
     if steps:
         player = StepPlayer(puzzle) if puzzle.moves_in_steps else OperatorPlayer(puzzle)
@@ -92,7 +91,7 @@ def _planner_steps(puzzle: Puzzle[Any], lines: list[str]) -> list[str] | None:
 
 def _names_twins(puzzle: Puzzle[Any], moves: list[str]) -> bool:
     """Whether these are a planner's operators, and one of them could mean either of two."""
-    if not isinstance(puzzle, SasTask):
+    if not (puzzle.has_task and isinstance(puzzle.encoding, SasEncoding)):
         return False
     counts = Counter(action.name for action in puzzle.task.actions)
     operators = set(map(folded, counts))

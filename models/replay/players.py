@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from typing import Any
 
 from saitan.models.errors import InputError, InternalError, MoveError
-from saitan.models.families.pddl.puzzle import Pddl
-from saitan.models.formats.named_moves import folded, not_legal
+from saitan.models.families.pddl.notation import PddlNotation
+from saitan.models.parts.named_moves import folded, not_legal
 from saitan.models.puzzle import Puzzle
 
 MAX_READINGS = 1000
@@ -34,25 +34,25 @@ class NotationPlayer(Player):
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle
-        self.position = puzzle.start
+        self.position = puzzle.plain.start
         self.previous: str | None = None
 
     def play(self, written: str, is_last: bool) -> None:
         notation = self.puzzle.notation
         read = notation.read_last if is_last else notation.read
         move = read(self.position, written, self.previous)
-        self.position = dict(self.puzzle.moves(self.position))[move]
+        self.position = dict(self.puzzle.plain.moves(self.position))[move]
         if self.previous is not None and notation.continues(self.previous, move):
             self.joined += 1
         else:
-            self.cost += self.puzzle.cost(move)
+            self.cost += self.puzzle.plain.cost(move)
         self.previous = move
 
     def solved(self) -> bool:
-        return self.puzzle.solved(self.position)
+        return self.puzzle.plain.solved(self.position)
 
     def diagram(self) -> str:
-        return self.puzzle.diagram(self.position)
+        return self.puzzle.view.diagram(self.position)
 
 
 class BranchingPlayer(Player):
@@ -63,7 +63,7 @@ class BranchingPlayer(Player):
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle
-        self.readings: dict[Hashable, int] = {puzzle.start: 0}
+        self.readings: dict[Hashable, int] = {puzzle.plain.start: 0}
         """Each position that the steps may have led to, with the least that they then cost."""
 
     @abstractmethod
@@ -90,26 +90,28 @@ class BranchingPlayer(Player):
 
     def _best(self) -> Hashable:
         """The cheapest reading that solves the puzzle, or else the cheapest."""
-        solving = [position for position in self.readings if self.puzzle.solved(position)]
+        solving = [position for position in self.readings if self.puzzle.plain.solved(position)]
         return min(solving or self.readings, key=self.readings.__getitem__)
 
     def solved(self) -> bool:
-        return self.puzzle.solved(self._best())
+        return self.puzzle.plain.solved(self._best())
 
     def diagram(self) -> str:
-        return self.puzzle.diagram(self._best())
+        return self.puzzle.view.diagram(self._best())
 
 
 class PddlPlayer(BranchingPlayer):
     """Plays steps on the PDDL as written, so an action that the Task has no need of is legal."""
 
-    puzzle: Pddl
+    def __init__(self, puzzle: Puzzle[Any], notation: PddlNotation) -> None:
+        super().__init__(puzzle)
+        self.notation = notation
 
     def outcomes(self, position: Any, written: str) -> list[tuple[Hashable, int]]:
-        puzzle = self.puzzle
+        rules = self.notation.rules
         return [
-            (puzzle.plain.after(schema, binding, position), puzzle.cost(schema.move_name(binding)))
-            for schema, binding in puzzle.notation.legal_meanings(position, written)
+            (rules.after(schema, binding, position), rules.cost(schema.move_name(binding)))
+            for schema, binding in self.notation.legal_meanings(position, written)
         ]
 
 
@@ -124,15 +126,16 @@ class OperatorPlayer(BranchingPlayer):
         """The Task says only what the step means. The plain rules say whether it is legal."""
         puzzle = self.puzzle
         name = folded(written)
-        successors = puzzle.task.successors(puzzle.encode(position))
+        successors = puzzle.task.successors(puzzle.encoding.encode(position))
         meant = {
             (state, puzzle.task.actions[a].cost) for a, state in successors if self.names[a] == name
         }
-        legal = list(puzzle.moves(position))
+        legal = list(puzzle.plain.moves(position))
         found = [
-            (after, puzzle.cost(move))
+            (after, puzzle.plain.cost(move))
             for move, after in legal
-            if (puzzle.encode(after), puzzle.cost(move)) in meant or folded(move) == name
+            if (puzzle.encoding.encode(after), puzzle.plain.cost(move)) in meant
+            or folded(move) == name
         ]
         if not found:
             raise not_legal([move for move, _ in legal])
@@ -145,7 +148,7 @@ class StepPlayer(Player):
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle
         self.task = puzzle.task
-        self.position = puzzle.start
+        self.position = puzzle.plain.start
         """Where the last whole move ended."""
         self.state = self.task.start
 
@@ -164,14 +167,14 @@ class StepPlayer(Player):
 
     def _end_the_move(self) -> None:
         # A piece may have come back to where it began.
-        ends = [self.position, *(after for _, after in self.puzzle.moves(self.position))]
-        position_of = {self.puzzle.encode(end): end for end in ends}
+        ends = [self.position, *(after for _, after in self.puzzle.plain.moves(self.position))]
+        position_of = {self.puzzle.encoding.encode(end): end for end in ends}
         if self.state not in position_of:
             raise InternalError("the Task allows a path that the plain rules do not")
         self.position = position_of[self.state]
 
     def solved(self) -> bool:
-        return self.task.is_at_rest(self.state) and self.puzzle.solved(self.position)
+        return self.task.is_at_rest(self.state) and self.puzzle.plain.solved(self.position)
 
     def diagram(self) -> str:
-        return self.puzzle.diagram(self.position)
+        return self.puzzle.view.diagram(self.position)

@@ -88,8 +88,8 @@ class _Reading:
     def run(self, path: str | Path) -> Check:
         with judge.opened(path, self._tick, self.memory_mb) as claim:
             puzzle = claim.puzzle
-            start = puzzle.diagram(puzzle.start)
-            goal = puzzle.goal_diagram()
+            start = puzzle.view.diagram(puzzle.plain.start)
+            goal = puzzle.view.goal_diagram()
             self.found = Check(puzzle=puzzle.name, start=start, goal=goal, rules=puzzle.rules)
             judge.confirm(claim)
         status = "unsolvable" if claim.length is None else "optimal"
@@ -101,7 +101,7 @@ class _Reading:
             length=claim.length,
             cost=claim.cost,
             _has_costs=puzzle.has_costs,
-            _describe_cost=puzzle.describe_cost,
+            _describe_cost=puzzle.view.describe_cost,
             status=status,
             evidence=kind,
         )

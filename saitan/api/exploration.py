@@ -34,7 +34,7 @@ class Hardest:
         """A distance to the goal, with its unit."""
         if not self._puzzle.has_costs:
             return count(distance)
-        return f"a cost of {self._puzzle.describe_cost(distance)}"
+        return f"a cost of {self._puzzle.view.describe_cost(distance)}"
 
     def _as_toml(self) -> str:
         remark = f"This start is at {self._in_words(self.cost)} from the goal."

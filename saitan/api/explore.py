@@ -11,6 +11,7 @@ from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
+from saitan.output.words import WITHOUT_COSTS
 from saitan.processes.child import Ended
 from saitan.processes.limits import Limits, Progress, silent
 from saitan.processes.stops import Cause, Interrupted, LimitReachedError, Stop
@@ -56,7 +57,7 @@ def explore(
         raise InputError("give --count or --hardest, not both; --hardest counts the solutions too")
     try:
         read = preparing.read(supervisor, puzzle)
-        subject = supervisor.do("compiling", read.with_whole_positions)
+        subject = supervisor.do("compiling", read.without_projection)
     except LimitReachedError as error:
         name = preparing.name_of(puzzle)
         states = None if count else 0
@@ -139,23 +140,23 @@ class _Explorer:
         if puzzle.has_costs and not self.hardest:
             raise InputError(
                 f"{puzzle.name}: explore counts moves, and this puzzle has costs; "
-                f"{puzzle.advice_on_costs}. Only --hardest measures by cost"
+                f"{WITHOUT_COSTS}. Only --hardest measures by cost"
             )
         if puzzle.has_costs and self.wanted:
             raise InputError(
                 f"{puzzle.name}: solutions are listed by their moves, and this puzzle has costs; "
-                f"{puzzle.advice_on_costs}"
+                f"{WITHOUT_COSTS}"
             )
 
     def _reduced(self) -> Reduction:
         puzzle = self.puzzle
         reduction = preparing.reduced(self.supervisor, puzzle)
         self.supervisor.do("justifying", partial(audit.survey, puzzle))
-        obstacle = self.supervisor.do("justifying", puzzle.obstacle)
+        obstacle = self.supervisor.do("justifying", puzzle.plain.obstacle)
         self.is_impossible = bool(obstacle or reduction.obstacle())
         self.found = replace(
             self.found,
-            estimate=puzzle.estimate(list(reduction.kept)),
+            estimate=puzzle.encoding.count_arrangements(list(reduction.kept)),
             frozen=preparing.frozen_words(puzzle, reduction),
         )
         return reduction
@@ -208,18 +209,18 @@ class _Explorer:
             self.listed.append((moves, self._shown(moves)))
 
     def _shown(self, plan: tuple[str, ...]) -> tuple[str, ...]:
-        in_one_line = self.puzzle.in_one_line(plan)
+        in_one_line = self.puzzle.notation.in_one_line(plan)
         if in_one_line:
             return (in_one_line,)
-        if self.puzzle.shows_names:
+        if self.puzzle.notation.shows_names:
             return plan
-        return tuple(map(self.puzzle.spell, self.puzzle.positions(plan), plan))
+        return tuple(map(self.puzzle.notation.spell, self.puzzle.plain.positions(plan), plan))
 
     def _with_farthest(self, farthest: messages.Farthest) -> Exploration:
         diagrams = []
         for path in farthest.paths:
-            *_, end = self.puzzle.positions(self._moves(path))
-            diagrams.append(self.puzzle.diagram(end))
+            *_, end = self.puzzle.plain.positions(self._moves(path))
+            diagrams.append(self.puzzle.view.diagram(end))
         return replace(self.found, farthest=tuple(diagrams))
 
     def _with_hardest(self, measured: messages.Distances) -> Exploration:
@@ -229,7 +230,7 @@ class _Explorer:
         positions, lengths = zip(
             *(self._confirmed(route, distance) for route in measured.hardest), strict=True
         )
-        diagrams = tuple(map(self.puzzle.diagram, positions))
+        diagrams = tuple(map(self.puzzle.view.diagram, positions))
         return replace(
             self.found,
             cost=measured.of_start,
@@ -244,7 +245,7 @@ class _Explorer:
         whole = self._moves(route.whole)
         self._replay(whole)
         plan = whole[len(path) :]
-        if sum(map(self.puzzle.cost, plan)) != distance:
+        if sum(map(self.puzzle.plain.cost, plan)) != distance:
             raise InternalError(f"the plan from a hardest position does not cost {distance}")
-        *_, position = self.puzzle.positions(path)
+        *_, position = self.puzzle.plain.positions(path)
         return position, len(plan)

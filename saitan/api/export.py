@@ -11,6 +11,7 @@ from saitan.models.formats.sas_writer import write_sas
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
 from saitan.output import files
+from saitan.output.words import WITHOUT_COSTS
 from saitan.processes.limits import Limits
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit, preparing
@@ -91,7 +92,7 @@ def _horizon_of_a_formula(puzzle: Puzzle[Any], horizon: int | None) -> int:
     if puzzle.has_costs:
         raise InputError(
             "a formula counts moves, and this puzzle has costs; export it as .sas, "
-            f"or {puzzle.advice_on_costs}"
+            f"or {WITHOUT_COSTS}"
         )
     if not isinstance(horizon, int) or horizon < 0:
         raise InputError("a formula needs --horizon T, with T from 0 up")

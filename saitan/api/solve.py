@@ -123,7 +123,7 @@ def _without_logging(settings: Settings, notes: list[str]) -> Settings:
 def _result(attempt: Attempt, why: bool) -> HorizonResult:
     puzzle = attempt.puzzle
     moves = attempt.moves
-    notes = [*attempt.notes, *puzzle.closing_notes()]
+    notes = [*attempt.notes, *puzzle.plain.notes_on_search()]
     if why and attempt.core is None:
         notes.append(_why_no_core(attempt))
     return HorizonResult(
@@ -131,8 +131,10 @@ def _result(attempt: Attempt, why: bool) -> HorizonResult:
         puzzle=puzzle.name,
         moves=None if moves is None else tuple(moves),
         length=None if moves is None else len(moves),
-        cost=None if moves is None else sum(map(puzzle.cost, moves)),
-        core=None if attempt.core is None else tuple(map(puzzle.describe_goal, attempt.core)),
+        cost=None if moves is None else sum(map(puzzle.plain.cost, moves)),
+        core=None
+        if attempt.core is None
+        else tuple(map(puzzle.encoding.describe_goal, attempt.core)),
         rests_on=tuple(attempt.rests_on),
         notes=tuple(notes),
         stopped=str(attempt.stop or ""),
@@ -149,5 +151,5 @@ def _why_no_core(attempt: Attempt) -> str:
     has_shrunk = 0 < len(attempt.search.conflict) < len(attempt.puzzle.task.goal)
     if not has_shrunk:
         return unfinished
-    facts = "; ".join(map(attempt.puzzle.describe_goal, sorted(attempt.search.conflict)))
+    facts = "; ".join(map(attempt.puzzle.encoding.describe_goal, sorted(attempt.search.conflict)))
     return f"{unfinished}. These cannot be met together, though fewer may do: {facts}"

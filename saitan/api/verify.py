@@ -125,7 +125,7 @@ def _verification(puzzle: Puzzle[Any], judgement: Judgement) -> Verification:
         cost=judgement.cost if puzzle.has_costs else judgement.length,
         assumed=puzzle.assumed,
         _has_costs=puzzle.has_costs,
-        _describe_cost=puzzle.describe_cost,
+        _describe_cost=puzzle.view.describe_cost,
     )
 
 

@@ -27,8 +27,8 @@ def solution(result: Result, steps: bool) -> Iterator[str]:
 
 def puzzle_and_moves(puzzle: Puzzle[Any], moves: Sequence[str], steps: bool) -> Iterator[str]:
     yield f"{puzzle.name}: {puzzle.title}\n" if puzzle.title else f"{puzzle.name}\n"
-    yield from _ends(puzzle.diagram(puzzle.start), puzzle.goal_diagram())
-    in_one_line = puzzle.in_one_line(moves)
+    yield from _ends(puzzle.view.diagram(puzzle.plain.start), puzzle.view.goal_diagram())
+    in_one_line = puzzle.notation.in_one_line(moves)
     if in_one_line:
         yield f"{in_one_line}\n"
         if not steps:
@@ -39,7 +39,7 @@ def puzzle_and_moves(puzzle: Puzzle[Any], moves: Sequence[str], steps: bool) -> 
         rows.append((f"{number}.", spelling, words.aside(puzzle, spelling, name)))
         positions.append(position)
     for line, position in zip(table(rows, right=[0]), positions, strict=True):
-        yield f"{line}\n{puzzle.diagram(position)}\n" if steps else line
+        yield f"{line}\n{puzzle.view.diagram(position)}\n" if steps else line
     if rows and not steps:
         yield ""
 

@@ -75,7 +75,9 @@ def _verdict(result: HorizonResult) -> Iterator[str]:
     given_that = assuming(result.assumed)
     within = f"at most {count(result.horizon)}"
     if puzzle and result.length is not None and result.cost is not None:
-        price = f", at a cost of {puzzle.describe_cost(result.cost)}" if puzzle.has_costs else ""
+        price = (
+            f", at a cost of {puzzle.view.describe_cost(result.cost)}" if puzzle.has_costs else ""
+        )
         best = "cheapest" if puzzle.has_costs else "shortest"
         yield f"Feasible{given_that}: there is a solution of {count(result.length)}{price}."
         yield f"It need not be the {best}. It was replayed on {replayed_on(puzzle)}."

@@ -70,15 +70,15 @@ def settings_key(settings: Settings) -> Key | None:
 
 def proof_key(puzzle: Puzzle[Any], settings: Key | None, *more: object) -> Key | None:
     """By what the puzzle is, whatever its name. None if that cannot be told from data and files."""
-    if settings is None or not puzzle.has_task or not type(puzzle).__module__.startswith("saitan."):
+    if settings is None or not puzzle.has_task:
         return None
-    functions = filter(callable, vars(puzzle).values()) if puzzle.has_users_rules else ()
+    functions = puzzle.plain.users_functions
     files_named = _files_of(map(user_code.from_object, functions))
     if files_named is None:
         return None
     code = [_digest_of_file(path) for path in files_named]
     digest = _digest([puzzle.source, puzzle.notes, code, settings.digest, more])
-    return Key(digest, settings.has_users_code or puzzle.has_users_rules)
+    return Key(digest, settings.has_users_code or bool(functions))
 
 
 def _files_of(parts: Iterable[UserCode]) -> list[Path] | None:

@@ -24,10 +24,10 @@ class Space:
         self.children: dict[str, list[str]] = {self.root: []}
         self.edges: set[Edge] = set()
         paths = {self.root: [self.root]}
-        queue = [(self.root, puzzle.start)]
+        queue = [(self.root, puzzle.plain.start)]
         for state, position in queue:  # it grows as it is read
-            for _, after in puzzle.moves(position):
-                other = "".join(PEGS[peg] for peg in puzzle.encode(after))
+            for _, after in puzzle.plain.moves(position):
+                other = "".join(PEGS[peg] for peg in puzzle.encoding.encode(after))
                 self.edges.add((min(state, other), max(state, other)))
                 if other not in paths:
                     paths[other] = [*paths[state], other]

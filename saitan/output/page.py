@@ -32,8 +32,8 @@ def page(result: Result) -> str:
     """The whole page. Every text that a user wrote is escaped."""
     puzzle = result._subject
     steps = [_Step(*step) for step in islice(words.spelled(puzzle, result.moves or ()), MAX_MOVES)]
-    positions = [puzzle.start, *(step.position for step in steps)]
-    picture, data = _picture([puzzle.scene(position) for position in positions])
+    positions = [puzzle.plain.start, *(step.position for step in steps)]
+    picture, data = _picture([puzzle.view.scene(position) for position in positions])
     moves = "".join(_move_item(result, step) for step in steps)
     cut = ""
     if (result.length or 0) > len(steps):
@@ -73,7 +73,7 @@ def _move_item(result: Result, step: _Step) -> str:
 
 def _in_one_line(result: Result) -> str:
     """The solution as a string to copy, in a family that has such strings."""
-    line = result._subject.in_one_line(result.moves or ())
+    line = result._subject.notation.in_one_line(result.moves or ())
     if not line:
         return ""
     return f'<section><h2>The solution</h2><p id="line">{escape(line)}</p></section>'

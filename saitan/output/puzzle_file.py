@@ -8,6 +8,7 @@ from saitan.models import catalog
 from saitan.models.errors import InputError
 from saitan.models.formats.text import MAX_FILE, tidy
 from saitan.models.formats.toml import read_toml
+from saitan.models.keys import keys_with_start
 from saitan.models.puzzle import Keys, Puzzle
 
 WIDTH = 100
@@ -16,14 +17,14 @@ TOO_LARGE = f"it would be larger than {MAX_FILE // 2**20} MB, the limit of a puz
 
 def check_writable(puzzle: Puzzle[Any]) -> None:
     """Refuse now a puzzle that no file can hold, whatever its start."""
-    with_start(puzzle, [puzzle.start], "a trial", "")
+    with_start(puzzle, [puzzle.plain.start], "a trial", "")
 
 
 def with_start(puzzle: Puzzle[Any], starts: Sequence[Any], title: str, remark: str) -> str:
     """The text of a file with the first of these starts that can be written."""
     for start in starts:
         try:
-            return _text(puzzle.keys_from(start), title, remark)
+            return _text(keys_with_start(puzzle, start), title, remark)
         except InputError as error:
             cause = error
     raise InputError(f"cannot write it: {cause}")

@@ -89,6 +89,8 @@ def _cells(number: int, result: Result) -> list[object]:
         "stopped": why_undecided(result),
         "assumed": "; ".join(result.assumed),
         "notes": "; ".join(result.notes),
-        "moves": (puzzle.in_one_line(moves) or ", ".join(moves)) if puzzle and moves else "",
+        "moves": (puzzle.notation.in_one_line(moves) or ", ".join(moves))
+        if puzzle and moves
+        else "",
     }
     return [cells[name] if name in cells else getattr(result, name) for name in COLUMNS]

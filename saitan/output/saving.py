@@ -18,7 +18,7 @@ ANY_RESULT = {".html": page, ".svg": sheet, ".json": json_text}
 
 def check_request(puzzle: Puzzle[Any], path: str | Path) -> str:
     """The file's ending, if this puzzle can be written that way."""
-    ending = files.writable(path, (*ANY_RESULT, *puzzle.writers())).suffix.lower()
+    ending = files.writable(path, (*ANY_RESULT, *puzzle.notation.writers())).suffix.lower()
     files.distinct([path], puzzle.files)
     return ending
 
@@ -36,7 +36,7 @@ def save(result: Result, path: str | Path) -> None:
     with at(path):
         if result.moves is None:
             raise InputError("there is no list of moves to write")
-        content = puzzle.writers()[ending](result.moves)
+        content = puzzle.notation.writers()[ending](result.moves, puzzle.title)
     files.write(path, content)
 
 

@@ -20,12 +20,12 @@ def sheet(result: Result) -> str:
     puzzle = result._subject
     length = len(result.moves or ())
     stride = ceil(length / MAX_PANELS)
-    start = puzzle.scene(puzzle.start)
+    start = puzzle.view.scene(puzzle.plain.start)
     panels = [("start", svg.panel(start))]
-    before = puzzle.start
+    before = puzzle.plain.start
     for number, (spelling, _, position) in enumerate(words.spelled(puzzle, result.moves or ()), 1):
         if number % stride == 0 or number == length:
-            drawn = svg.panel(puzzle.scene(position), puzzle.scene(before))
+            drawn = svg.panel(puzzle.view.scene(position), puzzle.view.scene(before))
             panels.append((f"{number}. {spelling}", drawn))
         before = position
     heading = f"{result.puzzle}. {words.verdict(result)}"

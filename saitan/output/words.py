@@ -9,6 +9,8 @@ from saitan.proving.result import DECIDED, EngineResult, Result
 
 HORIZONS_SHOWN = 8
 
+WITHOUT_COSTS = "leave the costs out (--unit-cost for SAS and PDDL, --metric moves for Sokoban)"
+
 
 def count(number: int, noun: str = "move") -> str:
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
@@ -53,7 +55,7 @@ def _bounds_on_length(result: Result) -> str:
 
 
 def _bounds_on_cost(result: Result) -> str:
-    describe = result._subject.describe_cost
+    describe = result._subject.view.describe_cost
     if result.length is None or result.cost is None:
         return f"any solution costs at least {describe(result.lower_bound)}"
     size = f"costs {describe(result.cost)}, in {count(result.length)}"
@@ -69,7 +71,7 @@ def provers(result: Result) -> list[str]:
 
 
 def replayed_on(puzzle: Puzzle[Any]) -> str:
-    return "the plain rules" if puzzle.has_plain_rules else "the Task"
+    return "the plain rules" if puzzle.plain.is_independent else "the Task"
 
 
 def assurance(result: Result) -> str:
@@ -149,17 +151,17 @@ def frozen_line(frozen: str) -> str:
 def aside(puzzle: Puzzle[Any], spelling: str, name: str) -> str:
     """What stands beside a move's spelling: its name if that differs, and any cost."""
     parts = []
-    if puzzle.shows_names and name != spelling:
+    if puzzle.notation.shows_names and name != spelling:
         parts.append(name)
     if puzzle.has_costs:
-        parts.append(f"costs {puzzle.cost(name)}")
+        parts.append(f"costs {puzzle.plain.cost(name)}")
     return ", ".join(parts)
 
 
 def spelled(puzzle: Puzzle[Any], moves: Sequence[str]) -> Iterator[tuple[str, str, object]]:
     """Each move as people write it, its name, and the position after it."""
-    positions = puzzle.positions(moves)
+    positions = puzzle.plain.positions(moves)
     before = next(positions)
     for move, after in zip(moves, positions, strict=True):
-        yield puzzle.spell(before, move), move, after
+        yield puzzle.notation.spell(before, move), move, after
         before = after

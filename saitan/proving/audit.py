@@ -48,15 +48,15 @@ def as_moves(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> li
 
 def follow(puzzle: Puzzle[Any], reduction: Reduction, plan: Sequence[int]) -> list[str]:
     """The plain rules' names for a path of the reduced Task's actions."""
-    position = puzzle.start
+    position = puzzle.plain.start
     moves = []
     for number, (action, state) in enumerate(_moves_of(reduction.task, plan), 1):
         name = action.name
         wanted = reduction.lift(state)
         matches = {
             move: to
-            for move, to in puzzle.moves(position)
-            if puzzle.cost(move) == action.cost and puzzle.encode(to) == wanted
+            for move, to in puzzle.plain.moves(position)
+            if puzzle.plain.cost(move) == action.cost and puzzle.encoding.encode(to) == wanted
         }
         if not matches:
             raise InternalError(f"step {number} of a plan, {name}, breaks the plain rules")
@@ -90,10 +90,10 @@ def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
 
     A replay alone cannot see a move that the Task lacks, and that would fake a lower bound.
     """
-    position = puzzle.start
+    position = puzzle.plain.start
     stride = len(moves) // COMPARED_POSITIONS + 1
     for played, move in enumerate(moves):
-        listed = list(puzzle.moves(position))
+        listed = list(puzzle.plain.moves(position))
         if played % stride == 0:
             compare_moves(puzzle, position, listed)
         legal = dict(listed)
@@ -101,7 +101,7 @@ def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
             raise InternalError(f"step {played + 1} of a plan, {move}, breaks the plain rules")
         position = legal[move]
     compare_moves(puzzle, position)
-    if not puzzle.solved(position):
+    if not puzzle.plain.solved(position):
         raise InternalError("a plan does not reach the goal of the plain rules")
 
 
@@ -110,15 +110,15 @@ def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
 
     A missing move may lie off every plan that the Task has, and "unsolvable" has no plan at all.
     """
-    queue = [puzzle.start]
-    seen = {puzzle.start}
+    queue = [puzzle.plain.start]
+    seen = {puzzle.plain.start}
     moves = 0
     for compared, position in enumerate(queue):
         # A move in steps is as much work as a position, since the Task passes a state for it.
         found = moves if puzzle.moves_in_steps else len(seen)
         if compared >= positions or found > WIDE * positions:
             return False
-        legal = list(puzzle.moves(position))
+        legal = list(puzzle.plain.moves(position))
         compare_moves(puzzle, position, legal)
         for _, after in legal:
             moves += 1
@@ -135,15 +135,15 @@ def compare_moves(puzzle: Puzzle[Any], position: Any, legal: Moves | None = None
     """
     if not puzzle.has_task:
         return
-    fault = _difference(puzzle, position, puzzle.moves(position) if legal is None else legal)
+    fault = _difference(puzzle, position, puzzle.plain.moves(position) if legal is None else legal)
     if fault:
-        raise InternalError(f"{fault} here:\n{puzzle.diagram(position)}")
+        raise InternalError(f"{fault} here:\n{puzzle.view.diagram(position)}")
 
 
 def _difference(puzzle: Puzzle[Any], position: Any, legal: Moves) -> str | None:
     task = puzzle.task
-    state = puzzle.encode(position)
-    plain = {puzzle.encode(after): name for name, after in legal}
+    state = puzzle.encoding.encode(position)
+    plain = {puzzle.encoding.encode(after): name for name, after in legal}
     compiled = {after: task.actions[a].name for a, after in task.moves(state)}
     # A move that changes nothing is in no shortest plan, so either side may lack it.
     missing = plain.keys() - compiled.keys() - {state}
@@ -155,9 +155,9 @@ def _difference(puzzle: Puzzle[Any], position: Any, legal: Moves) -> str | None:
     prices_moves = puzzle.has_costs or (task.has_costs and not task.moves_in_steps)
     if prices_moves and not _costs_agree(puzzle, position):
         return "the Task and the plain rules differ on the cost of a move"
-    if task.is_goal(state) != puzzle.solved(position):
+    if task.is_goal(state) != puzzle.plain.solved(position):
         return "the Task and the plain rules differ on whether this is the goal"
-    if position == puzzle.start and state != task.start:
+    if position == puzzle.plain.start and state != task.start:
         return "the Task does not start"
     return None
 
@@ -165,11 +165,14 @@ def _difference(puzzle: Puzzle[Any], position: Any, legal: Moves) -> str | None:
 def _costs_agree(puzzle: Puzzle[Any], position: Any) -> bool:
     """Whether the cheapest move to each other position costs the same on both sides."""
     task = puzzle.task
-    state = puzzle.encode(position)
+    state = puzzle.encoding.encode(position)
 
     def cheapest(moves: Iterable[tuple[int, State]]) -> dict[State, int]:
         return {after: cost for cost, after in sorted(moves, reverse=True) if after != state}
 
-    plain = ((puzzle.cost(name), puzzle.encode(after)) for name, after in puzzle.moves(position))
+    plain = (
+        (puzzle.plain.cost(name), puzzle.encoding.encode(after))
+        for name, after in puzzle.plain.moves(position)
+    )
     compiled = ((task.actions[a].cost, after) for a, after in task.moves(state))
     return cheapest(plain) == cheapest(compiled)

@@ -127,8 +127,8 @@ class CoreSearch:
             return None
         if outcome.plan is None:
             raise UndecidedError
-        *_, end = self.puzzle.positions(audit.follow(self.puzzle, reduction, outcome.plan))
-        return self.puzzle.encode(end)
+        *_, end = self.puzzle.plain.positions(audit.follow(self.puzzle, reduction, outcome.plan))
+        return self.puzzle.encoding.encode(end)
 
     def _has_grown(self, task: Task) -> bool:
         """Dropping many facts at once can unfreeze so much that two halves are easier."""

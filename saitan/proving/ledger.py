@@ -51,7 +51,7 @@ class Ledger:
             moves = audit.as_moves(self.puzzle, self.reduction, plan)
             if moves != self.moves:
                 audit.replay(self.puzzle, moves)
-            tidied = self.puzzle.tidied(moves)
+            tidied = self.puzzle.notation.tidied(moves)
             if tidied != moves:
                 audit.replay(self.puzzle, tidied)
         except InternalError as error:
@@ -69,7 +69,7 @@ class Ledger:
             if f"{name}: {warning}" not in self.notes:
                 self.notes.append(f"{name}: {warning}")
         old = self.engines[name]
-        moves_cost = None if moves is None else sum(map(self.puzzle.cost, moves))
+        moves_cost = None if moves is None else sum(map(self.puzzle.plain.cost, moves))
         cost, length = old.cost, old.length
         if report.length is not None:  # only an engine for unit costs leaves its plan unlisted
             cost = length = report.length
@@ -157,7 +157,7 @@ class Ledger:
             replayed=plan is not None,
             rules=self.puzzle.rules,
             frozen=self._frozen(),
-            notes=(*self.notes, *self.puzzle.closing_notes()),
+            notes=(*self.notes, *self.puzzle.plain.notes_on_search()),
             certificate=self.certificate,
             _puzzle=self.puzzle,
             cost=self.cost,

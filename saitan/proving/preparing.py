@@ -44,7 +44,7 @@ def frozen_words(puzzle: Puzzle[Any], reduction: Reduction) -> str | None:
     """What can never move, in the family's words, if that is anything worth saying."""
     if not reduction.frozen:
         return None
-    return puzzle.describe_frozen(reduction.frozen) or None
+    return puzzle.encoding.describe_frozen(reduction.frozen) or None
 
 
 def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
@@ -63,7 +63,7 @@ def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
 
 def survey(supervisor: Supervisor, puzzle: Puzzle[Any]) -> list[str]:
     """Compare the Task with the plain rules. Returns a note if a user's were compared in part."""
-    if not puzzle.has_users_rules:
+    if not puzzle.plain.users_functions:
         supervisor.do("justifying", partial(audit.survey, puzzle))
         return []
     if supervisor.do("justifying", partial(audit.survey, puzzle, USERS_POSITIONS)):

@@ -24,8 +24,7 @@ def proof_call(
     A worker would import the user's modules afresh, without what they had set at run time. Rules
     that are the user's code might then be those of another puzzle.
     """
-    is_saitans = type(puzzle).__module__.startswith("saitan.")
-    if is_saitans and puzzle.has_task and not puzzle.has_users_rules:
+    if not puzzle.plain.users_functions:
         with suppress(InputError):  # as for a `draw` that holds a lock
             pickled = pickled_with_users_files(partial(prove, puzzle, settings))
             return Call(pickled, settings.time_limit)

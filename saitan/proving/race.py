@@ -52,15 +52,15 @@ class Race:
         puzzle = ledger.puzzle
         if not puzzle.has_task:
             return
-        if not puzzle.has_plain_rules:
+        if not puzzle.plain.is_independent:
             ledger.notes.append(
                 "this puzzle has no plain rules, so a replay has only the Task to go on"
             )
-        ledger.obstacle = self.supervisor.do("compiling", puzzle.obstacle)
+        ledger.obstacle = self.supervisor.do("compiling", puzzle.plain.obstacle)
         if ledger.obstacle is not None:
             return
         ledger.reduction = preparing.reduced(self.supervisor, puzzle)
-        obstacle = ledger.reduction.obstacle(puzzle.describe_unreachable)
+        obstacle = ledger.reduction.obstacle(puzzle.encoding.describe_unreachable)
         if obstacle is not None:
             self._survey()
             ledger.obstacle = obstacle
@@ -136,7 +136,7 @@ class Race:
             self.on_answer(ledger.result())
         verdict = "unsolvable" if ledger.length is None else f"{ledger.length} moves"
         if ledger.cost is not None and ledger.cost != ledger.length:
-            verdict += f" at a cost of {ledger.puzzle.describe_cost(ledger.cost)}"
+            verdict += f" at a cost of {ledger.puzzle.view.describe_cost(ledger.cost)}"
         verdict += assuming(ledger.puzzle.assumed)
         provers = " and ".join(ledger.provers or ledger.engines)
         seconds = portfolio.cross_check_time(steering.lineup, standings)

@@ -24,7 +24,7 @@ def check_puzzle(puzzle: Puzzle[Any] | str | Path, *, positions: int = 1000, see
     expect_types(positions=positions)
     if not isinstance(puzzle, Puzzle):
         puzzle = load(puzzle)
-    if not puzzle.has_plain_rules:
+    if not puzzle.plain.is_independent:
         raise InputError(f"{puzzle.name} has no plain rules to compare its Task with")
     try:
         audit.survey(puzzle, positions)
@@ -35,9 +35,9 @@ def check_puzzle(puzzle: Puzzle[Any] | str | Path, *, positions: int = 1000, see
 
 
 def _compare_on_walks(puzzle: Puzzle[Any], steps: int, rng: random.Random) -> None:
-    position = puzzle.start
+    position = puzzle.plain.start
     for _ in range(steps):
-        onward = [after for _, after in puzzle.moves(position)]
+        onward = [after for _, after in puzzle.plain.moves(position)]
         walks_on = bool(onward) and rng.random() > RESTART_CHANCE
-        position = rng.choice(onward) if walks_on else puzzle.start
+        position = rng.choice(onward) if walks_on else puzzle.plain.start
         audit.compare_moves(puzzle, position)

@@ -12,7 +12,7 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from saitan.models.errors import InputError, InternalError
-from saitan.models.families.hanoi import Hanoi
+from saitan.models.families.hanoi.rules import HanoiRules
 from saitan.solvers.engine import Evidence, Report, RulesJob
 from saitan.solvers.hanoi import recursion
 from saitan.solvers.hanoi.recursion import third
@@ -89,15 +89,15 @@ def next_target(target: int, peg: int) -> int:
 
 def run(job: RulesJob) -> Iterator[Report]:
     """The engine: the invariant gives the lower bound, and the recursion the plan."""
-    puzzle = job.puzzle
-    ends = puzzle.classic() if isinstance(puzzle, Hanoi) else None
+    rules = job.puzzle.plain
+    ends = rules.classic() if isinstance(rules, HanoiRules) else None
     if ends is None:
         raise InputError("the theorem engine is only for one whole tower on three free pegs")
-    assert isinstance(puzzle, Hanoi)
+    assert isinstance(rules, HanoiRules)
     proof = prove()
     if proof.counterexample:
         raise InternalError("Hanoi's invariant does not hold")
-    discs = len(puzzle.discs)
+    discs = len(rules.discs)
     # A tower on another peg never becomes the target, so all its digits are 1.
     bound = sum(CLASSIC.radix**place for place in range(discs))
     note = f"a {len(proof.invariant)}-state invariant gives the bound 2^n-1; the recursion meets it"
@@ -108,7 +108,7 @@ def run(job: RulesJob) -> Iterator[Report]:
         yield Report(lower_bound=bound, length=length, note=note)
     else:
         moves = recursion.moves(discs, *ends)
-        plan = [puzzle.plain.name(move.origin, move.target) for move in moves]
+        plan = [rules.name(move.origin, move.target) for move in moves]
         yield Report(lower_bound=bound, plan=plan, note=note)
     yield Report(evidence=Evidence("invariant", {"states": proof.invariant}))
 

@@ -8,14 +8,14 @@ import saitan
 
 
 def count_by_hand(puzzle):
-    ways, seen = {puzzle.start: 1}, {puzzle.start}
-    while ways and not any(map(puzzle.solved, ways)):
+    ways, seen = {puzzle.plain.start: 1}, {puzzle.plain.start}
+    while ways and not any(map(puzzle.plain.solved, ways)):
         onward = {}
         for position, count in ways.items():
-            for after in {after for _, after in puzzle.moves(position)} - seen:
+            for after in {after for _, after in puzzle.plain.moves(position)} - seen:
                 onward[after] = onward.get(after, 0) + count
         ways, seen = onward, seen | onward.keys()
-    return sum(count for position, count in ways.items() if puzzle.solved(position))
+    return sum(count for position, count in ways.items() if puzzle.plain.solved(position))
 
 
 @settings(max_examples=settings().max_examples // 2)
@@ -23,9 +23,9 @@ def count_by_hand(puzzle):
 def test_counts_match_the_plain_rules(puzzle):
     found = saitan.explore(puzzle, solutions=20)
     assert found.shortest_solutions == count_by_hand(puzzle)
-    walks = {tuple(puzzle.positions(moves)) for moves in found.solutions}
+    walks = {tuple(puzzle.plain.positions(moves)) for moves in found.solutions}
     assert len(walks) == len(found.solutions) == min(20, found.shortest_solutions)
-    assert all(puzzle.solved(walk[-1]) and len(walk) == found.length + 1 for walk in walks)
+    assert all(puzzle.plain.solved(walk[-1]) and len(walk) == found.length + 1 for walk in walks)
     assert sum(found.histogram) == found.states <= found.estimate
 
 

@@ -54,7 +54,9 @@ def test_it_agrees_with_the_engines_on_random_tasks():
 
 def test_the_plain_census_counts_as_the_packed_one_does():
     hanoi = saitan.load("hanoi-4peg:4")
-    bare = saitan.from_rules("towers", start=hanoi.start, moves=hanoi.moves, solved=hanoi.solved)
+    bare = saitan.from_rules(
+        "towers", start=hanoi.plain.start, moves=hanoi.plain.moves, solved=hanoi.plain.solved
+    )
     plain, packed = saitan.explore(bare), saitan.explore(hanoi)
     assert plain.histogram == packed.histogram
     assert plain.shortest_solutions == packed.shortest_solutions > 1

@@ -33,7 +33,7 @@ def check_hardest(puzzle, chunk=4096):
     assert (found.solvable, found.partial) == (len(distances), False)
     assert found.solvable <= found.states <= len(positions)
     assert found.to_goal == tuple(sorted(Counter(distances.values()).items()))
-    assert found.cost == distances.get(puzzle.start)
+    assert found.cost == distances.get(puzzle.plain.start)
     if not distances:
         assert (found.hardest, found.shortest_solutions) == (None, 0)
         return True

@@ -91,7 +91,9 @@ def test_any_position_is_written_with_its_meaning(family, data):
         path.write_text(puzzle_file.with_start(puzzle, [position], "other", ""), "utf-8")
         other = saitan.load(path)
     distances = distances_to_the_goal(other, positions_up_to(other, 600))
-    assert distances.get(other.start) == distances_to_the_goal(puzzle, positions).get(position)
+    assert distances.get(other.plain.start) == distances_to_the_goal(puzzle, positions).get(
+        position
+    )
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -133,7 +135,7 @@ def test_a_defined_puzzle_with_copies_and_awkward_names():
 
 def test_with_black_to_move_the_colours_are_exchanged():
     puzzle = saitan.load("bishops")
-    *_, position = puzzle.positions([next(puzzle.moves(puzzle.start))[0]])
+    *_, position = puzzle.plain.positions([next(puzzle.plain.moves(puzzle.plain.start))[0]])
     text = puzzle_file.with_start(puzzle, [position], "after one move", "")
     assert "colours exchanged" in text and 'goal = "bbbb/4/4/4/BBBB"' in text
 
@@ -141,10 +143,10 @@ def test_with_black_to_move_the_colours_are_exchanged():
 def test_a_piece_with_no_small_letter_cannot_change_colour():
     keys = {"start": ["駒.", "k."], "goal": [".駒", "k."], "pieces": {"駒": {"steps": [[1, 0]]}}}
     puzzle = make("chess", turns="alternate", **keys)
-    ((_, after),) = puzzle.moves(puzzle.start)
+    ((_, after),) = puzzle.plain.moves(puzzle.plain.start)
     with pytest.raises(saitan.InputError, match="no small letter"):
         puzzle_file.with_start(puzzle, [after], "t", "")
-    assert "駒1/k1" in puzzle_file.with_start(puzzle, [after, puzzle.start], "t", "")
+    assert "駒1/k1" in puzzle_file.with_start(puzzle, [after, puzzle.plain.start], "t", "")
 
 
 def test_the_file_names_no_other_and_prove_agrees(cli, tmp_path):

@@ -61,8 +61,8 @@ def test_both_sides_of_the_optimum(formulation):
         found = saitan.solve(puzzle, horizon, formulation=formulation)
         assert (found.status, found.horizon, found.stopped) == ("feasible", horizon, "")
         assert 7 <= found.length == found.cost == len(found.moves) <= horizon
-        *_, end = puzzle.positions(found.moves)
-        assert puzzle.solved(end)
+        *_, end = puzzle.plain.positions(found.moves)
+        assert puzzle.plain.solved(end)
 
 
 def test_horizon_0_and_a_goal_that_the_reduction_settles():

@@ -63,9 +63,12 @@ def test_shogi_lists_as_people_write_them(text):
 
 
 def test_japanese_notation_from_the_opening():
-    after = dict(SWAP.moves(SWAP.start))["4i5h"]
-    assert [SWAP.spell(SWAP.start, m) for m in ("6i5h", "4i5h")] == ["５八金左", "５八金右"]
-    assert [SWAP.spell(after, m) for m in ("5h6h", "6i6h")] == ["６八金寄", "６八金上"]
+    after = dict(SWAP.plain.moves(SWAP.plain.start))["4i5h"]
+    assert [SWAP.notation.spell(SWAP.plain.start, m) for m in ("6i5h", "4i5h")] == [
+        "５八金左",
+        "５八金右",
+    ]
+    assert [SWAP.notation.spell(after, m) for m in ("5h6h", "6i6h")] == ["６八金寄", "６八金上"]
 
 
 @pytest.mark.parametrize(
@@ -153,7 +156,7 @@ def test_exit_codes(cli):
 )
 def test_a_proved_plan_reads_back_in_both_spellings(name):
     result = saitan.prove(puzzle := saitan.load(name), engines=["bfs"])
-    spellings = map(puzzle.spell, puzzle.positions(result.moves), result.moves)
+    spellings = map(puzzle.notation.spell, puzzle.plain.positions(result.moves), result.moves)
     assert (
         play(puzzle, " ".join(result.moves))
         == play(puzzle, "\n".join(spellings))

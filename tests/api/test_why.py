@@ -7,54 +7,26 @@ import pytest
 from support import EXAMPLES, make
 
 import saitan
-from saitan.models.puzzle import Puzzle
+from saitan.models.formats.task_keys import keys_of_task
+from saitan.models.keys import from_keys
 from saitan.proving.goal_cores import CoreSearch, UndecidedError
 from saitan.testing import random_tasks
 
 
-class OfTask(Puzzle):
-    """A random Task as its own plain rules."""
-
-    rules = ""
-
-    def __init__(self, task):
-        self.given = task
-        self.source = {}
-        self.start = task.start
-        self.has_costs = task.has_costs
-        self.has_conditional_effects = task.has_conditional_effects
-        self.costs = {action.name: action.cost for action in task.actions}
-
-    def moves(self, position):
-        return ((self.given.actions[a].name, to) for a, to in self.given.successors(position))
-
-    def solved(self, position):
-        return self.given.is_goal(position)
-
-    def cost(self, move):
-        return self.costs[move]
-
-    def compile(self):
-        return self.given
-
-    def encode(self, position):
-        return position
-
-    def diagram(self, position):
-        return str(position)
-
-    def goal_diagram(self):
-        return ""
+def of_task(task):
+    return from_keys(keys_of_task(task, task.start))
 
 
 def met_within(puzzle, horizon):
     """The goal facts, in words, of each position that the plain rules reach within the horizon."""
-    positions = {puzzle.start}
+    positions = {puzzle.plain.start}
     for _ in range(horizon):
-        positions |= {to for position in positions for _, to in puzzle.moves(position)}
+        positions |= {to for position in positions for _, to in puzzle.plain.moves(position)}
     goal = puzzle.task.goal
-    states = map(puzzle.encode, positions)
-    return [{puzzle.describe_goal(v) for v in goal if state[v] in goal[v]} for state in states]
+    states = map(puzzle.encoding.encode, positions)
+    return [
+        {puzzle.encoding.describe_goal(v) for v in goal if state[v] in goal[v]} for state in states
+    ]
 
 
 def expect_minimal(puzzle, horizon, core):
@@ -76,7 +48,7 @@ def test_statuses_and_cores_agree_with_search(draw):
     rng = random.Random(1)
     sizes = []
     for _ in range(50):
-        puzzle = OfTask(draw(rng))
+        puzzle = of_task(draw(rng))
         horizon = rng.randint(0, 3)
         found = saitan.solve(puzzle, horizon, why=True)
         has_a_plan = any(len(met) == len(puzzle.task.goal) for met in met_within(puzzle, horizon))
@@ -145,7 +117,7 @@ def test_a_move_that_the_whole_goal_rules_out_may_serve_a_part_of_it():
 )
 def test_the_familys_words(keys, facts):
     puzzle = make(**keys)
-    assert [puzzle.describe_goal(v) for v in sorted(puzzle.task.goal)] == facts
+    assert [puzzle.encoding.describe_goal(v) for v in sorted(puzzle.task.goal)] == facts
 
 
 def test_the_core_of_a_pddl_problem_is_its_own_atoms(tmp_path):

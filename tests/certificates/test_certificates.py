@@ -16,8 +16,8 @@ from support import DATA, SAITAN, make, shogi, small_puzzles, unpack
 import saitan
 from saitan.certificates import refuting, writer
 from saitan.certificates.checker.formula import Formula
-from saitan.models.families.board import Board
-from saitan.models.families.hanoi import Hanoi
+from saitan.models.families.board.encoding import BoardEncoding
+from saitan.models.families.hanoi.encoding import ByDisc
 from saitan.proving import audit
 from saitan.solvers.bounded.cpsat import lrat
 
@@ -210,8 +210,8 @@ def test_another_puzzles_evidence(forge, layers, tmp_path):
 @pytest.mark.parametrize(
     ("family", "puzzle", "lost", "reason"),
     [
-        (Hanoi, saitan.load("hanoi:3"), "3 A>C", "A>C, 4 moves from the start, is left out"),
-        (Board, shogi("3/1G1/G2", "3/G2/1G1"), "", "leads out of a position called dead"),
+        (ByDisc, saitan.load("hanoi:3"), "3 A>C", "A>C, 4 moves from the start, is left out"),
+        (BoardEncoding, shogi("3/1G1/G2", "3/G2/1G1"), "", "leads out of a position called dead"),
     ],
 )
 def test_a_move_missing_from_the_task(tmp_path, monkeypatch, family, puzzle, lost, reason):

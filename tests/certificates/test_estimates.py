@@ -19,7 +19,7 @@ from saitan.certificates import writer
 from saitan.certificates.checker import judge
 from saitan.certificates.checker.estimates.index import ABSENT, Index
 from saitan.certificates.checker.kinds import KINDS
-from saitan.models.families.declared.puzzle import Declared
+from saitan.models.families.declared.encoding import DeclaredEncoding
 from saitan.models.reduction import reduce
 from saitan.proving import audit
 from saitan.solvers.engine import Evidence, Job
@@ -345,7 +345,7 @@ def test_a_free_plan_is_its_own_proof(check):
 def test_the_task_is_compared_with_the_plain_rules(check, monkeypatch, fault, reason):
     task = make(**HILL).task
     faulty = replace(task, actions=tuple(fault(task.actions)))
-    monkeypatch.setattr(Declared, "compile", lambda self: faulty)
+    monkeypatch.setattr(DeclaredEncoding, "compile", lambda self: faulty)
     assert reason in check(BY_STATES, **FLYING).reason
 
 

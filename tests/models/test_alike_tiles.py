@@ -39,25 +39,29 @@ def test_random_tiles(numbers, data):
     truth = on_two_rows_of_three(tuple(start), tuple(goal))
     result = alone("bfs", puzzle)
     assert result.length == optimum(puzzle, "reference") == truth
-    assert (puzzle.obstacle() is None) == (truth is not None)
+    assert (puzzle.plain.obstacle() is None) == (truth is not None)
     if truth:
         assert judge_text(puzzle, " ".join(result.moves))[:3] == (truth, None, None)
 
 
 def test_parity_does_not_apply():
-    assert make("tiles", start=[[2, 1, 3], [4, 5, 0]]).obstacle().startswith("parity")
+    assert make("tiles", start=[[2, 1, 3], [4, 5, 0]]).plain.obstacle().startswith("parity")
     assert optimum(tiles([[2, 1, 3], [4, 4, 0]])) is not None
 
 
 def test_typed_tiles_and_their_usual_goal():
     puzzle = from_typed_keys({"kind": "tiles", "start": "2 1 _ / 1 2 1", "alike": True}, None)
-    assert puzzle.goal_diagram() == "1 1 1\n2 2 ."
+    assert puzzle.view.goal_diagram() == "1 1 1\n2 2 ."
     assert "Tiles with one number are alike" in puzzle.rules
 
 
 def test_a_move_names_its_cell_only_if_it_must():
     puzzle = tiles([[1, 1, 2], [0, 0, 2]], [[0, 1, 2], [1, 0, 2]])
-    assert {name for name, _ in puzzle.moves(puzzle.start)} == {"1@r1c1:D", "1@r1c2:D", "2:L"}
+    assert {name for name, _ in puzzle.plain.moves(puzzle.plain.start)} == {
+        "1@r1c1:D",
+        "1@r1c2:D",
+        "2:L",
+    }
     assert judge_text(puzzle, "1@r1c1 down").reason is None
     assert "there is no 1 on r2c2" in judge_text(puzzle, "1@r2c2:D").reason
     assert "no 1 can go that way" in judge_text(puzzle, "1:L").reason

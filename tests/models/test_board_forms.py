@@ -122,7 +122,7 @@ def test_shogi_stays_shogi(start, assumed):
 
 def test_a_stored_source_keeps_its_kind():
     stored = from_keys({"kind": "shogi", "start": KNIGHT, "goal": KNIGHT_GOAL})
-    assert (stored.game.shogi, stored.notes, optimum(stored)) == (True, (), None)
+    assert (stored.plain.game.shogi, stored.notes, optimum(stored)) == (True, (), None)
 
 
 @pytest.mark.parametrize("sfen", [ROOK_TO_5H, PROMOTED, "rbsgk/4p/5/P4/KGSBR"])
@@ -207,7 +207,7 @@ def test_endings_of_usi_lines(ending):
 )
 def test_csa_statements_may_share_a_line(form):
     puzzle = shogi(form.format("-3334FU"), TWO_MOVES)
-    assert puzzle.solved(puzzle.start) and not puzzle.assumed
+    assert puzzle.plain.solved(puzzle.plain.start) and not puzzle.assumed
     assert play(SWAP, form.format("+5958OU")) == ["7g7f", "5i5h"]
 
 
@@ -215,7 +215,7 @@ def test_csa_statements_may_share_a_line(form):
 def test_a_csa_file_of_several_games_says_so(between):
     text = between.join(["PI\n+\n+7776FU\n-3334FU\n", "PI\n+\n+2726FU\nbroken\n", "PI\n+\n"])
     puzzle = shogi(text, TWO_MOVES)
-    assert puzzle.solved(puzzle.start)
+    assert puzzle.plain.solved(puzzle.plain.start)
     assert puzzle.assumed == ("the start's file means the first of its 3 games",)
     with pytest.raises(InputError, match="holds 3 games"):
         play(SWAP, text)
@@ -250,11 +250,11 @@ def test_more_lists_as_people_write_them(puzzle, text, names):
         (SWAP, "a1b3"),
         (SWAP, "Solution: pawn up"),
         (SWAP, "https://lishogi.org/abcd1234"),
-        (SWAP, f"{SWAP.goal_diagram()}\n7g7f"),
+        (SWAP, f"{SWAP.view.goal_diagram()}\n7g7f"),
         (GUARINI, "Xb3"),
         (GUARINI, "７六歩"),
         (GUARINI, "P*5e"),
-        (GUARINI, f"{GUARINI.goal_diagram()}\nNa1-b3"),
+        (GUARINI, f"{GUARINI.view.goal_diagram()}\nNa1-b3"),
     ],
 )
 def test_what_cannot_be_read_is_bad_input(puzzle, text):
@@ -284,6 +284,6 @@ def test_what_is_read_and_illegal_is_a_bad_move(puzzle, text, why):
 
 def test_every_file_of_a_wide_chessboard_can_be_named():
     puzzle = make("chess", start="26/23R2", goal="26/23R2")
-    for name, _ in puzzle.moves(puzzle.start):
-        assert play(puzzle, puzzle.spell(puzzle.start, name)) == [name]
+    for name, _ in puzzle.plain.moves(puzzle.plain.start):
+        assert play(puzzle, puzzle.notation.spell(puzzle.plain.start, name)) == [name]
     assert play(puzzle, "x1x2") == play(puzzle, "Rx2") == ["3b3a"]

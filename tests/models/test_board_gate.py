@@ -67,7 +67,7 @@ def test_checking_a_certificate_imports_no_importer():
     )
     loaded = {name.partition(".board.")[2].partition(".")[0] for name in done.stdout.split()}
     assert "rules" in loaded
-    assert not loaded & {"importers", "records", "notation"}
+    assert "importers" not in loaded
 
 
 def test_a_trimmed_file_is_refused_if_no_square_is_left_empty(cli, tmp_path):

@@ -25,7 +25,7 @@ def test_engines_rules_and_obstacles_agree(puzzle):
     for engine in ("bfs", "astar", "symbolic", "reference"):
         assert optimum(puzzle, engine) == truth
     if truth is not None:
-        assert not puzzle.obstacle() and not reduce(puzzle.task).obstacle()
+        assert not puzzle.plain.obstacle() and not reduce(puzzle.task).obstacle()
         assert puzzle.moves_in_steps or alone("cpsat", puzzle).length == truth
 
 
@@ -34,7 +34,7 @@ def by_definition(puzzle):
     keys = puzzle.source
     plain = make(
         keys["kind"], start=keys["start"], goal=keys["goal"], pieces=keys.get("pieces", {})
-    )
+    ).plain
 
     def could_capture(board):
         for square, victim in enumerate(board):
@@ -76,7 +76,7 @@ def test_the_options_mean_what_they_say(puzzle):
 @given(boards_with_options() | two_colours())
 def test_names_and_spellings_read_back(puzzle):
     moves = alone("bfs", puzzle).moves or ()
-    spellings = list(map(puzzle.spell, puzzle.positions(moves), moves))
+    spellings = list(map(puzzle.notation.spell, puzzle.plain.positions(moves), moves))
     for written in (list(moves), spellings) if moves else ():
         assert judge_text(puzzle, "\n".join(written))[:3] == (len(moves), None, None)
         assert judge_list(puzzle, written)[:3] == (len(moves), None, None)
@@ -107,10 +107,10 @@ def test_an_attack_at_either_end():
     assert optimum(attacked_at_first) == 1
     assert "the first move must end every attack" in attacked_at_first.notes[-1]
     assert "the goal has the white rook on a2 attacking the black rook on c2" in (
-        chess("2r/R2", "R1r/3", attacks="forbidden").obstacle()
+        chess("2r/R2", "R1r/3", attacks="forbidden").plain.obstacle()
     )
     shielded = chess("R1r/1N1/3", "R?r/???/???", attacks="forbidden")
-    assert shielded.obstacle() is None
+    assert shielded.plain.obstacle() is None
 
 
 def test_every_stop_of_a_path_must_be_safe():
@@ -185,5 +185,5 @@ def test_a_shogi_path_may_promote_and_come_home(tmp_path):
         written = (tmp_path / f"path.{ending}").read_text("cp932")
         assert judge_text(puzzle, written)[:3] == (1, None, None)
     result.save(tmp_path / "path.html")
-    spelling = puzzle.spell(puzzle.start, result.moves[0])
+    spelling = puzzle.notation.spell(puzzle.plain.start, result.moves[0])
     assert "→２八" in spelling and spelling in (tmp_path / "path.html").read_text("utf-8")

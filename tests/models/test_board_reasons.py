@@ -30,24 +30,24 @@ def test_a_goal_in_check_says_so(tmp_path):
 )
 def test_a_goal_that_only_seems_in_check_is_solved(start, goal, length):
     puzzle = shogi(start, goal)
-    assert (puzzle.obstacle(), brute_force(puzzle)) == (None, length)
+    assert (puzzle.plain.obstacle(), brute_force(puzzle)) == (None, length)
 
 
 def test_a_checking_piece_under_a_question_mark_still_checks():
     puzzle = shogi(f"{ROOK}/9/3K5", f"{ROOK}/9/4K4".replace("r", "?"))
-    assert "White's rook on 5a" in puzzle.obstacle()
+    assert "White's rook on 5a" in puzzle.plain.obstacle()
 
 
 @given(guarded_corners(), st.data())
 def test_an_obstacle_is_never_claimed_of_a_solvable_board(corner, data):
-    goal = list(corner.goal)
+    goal = list(corner.plain.goal)
     room = [square for square, symbol in enumerate(goal) if symbol in ".K"]
     king, other = goal.index("K"), data.draw(st.sampled_from(room))
     goal[king], goal[other] = goal[other], goal[king]
     for square in data.draw(st.lists(st.sampled_from(room), max_size=2)):
         goal[square] = "?"
     puzzle = shogi(corner.source["start"], rows(goal, 9))
-    assert puzzle.obstacle() is None or brute_force(puzzle) is None
+    assert puzzle.plain.obstacle() is None or brute_force(puzzle) is None
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_an_obstacle_is_never_claimed_of_a_solvable_board(corner, data):
     [("shogi", "2/1K", True), ("chess", "2/1K", True), ("chess", "2/BK", False)],
 )
 def test_a_goal_that_leaves_pieces_out_is_pointed_to_the_question_mark(kind, goal, hinted):
-    reason = make(kind, start="KR/2", goal=goal).obstacle()
+    reason = make(kind, start="KR/2", goal=goal).plain.obstacle()
     assert reason.startswith("the pieces differ")
     assert ("write ?" in reason) == hinted
 
@@ -75,7 +75,7 @@ def test_a_goal_that_leaves_pieces_out_is_pointed_to_the_question_mark(kind, goa
 )
 def test_the_reduction_speaks_of_pieces_and_squares(kind, start, goal, reason):
     puzzle = make(kind, start=start, goal=goal)
-    assert reduce(puzzle.task).obstacle(puzzle.describe_unreachable).startswith(reason)
+    assert reduce(puzzle.task).obstacle(puzzle.encoding.describe_unreachable).startswith(reason)
 
 
 def test_holes_are_not_frozen():
@@ -85,5 +85,5 @@ def test_holes_are_not_frozen():
 
 
 def test_only_shogi_shows_the_names_of_moves():
-    assert saitan.load("shogi-mino").shows_names
-    assert not saitan.load("guarini").shows_names
+    assert saitan.load("shogi-mino").notation.shows_names
+    assert not saitan.load("guarini").notation.shows_names

@@ -43,8 +43,8 @@ def search(puzzle, board, fixed=()):
     homes = tuple(i for i, symbol in enumerate(board) if symbol in puzzle.plain.movers)
     queue, seen = [(board, homes)], {(board, homes)}
     for position, squares in queue:
-        for name, after in puzzle.moves(position):
-            ((origin, target, _),) = puzzle.game.named_steps(name)
+        for name, after in puzzle.plain.moves(position):
+            ((origin, target, _),) = puzzle.plain.game.named_steps(name)
             state = (after, tuple(target if at == origin else at for at in squares))
             if origin not in fixed and state not in seen:
                 seen.add(state)
@@ -55,7 +55,7 @@ def search(puzzle, board, fixed=()):
 
 def judge(puzzle, reason):
     """Assert what the reason says, and give its kind."""
-    game, start, goal = puzzle.game, puzzle.start, puzzle.goal
+    game, start, goal = puzzle.plain.game, puzzle.plain.start, puzzle.plain.goal
     number = {game.square_name(i): i for i in range(len(start))}
 
     def squares(text):
@@ -66,7 +66,7 @@ def judge(puzzle, reason):
         assert piece_name(game, board[number[square]]) == name
 
     places, positions = search(puzzle, start)
-    assert not any(map(puzzle.solved, positions))
+    assert not any(map(puzzle.plain.solved, positions))
     if found := re.fullmatch("(.*), given that no solution can move (.*)", reason):
         places, _ = search(puzzle, start, squares(found[2]))
         reason = found[1]
@@ -109,14 +109,14 @@ def judge(puzzle, reason):
 
 def judge_why(puzzle, at, why, places):
     """The cause must hold of each piece of the kind, alone on the board."""
-    game, wanted = puzzle.game, puzzle.goal[at]
+    game, wanted = puzzle.plain.game, puzzle.plain.goal[at]
     if why is None:
         return "blockade"
     if why.startswith("no piece can turn into"):
         assert wanted not in {symbol for _, _, symbol in places}
         return "promotion"
-    bare = puzzle.plain.without_movers(puzzle.start)
-    for home, symbol in enumerate(puzzle.start):
+    bare = puzzle.plain.without_movers(puzzle.plain.start)
+    for home, symbol in enumerate(puzzle.plain.start):
         if symbol not in (wanted, unpromoted(wanted)):
             continue
         alone, _ = search(puzzle, bare[:home] + symbol + bare[home + 1 :])
@@ -135,9 +135,11 @@ def judge_why(puzzle, at, why, places):
 def test_every_reason_is_true_as_worded():
     rng = random.Random(20)
     kinds = Counter()
-    for _ in range(1500):
-        puzzle = random_puzzle(rng)
-        reason = puzzle.obstacle() or reduce(puzzle.task).obstacle(puzzle.describe_unreachable)
+    rare = make("shogi", start="SB+P/2N", goal="1B+P/S1N")  # 1 in 3,000 has no specific reason
+    for puzzle in [rare, *(random_puzzle(rng) for _ in range(1500))]:
+        reason = puzzle.plain.obstacle() or reduce(puzzle.task).obstacle(
+            puzzle.encoding.describe_unreachable
+        )
         if reason:
             kinds[judge(puzzle, reason)] += 1
     assert len(kinds) >= 12, kinds

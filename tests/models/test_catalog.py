@@ -40,7 +40,9 @@ def tower(height):
 def test_any_family_can_offer_sized_builtins(monkeypatch):
     sized = {"pile": Sized("equal discs", tower, "coins", 9, aliases=("heap",), notes=("a note",))}
     monkeypatch.setattr("saitan.models.families.hanoi.variants.PILES", sized, raising=False)
-    monkeypatch.setitem(FAMILIES, "pile", Family("hanoi:Hanoi", sized="hanoi.variants:PILES"))
+    monkeypatch.setitem(
+        FAMILIES, "pile", Family("hanoi.puzzle:build", sized="hanoi.variants:PILES")
+    )
     puzzle = saitan.load("HEAP:3")
     assert (puzzle.name, puzzle.notes, optimum(puzzle)) == ("pile:3", ("a note",), 3)
     assert "pile:N" in [entry.name for entry in catalog.entries()]

@@ -69,8 +69,8 @@ def test_an_addition_outweighs_a_deletion(tmp_path):
      (:action set-a :effect (a)) (:action set-b :effect (b))
      (:action go :effect (and (when (a) (p)) (when (b) (not (p))))))"""
     puzzle = load(tmp_path, domain, "(define (problem p) (:domain d) (:init) (:goal (p)))")
-    *_, last = puzzle.positions(["(set-a)", "(set-b)", "(go)"])
-    assert puzzle.solved(last)
+    *_, last = puzzle.plain.positions(["(set-a)", "(set-b)", "(go)"])
+    assert puzzle.plain.solved(last)
     assert judge_list(puzzle, ["(set-a)", "(set-b)", "(go)"]).reason is None
 
 
@@ -113,7 +113,9 @@ def results(text):
     positions = list(product("01", "01", "x"))
     for position in positions:
         audit.compare_moves(puzzle, position)
-    return "".join(dict(puzzle.moves(position)).get("(go)", "---")[2] for position in positions)
+    return "".join(
+        dict(puzzle.plain.moves(position)).get("(go)", "---")[2] for position in positions
+    )
 
 
 @pytest.mark.parametrize(

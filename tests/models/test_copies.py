@@ -7,7 +7,7 @@ import pytest
 
 import saitan
 from saitan import Copy, InputError, Move
-from saitan.models.families.declared.puzzle import Declared
+from saitan.models.keys import from_keys
 from saitan.proving import audit
 
 VARIABLES = {"a": [0, 1, 2], "b": [0, 1, 2], "small": [0, 1], "lamp": ["on", "off"]}
@@ -27,14 +27,14 @@ def from_toml(action):
         goal = {{ n = 1 }}
         actions = [{{ name = "go", {action} }}]
     """
-    return Declared(tomllib.loads(text))
+    return from_keys(tomllib.loads(text))
 
 
 def test_copies_read_the_position_before_the_move():
     then = {"a": Copy("b"), "b": Copy("a"), "small": 1, "lamp": Copy("lamp", TOGGLE)}
     puzzle = puzzle_of(Move("go", {}, then))
-    assert list(puzzle.moves(puzzle.start)) == [("go", (2, 0, 1, "off"))]
-    assert "task" not in vars(puzzle)  # the puzzle moved by its own logic
+    assert list(puzzle.plain.moves(puzzle.plain.start)) == [("go", (2, 0, 1, "off"))]
+    assert "task" not in vars(puzzle.encoding)  # the puzzle moved by its own logic
     assert puzzle.has_conditional_effects
     assert audit.survey(puzzle)
 
@@ -43,14 +43,14 @@ def test_the_source_is_plain_data_that_gives_the_same_puzzle():
     puzzle = puzzle_of(Move("go", {}, {"a": Copy("a", {0: 1, 1: 2, 2: 2}), "b": Copy("small")}))
     stored = json.loads(json.dumps(puzzle.source))
     assert stored == puzzle.source
-    assert Declared(stored).task == puzzle.task
+    assert from_keys(stored).task == puzzle.task
     assert audit.survey(puzzle)
 
 
 def test_only_the_values_that_when_allows_need_somewhere_to_go():
     then = {"small": Copy("a"), "lamp": Copy("a", {0: "off", 1: "on"})}
     puzzle = puzzle_of(Move("go", {"a": [0, 1]}, then))
-    assert dict(puzzle.moves(puzzle.start)) == {"go": (0, 2, 0, "off")}
+    assert dict(puzzle.plain.moves(puzzle.plain.start)) == {"go": (0, 2, 0, "off")}
     assert audit.survey(puzzle)
 
 
@@ -60,7 +60,7 @@ def test_the_keys_of_a_table_may_mean_numbers_truths_or_text():
         'then.lit = { copy = "lit", table = { true = false, false = true } }, '
         'then.word = { copy = "word", table = { 0 = "true", true = "0" } }'
     )
-    assert dict(puzzle.moves(puzzle.start)) == {"go": (0, True, "true")}
+    assert dict(puzzle.plain.moves(puzzle.plain.start)) == {"go": (0, True, "true")}
     assert audit.survey(puzzle)
 
 
@@ -105,7 +105,7 @@ def test_a_copy_is_no_condition():
 def test_a_conditional_part_happens_only_where_its_condition_holds():
     parts = "{ when.n = -1, then.n = 0 }, { when.n = 0, then = { n = 1, lit = true } }"
     puzzle = from_toml(f"then = {{}}, conditional = [{parts}]")
-    assert list(puzzle.positions(["go"] * 3))[1:] == [(0, False, "0")] + [(1, True, "0")] * 2
+    assert list(puzzle.plain.positions(["go"] * 3))[1:] == [(0, False, "0")] + [(1, True, "0")] * 2
     assert audit.survey(puzzle)
 
 

@@ -66,7 +66,7 @@ def accepted(read, inputs, share):
 
 def test_positions():
     for puzzle in accepted(lambda text: shogi(text, text), mangled(POSITIONS), share=0.15):
-        assert make(**puzzle.source).start == puzzle.start
+        assert make(**puzzle.source).plain.start == puzzle.plain.start
 
 
 def test_puzzle_files():
@@ -74,9 +74,9 @@ def test_puzzle_files():
         return catalog.from_typed_keys(read_toml(text), None)
 
     for puzzle in accepted(read, mangled(FILES), share=0.1):
-        assert make(**puzzle.source).goal_diagram() == puzzle.goal_diagram()
-        scene = puzzle.scene(puzzle.start)
-        assert scene == puzzle.diagram(puzzle.start) or scene.width > 0
+        assert make(**puzzle.source).view.goal_diagram() == puzzle.view.goal_diagram()
+        scene = puzzle.view.scene(puzzle.plain.start)
+        assert scene == puzzle.view.diagram(puzzle.plain.start) or scene.width > 0
 
 
 def test_sas():
@@ -84,7 +84,7 @@ def test_sas():
     for puzzle in accepted(
         lambda text: make(**sas_reader.read_sas(text, False)), texts, share=0.05
     ):
-        assert puzzle.encode(puzzle.start) == puzzle.task.start
+        assert puzzle.encoding.encode(puzzle.plain.start) == puzzle.task.start
 
 
 @pytest.mark.parametrize("name", LISTS)
@@ -93,10 +93,10 @@ def test_move_lists(name):
 
     def first_move(text):
         written = puzzle.notation.split(text) or [""]
-        return puzzle.notation.read(puzzle.start, written[0], None)
+        return puzzle.notation.read(puzzle.plain.start, written[0], None)
 
     moves = accepted(first_move, mangled(LISTS[name]), share=0.3)
-    assert set(moves) <= dict(puzzle.moves(puzzle.start)).keys()
+    assert set(moves) <= dict(puzzle.plain.moves(puzzle.plain.start)).keys()
 
 
 def test_bytes():

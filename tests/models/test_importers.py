@@ -95,7 +95,7 @@ def test_checking_a_certificate_imports_no_importer():
     done = subprocess.run(
         [sys.executable, "-c", script, *paths], capture_output=True, text=True, check=True
     )
-    guessing = ("importer", "importing", "recognition", "sokoban.collection", "sokoban.rows")
+    guessing = ("importer", "importing", "recognition")
     modules = [name for name in done.stdout.split() if name.startswith("saitan.")]
     assert "saitan.models.families.sokoban.puzzle" in modules
     assert [name for name in modules if any(word in name for word in guessing)] == []

@@ -66,17 +66,17 @@ def random_walk(seed):
     squares = black + white + ["."] * (81 - len(black + white))
     rng.shuffle(squares)
     still = shogi(rows(squares, 9), rows(squares, 9))
-    position, plan = still.start, []
+    position, plan = still.plain.start, []
     for _ in range(rng.randint(0, 12)):
-        onward = list(still.moves(position))
+        onward = list(still.plain.moves(position))
         if onward:
             move, position = rng.choice(onward)
             plan.append(move)
-    return shogi(still.source["start"], still.game.sfen(position)), plan
+    return shogi(still.source["start"], still.plain.game.sfen(position)), plan
 
 
 def kif(puzzle, plan):
-    return puzzle.writers()[".kif"](plan).decode("cp932").replace("\r\n", "\n")
+    return puzzle.notation.writers()[".kif"](plan, "").decode("cp932").replace("\r\n", "\n")
 
 
 def replay(records):
@@ -88,8 +88,10 @@ def beside_the_goal(puzzle, sfen):
     """What stands at the end of a replay where the goal has something else."""
     board, _, hands, _ = sfen.split()
     assert hands == "-"
-    end = shogi(board, board).start
-    return [(wanted, got) for wanted, got in zip(puzzle.goal, end, strict=True) if wanted != got]
+    end = shogi(board, board).plain.start
+    return [
+        (wanted, got) for wanted, got in zip(puzzle.plain.goal, end, strict=True) if wanted != got
+    ]
 
 
 @needs_tsshogi
@@ -119,7 +121,7 @@ def test_random_records_read_back():
     for puzzle, plan in map(random_walk, range(80)):
         record = kif(puzzle, plan)
         assert play(puzzle, record) == plan, record
-        assert shogi(record, puzzle.source["goal"]).start == puzzle.goal, record
+        assert shogi(record, puzzle.source["goal"]).plain.start == puzzle.plain.goal, record
 
 
 def test_a_second_library_reads_every_move():
@@ -132,7 +134,7 @@ def test_the_command_writes_a_record_that_it_verifies_and_loads(cli):
     assert cli("prove", *ends, "--engine", "bfs", "-o", "plan.kif").code == 0
     assert "in 6 moves" in cli("verify", *ends, "--moves", "plan.kif", "--time-limit", 0.1).out
     puzzle = saitan.load("plan.kif", goal=EXAMPLES / "goal.txt")
-    assert puzzle.start == puzzle.goal
+    assert puzzle.plain.start == puzzle.plain.goal
     assert "White's king is left out" in " ".join(puzzle.notes)
 
 
@@ -146,7 +148,7 @@ def test_a_released_record_with_passes_still_reads():
     assert "パス" in path.read_text("cp932")
     found = saitan.verify(MINO, path, time_limit=0.1)
     assert (found.solves, found.length) == (True, 6)
-    assert saitan.load(path, goal=MINO.source["goal"]).start == MINO.goal
+    assert saitan.load(path, goal=MINO.source["goal"]).plain.start == MINO.plain.goal
 
 
 def test_white_answers_a_check_where_it_can():

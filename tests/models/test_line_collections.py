@@ -123,7 +123,10 @@ def test_rows_of_larger_boards_are_not_taken_for_boards(tmp_path):
 def test_one_goal_for_all_the_lines(tmp_path):
     path = saved(tmp_path, "\n".join(TILES))
     first, second = (saitan.load(path, level=level, goal=TILES[1]) for level in (1, 2))
-    assert (first.solved(first.start), second.solved(second.start)) == (False, True)
+    assert (first.plain.solved(first.plain.start), second.plain.solved(second.plain.start)) == (
+        False,
+        True,
+    )
     with pytest.raises(InputError, match="has 3 levels; pick one"):
         saitan.load(path)
 

@@ -46,4 +46,4 @@ def test_tiles_that_suit_only_the_other_usual_goal_need_a_goal():
     with pytest.raises(saitan.InputError, match="gap first"):
         saitan.load("1 0 " + " ".join(map(str, range(2, 16))))
     loyds = " ".join(map(str, [*range(1, 14), 15, 14, 0]))
-    assert "parity" in saitan.load(loyds).obstacle()
+    assert "parity" in saitan.load(loyds).plain.obstacle()

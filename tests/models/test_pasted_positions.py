@@ -40,7 +40,7 @@ def board(text):
         "\n".join(map(str.__add__, BARE.replace("\u3000", "・").split(), "七八九")),
         CAMP.replace("/", "\n"),
         CAMP.replace("1B5R1", "１Ｂ５Ｒ１"),
-        shogi(CAMP, CAMP).goal_diagram(),
+        shogi(CAMP, CAMP).view.goal_diagram(),
     ],
 )
 def test_one_board_however_typed(text):
@@ -93,7 +93,8 @@ def test_pasted_diagrams_give_22(cli):
     )
     assert "takes 22 moves" in done.out
     assert (
-        saitan.load("startpos", goal=DATA / "swap-goal.txt").goal == saitan.load("shogi-swap").goal
+        saitan.load("startpos", goal=DATA / "swap-goal.txt").plain.goal
+        == saitan.load("shogi-swap").plain.goal
     )
 
 

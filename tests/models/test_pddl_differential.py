@@ -24,7 +24,7 @@ def loaded(problem, folder):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_prove_agrees_with_a_search_of_the_rules(tmp_path, seed):
-    problem = RandomProblem(random.Random(seed), costs=seed % 2)
+    problem = RandomProblem(random.Random(seed), costs=seed % 2 == 1)
     puzzle = loaded(problem, tmp_path)
     if puzzle is not None:
         result = saitan.prove(puzzle, engines=["astar" if puzzle.has_costs else "bfs"])
@@ -36,20 +36,24 @@ def test_prove_agrees_with_a_search_of_the_rules(tmp_path, seed):
 def test_every_move_from_every_position_agrees(tmp_path, first_seed):
     compared = with_groups = 0
     for seed in range(first_seed, first_seed + 50):
-        problem = RandomProblem(random.Random(seed), costs=seed % 2, derived=seed % 5 == 0)
+        problem = RandomProblem(random.Random(seed), costs=seed % 2 == 1, derived=seed % 5 == 0)
         puzzle = loaded(problem, tmp_path)
         if puzzle is None:
             continue
-        constant = problem.start - puzzle.start  # no action of this problem changes their predicate
-        whole = puzzle.with_whole_positions()
-        states = {whole.encode(state - constant) for state in problem.distances}
+        constant = (
+            problem.start - puzzle.plain.start
+        )  # no action of this problem changes their predicate
+        whole = puzzle.without_projection()
+        states = {whole.encoding.encode(state - constant) for state in problem.distances}
         assert len(states) == len(problem.distances), seed
-        audit.compare_moves(whole, whole.start)
+        audit.compare_moves(whole, whole.plain.start)
         for state in problem.distances:
             position = state - constant
-            found = {(m, to | constant, puzzle.cost(m)) for m, to in puzzle.moves(position)}
+            found = {
+                (m, to | constant, puzzle.plain.cost(m)) for m, to in puzzle.plain.moves(position)
+            }
             assert found == set(problem.moves(state)), seed
-            assert puzzle.solved(position) == problem.solved(state), seed
+            assert puzzle.plain.solved(position) == problem.solved(state), seed
             audit.compare_moves(puzzle, position)
         compared += 1
         with_groups += any(len(variable.values) > 2 for variable in puzzle.task.variables)

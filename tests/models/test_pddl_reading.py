@@ -196,7 +196,7 @@ def test_a_false_mutex_group_is_not_proved_and_would_not_pass_the_audit(monkeypa
 def test_an_action_that_grounding_lost_would_not_pass_the_audit(tmp_path, monkeypatch):
     def without_the_first(problem, budget):
         whole = grounding.ground(problem, budget)
-        return grounding.Ground(whole.facts, whole.start, whole.actions[1:])
+        return grounding.Ground(whole.facts, whole.plain.start, whole.actions[1:])
 
     monkeypatch.setattr(encoding, "ground", without_the_first)
     with pytest.raises(InternalError, match="the plain rules allow"):
@@ -252,7 +252,10 @@ def test_whole_positions_keep_apart_what_the_goal_does_not_need(tmp_path, goal, 
     domain = """(define (domain d) (:predicates (l) (r) (done) (never))
      (:action left :effect (and (l) (done))) (:action right :effect (and (r) (done))))"""
     puzzle = load(tmp_path, domain, f"(define (problem p) (:domain d) (:goal {goal}))")
-    whole = puzzle.with_whole_positions()
-    results = [after for _, after in puzzle.moves(puzzle.start)]
-    assert (len(set(map(puzzle.encode, results))), len(set(map(whole.encode, results)))) == (1, 2)
+    whole = puzzle.without_projection()
+    results = [after for _, after in puzzle.plain.moves(puzzle.plain.start)]
+    assert (
+        len(set(map(puzzle.encoding.encode, results))),
+        len(set(map(whole.encoding.encode, results))),
+    ) == (1, 2)
     assert saitan.explore(whole).shortest_solutions == solutions

@@ -10,7 +10,7 @@ ONE_WAY = [["A", "B"]]
 
 
 def reason(puzzle):
-    return reduce(puzzle.task).obstacle(puzzle.describe_unreachable)
+    return reduce(puzzle.task).obstacle(puzzle.encoding.describe_unreachable)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from saitan.models.replay.judge import judge_text
 
 WAREHOUSE = EXAMPLES / "warehouse.sok"
 FIRST = saitan.load(WAREHOUSE, level=1)
-ROWS = FIRST.diagram(FIRST.start)
+ROWS = FIRST.view.diagram(FIRST.plain.start)
 SOLUTION = "LullddrR"
 
 
@@ -25,16 +25,16 @@ def level(text, metric="moves"):
 def fewest_pushes(puzzle):
     """From the plain rules alone: a layer for each push, closed under walking."""
     seen = set()
-    layer = [puzzle.start]
+    layer = [puzzle.plain.start]
     pushes = 0
     while layer:
         pushed = []
         for position in layer:
-            if puzzle.solved(position):
+            if puzzle.plain.solved(position):
                 return pushes
             if position not in seen:
                 seen.add(position)
-                for _, after in puzzle.moves(position):
+                for _, after in puzzle.plain.moves(position):
                     (layer if after.boxes == position.boxes else pushed).append(after)
         layer = pushed
         pushes += 1
@@ -70,7 +70,10 @@ def test_the_task_has_the_fatal_pushes_and_the_reduction_takes_them_out():
     assert dead == top_row | {"r3c2", "r4c2"}
     assert "push r4c4 up" in {action.name for action in puzzle.task.actions}
     assert "push r4c4 up" not in {action.name for action in reduction.task.actions}
-    assert puzzle.describe_frozen(reduction.frozen) == "7 of 15 squares, where no box ever goes"
+    assert (
+        puzzle.encoding.describe_frozen(reduction.frozen)
+        == "7 of 15 squares, where no box ever goes"
+    )
 
 
 @pytest.mark.parametrize("metric", ["moves", "pushes"])
@@ -90,20 +93,20 @@ def test_reasons_in_the_familys_words(rows, why, metric):
 
 def test_needless_walking_is_taken_out_and_the_pushes_put_in_order():
     puzzle = level("#########|#. $@$ .#|#########", "pushes")
-    assert "".join(puzzle.tidied(list("LrRlrllLrrrR"))) in ("LLrrRR", "RRllLL")
+    assert "".join(puzzle.notation.tidied(list("LrRlrllLrrrR"))) in ("LLrrRR", "RRllLL")
 
 
 @pytest.mark.parametrize("engine", ["astar", "symbolic", "reference"])
 def test_no_engines_plan_wanders(engine):
     puzzle = saitan.load(WAREHOUSE, level=3, metric="pushes")
     moves = alone(engine, puzzle).moves
-    positions = list(puzzle.positions(moves))
+    positions = list(puzzle.plain.positions(moves))
     for walk in re.finditer("[lurd]+", "".join(moves)):
         near = {positions[walk.start()]}
         for _ in walk[0][1:]:
-            near |= {to for at in near for move, to in puzzle.moves(at) if move.islower()}
+            near |= {to for at in near for move, to in puzzle.plain.moves(at) if move.islower()}
         assert positions[walk.end()] not in near
-    assert len(puzzle.tidied(list(moves))) == len(moves)
+    assert len(puzzle.notation.tidied(list(moves))) == len(moves)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def load(tmp_path):
 
 
 def drawn(puzzle):
-    return puzzle.diagram(puzzle.start)
+    return puzzle.view.diagram(puzzle.plain.start)
 
 
 def counted(text):

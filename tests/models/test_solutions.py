@@ -10,7 +10,6 @@ from support import DATA, make, small_puzzles
 
 import saitan
 from saitan.models.errors import InputError
-from saitan.models.formats.solutions import plan_file
 from saitan.models.formats.text import decode
 from saitan.models.replay.judge import judge_list, judge_text
 
@@ -71,24 +70,31 @@ def hostile_tasks(draw):
 @given(data=st.data(), seed=st.integers(0, 99))
 def test_whatever_is_written_reads_back(puzzles, data, seed):
     puzzle, rng = data.draw(puzzles), random.Random(seed)
-    position, moves = puzzle.start, []
+    position, moves = puzzle.plain.start, []
     for _ in range(rng.randint(1, 6)):
-        legal = list(puzzle.moves(position))
+        legal = list(puzzle.plain.moves(position))
         if legal:
             move, position = rng.choice(legal)
             moves.append(move)
-    written = [plan_file(moves), json.dumps({"moves": moves}).encode()]
+    written = [puzzle.notation.writers()[".plan"](moves, ""), json.dumps({"moves": moves}).encode()]
     if moves:
-        written += [write(moves) for end, write in puzzle.writers().items() if end != ".kif"]
+        written += [
+            write(moves, "") for end, write in puzzle.notation.writers().items() if end != ".kif"
+        ]
     for content in written:
         found = judge_text(puzzle, decode(content))
         assert (found.length, found.first_illegal) == (len(moves), None)
-        assert found.reason is None or not puzzle.solved(position)
+        assert found.reason is None or not puzzle.plain.solved(position)
 
 
 @pytest.mark.parametrize("name", HOSTILE)
 def test_a_plan_of_one_hostile_name_reads_back(name):
-    assert judge_text(chain([name]), decode(plan_file([name])))[:3] == (1, None, None)
+    puzzle = chain([name])
+    assert judge_text(puzzle, decode(puzzle.notation.writers()[".plan"]([name], "")))[:3] == (
+        1,
+        None,
+        None,
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from support import make
 
 from saitan import InputError
+from saitan.models.keys import from_keys
 from saitan.models.reduction import reduce
 from saitan.models.task import WITHOUT_LOSING
 
@@ -16,10 +17,10 @@ DRAWS = 400
 
 
 def in_reach(puzzle):
-    seen = {puzzle.start: None}
-    queue = [puzzle.start]
+    seen = {puzzle.plain.start: None}
+    queue = [puzzle.plain.start]
     for position in queue:
-        for _, after in puzzle.moves(position):
+        for _, after in puzzle.plain.moves(position):
             if after not in seen:
                 seen[after] = None
                 queue.append(after)
@@ -50,7 +51,8 @@ def sliding(rng):
     goal = [rng.choice("??.") if sign in hidden else sign for sign in goal]
     ends = {"start": "".join(start), "goal": "".join(goal)}
     rows = {end: [text[:3], text[3:]] for end, text in ends.items()}
-    return make("sliding", metric=rng.choice(["step", "slide", "path"]), **rows)
+    # The importer refuses a board with too few gaps, but a certificate may hold one.
+    return from_keys({"kind": "sliding", "metric": rng.choice(["step", "slide", "path"]), **rows})
 
 
 def sokoban(rng):
@@ -107,12 +109,12 @@ def check_unreachable(puzzle, reason, reduction):
     claim = reason.removesuffix(f" {WITHOUT_LOSING}")
     (pattern,) = [pattern for pattern in DENIED if re.fullmatch(pattern, claim)]
     dead = reduction.dead
-    queue = [puzzle.start]
+    queue = [puzzle.plain.start]
     for position in queue:
         assert not DENIED[pattern](puzzle, position, *re.fullmatch(pattern, claim).groups()), reason
-        before = puzzle.encode(position)
-        for _, after in puzzle.moves(position):
-            facts = enumerate(puzzle.encode(after))
+        before = puzzle.encoding.encode(position)
+        for _, after in puzzle.plain.moves(position):
+            facts = enumerate(puzzle.encoding.encode(after))
             if after not in queue and not any(x in dead[v] and x != before[v] for v, x in facts):
                 queue.append(after)
     return pattern
@@ -130,13 +132,13 @@ def check_obstacle(puzzle, reason, positions):
             assert want[words[-1]] < have[words[-1]] and len(plain.goal) == len(plain.pegs)
     elif reason.startswith("no move can put"):
         for stacks in positions:
-            for move, after in puzzle.moves(stacks):
+            for move, after in puzzle.plain.moves(stacks):
                 top = list(map(str, after[plain.pegs.index(move[-1])][-2:]))
                 assert top != [words[8], words[5]]
     elif reason.startswith("the goal has more empty cells"):
         assert all(len(plain.empty(position)) < len(plain.vacant) for position in positions)
     elif reason.startswith("nothing can move"):
-        assert positions == [puzzle.start] and not plain.empty(puzzle.start)
+        assert positions == [puzzle.plain.start] and not plain.empty(puzzle.plain.start)
     else:
         check_parity(puzzle, reason, positions)
     return " ".join(words[:3])
@@ -146,12 +148,12 @@ def check_parity(puzzle, reason, positions):
     plain = puzzle.plain
     exchanges, gap_moves = re.findall(r"an (even|odd) number", reason)
     for position in positions:
-        for _, after in puzzle.moves(position):
+        for _, after in puzzle.plain.moves(position):
             (gap,), (next_gap,) = plain.empty(position), plain.empty(after)
             assert abs(gap[0] - next_gap[0]) + abs(gap[1] - next_gap[1]) == 1
-    (gap,) = plain.empty(puzzle.start)
+    (gap,) = plain.empty(puzzle.plain.start)
     (goal_gap,) = plain.floor - set(plain.targets.values())
-    ends = [(gap, goal_gap), *((plain.start[i], at) for i, at in plain.targets.items())]
+    ends = [(gap, goal_gap), *((plain.start.anchors[i], at) for i, at in plain.targets.items())]
     order = [end for _, end in sorted(ends)]
     inversions = sum(later < end for i, end in enumerate(order) for later in order[i:])
     assert ("even", "odd")[inversions % 2] == exchanges
@@ -168,12 +170,12 @@ def test_every_reason_is_true(draw, wordings):
         except InputError:
             continue
         reduction = reduce(puzzle.task)
-        obstacle = puzzle.obstacle()
-        reason = obstacle or reduction.obstacle(puzzle.describe_unreachable)
+        obstacle = puzzle.plain.obstacle()
+        reason = obstacle or reduction.obstacle(puzzle.encoding.describe_unreachable)
         if reason is None:
             continue
         positions = in_reach(puzzle)
-        assert not any(map(puzzle.solved, positions)), reason
+        assert not any(map(puzzle.plain.solved, positions)), reason
         if obstacle:
             seen.add(check_obstacle(puzzle, reason, positions))
         else:

@@ -73,7 +73,9 @@ def test_a_new_certificate_keeps_the_car(tmp_path):
 )
 def test_which_car_is_red(keys, red, is_assumed):
     puzzle = typed("rush-hour", **keys)
-    assert f"{red} must touch" in puzzle.rules and red * 2 in puzzle.goal_diagram().replace(" ", "")
+    assert f"{red} must touch" in puzzle.rules and red * 2 in puzzle.view.goal_diagram().replace(
+        " ", ""
+    )
     assert puzzle.assumed == ((f"{red} is the red car",) if is_assumed else ())
 
 

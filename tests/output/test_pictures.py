@@ -69,17 +69,20 @@ def places(page):
 def test_every_control_keeps_the_picture_and_the_list_in_step(visit, puzzle):
     result = solved(puzzle)
     page, puzzle = visit(result), result._subject
-    positions = list(puzzle.positions(result.moves))
+    positions = list(puzzle.plain.positions(result.moves))
 
     def is_at(step):
         expect(page.locator("#counter")).to_have_text(f"{step} / {result.length}")
-        pieces = puzzle.scene(positions[step]).pieces
+        pieces = puzzle.view.scene(positions[step]).pieces
         assert places(page) == sorted(
             (round(svg.UNIT * x, 1), round(svg.UNIT * y, 1)) for _, x, y in pieces
         )
         current = page.locator("#moves [aria-current]")
         if step:
-            assert puzzle.spell(positions[step - 1], result.moves[step - 1]) in current.inner_text()
+            assert (
+                puzzle.notation.spell(positions[step - 1], result.moves[step - 1])
+                in current.inner_text()
+            )
         else:
             assert current.count() == 0
 

@@ -28,7 +28,7 @@ import saitan
 from saitan import testing
 from saitan.certificates.checker.justification import Rejected, justify
 from saitan.models import catalog
-from saitan.models.families.hanoi.encoding import ByDisc, ByPlace
+from saitan.models.families.hanoi.encoding import ByPlace
 from saitan.models.reduction import reduce
 from saitan.models.task import Action, Task, Variable
 from saitan.proving import audit
@@ -50,7 +50,7 @@ def test_engines_rules_and_obstacles_agree(family, data):
         assert alone("cpsat", puzzle, up_to=8).length is None
     else:
         assert optimum(puzzle, "cpsat") == truth
-        assert not puzzle.obstacle() and not reduce(puzzle.task).obstacle()
+        assert not puzzle.plain.obstacle() and not reduce(puzzle.task).obstacle()
 
 
 @pytest.mark.parametrize("prices", [None, (0, 0, 1, 3), (1, 2, 7)], ids=str)
@@ -60,7 +60,7 @@ def test_engines_agree_on_costs(prices):
         puzzle = declared(task)
         truth = costs_to_the_goal(task)[task.start]
         results = [alone(engine, puzzle) for engine in ("astar", "symbolic", "reference")]
-        if not puzzle.has_free_moves and truth < 40:
+        if not puzzle.plain.has_free_moves and truth < 40:
             results.append(alone("cpsat", puzzle))
         for result in results:
             assert result.status in ("optimal", "unsolvable")
@@ -79,7 +79,7 @@ def test_engines_agree_on_conditional_effects(prices):
         engines = ["astar", "symbolic", "reference"]
         if not puzzle.has_costs:
             engines.append("bfs")
-        if not puzzle.has_free_moves and truth < 40:
+        if not puzzle.plain.has_free_moves and truth < 40:
             engines.append("cpsat")
         for engine in engines:
             result = alone(engine, puzzle)
@@ -91,9 +91,9 @@ def test_engines_agree_on_conditional_effects(prices):
 
 @given(small_towers())
 def test_the_two_encodings_of_hanoi_agree(puzzle):
-    assume(ByDisc.suits(puzzle.plain))
+    assume(puzzle.plain.sizes_fix_the_order())
     by_place = make(**puzzle.source)
-    by_place.encoding = ByPlace(puzzle.plain)
+    by_place._encoding = ByPlace(puzzle.plain)
     testing.check_puzzle(by_place)
     assert optimum(by_place) == optimum(puzzle)
 
@@ -101,7 +101,7 @@ def test_the_two_encodings_of_hanoi_agree(puzzle):
 @given(st.permutations(range(6)))
 def test_parity_decides_tiles_exactly(tiles):
     puzzle = make("tiles", start=[list(tiles[:3]), list(tiles[3:])])
-    assert (puzzle.obstacle() is None) == (brute_force(puzzle) is not None)
+    assert (puzzle.plain.obstacle() is None) == (brute_force(puzzle) is not None)
 
 
 @pytest.mark.parametrize("name", [entry.name.replace(":N", ":3") for entry in catalog.entries()])
@@ -128,13 +128,13 @@ def test_shogi_moves_and_notation_match_rsshogi():
             continue
         compared += 1
         quiet = {m.to_usi() for m in board.legal_moves() if board.is_square_empty(m.to_sq)}
-        assert {name for name, _ in puzzle.moves(puzzle.start)} == quiet, sfen
+        assert {name for name, _ in puzzle.plain.moves(puzzle.plain.start)} == quiet, sfen
         if compared < 25:
-            audit.compare_moves(puzzle, puzzle.start)
+            audit.compare_moves(puzzle, puzzle.plain.start)
         for usi in quiet:
-            spelling = puzzle.spell(puzzle.start, usi)
+            spelling = puzzle.notation.spell(puzzle.plain.start, usi)
             assert "▲" + spelling == Move.from_usi(usi).to_ki2(board), sfen
-            assert puzzle.notation.read(puzzle.start, spelling, None) == usi
+            assert puzzle.notation.read(puzzle.plain.start, spelling, None) == usi
             qualified += bool(set(spelling) & set("右左上引寄直"))
     assert qualified > 100
 

@@ -49,7 +49,7 @@ def test_the_automaton_reads_exactly_the_plain_rules_moves(n):
     puzzle = saitan.load(f"hanoi:{n}")
     positions = {
         pegs: tuple(
-            tuple(d for d, p in zip(puzzle.start[0], pegs, strict=True) if p == peg)
+            tuple(d for d, p in zip(puzzle.plain.start[0], pegs, strict=True) if p == peg)
             for peg in range(3)
         )
         for pegs in product(range(3), repeat=n)
@@ -59,7 +59,7 @@ def test_the_automaton_reads_exactly_the_plain_rules_moves(n):
         reading = theorem.FIRST[2]
         for letter in zip(before, after, strict=True):
             reading = reading and CLASSIC.step(reading, *letter)
-        is_move = positions[after] in dict(puzzle.moves(positions[before])).values()
+        is_move = positions[after] in dict(puzzle.plain.moves(positions[before])).values()
         assert is_move == bool(reading and reading.pegs != theorem.ANYWHERE)
         assert not is_move or reading.difference == measure(before) - measure(after)
 
@@ -79,9 +79,9 @@ def test_the_theorem_serves_any_classic_tower_and_no_other():
     tower = list(range(90, 0, -10))
     pegs = {"x": [], "y": tower, "z": []}
     assert saitan.prove(make("hanoi", start=pegs, goal={"x": tower})).length == 511
-    assert not make("hanoi", start=pegs, goal={"y": tower}).classic()
-    assert not make("hanoi", start=pegs, goal={"x": tower}, moves="cyclic").classic()
-    assert not make("hanoi", start=pegs | {"y": [1, 1]}, goal={"x": [1, 1]}).classic()
+    assert not make("hanoi", start=pegs, goal={"y": tower}).plain.classic()
+    assert not make("hanoi", start=pegs, goal={"x": tower}, moves="cyclic").plain.classic()
+    assert not make("hanoi", start=pegs | {"y": [1, 1]}, goal={"x": [1, 1]}).plain.classic()
 
 
 def test_the_kth_move_directly(cli):

@@ -46,7 +46,7 @@ def test_the_swap_takes_22_by_both_engines(cli):
 def test_live_squares_come_out_of_the_reduction(name, squares, actions):
     puzzle = saitan.load(name)
     task = audit.checked_reduction(puzzle).task
-    assert sum(square != "." for square in puzzle.start) == 40
+    assert sum(square != "." for square in puzzle.plain.start) == 40
     assert (len(task.variables), len(task.actions)) == (squares, actions)
 
 

@@ -7,15 +7,15 @@ import pytest
 from costly import with_costs
 from oracles import costs_to_the_goal
 
+from saitan.models.parts.rules import Rules as BaseRules
+from saitan.models.puzzle import Puzzle
 from saitan.models.task import MAX_COST, Action, Task, Variable
 from saitan.solvers import reference
 from saitan.solvers.engine import RulesJob
 
 
-class Rules:
+class Rules(BaseRules):
     """Plain rules from edges (position, position after, cost). A move is named by its index."""
-
-    name = "graph"
 
     def __init__(self, start, goals, edges):
         self.start = start
@@ -33,6 +33,9 @@ class Rules:
 
     def cost(self, move):
         return self.edges[int(move)][2]
+
+    def describe(self):
+        return "a graph"
 
     def encode(self, position):
         return (position,)
@@ -59,7 +62,7 @@ def rules_of(task):
 
 
 def reports(rules, dead=()):
-    return list(reference.run(RulesJob(rules, dead)))
+    return list(reference.run(RulesJob(Puzzle({}, rules, rules, None, None), dead)))
 
 
 def checked_plan(rules, truth):

@@ -47,14 +47,14 @@ def walk_beside_the_task(puzzle):
     if puzzle.moves_in_steps:
         return  # no formulation is given such a puzzle
     task = reduce(puzzle.task).task
-    outline = puzzle.outline().with_moves_of(task)
+    outline = puzzle.encoding.outline().with_moves_of(task)
     stacks = {place: [] for place in outline.places}
     for kind, place in outline.pieces:
         stacks[place].append(kind)
     rng = random.Random(0)
     state = task.start
     for _ in range(30):
-        if not puzzle.obstacle():
+        if not puzzle.plain.obstacle():
             assert meets_the_goal(outline, stacks) == task.is_goal(state)
         onward = list(task.successors(state))
         if not onward:
@@ -83,11 +83,11 @@ def test_alike_tiles_and_turns():
     walk_beside_the_task(make("tiles", start=[[1, 2], [1, 0]], goal=[[1, 1], [2, 0]], alike=True))
     turns = make("chess", start="N2/3/2n", goal="n2/3/2N", turns="alternate")
     walk_beside_the_task(turns)
-    assert turns.outline().takes_turns
+    assert turns.encoding.outline().takes_turns
 
 
 def test_the_swap_in_the_players_words():
-    outline = saitan.load("shogi-swap").outline()
+    outline = saitan.load("shogi-swap").encoding.outline()
     assert len(outline.places) == len(outline.goal) == len(outline.grid)
     wanted = Counter(kind for kinds in outline.goal.values() for kind in kinds)
     assert Counter(piece.kind for piece in outline.pieces) == wanted

@@ -5,16 +5,43 @@ The moves are worked out here afresh, apart from the plain rules, so that each c
 Stored certificates rely on the order of the values and of the actions.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice, pairwise
+from math import factorial, prod
 
 from saitan.models.errors import InputError
-from saitan.models.families.board.pieces import ANY, EMPTY, HOLE, PROMOTED, Game, Move, letters
-from saitan.models.families.paths import RouteFinder, Step, in_steps
-from saitan.models.task import MAX_ACTIONS, Action, Condition, Task, Variable, bounded
+from saitan.models.families.board import descriptions
+from saitan.models.families.board.movement import ZONE_END
+from saitan.models.families.board.pieces import (
+    ANY,
+    CAPITALS_TURN,
+    EMPTY,
+    HOLE,
+    PROMOTED,
+    SMALL_TURN,
+    Game,
+    Move,
+    letters,
+)
+from saitan.models.families.board.rules import BoardRules
+from saitan.models.families.board.unsolvability import blockade
+from saitan.models.families.paths import NOTHING, RouteFinder, Step, in_steps
+from saitan.models.outline import Outline, Piece
+from saitan.models.parts.encoding import Encoding
+from saitan.models.task import (
+    MAX_ACTIONS,
+    Action,
+    Condition,
+    State,
+    Task,
+    Unreachable,
+    Variable,
+    bounded,
+)
 
 ZONE_RANKS = 3
 FIRST_UNPROMOTED_RANK = {"P": 2, "L": 2, "N": 3}  # nearer the top, the piece must promote
@@ -28,7 +55,7 @@ Place = tuple[int, int]
 """The square that a piece is on, and that square's value."""
 
 
-def alphabet(game: Game, start: str, goal: str) -> str:
+def _alphabet(game: Game, start: str, goal: str) -> str:
     """The symbols that a square can hold. A symbol's index is its value in the Task."""
     symbols = set(start + goal) - {EMPTY, ANY}
     if game.full_rules:
@@ -37,28 +64,95 @@ def alphabet(game: Game, start: str, goal: str) -> str:
     return EMPTY + "".join(sorted(symbols))
 
 
-def compile_board(game: Game, start: str, goal: str) -> Task:
-    symbols = alphabet(game, start, goal)
-    compiler = _Compiler(game, start, symbols)
-    values = tuple(VALUE_NAMES.get(symbol) or letters(symbol) for symbol in symbols)
-    wanted = {square: symbol for square, symbol in enumerate(goal) if symbol != ANY}
-    squares = Task(
-        variables=tuple(Variable(game.square_name(square), values) for square in range(len(start))),
-        actions=(),
-        start=tuple(compiler.value[symbol] for symbol in start),
-        goal={square: compiler.only[symbol] for square, symbol in wanted.items()},
-        forbidden=compiler.attacks() if game.forbids_attacks else tuple(compiler.checks()),
-    )
-    if game.counts_paths:
-        return _with_paths(squares, compiler)
-    if game.takes_turns:
-        return replace(
-            squares,
-            variables=(*squares.variables, TURN),
-            actions=bounded(compiler.actions_in_turn()),
-            start=(*squares.start, TURN.values.index("white")),
+class BoardEncoding(Encoding[str]):
+    def __init__(self, rules: BoardRules) -> None:
+        self.rules = rules
+        self.game = rules.game
+        self.start = rules.start_board
+        self.goal = rules.goal
+        self.symbols = _alphabet(self.game, self.start, self.goal)
+        self._values = {ord(symbol): value for value, symbol in enumerate(self.symbols)}
+        self._values |= {ord(CAPITALS_TURN): 0, ord(SMALL_TURN): 1}
+
+    def compile(self) -> Task:
+        game, start, symbols = self.game, self.start, self.symbols
+        compiler = _Compiler(game, start, symbols)
+        values = tuple(VALUE_NAMES.get(symbol) or letters(symbol) for symbol in symbols)
+        wanted = {square: symbol for square, symbol in enumerate(self.goal) if symbol != ANY}
+        squares = Task(
+            variables=tuple(Variable(game.square_name(v), values) for v in range(len(start))),
+            actions=(),
+            start=tuple(compiler.value[symbol] for symbol in start),
+            goal={square: compiler.only[symbol] for square, symbol in wanted.items()},
+            forbidden=compiler.attacks() if game.forbids_attacks else tuple(compiler.checks()),
         )
-    return replace(squares, actions=bounded(step.action for step in compiler.steps()))
+        if game.counts_paths:
+            return _with_paths(squares, compiler)
+        if game.takes_turns:
+            return replace(
+                squares,
+                variables=(*squares.variables, TURN),
+                actions=bounded(compiler.actions_in_turn()),
+                start=(*squares.start, TURN.values.index("white")),
+            )
+        return replace(squares, actions=bounded(step.action for step in compiler.steps()))
+
+    def encode(self, position: str) -> State:
+        # Each symbol becomes the byte that is its value, with no loop in Python.
+        state = tuple(position.translate(self._values).encode("latin-1"))
+        return (*state, NOTHING) if self.moves_in_steps else state
+
+    @cached_property
+    def moves_in_steps(self) -> bool:
+        return self.game.counts_paths and self.task.moves_in_steps
+
+    def outline(self) -> Outline:
+        """A piece's kind is its letter in SFEN, and a place is a square."""
+        game, start, goal = self.game, self.start, self.goal
+        places = {i: game.square_name(i) for i, symbol in enumerate(start) if symbol != HOLE}
+        kinds = {s: letters(s) for s in self.symbols if s not in (EMPTY, HOLE)}
+        wanted = {}
+        for square, place in places.items():
+            if goal[square] != ANY:
+                wanted[place] = (kinds[goal[square]],) if goal[square] in kinds else ()
+        every_piece = [Piece(kind, place) for kind in kinds.values() for place in places.values()]
+        return Outline(
+            places=tuple(places.values()),
+            pieces=tuple(Piece(kinds[start[i]], places[i]) for i in places if start[i] != EMPTY),
+            goal=wanted,
+            grid={place: divmod(square, game.width) for square, place in places.items()},
+            takes_turns=game.takes_turns,
+            _standing={(piece.place, piece.kind): piece for piece in every_piece},
+            _empty={(place, VALUE_NAMES[EMPTY]): place for place in places.values()},
+        )
+
+    def describe_frozen(self, variables: Sequence[int]) -> str:
+        return descriptions.describe_frozen(self.game, self.start, self._squares_among(variables))
+
+    def describe_goal(self, variable: int) -> str:
+        return descriptions.describe_goal(self.game, variable, self.goal[variable])
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
+        cause = blockade(self.rules, self.start, self.goal)
+        square = facts.variable
+        return cause or descriptions.describe_unreachable(self.game, square, self.goal[square])
+
+    def _squares_among(self, variables: Sequence[int]) -> list[int]:
+        """The Task may have one more variable after the squares: the turn, or the moving piece."""
+        return [v for v in variables if v < len(self.start)]
+
+    def count_arrangements(self, live: Sequence[int]) -> int:
+        squares = self._squares_among(live)
+        counts = Counter(self.start[square] for square in squares)
+        placements = factorial(len(squares)) // prod(map(factorial, counts.values()))
+        if self.game.takes_turns and len(squares) < len(live):
+            placements *= 2
+        zone_is_live = self.game.full_rules and any(square < ZONE_END for square in squares)
+        if not zone_is_live:
+            return placements
+        # Each piece that can promote doubles the number.
+        promoting = sum(count for symbol, count in counts.items() if symbol in PROMOTED)
+        return placements << promoting
 
 
 def _with_paths(squares: Task, compiler: "_Compiler") -> Task:

@@ -1,4 +1,4 @@
-"""From the canonical keys of a shogi or chess puzzle to a game, a start and a goal.
+"""From the canonical keys of a shogi or chess puzzle to its rules, and back.
 
 `start` and `goal` are bare boards, as `Game.sfen` writes them. Certificates store these keys, so
 their meaning never changes. Every other way to write a position is for `importers`.
@@ -16,12 +16,15 @@ from saitan.models.families.board.pieces import (
     EMPTY,
     HOLE,
     SHOGI,
+    SMALL_TURN,
     Game,
     Piece,
     check_size,
     letters,
 )
+from saitan.models.families.board.rules import BoardRules
 from saitan.models.formats import fields
+from saitan.models.puzzle import Keys
 
 OPTIONS = {
     "turns": ("any", "alternate"),
@@ -32,8 +35,7 @@ OPTIONS = {
 RUN_OR_SQUARE = re.compile(r"(?s)([1-9][0-9]?)|(\+?.)")
 
 
-def read_keys(data: Mapping[str, Any]) -> tuple[Game, str, str]:
-    """The game, the start and the goal."""
+def read_rules(data: Mapping[str, Any]) -> BoardRules:
     pieces = pieces_of(data)
     shogi = data["kind"] == "shogi"
     takes_turns = is_chosen(data, "turns")
@@ -51,7 +53,7 @@ def read_keys(data: Mapping[str, Any]) -> tuple[Game, str, str]:
         )
     game = Game(width, height, pieces, shogi, takes_turns, forbids_attacks, counts_paths)
     _check_fixtures(game, "".join(start), "".join(goal))
-    return game, "".join(start), "".join(goal)
+    return BoardRules(game, "".join(start), "".join(goal), list(data.get("pieces", ())))
 
 
 def pieces_of(data: Mapping[str, Any]) -> dict[str, Piece]:
@@ -118,3 +120,25 @@ def _check_fixtures(game: Game, start: str, goal: str) -> None:
                     f"goal: White's {game.piece(symbol).name} is on {name} at one end only, which "
                     "needs a capture, a drop or a move by White"
                 )
+
+
+def keys_with_start(source: Keys, rules: BoardRules, position: str) -> Keys:
+    """In a file the capitals move first, so if it is the other side's turn the sides change."""
+    game, goal = rules.game, rules.goal
+    start = game.board(position)
+    if not (game.takes_turns and position.endswith(SMALL_TURN)):
+        return {**source, "start": game.sfen(start)}
+    own_pieces = sorted((game.pieces.keys() - CHESS.keys()) & set((start + goal).upper()))
+    for letter in own_pieces:
+        if letter.lower() == letter:
+            raise InputError(
+                "Black is to move, while in a file the capitals move first, and the colours "
+                f"cannot be exchanged since {letter} has no small letter; name it from A to Z"
+            )
+    change = "with the colours exchanged so that the capitals move first"
+    if own_pieces:  # which may have a front, and the two sides face each other
+        start = start[::-1]
+        goal = goal[::-1]
+        change = f"turned round and {change}"
+    ends = {"start": game.sfen(start.swapcase()), "goal": game.sfen(goal.swapcase())}
+    return {**source, **ends, "title": change}

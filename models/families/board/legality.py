@@ -2,12 +2,12 @@
 
 from saitan.models.errors import MoveError
 from saitan.models.families.board.descriptions import describe_attack
+from saitan.models.families.board.movement import Movement
 from saitan.models.families.board.pieces import EMPTY, HOLE, Game, Move, colour, moved
-from saitan.models.families.board.rules import Rules
 from saitan.models.families.board.spelling import spell
 
 
-def legal_name(rules: Rules, board: str, move: Move) -> str:
+def legal_name(rules: Movement, board: str, move: Move) -> str:
     """The move's name, if the plain rules allow it."""
     name = rules.game.move_name(move)
     if any(legal == name for legal, _ in rules.steps(board)):
@@ -15,7 +15,7 @@ def legal_name(rules: Rules, board: str, move: Move) -> str:
     raise MoveError(_why_illegal(rules, board, move))
 
 
-def only_legal_name(rules: Rules, board: str, piece: str, target: int, moves: list[Move]) -> str:
+def only_legal_name(rules: Movement, board: str, piece: str, target: int, moves: list[Move]) -> str:
     """The name of the one legal move among those that a written move of `piece` could mean."""
     game = rules.game
     if board[target] != EMPTY:
@@ -45,7 +45,7 @@ def _why_not_vacant(game: Game, board: str, target: int) -> str:
     return f"a {game.piece(board[target]).name} is on {there}, and nothing is ever captured"
 
 
-def _why_illegal(rules: Rules, board: str, move: Move) -> str:
+def _why_illegal(rules: Movement, board: str, move: Move) -> str:
     game = rules.game
     origin, target, promotes = move
     here = game.square_name(origin)

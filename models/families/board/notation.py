@@ -1,16 +1,18 @@
-"""Read a written move: USI, CSA and Japanese notation for shogi, and algebraic for chess."""
+"""Written moves: USI, CSA and Japanese notation for shogi, and algebraic for chess."""
 
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese
 from saitan.models.families.board.legality import legal_name, only_legal_name
-from saitan.models.families.board.move_lists import ListCutter
 from saitan.models.families.board.pieces import PROMOTED, Move, moved
 from saitan.models.families.board.records import csa
-from saitan.models.families.board.rules import Rules
-from saitan.models.formats.move_lists import Notation
+from saitan.models.families.board.records.game_state import fits_a_record
+from saitan.models.families.board.rules import BoardRules
+from saitan.models.families.board.spelling import spell_path
+from saitan.models.parts.notation import Notation, Writer
 
 WHITE_STANDS = "White never moves"
 NO_DROPS = "pieces are never dropped"
@@ -38,15 +40,31 @@ FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN")
 class BoardNotation(Notation[str]):
     """The moves of one shogi or chess puzzle."""
 
-    def __init__(self, rules: Rules, start: str) -> None:
+    def __init__(self, rules: BoardRules) -> None:
         self.rules = rules
         self.game = rules.game
-        self.cutter = ListCutter(self.game, start, self._has_the_shape_of_a_move)
+        # Moves are named in USI, whose squares mean nothing to a chess player.
+        self.shows_names = self.game.shogi
+
+    def spell(self, position: str, move: str) -> str:
+        return spell_path(self.rules, position, self.game.named_steps(move))
+
+    def writers(self) -> Mapping[str, Writer]:
+        from saitan.models.families.board.records.writer import write_kif
+
+        start = self.rules.start
+        if fits_a_record(self.game, start):
+            return {**super().writers(), ".kif": lambda moves, _: write_kif(start, moves)}
+        return super().writers()
 
     def split(self, text: str) -> list[str]:
+        # Imported here, since checking a certificate must load no importer.
+        from saitan.models.families.board.move_lists import ListCutter
+
         if self.game.counts_paths and not self.game.shogi:
             text = LINKED_SQUARES.sub(_with_hyphens, text)
-        return self.cutter.split(text)
+        cutter = ListCutter(self.game, self.rules.start_board, self._has_the_shape_of_a_move)
+        return cutter.split(text)
 
     def read(self, position: str, written: str, previous: str | None) -> str:
         if self.game.counts_paths:

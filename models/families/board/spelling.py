@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 
 from saitan.models.families.board import japanese
+from saitan.models.families.board.movement import Movement
 from saitan.models.families.board.pieces import Move, moved
-from saitan.models.families.board.rules import Rules
 
 WORDS = ("", "上", "引", "寄", "直", "左", "右", "左上", "左引", "左寄", "右上", "右引", "右寄")
 """The words that tell alike pieces apart, in the order in which they are preferred."""
 GOES_STRAIGHT = "GSKⓅⓁⓃⓈ"  # only these pieces take 直
 
 
-def spell(rules: Rules, board: str, move: Move) -> str:
+def spell(rules: Movement, board: str, move: Move) -> str:
     game = rules.game
     if game.shogi:
         return _in_japanese(rules, board, move)
     return f"{board[move.origin]}{game.square_name(move.origin)}-{game.square_name(move.target)}"
 
 
-def spell_path(rules: Rules, board: str, steps: Sequence[Move]) -> str:
+def spell_path(rules: Movement, board: str, steps: Sequence[Move]) -> str:
     """One step or more of one piece: Na1-b3-c1, or ７六歩→７五歩."""
     game = rules.game
     if not game.shogi:
@@ -31,7 +31,7 @@ def spell_path(rules: Rules, board: str, steps: Sequence[Move]) -> str:
     return "→".join(spellings)
 
 
-def _in_japanese(rules: Rules, board: str, move: Move) -> str:
+def _in_japanese(rules: Movement, board: str, move: Move) -> str:
     game = rules.game
     symbol = board[move.origin]
     square_and_piece = japanese.square_name(game, move.target) + japanese.long_sign(game, symbol)
@@ -52,7 +52,7 @@ def _in_japanese(rules: Rules, board: str, move: Move) -> str:
     return game.move_name(move)
 
 
-def _telling_words(rules: Rules, board: str, move: Move) -> str | None:
+def _telling_words(rules: Movement, board: str, move: Move) -> str | None:
     """The words that single out the piece among those that could make the move, if any do."""
     symbol = board[move.origin]
     rivals = rules.origins(board, symbol, move.target)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from saitan.models.errors import listing
 from saitan.models.families.board.descriptions import describe_attack, piece_name, piece_on
+from saitan.models.families.board.movement import Movement
 from saitan.models.families.board.pieces import ANY, EMPTY, UNPROMOTED, colour, put, unpromoted
-from saitan.models.families.board.rules import Rules
 
 MOST_SQUARES = 18  # that a reason lists
 MOST_PIECES = 4
@@ -21,7 +21,7 @@ Standing = tuple[int, str]
 """A square, and the piece as it stands there."""
 
 
-def obstacle(rules: Rules, start: str, goal: str) -> str | None:
+def obstacle(rules: Movement, start: str, goal: str) -> str | None:
     """A reason why there is no solution, or None if none is seen at a glance."""
     ends = _Ends(rules, start, goal)
     return (
@@ -29,7 +29,7 @@ def obstacle(rules: Rules, start: str, goal: str) -> str | None:
     )
 
 
-def blockade(rules: Rules, start: str, goal: str) -> str | None:
+def blockade(rules: Movement, start: str, goal: str) -> str | None:
     """A reason that counts as walls the pieces which no solution moves, if that gives one.
 
     It only puts into words what the reduction has proved, so no verdict rests on it.
@@ -46,7 +46,7 @@ def blockade(rules: Rules, start: str, goal: str) -> str | None:
 class _Ends:
     """The start's pieces and the goal's places, each known by its square."""
 
-    def __init__(self, rules: Rules, start: str, goal: str, fixed: Collection[int] = ()) -> None:
+    def __init__(self, rules: Movement, start: str, goal: str, fixed: Collection[int] = ()) -> None:
         self.rules = rules
         self.game = rules.game
         self.start = start

@@ -1,9 +1,8 @@
-"""A puzzle written in Python."""
+"""`saitan.define`: variables and actions written in Python."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -11,15 +10,17 @@ from typing import Any, NamedTuple
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.families.declared.actions import Values
 from saitan.models.families.declared.copies import Value
-from saitan.models.families.declared.names import names_near_the_start
-from saitan.models.families.declared.puzzle import Assignment, Declared
+from saitan.models.families.declared.encoding import DeclaredEncoding
+from saitan.models.families.declared.rules import Assignment, DeclaredRules
+from saitan.models.families.declared.view import DeclaredView
 from saitan.models.formats import fields
-from saitan.models.formats.named_moves import NamedMoves
-from saitan.models.puzzle import Puzzle
+from saitan.models.parts.named_moves import NamedMoves
+from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import MAX_ACTIONS, MAX_FACTS
 
 Pattern = Mapping[str, Value | Iterable[Value]]
 PlainRules = Callable[[dict[str, Value]], Iterable[tuple[str, Assignment]]]
+Draw = Callable[[dict[str, Value]], str]
 
 
 @dataclass(frozen=True)
@@ -38,45 +39,35 @@ class Move(NamedTuple):
     then: Mapping[str, Value | Copy]
 
 
-class DeclaredInPython(Declared):
-    """A Declared puzzle with functions from its author: plain rules, a drawing, or both."""
+class UsersRules(DeclaredRules):
+    """The moves come from the user's own function, and not from the actions."""
 
-    written_by_user = True
+    is_independent = True
 
-    def __init__(
-        self,
-        data: Mapping[str, Any],
-        plain: PlainRules | None,
-        draw: Callable[[dict[str, Value]], str] | None,
-    ) -> None:
-        super().__init__(data)
-        self.plain = plain
-        self.draw = draw
-        self.has_plain_rules = plain is not None
+    def __init__(self, name: str, keys: Keys, function: PlainRules, draw: Draw | None) -> None:
+        super().__init__(keys)
+        self.name = name
+        self.function = function
+        self.users_functions = (function,) if draw is None else (function, draw)
 
     def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
-        if self.plain is None:
-            yield from super().outcomes(position)
-            return
-        moves = self.plain(self.named(position))
+        moves = self.function(self.named(position))
         pairs = moves.items() if isinstance(moves, Mapping) else moves
         for name, after in pairs:
             with at(f"{self.name}: the plain rules' move {quoted(name)}"):
                 checked = fields.printable(name), self.position(_as_data("its result", after))
             yield checked
 
-    @cached_property
-    def notation(self) -> NamedMoves[Values]:
-        names = {action.name for action in self.actions}
-        if self.plain is not None:
-            names |= names_near_the_start(self)
-        return NamedMoves(self.moves, names)
+
+class UsersView(DeclaredView):
+    def __init__(self, name: str, rules: DeclaredRules, draw: Draw) -> None:
+        super().__init__(rules)
+        self.name = name
+        self.draw = draw
 
     def diagram(self, position: Values) -> str:
-        if self.draw is None:
-            return super().diagram(position)
         with at(f"{self.name}: draw"):
-            return fields.typed(self.draw(self.named(position)), str)
+            return fields.typed(self.draw(self.rules.named(position)), str)
 
 
 def define(
@@ -89,7 +80,7 @@ def define(
     forbidden: Iterable[Pattern] = (),
     costs: Mapping[str, int] | None = None,
     rules: PlainRules | None = None,
-    draw: Callable[[dict[str, Value]], str] | None = None,
+    draw: Draw | None = None,
 ) -> Puzzle[Any]:
     """Make a puzzle from variables and actions. A state is a dict from variables to values.
 
@@ -118,8 +109,12 @@ def define(
         }
         if costs is not None:
             data["costs"] = _costs_data(costs)
-        puzzle = DeclaredInPython(data, rules, draw)
-        puzzle.name = fields.printable(name)
+        name = fields.printable(name)
+        plain = DeclaredRules(data) if rules is None else UsersRules(name, data, rules, draw)
+        notation = NamedMoves(plain, plain.costs, complete=rules is None)
+        view = DeclaredView(plain) if draw is None else UsersView(name, plain, draw)
+        puzzle = Puzzle(data, plain, DeclaredEncoding(plain), notation, view)
+    puzzle.name = name
     return puzzle
 
 

@@ -1,19 +1,35 @@
 """Declared actions as a Task's: values become numbers, and copies become conditional effects."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
-from saitan.models.families.declared.actions import Allowed, DeclaredAction
+from saitan.models.families.declared.actions import Allowed, DeclaredAction, Values
 from saitan.models.families.declared.copies import DeclaredCopy, Value
-from saitan.models.task import Action, Condition, ConditionalEffect
+from saitan.models.families.declared.rules import DeclaredRules
+from saitan.models.parts.encoding import Encoding
+from saitan.models.task import Action, Condition, ConditionalEffect, State, Task, Variable, bounded
 
 
-class Encoding:
-    """`numbers[v][value]` is what the Task calls a value of variable v."""
-
-    def __init__(self, numbers: Sequence[Mapping[Value, int]]) -> None:
-        self.numbers = numbers
+class DeclaredEncoding(Encoding[Values]):
+    def __init__(self, rules: DeclaredRules) -> None:
+        self.rules = rules
+        self.numbers = list(rules.domains.values())
+        """`numbers[v][value]` is the Task's number for a value of variable v."""
+        self.has_conditional_effects = any(a.copies or a.conditional for a in rules.actions)
         self._shared: dict[tuple[int, tuple[Value, ...]], Condition] = {}
+
+    def compile(self) -> Task:
+        rules = self.rules
+        return Task(
+            tuple(Variable(name, tuple(map(str, xs))) for name, xs in rules.domains.items()),
+            bounded(self.action(action, rules.costs[action.name]) for action in rules.actions),
+            self.encode(rules.start),
+            self.condition(rules.goal),
+            tuple(map(self.condition, rules.forbidden)),
+        )
+
+    def encode(self, position: Values) -> State:
+        return tuple(xs[x] for xs, x in zip(self.numbers, position, strict=True))
 
     def condition(self, pattern: Allowed) -> Condition:
         numbers = self.numbers

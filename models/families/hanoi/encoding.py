@@ -1,36 +1,30 @@
 """Two ways to write Hanoi as a Task: a peg for each disc, or a disc for each place in a stack."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import factorial, perm, prod
 
-from saitan.models.families.hanoi.rules import Disc, Rules, Stack, Stacks
-from saitan.models.task import Action, State, Task, Unreachable, Variable, bounded
+from saitan.models.families.hanoi.rules import Disc, HanoiRules, Stack, Stacks
+from saitan.models.outline import NamedFact, Outline, Piece
+from saitan.models.parts.encoding import Encoding
+from saitan.models.task import WITHOUT_LOSING, Action, State, Task, Unreachable, Variable, bounded
 
 EMPTY = frozenset([0])
 
 
-def _lightest_first(rules: Rules, discs: set[Disc] | Stack) -> list[Disc]:
+def _lightest_first(rules: HanoiRules, discs: set[Disc] | Stack) -> list[Disc]:
     """Each disc comes before those that it may go on."""
     return sorted(discs, reverse=rules.reverse)
 
 
-class ByDisc:
-    """A variable for each disc, whose value is its peg. The order on a peg goes without saying."""
+class ByDisc(Encoding[Stacks]):
+    """A variable for each disc, whose value is its peg. Sizes give the order on a peg."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: HanoiRules) -> None:
         self.rules = rules
         discs = _lightest_first(rules, rules.discs)
         self.index = {disc: v for v, disc in enumerate(discs)}
-
-    @staticmethod
-    def suits(rules: Rules) -> bool:
-        """Whether sizes alone settle each stack's order, and the goal names only known discs."""
-        discs = rules.discs
-        wanted = sum(rules.goal.values(), ())
-        sizes_differ = len({disc.size for disc in discs}) == len(discs)
-        wanted_exist = len(set(wanted) & set(discs)) == len(wanted)
-        stacks = (*rules.start, *rules.goal.values())
-        in_order = all(list(stack[::-1]) == _lightest_first(rules, stack) for stack in stacks)
-        return sizes_differ and wanted_exist and in_order
 
     def encode(self, stacks: Stacks) -> State:
         state = [0] * len(self.index)
@@ -39,14 +33,16 @@ class ByDisc:
                 state[self.index[disc]] = peg
         return tuple(state)
 
-    def describe_failure(self, facts: Unreachable) -> str:
-        """What cannot be done, in terms of discs and pegs."""
+    def count_arrangements(self, live: Sequence[int]) -> int:
+        return int(len(self.rules.pegs) ** len(live))
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
         disc = list(self.index)[facts.variable]
         pegs = " or ".join(self.rules.pegs[peg] for peg in facts.wanted)
-        return f"disc {disc} cannot reach peg {pegs}"
+        return f"disc {disc} cannot reach peg {pegs} {WITHOUT_LOSING}"
 
-    def describe_goal(self, variable: int, wanted: frozenset[int]) -> str:
-        """A part of the goal, in terms of discs and pegs."""
+    def describe_goal(self, variable: int) -> str:
+        wanted = self.task.goal[variable]
         disc = list(self.index)[variable]
         pegs = " or ".join(self.rules.pegs[peg] for peg in sorted(wanted))
         return f"disc {disc} is on peg {pegs}" if wanted else f"disc {disc} is on no peg"
@@ -69,11 +65,18 @@ class ByDisc:
         variables = tuple(Variable(f"disc {disc}", rules.pegs) for disc in self.index)
         return Task(variables, bounded(self._actions()), self.encode(rules.start), goal)
 
+    def outline(self) -> Outline:
+        standing = {
+            (self.task.variables[v].name, peg): Piece(str(disc), peg)
+            for (disc, v), peg in product(self.index.items(), self.rules.pegs)
+        }
+        return _outline(self.rules, standing)
 
-class ByPlace:
+
+class ByPlace(Encoding[Stacks]):
     """A variable for each height on each peg, whose value is the disc there, or 0 for none."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: HanoiRules) -> None:
         self.rules = rules
         discs = set(sum((*rules.start, *rules.goal.values()), ()))
         self.value = {disc: x for x, disc in enumerate(_lightest_first(rules, discs), 1)}
@@ -86,17 +89,17 @@ class ByPlace:
     def encode(self, stacks: Stacks) -> State:
         return tuple(x for stack in stacks for x in self._column(stack))
 
-    def describe_failure(self, facts: Unreachable) -> str:
-        """What cannot be done, in terms of discs and pegs."""
+    def describe_unreachable(self, facts: Unreachable) -> str:
         peg, level = divmod(facts.variable, self.height)
         name = self.rules.pegs[peg]
         wanted = self.rules.goal[peg]
         if level >= len(wanted):
-            return f"peg {name} cannot be cleared as the goal asks"
-        return f"disc {wanted[level]} cannot reach place {level + 1} from the bottom of peg {name}"
+            return f"peg {name} cannot be cleared as the goal asks {WITHOUT_LOSING}"
+        place = f"place {level + 1} from the bottom of peg {name}"
+        return f"disc {wanted[level]} cannot reach {place} {WITHOUT_LOSING}"
 
-    def describe_goal(self, variable: int, wanted: frozenset[int]) -> str:
-        """A part of the goal, in terms of discs and pegs."""
+    def describe_goal(self, variable: int) -> str:
+        wanted = self.task.goal[variable]
         peg, level = divmod(variable, self.height)
         place = f"place {level + 1} from the bottom of peg {self.rules.pegs[peg]}"
         if wanted == EMPTY:
@@ -137,3 +140,32 @@ class ByPlace:
         }
         variables = tuple(Variable(place, values) for place in places)
         return Task(variables, bounded(self._actions()), self.encode(rules.start), goal)
+
+    def outline(self) -> Outline:
+        standing = {
+            (variable.name, str(disc)): Piece(str(disc), self.rules.pegs[v // self.height])
+            for (v, variable), disc in product(enumerate(self.task.variables), self.value)
+        }
+        return _outline(self.rules, standing)
+
+    def count_arrangements(self, live: Sequence[int]) -> int:
+        """Write the discs in a row, with a bar between one peg and the next."""
+        rows = perm(self.count + len(self.rules.pegs) - 1, self.count)
+        return rows // prod(map(factorial, Counter(self.rules.discs).values()))
+
+
+def _outline(rules: HanoiRules, standing: dict[NamedFact, Piece]) -> Outline:
+    """A piece's kind is a disc's size and colour, and a place is a peg."""
+    pegs = rules.pegs
+    discs = set(rules.discs)
+    stacks = zip(pegs, rules.start, strict=True)
+    return Outline(
+        places=pegs,
+        pieces=tuple(Piece(str(disc), peg) for peg, stack in stacks for disc in stack),
+        goal={pegs[peg]: tuple(map(str, stack)) for peg, stack in rules.goal.items()},
+        rests_on={
+            str(disc): frozenset(str(below) for below in discs if rules.fits(disc, below))
+            for disc in rules.discs
+        },
+        _standing=standing,
+    )

@@ -1,4 +1,4 @@
-"""From the keys of a Hanoi puzzle file to its rules."""
+"""From the keys of a Hanoi puzzle file to its rules, and back."""
 
 import re
 import unicodedata
@@ -7,8 +7,9 @@ from itertools import permutations
 from typing import Any
 
 from saitan.models.errors import InputError, at, quoted, unknown
-from saitan.models.families.hanoi.rules import MAX_DISCS, MAX_PEGS, Disc, Rules, Stack
+from saitan.models.families.hanoi.rules import MAX_DISCS, MAX_PEGS, Disc, HanoiRules, Stack, Stacks
 from saitan.models.formats import fields
+from saitan.models.puzzle import Keys
 
 GRAPHS: dict[str, Callable[[int, int, int], bool]] = {
     "any": lambda a, b, pegs: True,
@@ -21,7 +22,7 @@ MAX_SIZE = 999_999
 _DISC = r"\s*(?P<size>[0-9]{1,6})\s*(?P<colour>[^\W\d]\w{0,19})?\s*"
 
 
-def read_rules(data: Mapping[str, Any]) -> Rules:
+def read_rules(data: Mapping[str, Any]) -> HanoiRules:
     fields.keys(data, ("kind", "start", "goal"), ("moves", "reverse"))
     with at("start"):
         start = _stacks(data["start"])
@@ -38,7 +39,7 @@ def read_rules(data: Mapping[str, Any]) -> Rules:
         arcs = _arcs(data.get("moves", "any"), pegs)
     with at("reverse"):
         reverse = fields.typed(data.get("reverse", False), bool)
-    rules = Rules(pegs, arcs, tuple(start.values()), goal, reverse)
+    rules = HanoiRules(pegs, arcs, tuple(start.values()), goal, reverse)
     if len({rules.name(*arc) for arc in arcs}) < len(arcs):
         raise InputError("start: with these peg names two moves would have one name")
     return rules
@@ -93,3 +94,10 @@ def _arcs(value: object, pegs: tuple[str, ...]) -> tuple[tuple[int, int], ...]:
             raise InputError(f"{quoted(pair)} must be two different pegs, [from, to]")
         arcs.add((ends[0], ends[1]))
     return tuple(sorted(arcs))
+
+
+def keys_with_start(source: Keys, rules: HanoiRules, position: Stacks) -> Keys:
+    start = {}
+    for peg, stack in zip(rules.pegs, position, strict=True):
+        start[peg] = [str(disc) if disc.colour else disc.size for disc in stack]
+    return {**source, "start": start}

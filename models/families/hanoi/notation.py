@@ -5,14 +5,14 @@ import unicodedata
 from itertools import zip_longest
 
 from saitan.models.errors import InputError, MoveError, quoted
-from saitan.models.families.hanoi.rules import Rules, Stacks
+from saitan.models.families.hanoi.rules import HanoiRules, Stacks
 from saitan.models.formats.move_lists import (
-    Notation,
     as_read_back,
     half_width,
     without_comments,
     words,
 )
+from saitan.models.parts.notation import Notation
 
 Arc = tuple[int, int]
 
@@ -40,7 +40,7 @@ _NUMBERED = rf"(?P<disc>disc \d+: )?(?P<origin>{_PEG_NUMBER})>(?P<target>{_PEG_N
 
 
 class HanoiNotation(Notation[Stacks]):
-    def __init__(self, plain: Rules) -> None:
+    def __init__(self, plain: HanoiRules) -> None:
         self.plain = plain
         self.own_names = {as_read_back(plain.name(*arc)): arc for arc in plain.arcs}
         self.own_names |= {plain.name(*arc): arc for arc in plain.arcs}

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
+
+from saitan.models.parts.rules import Rules
 
 MAX_DISCS = 256
 MAX_PEGS = 26
@@ -23,7 +25,7 @@ Stacks = tuple[Stack, ...]
 
 
 @dataclass(frozen=True)
-class Rules:
+class HanoiRules(Rules[Stacks]):
     pegs: tuple[str, ...]
     arcs: tuple[tuple[int, int], ...]
     """The moves allowed, from peg to peg."""
@@ -47,6 +49,29 @@ class Rules:
     def goal_places_all(self) -> bool:
         return sum(map(len, self.goal.values())) >= len(self.discs)
 
+    def sizes_fix_the_order(self) -> bool:
+        """Whether all sizes differ, all stacks are in order, and the goal's discs all exist.
+
+        A position is then determined by the peg that each disc is on.
+        """
+        discs = self.discs
+        wanted = sum(self.goal.values(), ())
+        sizes_differ = len({disc.size for disc in discs}) == len(discs)
+        wanted_exist = len(set(wanted) & set(discs)) == len(wanted)
+        stacks = (*self.start, *self.goal.values())
+        in_order = all(self.fits(top, below) for stack in stacks for below, top in pairwise(stack))
+        return sizes_differ and wanted_exist and in_order
+
+    def classic(self) -> tuple[int, int] | None:
+        """The peg that the tower leaves and the one it reaches, if this is the original puzzle."""
+        if len(self.pegs) != 3 or not self.any_move or not self.sizes_fix_the_order():
+            return None
+        for origin, target in permutations(range(3), 2):
+            tower = self.start[origin]
+            if len(tower) == len(self.discs) and self.goal.get(target) == tower:
+                return origin, target
+        return None
+
     def name(self, origin: int, target: int) -> str:
         return f"{self.pegs[origin]}>{self.pegs[target]}"
 
@@ -55,18 +80,29 @@ class Rules:
 
     def moves(self, stacks: Stacks) -> Iterator[tuple[str, Stacks]]:
         for origin, target in self.arcs:
-            giver, taker = stacks[origin], stacks[target]
-            if giver and (not taker or self.fits(giver[-1], taker[-1])):
+            source, destination = stacks[origin], stacks[target]
+            if source and (not destination or self.fits(source[-1], destination[-1])):
                 after = list(stacks)
-                after[origin] = giver[:-1]
-                after[target] = (*taker, giver[-1])
+                after[origin] = source[:-1]
+                after[target] = (*destination, source[-1])
                 yield self.name(origin, target), tuple(after)
 
     def solved(self, stacks: Stacks) -> bool:
         return all(stacks[peg] == stack for peg, stack in self.goal.items())
 
+    def describe(self) -> str:
+        size = "larger" if self.reverse else "smaller"
+        words = "One move takes the top disc of a peg to an empty peg, "
+        words += f"or onto a disc that is no {size}."
+        if not self.any_move:
+            arcs = ", ".join(self.name(*arc) for arc in self.arcs)
+            words += f" The only moves allowed: {arcs or 'none'}."
+        if not self.goal_places_all:
+            words += " A peg that the goal names must hold exactly the discs listed."
+        return words
+
     def obstacle(self) -> str | None:
-        """Why no moves can give the goal, if its discs alone show that."""
+        """Whether the goal has other discs than the start, or stacks them illegally."""
         have = Counter(self.discs)
         want = Counter(disc for stack in self.goal.values() for disc in stack)
         extra = want - have

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from saitan.models.conditions import Condition, outside
-from saitan.models.errors import InternalError
+from saitan.models.errors import InternalError, listing
 from saitan.models.families.pddl.budget import Budget
 from saitan.models.families.pddl.costs import cost_of
 from saitan.models.families.pddl.goal import ground_goal
@@ -19,13 +19,27 @@ from saitan.models.families.pddl.mutexes import Mutexes, mutex_groups
 from saitan.models.families.pddl.normal_form import Case, Effect
 from saitan.models.families.pddl.problem import Fact, Problem, text_of
 from saitan.models.families.pddl.variables import choose_variables, relevant
-from saitan.models.task import Action, ConditionalEffect, State, Task, Variable, bounded
+from saitan.models.parts.encoding import Encoding
+from saitan.models.task import (
+    WITHOUT_LOSING,
+    Action,
+    ConditionalEffect,
+    State,
+    Task,
+    Unreachable,
+    Variable,
+    bounded,
+)
 
 NONE_OF_THOSE = "<none of those>"
 
 
-class Encoding:
-    def __init__(self, problem: Problem, is_projected: bool) -> None:
+class PddlEncoding(Encoding[frozenset[Fact]]):
+    """It grounds the problem at once, so that loading reports any error in the costs."""
+
+    def __init__(self, problem: Problem, is_projection: bool) -> None:
+        self.problem = problem
+        self.is_projection = is_projection
         budget = Budget()
         grounded = ground(problem, budget)
         groups = mutex_groups(grounded)
@@ -34,7 +48,7 @@ class Encoding:
         costs = [cost_of(action.schema, action.binding, problem.values) for action in actions]
         goal = ground_goal(problem, grounded, mutexes, budget)
         variables = choose_variables(grounded, groups, goal.literals)
-        if is_projected:
+        if is_projection:
             variables = relevant(variables, actions, goal.literals)
 
         self.costs = set(costs)
@@ -61,12 +75,19 @@ class Encoding:
         translated = (translator.action(*pair) for pair in zip(actions, costs, strict=True))
         useful = bounded(action for action in translated if action is not None)
         by_name = tuple(sorted(useful, key=lambda action: action.name))
-        self.task = Task(tuple(named), by_name, self.encode(problem.init), wanted)
+        self._task = Task(tuple(named), by_name, self.encode(problem.init), wanted)
+        self.has_conditional_effects = self._task.has_conditional_effects
 
-    def encode(self, facts: Iterable[Fact]) -> State:
-        """It also tests, on each position that it meets, what grounding and the groups promise."""
+    def compile(self) -> Task:
+        return self._task
+
+    def without_projection(self) -> "PddlEncoding":
+        return PddlEncoding(self.problem, is_projection=False)
+
+    def encode(self, position: Iterable[Fact]) -> State:
+        """Raises InternalError if the position breaks a mutex group, or has an unknown fact."""
         state = self._none.copy()
-        for fact in facts:
+        for fact in position:
             if fact in self._places:
                 v, x = self._places[fact]
                 if state[v] != self._none[v]:
@@ -75,6 +96,21 @@ class Encoding:
             elif fact not in self._left_out:
                 raise InternalError(f"the plain rules reach {text_of(fact)}, and the Task cannot")
         return tuple(state)
+
+    def describe_goal(self, variable: int) -> str:
+        (wanted,) = self.task.goal[variable]
+        return self.impossible or self.task.variables[variable].values[wanted]
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
+        needs = f"the goal needs {self.describe_goal(facts.variable)}"
+        if self.impossible:
+            return f"{needs}, which no actions can bring about"
+        return f"{needs}, which cannot come about {WITHOUT_LOSING}"
+
+    def describe_frozen(self, variables: Sequence[int]) -> str:
+        task = self.task
+        atoms = listing([task.variables[v].values[task.start[v]] for v in variables], 12)
+        return f"{len(variables)} of {len(task.variables)} variables ({atoms})"
 
 
 def _variable(v: int, facts: Sequence[Fact]) -> Variable:

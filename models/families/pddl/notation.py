@@ -6,24 +6,25 @@ from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, quoted, unknown
 from saitan.models.families.pddl.problem import Binding, Schema, conjuncts, written
-from saitan.models.families.pddl.rules import Facts, Rules
-from saitan.models.formats.named_moves import NamedMoves
+from saitan.models.families.pddl.rules import Facts, PddlRules
+from saitan.models.parts.named_moves import NamedMoves
 
 _WORD = re.compile(r"[^\s(),]+")
 _TIME = re.compile(r"(?m)^[ \t]*([0-9]{1,9}(?:\.[0-9]{1,9})?):[ \t]*\(")
 _STEP = re.compile(r"(?s)(?P<step>.*?)(?:(?<=\)) #(?P<number>[0-9]{1,9}))?")
 
 
-class Steps(NamedMoves[Facts]):
+class PddlNotation(NamedMoves[Facts]):
     """Any action of the domain is understood, whether or not the Task has it."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    rules: PddlRules
+
+    def __init__(self, rules: PddlRules) -> None:
         self.schemas: dict[str, list[Schema]] = defaultdict(list)
         for schema in rules.problem.schemas:
             self.schemas[schema.name].append(schema)
         plain = [schema for schema in rules.problem.schemas if not schema.parameters]
-        super().__init__(rules.moves, [schema.move_name({}) for schema in plain])
+        super().__init__(rules, [schema.move_name({}) for schema in plain], complete=True)
 
     def split(self, text: str) -> list[str]:
         # A validator would sort the steps by their times, and a reader would not.
@@ -35,10 +36,6 @@ class Steps(NamedMoves[Facts]):
     def is_like_a_move(self, written: str) -> bool:
         first = _WORD.search(written.lower())
         return bool(first and first[0] in self.schemas)
-
-    def action_named(self, move: str) -> tuple[Schema, Binding]:
-        """The action that has this name in the plain rules."""
-        return self._meanings(move)[0]
 
     def read(self, position: Facts, written: str, previous: str | None) -> str:
         schema, binding = self.legal_meanings(position, written)[0]
@@ -70,10 +67,7 @@ class Steps(NamedMoves[Facts]):
         for argument in arguments:
             if argument not in self.rules.problem.objects:
                 raise InputError(f"the problem has no object {quoted(argument)}")
-        return [
-            (schema, {p.name: a for p, a in zip(schema.parameters, arguments, strict=True)})
-            for schema in fitting
-        ]
+        return [(schema, schema.binding(arguments)) for schema in fitting]
 
     def _fault(self, schema: Schema, binding: Binding, position: Facts) -> str | None:
         for parameter in schema.parameters:

@@ -104,6 +104,9 @@ class Schema:
     cost: Amount
     line: int
 
+    def binding(self, objects: Sequence[str]) -> Binding:
+        return {each.name: name for each, name in zip(self.parameters, objects, strict=True)}
+
     def move_name(self, binding: Binding) -> str:
         step = text_of((self.name, *(binding[each.name] for each in self.parameters)))
         return step if self.number == 1 else f"{step} #{self.number}"

@@ -8,6 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from saitan.models.errors import listing
+from saitan.models.families.pddl.costs import cost_of
 from saitan.models.families.pddl.problem import (
     And,
     Atom,
@@ -26,6 +28,7 @@ from saitan.models.families.pddl.problem import (
     bindings,
     conjuncts,
 )
+from saitan.models.parts.rules import Rules
 
 Facts = frozenset[Fact]
 Index = dict[tuple[str, int, str], list[Fact]]
@@ -42,9 +45,14 @@ class Lookup(NamedTuple):
     """Of its other variables."""
 
 
-class Rules:
-    def __init__(self, problem: Problem) -> None:
+class PddlRules(Rules[Facts]):
+    def __init__(self, problem: Problem, costs_in_use: set[int], digest: str) -> None:
         self.problem = problem
+        self.has_costs = bool(costs_in_use - {1})
+        self.has_free_moves = 0 in costs_in_use
+        self.digest = digest
+        self._schemas = {(schema.name, schema.number): schema for schema in problem.schemas}
+        self._costs: dict[str, int] = {}
         self.start = frozenset(fact for fact in problem.init if fact[0] in problem.fluents)
         self.static = frozenset(problem.init) - self.start
         self._static_index = _index(self.static)
@@ -61,6 +69,28 @@ class Rules:
                 if self.holds(schema.precondition, binding, position):
                     moves[schema.move_name(binding)] = self.after(schema, binding, position)
         return [(name, moves[name]) for name in sorted(moves)]
+
+    def solved(self, position: Facts) -> bool:
+        return self.holds(self.problem.goal, {}, position)
+
+    def cost(self, move: str) -> int:
+        if move not in self._costs:
+            step, _, number = move.partition(") #")  # as in `(drive a b) #2`
+            name, *objects = step.strip("()").split()
+            schema = self._schemas[name, int(number or 1)]
+            self._costs[move] = cost_of(schema, schema.binding(objects), self.problem.values)
+        return self._costs[move]
+
+    def describe(self) -> str:
+        names = dict.fromkeys(schema.name for schema in self.problem.schemas)
+        actions = listing(list(names), 8) or "there are none"
+        rules = (
+            f"One move is an action of the PDDL domain ({actions}). "
+            f"The puzzle's digest is {self.digest}."
+        )
+        if not self.has_costs:
+            return rules
+        return f"Actions have costs, and the cheapest solution is best. {rules}"
 
     def holds(
         self, condition: Formula, binding: Binding, position: Facts, deriving: Facts = frozenset()

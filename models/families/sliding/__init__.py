@@ -1,5 +1,1 @@
 """Sliding blocks, Rush Hour and sliding tiles."""
-
-from saitan.models.families.sliding.puzzle import Sliding
-
-__all__ = ["Sliding"]

@@ -1,13 +1,27 @@
-"""A sliding puzzle as a Task: a variable for each cell, saying which part of what is on it."""
+"""A sliding puzzle as a Task: each cell is a variable, whose value is a part of a block."""
 
-from collections.abc import Iterator, Set
+from collections import Counter
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
+from itertools import product
+from math import comb, factorial, prod
 
 from saitan.models.errors import InputError
-from saitan.models.families.paths import RouteFinder, Step, in_steps
-from saitan.models.families.sliding.rules import Block, Cell, Layout, Rules, cell_name
-from saitan.models.task import MAX_ACTIONS, Action, State, Task, Variable, bounded
+from saitan.models.families.paths import NOTHING, RouteFinder, Step, in_steps
+from saitan.models.families.sliding.rules import Block, Cell, Layout, SlidingRules, cell_name
+from saitan.models.outline import Outline, Piece
+from saitan.models.parts.encoding import Encoding
+from saitan.models.task import (
+    MAX_ACTIONS,
+    WITHOUT_LOSING,
+    Action,
+    State,
+    Task,
+    Unreachable,
+    Variable,
+    bounded,
+)
 
 MAX_ROUTES = 200_000  # this picks the encoding of paths, so stored certificates rely on it
 _SHIFTS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
@@ -16,10 +30,10 @@ Place = tuple[Cell, str]
 """Where a block has come to, and the directions in which its move may go on."""
 
 
-class Encoding:
+class SlidingEncoding(Encoding[Layout]):
     """Value 0 is an empty cell. Each kind of block has a value for each of its parts."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: SlidingRules) -> None:
         self.rules = rules
         self.index = {cell: v for v, cell in enumerate(sorted(rules.floor))}
         self.kinds: dict[int, Block] = {}
@@ -39,7 +53,15 @@ class Encoding:
             return {}
         return {self.index[cell]: self.first[block.kind] + part for part, cell in enumerate(cells)}
 
-    def encode(self, layout: Layout) -> State:
+    @cached_property
+    def moves_in_steps(self) -> bool:
+        return self.rules.metric == "path" and self.task.moves_in_steps
+
+    def encode(self, position: Layout) -> State:
+        cells = self._cells(position)
+        return (*cells, NOTHING) if self.moves_in_steps else cells
+
+    def _cells(self, layout: Layout) -> State:
         state = [0] * len(self.index)
         for block, anchor in zip(self.rules.blocks, layout.anchors, strict=True):
             for v, x in self._facts(block, anchor).items():
@@ -105,6 +127,53 @@ class Encoding:
         return Task(
             tuple(Variable(cell_name(cell), values) for cell in self.index),
             (),
-            self.encode(rules.layout(rules.start)),
+            self._cells(rules.start),
             {v: frozenset([x]) for v, x in goal.items()},
         )
+
+    def outline(self) -> Outline:
+        """A piece's kind is the name of the first block of that kind, and a place is a cell."""
+        rules = self.rules
+        places = {cell: self.task.variables[v].name for cell, v in self.index.items()}
+        names = {kind: block.name for kind, block in self.kinds.items()}
+        kinds = [names[block.kind] for block in rules.blocks]
+        goal: dict[str, tuple[str, ...]] = {places[cell]: () for cell in sorted(rules.vacant)}
+        for i, anchor in rules.targets.items():
+            goal[places[anchor]] = (kinds[i],)
+        standing = {}
+        for place, (kind, first_part) in product(places.values(), self.first.items()):
+            standing[place, self.values[first_part]] = Piece(names[kind], place)
+        return Outline(
+            places=tuple(places.values()),
+            pieces=tuple(Piece(kinds[i], places[at]) for i, at in enumerate(rules.start.anchors)),
+            goal=goal,
+            grid={place: cell for cell, place in places.items()},
+            shapes={block.name: block.shape for block in self.kinds.values()},
+            _standing=standing,
+            _empty={(place, self.values[0]): place for place in places.values()},
+        )
+
+    def _in_the_goal(self, variable: int) -> tuple[str, str | None]:
+        """A variable's cell in words, and the block that the goal puts there, if any."""
+        row, column = list(self.index)[variable]
+        name = self.rules.covering(self.rules.targets).get((row, column))
+        return f"row {row + 1}, column {column + 1}", name
+
+    def describe_goal(self, variable: int) -> str:
+        cell, name = self._in_the_goal(variable)
+        if name is None:
+            return f"{cell} is empty"
+        return f"{name} is in its place in the goal, at {cell}"
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
+        cell, name = self._in_the_goal(facts.variable)
+        if name is None:
+            return f"{cell} cannot be emptied {WITHOUT_LOSING}"
+        return f"{name} cannot reach its place in the goal, at {cell}, {WITHOUT_LOSING}"
+
+    def count_arrangements(self, live: Sequence[int]) -> int:
+        """Read the cells in order: each that is not yet covered is a gap or begins a block."""
+        blocks = len(self.rules.blocks)
+        alike = Counter(block.kind for block in self.rules.blocks)
+        orders = factorial(blocks) // prod(map(factorial, alike.values()))
+        return orders * comb(blocks + self.gaps, blocks)

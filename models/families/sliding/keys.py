@@ -12,9 +12,10 @@ from math import isqrt
 from typing import Any, TypeVar
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.families.sliding.rules import METRICS, Block, Cell, Rules
+from saitan.models.families.sliding.rules import METRICS, Block, Cell, Layout, SlidingRules
 from saitan.models.formats import fields
 from saitan.models.formats.text import tidy
+from saitan.models.puzzle import Keys
 
 MAX_SIDE = 32
 EMPTY = "."
@@ -29,7 +30,7 @@ Shape = tuple[Cell, ...]
 T = TypeVar("T")
 
 
-def read_blocks(data: Mapping[str, Any]) -> Rules:
+def read_blocks(data: Mapping[str, Any]) -> SlidingRules:
     fields.keys(data, ("kind", "start", "goal"), ("metric",))
     with at("start"):
         start = tray(data["start"])
@@ -38,16 +39,16 @@ def read_blocks(data: Mapping[str, Any]) -> Rules:
     return _rules(start, goal, _metric(data, "step"), _any_way)
 
 
-def read_rush_hour(data: Mapping[str, Any]) -> Rules:
+def read_rush_hour(data: Mapping[str, Any]) -> SlidingRules:
     fields.keys(data, ("kind", "start"), ("metric", "car"))
-    red = red_car(data)
+    red = _red_car(data)
     with at("start"):
         start = car_park(data["start"])
         goal = _at_the_exit(start, red)
-    return _rules(start, goal, _metric(data, "slide"), _lengthwise)
+    return replace(_rules(start, goal, _metric(data, "slide"), _lengthwise), red_car=red)
 
 
-def read_tiles(data: Mapping[str, Any]) -> Rules:
+def read_tiles(data: Mapping[str, Any]) -> SlidingRules:
     fields.keys(data, ("kind", "start"), TILE_KEYS)
     with at("alike"):
         alike = fields.typed(data.get("alike", False), bool)
@@ -64,7 +65,7 @@ def read_tiles(data: Mapping[str, Any]) -> Rules:
 READERS = {"sliding": read_blocks, "rush-hour": read_rush_hour, "tiles": read_tiles}
 
 
-def red_car(data: Mapping[str, Any]) -> str:
+def _red_car(data: Mapping[str, Any]) -> str:
     """The name of the car that must get out."""
     with at("car"):
         name = unicodedata.normalize("NFKC", fields.typed(data.get("car", "A"), str)).strip()
@@ -192,7 +193,7 @@ def _told_apart(rows: list[list[int]]) -> Grid:
     return in_rows(cells, len(rows[0]))
 
 
-def _alike_by_number(rules: Rules) -> Rules:
+def _alike_by_number(rules: SlidingRules) -> SlidingRules:
     """Undo `_told_apart`: tiles of one number have that name, and are of one kind."""
     kinds: dict[str, int] = {}
     blocks = []
@@ -274,7 +275,7 @@ def _at_the_exit(start: Grid, red: str) -> Grid:
     return goal
 
 
-def _rules(start: Grid, goal: Grid, metric: str, ways: Callable[[Shape], str]) -> Rules:
+def _rules(start: Grid, goal: Grid, metric: str, ways: Callable[[Shape], str]) -> SlidingRules:
     """`ways` gives the directions in which a block of some shape can go."""
     height, width = len(start), len(start[0])
     if (len(goal), len(goal[0])) != (height, width):
@@ -290,12 +291,12 @@ def _rules(start: Grid, goal: Grid, metric: str, ways: Callable[[Shape], str]) -
     want.pop(WALL, None)
     vacant = frozenset(want.pop(EMPTY, ()))
     _check_wanted_blocks(have, want)
-    return Rules(
+    return SlidingRules(
         height,
         width,
         floor=frozenset((r, c) for r in range(height) for c in range(width)) - walls,
         blocks=_blocks(have, want, ways),
-        start=tuple(cells[0] for cells in have.values()),
+        start_anchors=tuple(cells[0] for cells in have.values()),
         targets={i: want[name][0] for i, name in enumerate(have) if name in want},
         vacant=vacant,
         metric=metric,
@@ -333,3 +334,26 @@ def _blocks(
         kind = kinds.setdefault(name if name in want else shape, len(kinds))
         blocks.append(Block(name, shape, ways(shape), kind))
     return tuple(blocks)
+
+
+# From a layout back to keys.
+
+
+def keys_with_start(source: Keys, rules: SlidingRules, layout: Layout) -> Keys:
+    """The goal and the red car are spelt out, so that nothing is guessed from the new start."""
+    start = _grid(rules, dict(enumerate(layout.anchors)))
+    if source["kind"] == "tiles":
+        return {**source, "start": _numbers(start), "goal": _numbers(_grid(rules, rules.targets))}
+    keys = {**source, "start": ["".join(row) for row in start]}
+    if source["kind"] == "rush-hour":
+        return {**keys, "car": rules.red_car}
+    return {**keys, "goal": signs(source["goal"])}
+
+
+def _grid(rules: SlidingRules, anchors: Mapping[int, Cell]) -> list[list[str]]:
+    names = dict.fromkeys(rules.floor, EMPTY) | rules.covering(anchors)
+    return [[names.get((r, c), WALL) for c in range(rules.width)] for r in range(rules.height)]
+
+
+def _numbers(grid: list[list[str]]) -> list[list[int]]:
+    return [[0 if name == EMPTY else int(name) for name in row] for row in grid]

@@ -5,8 +5,16 @@ from contextlib import suppress
 from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, listing, quoted
-from saitan.models.families.sliding.rules import DIRECTIONS, METRICS, Cell, Layout, Rules, cell_name
-from saitan.models.formats.move_lists import Notation, half_width, without_comments, words
+from saitan.models.families.sliding.rules import (
+    DIRECTIONS,
+    METRICS,
+    Cell,
+    Layout,
+    SlidingRules,
+    cell_name,
+)
+from saitan.models.formats.move_lists import half_width, without_comments, words
+from saitan.models.parts.notation import Notation
 
 _ARROWS = str.maketrans("↑↓←→上下左右", "UDLRUDLR")
 _BLOCK = r"(?P<block>\d+|.)(?:@(?P<cell>r\d{1,2}c\d{1,2}))?"
@@ -28,11 +36,8 @@ _NUMBER_WITH_A_STOP = r"(?<![^\s,;])(\d{1,7})[.)](?=\s*\S)"
 
 
 class SlidingNotation(Notation[Layout]):
-    """`red` names the car that may drive out, in Rush Hour."""
-
-    def __init__(self, plain: Rules, red: str | None) -> None:
+    def __init__(self, plain: SlidingRules) -> None:
         self.plain = plain
-        self.red = red
         self.numbers: dict[str, list[int]] = {}
         """The blocks that have each name. Only alike tiles share one."""
         for i, block in enumerate(plain.blocks):
@@ -70,7 +75,7 @@ class SlidingNotation(Notation[Layout]):
         return words(text)
 
     def _can_move_first(self, name: str) -> bool:
-        moves = self.plain.moves(self.plain.layout(self.plain.start))
+        moves = self.plain.moves(self.plain.start)
         return any(move.startswith((f"{name}:", f"{name}@")) for move, _ in moves)
 
     def read(self, position: Layout, written: str, previous: str | None) -> str:
@@ -80,12 +85,13 @@ class SlidingNotation(Notation[Layout]):
     def read_last(self, position: Layout, written: str, previous: str | None) -> str:
         """The red car may drive on through the exit. The move then ends where it touches it."""
         i, ways = self._parse(position, written)
-        if self.plain.blocks[i].name == self.red and ways and set(ways) == {"R"}:
+        red = self.plain.red_car
+        if self.plain.blocks[i].name == red and ways and set(ways) == {"R"}:
             _, column = position.anchors[i]
             _, exit_column = self.plain.targets[i]
             if column == exit_column:
                 raise InputError(
-                    f"{self.red} is at the exit already, which ends the puzzle: leave this move out"
+                    f"{red} is at the exit already, which ends the puzzle: leave this move out"
                 )
             ways = ways[: exit_column - column]
         return self._move(position, i, ways)

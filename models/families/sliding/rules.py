@@ -7,6 +7,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from saitan.models.parts.rules import Rules
+
 Cell = tuple[int, int]  # row, column
 DIRECTIONS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 METRICS = {
@@ -31,25 +33,31 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
-    """Where each block is. Two layouts are equal if they differ only in which twin is where."""
+    """Where each block is. Exchanging two blocks of one kind gives an equal layout."""
 
     anchors: tuple[Cell, ...] = field(compare=False)
     look: tuple[tuple[int, Cell], ...]
+    """The kind and the anchor of each block, sorted."""
 
 
-@dataclass(frozen=True)
-class Rules:
+@dataclass
+class SlidingRules(Rules[Layout]):
     height: int
     width: int
     floor: frozenset[Cell]
     """Every cell but the walls."""
     blocks: tuple[Block, ...]
-    start: tuple[Cell, ...]
+    start_anchors: tuple[Cell, ...]
     targets: dict[int, Cell]
-    """For some blocks, where the goal has their anchors, or those of blocks that are alike."""
+    """The anchor that the goal gives to each of some blocks. Any block of that kind will do."""
     vacant: frozenset[Cell]
     """Cells that the goal has empty."""
     metric: str
+    red_car: str | None = None
+    """In Rush Hour, the name of the car that must get out."""
+
+    def __post_init__(self) -> None:
+        self.start = self.layout(self.start_anchors)
 
     @property
     def goal_places_all(self) -> bool:
@@ -79,7 +87,7 @@ class Rules:
     def moves(self, layout: Layout) -> Iterator[tuple[str, Layout]]:
         """A move is named for its block and its route, as in B:R2D.
 
-        Where that would fit two blocks of one name, it has the block's cell too: 1@r2c3:U.
+        If two blocks of one name can take that route, the cell is added: 1@r2c3:U.
         """
         shared = self._shared_names(layout) if self.names_repeat else ()
         for i, route, after in self._moves(layout):
@@ -120,13 +128,21 @@ class Rules:
         placed = all(place in layout.look for place in wanted)
         return placed and self.vacant <= self.empty(layout)
 
+    def describe(self) -> str:
+        words = f'The metric is "{self.metric}": a move is {METRICS[self.metric]}.'
+        if self.red_car:
+            return f"{words} Cars go only lengthwise, and {self.red_car} must touch the right edge."
+        if self.names_repeat:
+            return f"{words} Tiles with one number are alike."
+        if len({block.kind for block in self.blocks}) < len(self.blocks):
+            return f"{words} Blocks of one shape that the goal does not name are alike."
+        return words
+
     def obstacle(self) -> str | None:
-        """Why no moves can give the goal, if counting alone shows that."""
-        start = self.layout(self.start)
-        gaps = len(self.empty(start))
+        gaps = len(self.empty(self.start))
         if len(self.vacant) > gaps:
             return f"the goal has more empty cells than the start's {gaps}; '?' may hold anything"
-        if not gaps and not self.solved(start):
+        if not gaps and not self.solved(self.start):
             return "nothing can move, since no cell is empty; '.' marks an empty cell"
         return self._parity()
 
@@ -143,9 +159,9 @@ class Rules:
             return None
         if any(len(block.shape) > 1 for block in self.blocks):
             return None
-        (gap,) = self.floor.difference(self.start)
+        (gap,) = self.floor.difference(self.start_anchors)
         (goal_gap,) = self.floor.difference(self.targets.values())
-        goes_to = {self.start[i]: anchor for i, anchor in self.targets.items()}
+        goes_to = {self.start_anchors[i]: anchor for i, anchor in self.targets.items()}
         goes_to[gap] = goal_gap
         exchanges = _even_or_odd(_exchanges(goes_to))
         gap_moves = _even_or_odd(sum(gap) + sum(goal_gap))

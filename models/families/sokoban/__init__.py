@@ -1,5 +1,1 @@
 """Sokoban."""
-
-from saitan.models.families.sokoban.puzzle import Sokoban
-
-__all__ = ["Sokoban"]

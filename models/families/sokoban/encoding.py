@@ -4,10 +4,12 @@ Nothing here knows of dead squares. The goal says that every square but the targ
 box on any other contradicts it, and the generic reduction finds those with no way back as a trap.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import comb
 
-from saitan.models.families.sokoban.level import Level, Position, Square
-from saitan.models.task import Action, State, Task, Variable, bounded
+from saitan.models.families.sokoban.level import Level, Position, Square, place
+from saitan.models.parts.encoding import Encoding
+from saitan.models.task import WITHOUT_LOSING, Action, State, Task, Unreachable, Variable, bounded
 
 PLAYER = 0
 CLEAR = 0
@@ -17,8 +19,8 @@ _HAS_BOX = frozenset([BOX])
 _SHIFTS = {"left": (0, -1), "up": (-1, 0), "right": (0, 1), "down": (1, 0)}
 
 
-class Encoding:
-    """The player's value is a square's number, and that square's own variable is the next."""
+class SokobanEncoding(Encoding[Position]):
+    """Variable 0 is the number of the player's square. Variable n + 1 is for a box on square n."""
 
     def __init__(self, level: Level, walk_cost: int) -> None:
         self.level = level
@@ -63,6 +65,35 @@ class Encoding:
                     pre = stands | {self.variable[near]: _HAS_BOX, self.variable[far]: _IS_CLEAR}
                     effects = arrives | {self.variable[near]: CLEAR, self.variable[far]: BOX}
                     yield Action(f"push {_name(here)} {way}", pre, effects)
+
+    def describe_frozen(self, variables: Sequence[int]) -> str:
+        squares = {self.square_of(v) for v in variables if v != PLAYER}
+        stuck = len(squares & self.level.start.boxes)
+        dead = len(squares) - stuck
+        parts = []
+        if dead:
+            parts.append(f"{dead} of {len(self.level.floor)} squares, where no box ever goes")
+        if stuck:
+            parts.append("1 box that stays put" if stuck == 1 else f"{stuck} boxes that stay put")
+        return ", and ".join(parts)
+
+    def describe_goal(self, variable: int) -> str:
+        square = self.square_of(variable)
+        if square in self.level.targets:
+            return f"a box is on the target at {place(square)}"
+        return f"no box is at {place(square)}"
+
+    def describe_unreachable(self, facts: Unreachable) -> str:
+        square = self.square_of(facts.variable)
+        if square in self.level.targets:
+            return f"no box can be pushed to the target at {place(square)} {WITHOUT_LOSING}"
+        return f"the box at {place(square)} is on no target, and cannot be pushed {WITHOUT_LOSING}"
+
+    def count_arrangements(self, live: Sequence[int]) -> int:
+        """The boxes that can move on any of the live squares, and the player on any other floor."""
+        squares = {self.square_of(v) for v in live if v != PLAYER}
+        arrangements = comb(len(squares), len(squares & self.level.start.boxes))
+        return arrangements * (len(self.level.floor) - len(self.level.start.boxes))
 
 
 def _name(square: Square) -> str:

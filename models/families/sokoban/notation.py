@@ -1,86 +1,54 @@
-"""Written solutions: a LURD string alone, or saved under its level in a collection."""
+"""Solutions as LURD strings: a letter for each step, in capitals for a push."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.families.sokoban import lurd, rules
-from saitan.models.families.sokoban.importers.collection import Board, boards_in
-from saitan.models.families.sokoban.importers.rows import usual_rows
-from saitan.models.families.sokoban.level import Level, Position, read_level
-from saitan.models.formats.move_lists import Notation, half_width, without_comments
-
-LONGEST_WORD = 5
-_ABOUT = re.compile(r"(?i)(title|author|date|solver|optimizer|time|pushes|moves)[\w ]*:|level\b")
+from saitan.models.families.sokoban.level import Position
+from saitan.models.families.sokoban.rules import WORDS, SokobanRules, step
+from saitan.models.families.sokoban.view import SokobanView
+from saitan.models.families.sokoban.walking import with_less_walking
+from saitan.models.parts.notation import Notation, Writer
 
 
 class LurdNotation(Notation[Position]):
-    """A step's direction says all. Its case is not held against it, since many write only one."""
+    """Case is ignored when reading, since many programs write only one."""
 
-    def __init__(self, level: Level) -> None:
-        self.level = level
+    def __init__(self, rules: SokobanRules) -> None:
+        self.rules = rules
+        self.level = rules.level
 
     def split(self, text: str) -> list[str]:
-        lines = text.split("\n")
-        boards = boards_in(lines)
-        if boards:
-            return _only_one(self._saved(lines, boards))
-        return _only_one(_sections(lines))
+        # Imported here, since checking a certificate must load no importer.
+        from saitan.models.families.sokoban.importers.saved_solutions import steps_in
+
+        return steps_in(text, self.level)
 
     def read(self, position: Position, written: str, previous: str | None) -> str:
-        if written.lower() not in rules.WORDS:
+        if written.lower() not in WORDS:
             raise InputError(f"{quoted(written)} is none of l, u, r and d")
-        name, _ = rules.step(self.level, position, written.lower())
+        name, _ = step(self.level, position, written.lower())
         return name
 
-    def _saved(self, lines: list[str], boards: Sequence[Board]) -> list[list[str]]:
-        """The solutions that a collection keeps under this level."""
-        ends = [*(board.first for board in boards[1:]), len(lines)]
-        found = []
-        for board, end in zip(boards, ends, strict=True):
-            if not board.fault() and read_level(usual_rows(board.lines)) == self.level:
-                found += _among_notes(lines[board.end : end])
-        if not found:
-            raise InputError("it holds levels, but no solution that is saved under this one")
-        return found
+    def spell(self, position: Position, move: str) -> str:
+        word = WORDS[move.lower()]
+        return f"push {word}" if move.isupper() else word
 
+    def tidied(self, moves: list[str]) -> list[str]:
+        return with_less_walking(self.level, moves) if self.rules.has_free_moves else moves
 
-def _among_notes(lines: Sequence[str]) -> list[list[str]]:
-    """The paragraph under each heading. With no heading, each paragraph that is all moves."""
-    notes, *headed = _sections(lines)
-    if headed:
-        return [_paragraphs(section)[0] for section in headed if any(section)]
-    # A shorter word of these letters is more likely the next level's title, such as "Dull".
-    runs = [run for run in _paragraphs(notes) if all(map(lurd.is_moves, run))]
-    return [run for run in runs if len("".join(run)) > LONGEST_WORD]
+    def in_one_line(self, moves: Sequence[str]) -> str:
+        return "".join(moves)
 
+    def writers(self) -> Mapping[str, Writer]:
+        own = {".lurd": self._lurd_file, ".txt": self._lurd_file, ".sok": self._sok_file}
+        return {**super().writers(), **own}
 
-def _sections(lines: Sequence[str]) -> list[list[str]]:
-    """What precedes the first heading, and what follows each. Comments and facts are left blank."""
-    sections: list[list[str]] = [[]]
-    text = without_comments(half_width("\n".join(lines)), str.split, lurd.is_steps)
-    for line in map(str.strip, text.split("\n")):
-        heading = lurd.HEADING.match(line)
-        if heading:
-            sections.append([])
-            line = line[heading.end() :].strip()
-        if _ABOUT.match(line):
-            line = ""
-        sections[-1].append(line)
-    return sections
+    def _lurd_file(self, moves: Sequence[str], title: str) -> bytes:
+        return f"{self.in_one_line(moves)}\n".encode()
 
-
-def _paragraphs(lines: Sequence[str]) -> list[list[str]]:
-    text = "\n".join(lines).strip()
-    return [paragraph.split("\n") for paragraph in re.split(r"\n\n+", text)]
-
-
-def _only_one(solutions: Iterable[Sequence[str]]) -> list[str]:
-    found = ""
-    for lines in solutions:
-        steps = lurd.letters(lines)
-        if found and steps and steps != found:
-            starts = f"{quoted(found[:12])} and {quoted(steps[:12])}"
-            raise InputError(f"it holds more than one solution, beginning {starts}; give one")
-        found = found or steps
-    return list(found)
+    def _sok_file(self, moves: Sequence[str], title: str) -> bytes:
+        """The level, with the solution saved under it."""
+        rows = SokobanView(self.level).diagram(self.level.start)
+        heading = f"Title: {title}\n" if title else ""
+        text = f"{rows}\n{heading}\nSolution\n{self.in_one_line(moves)}\n"
+        return text.encode("utf-8" if text.isascii() else "utf-8-sig")

@@ -4,8 +4,13 @@ from collections.abc import Iterator
 
 from saitan.models.errors import MoveError
 from saitan.models.families.sokoban.level import Level, Position, Square, place
+from saitan.models.parts.rules import Rules
 
 WORDS = {"l": "left", "u": "up", "r": "right", "d": "down"}
+METRICS = {
+    "moves": "every step counts, whether or not it pushes a box",
+    "pushes": "only the steps that push a box count, and walking is free",
+}
 
 
 def beside(square: Square, way: str) -> Square:
@@ -34,9 +39,28 @@ def step(level: Level, position: Position, way: str) -> tuple[str, Position]:
     return way.upper(), Position(ahead, position.boxes - {ahead} | {beyond})
 
 
-def moves(level: Level, position: Position) -> Iterator[tuple[str, Position]]:
-    for way in WORDS:
-        try:
-            yield step(level, position, way)
-        except MoveError:
-            continue
+class SokobanRules(Rules[Position]):
+    def __init__(self, level: Level, metric: str) -> None:
+        self.level = level
+        self.metric = metric
+        self.start = level.start
+        self.has_costs = self.has_free_moves = metric == "pushes"
+
+    def moves(self, position: Position) -> Iterator[tuple[str, Position]]:
+        for way in WORDS:
+            try:
+                yield step(self.level, position, way)
+            except MoveError:
+                continue
+
+    def solved(self, position: Position) -> bool:
+        return position.boxes == self.level.targets
+
+    def cost(self, move: str) -> int:
+        return 0 if self.has_free_moves and move.islower() else 1
+
+    def describe(self) -> str:
+        return (
+            f'The metric is "{self.metric}": {METRICS[self.metric]}. '
+            "The player pushes one box at a time, until every box is on a target."
+        )

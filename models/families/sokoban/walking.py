@@ -1,12 +1,14 @@
-"""Where walking is free, an engine's plan may wander. Make the same pushes with less of it.
+"""Shorten the walks of a plan. Where walking is free, an engine's plan may wander.
 
-The pushes are taken a layer at a time, in any legal order, each by the shortest walk. A layer keeps
-its shortest ways, and always the one in the plan's own order, so the last layer is never empty.
+This is a beam search over the orders in which the plan's pushes can be made, each after a shortest
+walk. The beam always holds the plan's own order, so the search cannot fail.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from saitan.models.errors import MoveError
 from saitan.models.families.sokoban import rules
 from saitan.models.families.sokoban.level import Level, Position, Square
 
@@ -54,8 +56,10 @@ def _one_push_on(level: Level, stage: Stage) -> Iterator[tuple[Stage, str]]:
         square, move = push
         if square not in walks:
             continue
-        if move in dict(rules.moves(level, Position(square, stage.position.boxes))):
-            yield _after(level, stage, stage.left.index(push)), walks[square] + move
+        with suppress(MoveError):
+            after = _after(level, stage, stage.left.index(push))
+            if after.position.boxes != stage.position.boxes:
+                yield after, walks[square] + move
 
 
 def _after(level: Level, stage: Stage, index: int) -> Stage:

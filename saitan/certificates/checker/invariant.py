@@ -15,7 +15,7 @@ from collections.abc import Iterator
 
 from saitan.certificates.checker.claim import Claim
 from saitan.certificates.checker.rejection import require
-from saitan.models.families.hanoi import Hanoi
+from saitan.models.families.hanoi.rules import HanoiRules
 
 PEGS = (0, 1, 2)
 BEFORE_THE_MOVE = 0b111  # until the moved disc is read, a disc may be on any peg
@@ -24,7 +24,7 @@ BEFORE_THE_MOVE = 0b111  # until the moved disc is read, a disc may be on any pe
 def optimum(claim: Claim) -> int:
     """The lower bound. The usual recursion takes exactly that many moves, so no plan is needed."""
     puzzle = claim.puzzle
-    is_classic = isinstance(puzzle, Hanoi) and puzzle.classic()
+    is_classic = isinstance(puzzle.plain, HanoiRules) and puzzle.plain.classic()
     require(is_classic, "this is not the classic Tower of Hanoi")
 
     states = {tuple(state) for state in claim.evidence["states"]}
@@ -35,7 +35,7 @@ def optimum(claim: Claim) -> int:
         for after in _after_one_disc(old_target, new_target, pegs, difference):
             require(after in states, f"the invariant is not closed: it lacks {after}")
 
-    discs = sum(len(stack) for stack in puzzle.start)
+    discs = sum(len(stack) for stack in puzzle.plain.start)
     moves: int = 2**discs - 1
     require(claim.length == moves, "the length claimed is not 2^n-1")
     return moves

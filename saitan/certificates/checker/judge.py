@@ -55,7 +55,9 @@ def confirm(claim: Claim) -> None:
         require(claims_unsolvable or claim.plan is not None, "there is no plan")
         if claim.cost == 0:
             return  # Nothing is cheaper than a free plan, whatever the evidence is called.
-        require(not claim.puzzle.solved(claim.puzzle.start), "the start is already solved")
+        require(
+            not claim.puzzle.plain.solved(claim.puzzle.plain.start), "the start is already solved"
+        )
     if claim.puzzle.has_costs and not claims_unsolvable:
         require(kind.knows_costs, "the evidence counts moves, so it shows no plan to be cheapest")
 
@@ -85,13 +87,13 @@ def _replay(claim: Claim) -> None:
     plan = claim.plan
     has_the_length = type(plan) is list and len(plan) == claim.length
     require(has_the_length, "the plan is not of the length claimed")
-    position = claim.puzzle.start
+    position = claim.puzzle.plain.start
     cost = 0
     for number, move in enumerate(plan, 1):
         results = (after for name, after in claim.moves(position) if name == move)
         position = next(results, None)
         require(position is not None, f"move {number} of the plan is illegal")
-        cost += claim.puzzle.cost(move)
+        cost += claim.puzzle.plain.cost(move)
         claim.tick("moves", number)
-    require(claim.puzzle.solved(position), "the plan does not reach the goal")
+    require(claim.puzzle.plain.solved(position), "the plan does not reach the goal")
     require(cost == claim.cost, f"the plan costs {cost}, not {claim.cost}")

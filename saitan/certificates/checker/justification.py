@@ -12,7 +12,7 @@ as removing every fact that it might remove.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from operator import contains
@@ -26,7 +26,7 @@ __all__ = ["Facts", "Justified", "Rejected", "justify"]
 
 Facts = Sequence[set[int]]  # some values of each variable
 Kept = dict[int, tuple[int, ...]]
-Moves = Callable[[Any], Iterator[tuple[str, Any]]]
+Moves = Callable[[Any], Iterable[tuple[str, Any]]]
 PROBES = 200
 ITS_ACTION = -1  # in a conditional effect's unmet variables: its action is not yet enabled
 
@@ -52,12 +52,12 @@ class Justified:
         """
         if not any(self.dead):
             return
-        moves = moves or puzzle.moves
-        queue = [(puzzle.start, puzzle.encode(puzzle.start))]
+        moves = moves or puzzle.plain.moves
+        queue = [(puzzle.plain.start, puzzle.encoding.encode(puzzle.plain.start))]
         facts_met: set[tuple[int, int]] = set()
         for position, state in queue:  # it grows as it is read
             for move, after in moves(position):
-                reached = puzzle.encode(after)
+                reached = puzzle.encoding.encode(after)
                 if self.is_dead(state) and not self.is_dead(reached):
                     raise Rejected(f"the plain rules' {move} leads out of a position called dead")
                 facts = set(enumerate(reached))

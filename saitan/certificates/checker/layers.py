@@ -102,8 +102,8 @@ class _ForwardSide:
     def search(self, moves: int) -> list[Any]:
         """Check each position within `moves` of the start, unless dead. Returns the last layer."""
         layer = []
-        if self._admit(self.puzzle.start, "no move", 0):
-            layer.append(self.puzzle.start)
+        if self._admit(self.puzzle.plain.start, "no move", 0):
+            layer.append(self.puzzle.plain.start)
         for depth in range(1, moves + 1):
             next_layer = []
             for position in layer:
@@ -116,10 +116,14 @@ class _ForwardSide:
     def _admit(self, position: Any, move: str, depth: int) -> bool:
         """Whether a position is new and not dead. If so, its label must be at most `depth`."""
         # Where the Task leaves out irrelevant facts, one position stands for all with its state.
-        identity = self.puzzle.encode(position) if self.puzzle.task_is_a_projection else position
+        identity = (
+            self.puzzle.encoding.encode(position)
+            if self.puzzle.encoding.is_projection
+            else position
+        )
         if identity in self.seen:
             return False
-        state = self.puzzle.encode(position)
+        state = self.puzzle.encoding.encode(position)
         if self.justified.is_dead(state):
             return False  # no plan passes through it
         key = self._key(state, move)
@@ -128,7 +132,7 @@ class _ForwardSide:
         if label is None or label > depth:
             fault = "is left out" if label is None else f"is labelled {label}"
             raise Rejected(f"the position after {move}, {depth} moves from the start, {fault}")
-        require(not self.puzzle.solved(position), "the layers from the start reach the goal")
+        require(not self.puzzle.plain.solved(position), "the layers from the start reach the goal")
         require(key not in self.backward, "the two sides meet, so a shorter plan may exist")
         self.seen.add(identity)
         self.claim.tick("positions from the start", len(self.seen))

@@ -8,7 +8,7 @@ from saitan.certificates.checker.rejection import require
 
 def obstacle(claim: Claim) -> float:
     """The family's own short argument that there is no solution, such as parity. It is trusted."""
-    require(claim.puzzle.obstacle(), "the puzzle's rules show no such obstacle")
+    require(claim.puzzle.plain.obstacle(), "the puzzle's rules show no such obstacle")
     return math.inf
 
 

@@ -104,7 +104,7 @@ class ModelSpec(NamedTuple):
 
     def for_puzzle(self, puzzle: Puzzle[Any]) -> "ModelSpec":
         """With the puzzle's outline, if there is a part of the user's that could ask for it."""
-        return self if self.is_built_in else self._replace(outline=puzzle.outline())
+        return self if self.is_built_in else self._replace(outline=puzzle.encoding.outline())
 
     def switched_off(self, task: Task) -> dict[RuleRow, Claim]:
         """Its built-in rules that lack a claim which the Task needs."""

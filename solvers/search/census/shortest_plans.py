@@ -21,6 +21,7 @@ PLANS_PER_MESSAGE = 50
 
 def shortest_plans(space: Space, goals: Indices, wanted: int) -> Iterator[Shortest | MorePlans]:
     """The count, and the first `wanted` plans. `goals` are the nearest, in the last layer."""
+    space.check(found_goal=True)  # counting would fail on positions that have changed
     layers, count = _count(space, goals)
     plans = map(space.plan_along, islice(_paths(space, layers), wanted))
     first = next(plans)

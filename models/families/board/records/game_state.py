@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from saitan.models.errors import MoveError
 from saitan.models.families.board import japanese
 from saitan.models.families.board.keys import read_rows
+from saitan.models.families.board.movement import Movement
 from saitan.models.families.board.pieces import (
     EMPTY,
     FULL_SIDE,
@@ -21,12 +22,11 @@ from saitan.models.families.board.pieces import (
     put,
     unpromoted,
 )
-from saitan.models.families.board.rules import Rules
 
 GAME = Game(FULL_SIDE, FULL_SIDE, SHOGI, shogi=True)
 SQUARES = FULL_SIDE * FULL_SIDE
 OPENING_BOARD = "".join(read_rows(OPENING, SHOGI))
-BARE = Rules(GAME, EMPTY * SQUARES)
+BARE = Movement(GAME, EMPTY * SQUARES)
 """For how the pieces move. It knows of no piece that stands still."""
 
 

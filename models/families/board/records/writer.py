@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from saitan.models.families.board import japanese
-from saitan.models.families.board.drawing import diagram
 from saitan.models.families.board.pieces import Move, moved
 from saitan.models.families.board.records.game_state import GAME
 from saitan.models.families.board.records.kif import ADDED_PIECE
 from saitan.models.families.board.records.white_replies import Waiting, find_waiting
+from saitan.models.families.board.view import diagram
 
 
 def write_kif(start: str, names: Sequence[str]) -> bytes:

@@ -18,18 +18,18 @@ NEAR_THE_START = 100
 
 def compare_task_with_rules(claim: Claim) -> None:
     puzzle = claim.puzzle
-    starts_alike = puzzle.encode(puzzle.start) == puzzle.task.start
+    starts_alike = puzzle.encoding.encode(puzzle.plain.start) == puzzle.task.start
     require(starts_alike, "the Task and the plain rules differ on the start")
     plan = claim.plan or []
     stride = len(plan) // ALONG_THE_PLAN + 1
-    along_the_plan = islice(puzzle.positions(plan), 0, None, stride)
+    along_the_plan = islice(puzzle.plain.positions(plan), 0, None, stride)
     for count, position in enumerate(chain(along_the_plan, _near_the_start(claim))):
         claim.tick("positions compared with the Task", count)
         _compare(claim, position)
 
 
 def _near_the_start(claim: Claim) -> Iterator[Any]:
-    queue = [claim.puzzle.start]
+    queue = [claim.puzzle.plain.start]
     for position in queue:  # it grows as it is read
         yield position
         for _, after in claim.moves(position):
@@ -42,10 +42,12 @@ def _near_the_start(claim: Claim) -> Iterator[Any]:
 def _compare(claim: Claim, position: Any) -> None:
     puzzle = claim.puzzle
     task = puzzle.task
-    state = puzzle.encode(position)
-    agree_on_goal = task.is_goal(state) == puzzle.solved(position)
+    state = puzzle.encoding.encode(position)
+    agree_on_goal = task.is_goal(state) == puzzle.plain.solved(position)
     require(agree_on_goal, "the Task and the plain rules differ on the goal")
-    plain = ((puzzle.encode(to), puzzle.cost(move)) for move, to in claim.moves(position))
+    plain = (
+        (puzzle.encoding.encode(to), puzzle.plain.cost(move)) for move, to in claim.moves(position)
+    )
     compiled = ((to, task.actions[a].cost) for a, to in task.moves(state))
     by_the_rules = _cheapest(state, plain)
     by_the_task = _cheapest(state, compiled)

@@ -6,7 +6,17 @@ from rich.cells import cell_len
 
 from saitan.models.drawing.scene import Placed, Scene, Shape, box, label
 from saitan.models.families.board import japanese
-from saitan.models.families.board.pieces import ANY, EMPTY, HOLE, UNPROMOTED, Game, kanji_number
+from saitan.models.families.board.pieces import (
+    ANY,
+    CAPITALS_TURN,
+    EMPTY,
+    HOLE,
+    UNPROMOTED,
+    Game,
+    kanji_number,
+)
+from saitan.models.families.board.rules import BoardRules
+from saitan.models.parts.view import View
 
 WIDE_MARKS = {EMPTY: "・", HOLE: "＃", ANY: "？"}
 KOMA = ((0.5, 0.06), (0.79, 0.17), (0.88, 0.93), (0.12, 0.93), (0.21, 0.17))  # a shogi piece
@@ -14,6 +24,39 @@ FIGURES = {"K": "♚", "Q": "♛", "R": "♜", "B": "♝", "N": "♞"}
 NOT_AN_EMOJI = "\ufe0e"
 MARGIN = 0.1
 LABEL_MARGIN = 0.6
+
+
+class BoardView(View[str]):
+    def __init__(self, rules: BoardRules) -> None:
+        self.game = rules.game
+        self.goal = rules.goal
+
+    def diagram(self, position: str) -> str:
+        board = diagram(self.game, self.game.board(position))
+        if not self.game.takes_turns:
+            return board
+        side = "White" if position.endswith(CAPITALS_TURN) else "Black"
+        return f"{board}\n{side} to move"
+
+    def goal_diagram(self) -> str:
+        return diagram(self.game, self.goal)
+
+    def scene(self, position: str) -> Scene:
+        """Shogi has its labels above and on the right; chess has them below and on the left."""
+        game = self.game
+        left = MARGIN if game.shogi else LABEL_MARGIN
+        top = LABEL_MARGIN if game.shogi else MARGIN
+        ground = []
+        pieces = []
+        for square, symbol in enumerate(game.board(position)):
+            row, column = divmod(square, game.width)
+            ground.append(Placed(_floor(game, symbol, row, column), left + column, top + row))
+            if symbol not in (EMPTY, HOLE):
+                shape = _shogi_piece(game, symbol) if game.shogi else _chess_piece(game, symbol)
+                pieces.append(Placed(shape, left + column, top + row))
+        ground += _shogi_labels(game) if game.shogi else _chess_labels(game)
+        margins = MARGIN + LABEL_MARGIN
+        return Scene(game.width + margins, game.height + margins, tuple(ground), tuple(pieces))
 
 
 def diagram(game: Game, board: str) -> str:
@@ -51,23 +94,6 @@ def _chess_diagram(game: Game, board: str) -> str:
         lines.append(f"{game.height - row:2} | {' '.join(squares)} |")
     lines.append("     " + " ".join(ascii_lowercase[: game.width]))
     return "\n".join(lines)
-
-
-def scene(game: Game, board: str) -> Scene:
-    """Shogi has its labels above and on the right; chess has them below and on the left."""
-    left = MARGIN if game.shogi else LABEL_MARGIN
-    top = LABEL_MARGIN if game.shogi else MARGIN
-    ground = []
-    pieces = []
-    for square, symbol in enumerate(board):
-        row, column = divmod(square, game.width)
-        ground.append(Placed(_floor(game, symbol, row, column), left + column, top + row))
-        if symbol not in (EMPTY, HOLE):
-            shape = _shogi_piece(game, symbol) if game.shogi else _chess_piece(game, symbol)
-            pieces.append(Placed(shape, left + column, top + row))
-    ground += _shogi_labels(game) if game.shogi else _chess_labels(game)
-    margins = MARGIN + LABEL_MARGIN
-    return Scene(game.width + margins, game.height + margins, tuple(ground), tuple(pieces))
 
 
 def _floor(game: Game, symbol: str, row: int, column: int) -> Shape:

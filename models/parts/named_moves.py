@@ -1,11 +1,16 @@
-"""Moves written by their names, as people and planners write them."""
+"""The default notation: moves by their names, as people and planners write them."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from saitan.models.errors import InputError, MoveError, listing, quoted
-from saitan.models.formats.move_lists import Notation, P, as_read_back, without_comments
+from saitan.models.formats.move_lists import as_read_back, without_comments
+from saitan.models.parts.notation import Notation
+from saitan.models.parts.rules import P, Rules
+
+NAMED_POSITIONS = 1000
 
 _STEP = r"\([^()]*\)"
 _STEPS = rf"(?:\s*{_STEP}[,;]?)+"
@@ -21,13 +26,27 @@ _FF_OWN_STEP = "REACH-GOAL"
 
 
 class NamedMoves(Notation[P]):
-    """For a puzzle whose moves have `names`, and no notation besides."""
+    """A written move is a name, in any case and spacing."""
 
-    def __init__(self, moves: Callable[[P], Iterable[tuple[str, P]]], names: Iterable[str]) -> None:
-        self.moves = moves
-        self.names = set(names)
-        self.names_read_back = {as_read_back(name) for name in self.names} - {""}
-        self.folded_names = {folded(name) for name in self.names}
+    def __init__(self, rules: Rules[P], names: Iterable[str] = (), complete: bool = False) -> None:
+        """Unless `names` is `complete`, more are collected from the positions near the start."""
+        self.rules = rules
+        self.given_names = set(names)
+        self.complete = complete
+
+    @cached_property
+    def names(self) -> set[str]:
+        if self.complete:
+            return self.given_names
+        return self.given_names | _names_near_the_start(self.rules)
+
+    @cached_property
+    def names_read_back(self) -> set[str]:
+        return {as_read_back(name) for name in self.names} - {""}
+
+    @cached_property
+    def folded_names(self) -> set[str]:
+        return {folded(name) for name in self.names}
 
     def is_name(self, line: str) -> bool:
         forms = {line, re.sub(_NUMBERED_TWIN, "", line)}
@@ -67,7 +86,7 @@ class NamedMoves(Notation[P]):
         return self.is_name(written) or (bool(written) and folded(written) in self.folded_names)
 
     def read(self, position: P, written: str, previous: str | None) -> str:
-        legal = [name for name, _ in self.moves(position)]
+        legal = [name for name, _ in self.rules.moves(position)]
         if written in legal:
             return written
         if written in self.names:
@@ -105,3 +124,16 @@ def not_legal(legal: Sequence[str]) -> MoveError:
 
 def _some(legal: Sequence[str]) -> str:
     return listing(legal, 8) or "there are none"
+
+
+def _names_near_the_start(rules: Rules[P]) -> set[str]:
+    names = set()
+    queue = [rules.start]
+    seen = {rules.start}
+    for position in queue:
+        for name, after in rules.moves(position):
+            names.add(name)
+            if after not in seen and len(seen) < NAMED_POSITIONS:
+                seen.add(after)
+                queue.append(after)
+    return names

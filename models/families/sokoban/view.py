@@ -1,9 +1,11 @@
 """A level as text in the usual signs, and as shapes."""
 
+from functools import cached_property
 from math import cos, sin, tau
 
 from saitan.models.drawing.scene import Placed, Point, Scene, Shape, box
 from saitan.models.families.sokoban.level import Level, Position, Square
+from saitan.models.parts.view import View
 
 MARGIN = 0.1
 AMBER = 33
@@ -11,7 +13,37 @@ GREEN = 135
 BLUE = 212
 
 
-def diagram(level: Level, boxes: frozenset[Square], player: Square | None) -> str:
+class SokobanView(View[Position]):
+    def __init__(self, level: Level) -> None:
+        self.level = level
+
+    def diagram(self, position: Position) -> str:
+        return _diagram(self.level, position.boxes, position.player)
+
+    def goal_diagram(self) -> str:
+        return _diagram(self.level, self.level.targets, None)
+
+    def scene(self, position: Position) -> Scene:
+        level = self.level
+        pieces = [_on(position.player, _KEEPER)]
+        for square in sorted(position.boxes):
+            pieces.append(_on(square, _CRATE_AT_HOME if square in level.targets else _CRATE))
+        width, height = level.width + 2 * MARGIN, level.height + 2 * MARGIN
+        return Scene(width, height, self._ground, tuple(pieces))
+
+    @cached_property
+    def _ground(self) -> tuple[Placed, ...]:
+        tiles = [_on(square, _TILE) for square in sorted(self.level.floor)]
+        spots = [_on(square, _SPOT) for square in sorted(self.level.targets)]
+        walls = [_on(square, _BRICKS) for square in sorted(self.level.walls)]
+        ornaments = [_on(square, _CRATE_AT_HOME) for square in sorted(self.level.ornaments)]
+        return (*tiles, *spots, *walls, *ornaments)
+
+    def describe_cost(self, cost: int) -> str:
+        return "1 push" if cost == 1 else f"{cost} pushes"
+
+
+def _diagram(level: Level, boxes: frozenset[Square], player: Square | None) -> str:
     signs = dict.fromkeys(level.walls, "#") | dict.fromkeys(level.targets, ".")
     for square in boxes:
         signs[square] = "*" if square in level.targets else "$"
@@ -22,21 +54,6 @@ def diagram(level: Level, boxes: frozenset[Square], player: Square | None) -> st
     for row in range(level.height):
         rows.append("".join(signs.get((row, column), " ") for column in range(level.width)))
     return "\n".join(row.rstrip() for row in rows)
-
-
-def ground(level: Level) -> tuple[Placed, ...]:
-    tiles = [_on(square, _TILE) for square in sorted(level.floor)]
-    spots = [_on(square, _SPOT) for square in sorted(level.targets)]
-    walls = [_on(square, _BRICKS) for square in sorted(level.walls)]
-    ornaments = [_on(square, _CRATE_AT_HOME) for square in sorted(level.ornaments)]
-    return (*tiles, *spots, *walls, *ornaments)
-
-
-def scene(level: Level, its_ground: tuple[Placed, ...], position: Position) -> Scene:
-    pieces = [_on(position.player, _KEEPER)]
-    for square in sorted(position.boxes):
-        pieces.append(_on(square, _CRATE_AT_HOME if square in level.targets else _CRATE))
-    return Scene(level.width + 2 * MARGIN, level.height + 2 * MARGIN, its_ground, tuple(pieces))
 
 
 def _on(square: Square, shape: Shape) -> Placed:

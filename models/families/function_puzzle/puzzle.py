@@ -1,0 +1,53 @@
+"""`saitan.from_rules`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from saitan.models.errors import at
+from saitan.models.families.function_puzzle.rules import (
+    Costs,
+    FunctionRules,
+    Moves,
+    checked_function,
+)
+from saitan.models.formats import fields
+from saitan.models.parts.named_moves import NamedMoves
+from saitan.models.parts.rules import P
+from saitan.models.parts.view import View
+from saitan.models.puzzle import Puzzle
+
+
+class FunctionView(View[P]):
+    def __init__(self, rules: FunctionRules[P], draw: Callable[[P], str]) -> None:
+        self.rules = rules
+        self.draw = draw
+
+    def diagram(self, position: P) -> str:
+        return self.rules.call("draw", lambda p: fields.typed(self.draw(p), str), position)
+
+
+def from_rules(
+    name: str,
+    *,
+    start: P,
+    moves: Moves[P],
+    solved: Callable[[P], bool],
+    costs: Costs | None = None,
+    draw: Callable[[P], str] | None = None,
+) -> Puzzle[Any]:
+    """Make a puzzle from functions alone. A position is any hashable value.
+
+    Args:
+        name: what results call the puzzle.
+        start: the first position.
+        moves: given a position, yields each legal move's name with the position after it.
+        solved: says whether a position is a goal.
+        costs: by a move's name: a dict, where a move that is left out costs 1, or a function.
+        draw: gives a position's picture, as text.
+    """
+    with at(name):
+        rules = FunctionRules(fields.printable(name), start, moves, solved, costs)
+        view = FunctionView(rules, str if draw is None else checked_function("draw", draw))
+    puzzle = Puzzle({}, rules, None, NamedMoves(rules, rules.costs), view)
+    puzzle.name = rules.name
+    return puzzle
