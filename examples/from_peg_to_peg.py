@@ -60,7 +60,7 @@ class FromPegToPeg(saitan.Formulation):
         return step
 
     def lightest_first(self):
-        """The discs. A peg for each tells the position only if their sizes settle every stack."""
+        """The discs. A peg for each disc is a whole state only if every stack is in size order."""
         tower = self.outline
         rank = {disc: -len(below) for disc, below in tower.rests_on.items()}
         start = [[disc for disc, at in tower.pieces if at == peg] for peg in tower.places]

@@ -42,7 +42,7 @@ class PieceSquares(saitan.Formulation):
             self.model.add_implication(self.takes(t, self.idle), self.takes(t + 1, self.idle))
 
     def one_piece_moves(self, t):
-        """An action is made by one piece of its kind, over empty squares. The others stay."""
+        """One piece of the action's kind moves, over empty squares. The other pieces stay."""
         model, pieces, number = self.model, self.outline.pieces, self.number
         before, after = self.square[t], self.square[t + 1]
         moved = [model.new_bool_var("") for _ in pieces]
@@ -60,7 +60,7 @@ class PieceSquares(saitan.Formulation):
                     model.add(before[p] != number[place]).only_enforce_if(self.takes(t, a))
 
     def goal(self):
-        """A square that the goal names holds one piece of the kind that it wants, and no other."""
+        """Each square of the goal holds a piece of the wanted kind, or none if none is wanted."""
         model = self.model
         for place, kinds in self.outline.goal.items():
             there = []
