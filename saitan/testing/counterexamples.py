@@ -1,4 +1,4 @@
-"""Make a failing Task as small as it can be, and write it out."""
+"""Shrink a Task on which a test fails, and write the Task as text."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -9,10 +9,10 @@ from saitan.models.task import Action, Condition, Task
 
 
 def shrunk(task: Task, fails: Callable[[Task], bool]) -> Task:
-    """A part of the Task that still fails, and that would pass with any one thing less."""
-    skipped = 0  # candidates that have just passed; they get another try only at the end
+    """Delete actions, conditions and effects one at a time, for as long as the test still fails."""
+    skipped = 0  # so many candidates have just passed, and are tried again only after the rest
     while True:
-        candidates = list(_with_one_thing_less(task))
+        candidates = list(_with_one_deletion(task))
         order = [*range(skipped, len(candidates)), *range(min(skipped, len(candidates)))]
         failing = next((i for i in order if fails(candidates[i])), None)
         if failing is None:
@@ -20,7 +20,7 @@ def shrunk(task: Task, fails: Callable[[Task], bool]) -> Task:
         task, skipped = candidates[failing], failing
 
 
-def _with_one_thing_less(task: Task) -> Iterator[Task]:
+def _with_one_deletion(task: Task) -> Iterator[Task]:
     for a in range(len(task.actions)):
         yield replace(task, actions=task.actions[:a] + task.actions[a + 1 :])
     for i in range(len(task.forbidden)):
@@ -29,7 +29,7 @@ def _with_one_thing_less(task: Task) -> Iterator[Task]:
         yield replace(task, goal=_without(task.goal, v))
     for a, action in enumerate(task.actions):
         for simpler in _simpler_actions(action):
-            with suppress(InputError):  # with a condition less, two of its effects may clash
+            with suppress(InputError):  # with a weaker condition, two effects may clash
                 yield replace(task, actions=(*task.actions[:a], simpler, *task.actions[a + 1 :]))
 
 

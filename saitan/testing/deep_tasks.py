@@ -1,6 +1,7 @@
 """Random Tasks with few states and long plans, in which some action is taken again and again.
 
-Each is a machine that has to count, with a few random actions and forbidden states thrown in.
+Each is a *machine* that has to count, such as an odometer, plus a few random actions and forbidden
+states. They catch pruning that is wrong only on long plans, such as "no action is used thrice".
 """
 
 import random
@@ -11,8 +12,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 from saitan.models.task import Action, Condition, ConditionalEffect, State, Task
-from saitan.testing.random_tasks import ConditionalDraw, Draw
-from saitan.testing.search import Distances
+from saitan.testing.random_tasks import ConditionalTaskGenerator, TaskGenerator
+from saitan.testing.search import StateSpace
 
 LENGTHS = range(15, 41)
 LEAST_REPEATS = 4
@@ -27,48 +28,50 @@ class _Machine(NamedTuple):
 
 
 def deep_task(rng: random.Random) -> Task:
-    """Its shortest plans have 15 moves or more."""
-    return _deep(rng, rng.choice([_odometer, _rings, _tower]), Draw)
+    """A Task whose shortest plans have 15 to 40 moves."""
+    return _deep(rng, rng.choice([_odometer, _rings, _tower]), TaskGenerator)
 
 
 def deep_task_with_conditional_effects(rng: random.Random) -> Task:
-    """Here one action may also have to follow itself."""
-    return _deep(rng, _clock, ConditionalDraw)
+    """Like `deep_task`, but a plan may also have to take one action twice in a row."""
+    return _deep(rng, _clock, ConditionalTaskGenerator)
 
 
 def _deep(
-    rng: random.Random, build: Callable[[random.Random], _Machine], drawing: type[Draw]
+    rng: random.Random,
+    build: Callable[[random.Random], _Machine],
+    generator_class: type[TaskGenerator],
 ) -> Task:
     while True:
         machine = build(rng)
         if rng.random() < 0.5:
-            machine = _with_a_side_track(machine)
-        task = _disguised(machine, drawing(rng, machine.sizes))
-        distances = Distances(task)
-        if distances.shortest is not None and distances.shortest in LENGTHS:
-            uses = Counter(distances.random_plan(distances.shortest, rng))
+            machine = _with_two_independent_moves(machine)
+        task = _randomized(machine, generator_class(rng, machine.sizes))
+        space = StateSpace(task)
+        if space.shortest is not None and space.shortest in LENGTHS:
+            uses = Counter(space.random_plan(space.shortest, rng))
             if max(uses.values()) >= LEAST_REPEATS:
                 return task
 
 
-def _disguised(machine: _Machine, draw: Draw) -> Task:
-    """With random extras, and with the actions in any order."""
-    rng = draw.rng
+def _randomized(machine: _Machine, generator: TaskGenerator) -> Task:
+    """The machine as a Task, with up to two random actions added, and the actions shuffled."""
+    rng = generator.rng
     start = (0,) * len(machine.sizes)
-    extras = [draw.action("") for _ in range(rng.randint(0, 2))]
+    extras = [generator.action("") for _ in range(rng.randint(0, 2))]
     actions = machine.actions + extras
     rng.shuffle(actions)
     named = tuple(action._replace(name=f"a{a}") for a, action in enumerate(actions))
-    task = Task(draw.variables, named, start, _exactly(dict(enumerate(machine.end))))
-    return replace(task, forbidden=draw.forbidden(start)) if rng.random() < 0.5 else task
+    task = Task(generator.variables, named, start, _exactly(dict(enumerate(machine.end))))
+    return replace(task, forbidden=generator.forbidden(start)) if rng.random() < 0.5 else task
 
 
 def _exactly(facts: dict[int, int]) -> Condition:
     return {v: frozenset([x]) for v, x in facts.items()}
 
 
-def _with_a_side_track(machine: _Machine) -> _Machine:
-    """Two more moves, which commute with all the others."""
+def _with_two_independent_moves(machine: _Machine) -> _Machine:
+    """The plan needs two more moves, which commute with the machine's own."""
     v = len(machine.sizes)
     steps = [Action("", _exactly({v: x}), {v: x + 1}) for x in range(2)]
     return _Machine([*machine.sizes, 3], machine.actions + steps, (*machine.end, 2))
@@ -109,17 +112,17 @@ def _tower(rng: random.Random) -> _Machine:
 
 
 def _clock(rng: random.Random) -> _Machine:
-    """One action turns the first hand round, and carries into the second. The last needs a push."""
+    """Three hands. One action advances the first and carries. The other carries into the third."""
     first, second, last = sizes = [rng.randint(2, 4) for _ in range(3)]
     turns = [ConditionalEffect(_exactly({0: x}), 0, (x + 1) % first) for x in range(first)]
     carries = [
         ConditionalEffect(_exactly({0: first - 1, 1: x}), 1, (x + 1) % second)
         for x in range(second)
     ]
-    pushes = [ConditionalEffect(_exactly({2: x}), 2, x + 1) for x in range(last - 1)]
+    last_carries = [ConditionalEffect(_exactly({2: x}), 2, x + 1) for x in range(last - 1)]
     at_the_top = _exactly({0: first - 1, 1: second - 1})
     actions = [
         Action("", {}, {}, conditional=(*turns, *carries)),
-        Action("", at_the_top, {0: 0, 1: 0}, conditional=tuple(pushes)),
+        Action("", at_the_top, {0: 0, 1: 0}, conditional=tuple(last_carries)),
     ]
     return _Machine(sizes, actions, tuple(size - 1 for size in sizes))

@@ -17,28 +17,26 @@ from saitan.proving import audit
 from saitan.proving.arguments import one_or_many
 from saitan.proving.lineup import GUIDED_SEARCH, SEARCH, SOLVER, refusal
 from saitan.proving.result import DECIDED
-from saitan.solvers.bounded.claims import Claim
+from saitan.solvers.bounded.component import Claim, only_for
 from saitan.solvers.bounded.formulations import DEFAULT, ModelSpec, resolve
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.formulations.model_spec import kinds_served
 from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.settings import Settings
-from saitan.testing.cheapest import Optimum
 from saitan.testing.counterexamples import shrunk, task_text
 from saitan.testing.deep_tasks import deep_task, deep_task_with_conditional_effects
 from saitan.testing.pruned import fault_near, pruned_fault
 from saitan.testing.random_tasks import (
-    priced,
     random_task,
     random_task_with_conditional_effects,
     random_task_with_costs,
+    with_random_costs,
 )
-from saitan.testing.search import MAX_STATES, TooManyStatesError
+from saitan.testing.search import MAX_STATES, Optimum, TooManyStatesError
 from saitan.testing.unpruned import unpruned_fault
 
 SEARCH_SECONDS = 60
 LEAST_DEEP = 3
-Drawing = Callable[[random.Random], Task]
+Sampler = Callable[[random.Random], Task]
 
 
 def check_formulation(
@@ -51,16 +49,16 @@ def check_formulation(
 ) -> None:
     """Test a formulation and its rules, and raise AssertionError with a small case if they fail.
 
-    With pruning off, its plans must be exactly the paths to the goal. With pruning on, it must
-    agree with search about each horizon near the optimum.
+    With pruning off, the model's plans must be exactly the paths to the goal. With pruning on, the
+    model must agree with search about each horizon near the optimum.
 
     Args:
         formulation: as for `prove`. A Rule in its place is tried with the default formulation.
         rules: more pruning rules, as for `prove`.
         puzzles: test on just these, and not on random Tasks.
         tasks: how many tiny random Tasks to draw. There are also some with long plans, and some
-            with the costs or conditional effects that it claims to handle.
-        seed: for drawing them.
+            with costs or conditional effects if the classes claim to handle those.
+        seed: for the random Tasks and plans.
     """
     expect_types(tasks=tasks)
     if tasks < 1:
@@ -80,44 +78,46 @@ def check_formulation(
 
 
 def _check_on_random_tasks(spec: ModelSpec, count: int, seed: int) -> None:
-    for words, part in spec.users_classes.items():
-        if kinds_served(part.code):
-            raise InputError(f"{words} is for one family, so name some with puzzles=[...]")
+    for label, user in spec.users_classes.items():
+        if only_for(user.code):
+            raise InputError(f"{label} is for one family, so name some with puzzles=[...]")
 
     rng = random.Random(seed)
-    for draw in _drawings(spec, count):
+    for draw in _samplers(spec, count):
         task = draw(rng)
-        _expect_none(partial(unpruned_fault, spec, seed=seed), task)
-        _expect_none(partial(pruned_fault, spec), task)
+        _expect_no_fault(partial(unpruned_fault, spec, seed=seed), task)
+        _expect_no_fault(partial(pruned_fault, spec), task)
 
 
-def _expect_none(fault: Callable[[Task], str | None], task: Task) -> None:
+def _expect_no_fault(fault: Callable[[Task], str | None], task: Task) -> None:
     if fault(task) is not None:
         smallest = shrunk(task, lambda smaller: fault(smaller) is not None)
         raise AssertionError(f"{fault(smallest)}\n{task_text(smallest)}")
 
 
-def _drawings(spec: ModelSpec, count: int) -> list[Drawing]:
-    """One for each Task. The tiny ones come first, since their failures are the easiest to read."""
+def _samplers(spec: ModelSpec, count: int) -> list[Sampler]:
+    """A sampler for each Task. Tiny Tasks come first, since their failures are easier to read."""
     costs = spec.lacking(Claim.COSTS) is None
     conditional = spec.lacking(Claim.CONDITIONAL_EFFECTS) is None
-    tiny: list[Drawing] = [random_task] * count
-    deep: list[Drawing] = [deep_task] * max(LEAST_DEEP, count // 15)
+    tiny: list[Sampler] = [random_task] * count
+    deep: list[Sampler] = [deep_task] * max(LEAST_DEEP, count // 15)
     few = math.ceil(count / 75)
     if costs:
         tiny += [random_task_with_costs] * math.ceil(count / 2)
-        deep += [partial(priced, deep_task)] * few
+        deep += [partial(with_random_costs, deep_task)] * few
     if conditional:
         tiny += [random_task_with_conditional_effects] * math.ceil(count / 4)
         deep += [deep_task_with_conditional_effects] * few
     if costs and conditional:
-        tiny += [partial(priced, random_task_with_conditional_effects)] * math.ceil(count / 10)
-        deep += [partial(priced, deep_task_with_conditional_effects)]
+        tiny += [partial(with_random_costs, random_task_with_conditional_effects)] * math.ceil(
+            count / 10
+        )
+        deep += [partial(with_random_costs, deep_task_with_conditional_effects)]
     return tiny + deep
 
 
 def _check_on_a_puzzle(spec: ModelSpec, puzzle: Puzzle[Any], seed: int) -> None:
-    """On the reduced Task, which is the one that an engine gets."""
+    """Test on the puzzle's reduced Task, which is the one that an engine gets."""
     with at(puzzle.name):
         why_not = refusal(SOLVER, puzzle, Settings(model_spec=spec))
         if why_not is not None:
@@ -128,14 +128,14 @@ def _check_on_a_puzzle(spec: ModelSpec, puzzle: Puzzle[Any], seed: int) -> None:
         try:
             fault = unpruned_fault(spec, task, seed) or pruned_fault(spec, task)
         except TooManyStatesError:
-            fault = fault_near(spec, task, _searched(puzzle))
+            fault = fault_near(spec, task, _optimum_by_search(puzzle))
     if fault is not None:
         raise AssertionError(f"{puzzle.name}: {fault}")
 
 
-def _searched(puzzle: Puzzle[Any]) -> Optimum | None:
+def _optimum_by_search(puzzle: Puzzle[Any]) -> Optimum | None:
     """The optimum of a puzzle that is too large to list, from the search engines."""
-    if not puzzle.has_costs:  # with costs the kit needs all of the cheapest plans
+    if not puzzle.has_costs:  # with costs, an Optimum needs the longest of the cheapest plans
         engines = [SEARCH, GUIDED_SEARCH]
         result = prove(puzzle, engines=engines, time_limit=SEARCH_SECONDS, cross_check_time=0)
         if result.status in DECIDED:

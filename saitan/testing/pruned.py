@@ -7,33 +7,33 @@ from saitan.models.errors import InternalError
 from saitan.models.task import Task
 from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.cpsat import cost_constraints
-from saitan.solvers.bounded.cpsat.horizon_tasks import Chosen, Encoders
+from saitan.solvers.bounded.cpsat.horizon_tasks import HorizonTask, HorizonTasks
 from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.testing.cheapest import Optimum, cheapest
 from saitan.testing.counterexamples import plan_text
-from saitan.testing.solver import plan_of
+from saitan.testing.search import Optimum, dijkstra
+from saitan.testing.solver import find_plan
 
 UNSOLVABLE_HORIZONS = (1, 6)
 
 
 class _Model(NamedTuple):
-    chosen: Chosen
+    horizon_task: HorizonTask
     formulation: Formulation
     which: str
-    """Words that tell it from the horizon's other models."""
+    """For messages: what distinguishes this model from the horizon's others."""
 
 
 def pruned_fault(spec: ModelSpec, task: Task) -> str | None:
-    return fault_near(spec, task, cheapest(task))
+    return fault_near(spec, task, dijkstra(task))
 
 
 def fault_near(spec: ModelSpec, task: Task, optimum: Optimum | None) -> str | None:
-    """What is wrong with the first model, at a horizon near the optimum, that disagrees."""
-    encoders = Encoders(task, spec, check_trim)
+    """Describe the first model, at a horizon near the optimum, that disagrees with search."""
+    tasks = HorizonTasks(task, spec, check_trim)
     try:
-        for horizon, budget in _questions(task, optimum):
-            for model in _models(encoders, horizon):
+        for horizon, budget in _queries(task, optimum):
+            for model in _models(tasks, horizon):
                 found = _disagreement(task, optimum, model, budget)
                 if found:
                     return found
@@ -42,7 +42,7 @@ def fault_near(spec: ModelSpec, task: Task, optimum: Optimum | None) -> str | No
     return None
 
 
-def _questions(task: Task, optimum: Optimum | None) -> list[tuple[int, int | None]]:
+def _queries(task: Task, optimum: Optimum | None) -> list[tuple[int, int | None]]:
     """Horizons and budgets, on both sides of the optimum."""
     if optimum is None:
         return [(horizon, None) for horizon in UNSOLVABLE_HORIZONS]
@@ -52,18 +52,18 @@ def _questions(task: Task, optimum: Optimum | None) -> list[tuple[int, int | Non
     return [(max(moves - 1, 0), None), (moves, cost), (moves + 1, cost - 1), (moves + 2, cost)]
 
 
-def _models(encoders: Encoders, horizon: int) -> Iterator[_Model]:
-    """On the whole Task and on the smaller one; with the deferred rules and without them."""
-    choices = {"": Chosen(encoders.whole)}
-    trimmed = encoders.choose(horizon)
+def _models(tasks: HorizonTasks, horizon: int) -> Iterator[_Model]:
+    """The models of the whole Task and the trimmed one, with and without the deferred rules."""
+    choices = {"": HorizonTask(tasks.whole)}
+    trimmed = tasks.for_horizon(horizon)
     if trimmed.trim:
         choices[" on its smaller Task"] = trimmed
-    for which, chosen in choices.items():
-        encoder = chosen.encoder
-        yield _Model(chosen, encoder.encode(horizon), which)
-        if encoder.spec.deferred:
-            cheap = encoder.encode_cheaply(horizon)
-            yield _Model(chosen, cheap, f"{which} without the deferred rules")
+    for which, horizon_task in choices.items():
+        encoder = horizon_task.encoder
+        yield _Model(horizon_task, encoder.encode(horizon), which)
+        if encoder.deferred:
+            trial = encoder.encode_without_deferred_rules(horizon)
+            yield _Model(horizon_task, trial, f"{which} without the deferred rules")
 
 
 def _disagreement(
@@ -74,8 +74,8 @@ def _disagreement(
     if budget is not None:
         name += f" with budget {budget}"
     if task.has_costs:
-        cost_constraints.spend_little(formulation, budget)
-    found = plan_of(formulation)
+        cost_constraints.minimize_cost(formulation, budget)
+    found = find_plan(formulation)
     if found is None:
         if optimum is None or not _fits(optimum, formulation.horizon, budget):
             return None
@@ -83,7 +83,7 @@ def _disagreement(
         if task.has_costs:
             size += f" that costs {optimum.cost}"
         return f"Horizon {name} is refuted, but search finds a plan of {size}."
-    plan = model.chosen.in_whole_task(found)
+    plan = model.horizon_task.in_whole_task(found)
     if not _solves(task, plan):
         return f"At horizon {name}, {plan_text(task, plan)} is accepted, and is not a plan."
     if budget is not None and task.cost_of(plan) > budget:

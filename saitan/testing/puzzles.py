@@ -1,4 +1,4 @@
-"""The test of a puzzle: its Task must move as its plain rules do."""
+"""The test of a puzzle: its Task and its plain rules must allow the same moves."""
 
 import random
 from pathlib import Path
@@ -18,7 +18,7 @@ def check_puzzle(puzzle: Puzzle[Any] | str | Path, *, positions: int = 1000, see
 
     Args:
         puzzle: a Puzzle, a built-in's name or a path.
-        positions: how many to compare, in each of the two ways.
+        positions: how many to compare near the start, and how many on the walks.
         seed: for the walks.
     """
     expect_types(positions=positions)

@@ -1,4 +1,4 @@
-"""Tiny random Tasks, with all that a Task can say."""
+"""Tiny random Tasks, which between them use forbidden states, costs and conditional effects."""
 
 import random
 from collections.abc import Callable
@@ -7,50 +7,52 @@ from itertools import product
 
 from saitan.models.task import MAX_COST, Action, Condition, ConditionalEffect, State, Task, Variable
 
-PRICE_LISTS = ((1, 2, 3), (2, 3), (1, 1, 10), (1, MAX_COST))
+COST_SETS = ((1, 2, 3), (2, 3), (1, 1, 10), (1, MAX_COST))
 STRIDES = (-1, 1, 1, 2, 3)
 
 
 def random_task(rng: random.Random) -> Task:
     """A tiny Task. Most have a distant goal, since that is where pruning goes wrong."""
-    return _task_from(Draw(rng))
+    return _task_from(TaskGenerator(rng))
 
 
 def random_task_with_conditional_effects(rng: random.Random) -> Task:
     """A tiny Task in which most actions have conditional effects, and some have no others."""
-    return _task_from(ConditionalDraw(rng))
+    return _task_from(ConditionalTaskGenerator(rng))
 
 
-def _task_from(draw: "Draw") -> Task:
-    rng = draw.rng
-    start = tuple(rng.randrange(size) for size in draw.sizes)
-    forbidden = draw.forbidden(start)
+def _task_from(generator: "TaskGenerator") -> Task:
+    rng = generator.rng
+    start = tuple(rng.randrange(size) for size in generator.sizes)
+    forbidden = generator.forbidden(start)
     tries = rng.choice([1, 8, 8])
-    candidates = [Task(draw.variables, draw.actions(), start, {}, forbidden) for _ in range(tries)]
-    roomiest = max(candidates, key=lambda task: len(reachable(task)))
+    candidates = [
+        Task(generator.variables, generator.actions(), start, {}, forbidden) for _ in range(tries)
+    ]
+    largest = max(candidates, key=lambda task: len(reachable(task)))
     if rng.random() < 0.25:
-        return replace(roomiest, goal=draw.condition(most=4))
-    farthest = reachable(roomiest)[-1]
-    return replace(roomiest, goal=draw.goal_around(farthest))
+        return replace(largest, goal=generator.condition(most=4))
+    farthest = reachable(largest)[-1]
+    return replace(largest, goal=generator.goal_around(farthest))
 
 
 def random_task_with_costs(rng: random.Random) -> Task:
     """A tiny Task with positive costs. Often its cheapest plan is not a shortest one."""
     if rng.random() < 0.6:
         return _counters(rng)
-    return priced(random_task, rng)
+    return with_random_costs(random_task, rng)
 
 
-def priced(draw: Callable[[random.Random], Task], rng: random.Random) -> Task:
+def with_random_costs(draw: Callable[[random.Random], Task], rng: random.Random) -> Task:
     """A Task from `draw`, with a random positive cost for each action."""
     task = draw(rng)
-    prices = rng.choice(PRICE_LISTS)
-    actions = tuple(action._replace(cost=rng.choice(prices)) for action in task.actions)
+    costs = rng.choice(COST_SETS)
+    actions = tuple(action._replace(cost=rng.choice(costs)) for action in task.actions)
     return replace(task, actions=actions)
 
 
 def _counters(rng: random.Random) -> Task:
-    """Counters to be raised to the top. A long stride is often dearer than the steps it saves."""
+    """Counters to be raised to the top. One long stride often costs more than several short."""
     sizes = [rng.randint(3, 4) for _ in range(rng.randint(1, 2))]
     actions: list[Action] = []
     for v, size in enumerate(sizes):
@@ -60,8 +62,8 @@ def _counters(rng: random.Random) -> Task:
                 name = f"a{len(actions)}"
                 actions.append(Action(name, {v: frozenset([x])}, {v: x + stride}, cost))
     goal = {v: frozenset([size - 1]) for v, size in enumerate(sizes)}
-    pit = {v: frozenset([rng.randrange(size - 1)]) for v, size in enumerate(sizes)}
-    return Task(_variables(sizes), tuple(actions), (0,) * len(sizes), goal, (pit,))
+    forbidden = {v: frozenset([rng.randrange(size - 1)]) for v, size in enumerate(sizes)}
+    return Task(_variables(sizes), tuple(actions), (0,) * len(sizes), goal, (forbidden,))
 
 
 def _variables(sizes: list[int]) -> tuple[Variable, ...]:
@@ -77,8 +79,8 @@ def reachable(task: Task) -> list[State]:
     return queue
 
 
-class Draw:
-    """Draws some variables, unless their sizes are given, and then the other parts of a Task."""
+class TaskGenerator:
+    """Draws the parts of a Task. It draws the variables too, unless their `sizes` are given."""
 
     def __init__(self, rng: random.Random, sizes: list[int] | None = None) -> None:
         self.rng = rng
@@ -101,7 +103,7 @@ class Draw:
         return tuple(self.action(f"a{a}") for a in range(self.rng.randint(1, 7)))
 
     def action(self, name: str) -> Action:
-        """It reads most of the variables that it sets, and perhaps one more."""
+        """An action that reads most of the variables that it sets, and perhaps one more."""
         written = self.some_variables(most=self.rng.choice([1, 1, 2]), least=1)
         effects = {v: self.rng.randrange(self.sizes[v]) for v in written}
         read = [v for v in written if self.rng.random() < 0.7]
@@ -126,7 +128,7 @@ class Draw:
         return {v: allowed for v, allowed in goal.items() if self.rng.random() < 0.85}
 
 
-class ConditionalDraw(Draw):
+class ConditionalTaskGenerator(TaskGenerator):
     def action(self, name: str) -> Action:
         plain = super().action(name)
         changed = self.some_variables(most=2)

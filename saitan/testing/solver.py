@@ -1,18 +1,19 @@
-"""Put one of the kit's models to the solver."""
+"""Solve a model that is under test."""
 
 from ortools.sat.python import cp_model
 
 from saitan.models.errors import InputError
 from saitan.solvers.bounded.cpsat import solving
+from saitan.solvers.bounded.cpsat.parameters import new_solver
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.search import Plan
 
 MAX_SECONDS = 120
 
 
-def plan_of(formulation: Formulation) -> Plan | None:
+def find_plan(formulation: Formulation) -> Plan | None:
     """The plan in some solution, or None if the model has no solution."""
-    solver = solving.new_solver({"max_time_in_seconds": str(MAX_SECONDS)})
+    solver = new_solver({"max_time_in_seconds": str(MAX_SECONDS)})
     status = solver.solve(formulation.model)
     expect_valid(formulation, status)
     if status == cp_model.INFEASIBLE:

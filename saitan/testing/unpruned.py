@@ -7,35 +7,36 @@ from ortools.sat.python import cp_model
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat import solving
+from saitan.solvers.bounded.cpsat.parameters import new_solver
 from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.counterexamples import plan_text
-from saitan.testing.search import Distances, Plan
-from saitan.testing.solver import expect_valid, plan_of
+from saitan.testing.search import Plan, StateSpace
+from saitan.testing.solver import expect_valid, find_plan
 
 COUNTED_HORIZONS = 4
 MAX_SOLUTIONS = 3000
 MAX_EXCLUDED = 1000
-DETOURS = (0, 4)  # moves more than the shortest plan
+DETOURS = (0, 4)  # random plans have up to this many more moves than a shortest plan
 
 
 def unpruned_fault(spec: ModelSpec, task: Task, seed: int = 0) -> str | None:
-    """What is wrong with the plans: all of those at small horizons, and some of the longer."""
-    distances = Distances(task)
+    """Describe a wrong plan, if any. All plans of small horizons are tested, and some longer."""
+    space = StateSpace(task)
     encoder = Encoder(task, spec._replace(rules=(), deferred=(), users_rules=()))
-    found = _miscount(encoder, distances)
-    shortest = distances.shortest
+    found = _compare_all_plans(encoder, space)
+    shortest = space.shortest
     if found or shortest is None or shortest < COUNTED_HORIZONS:
         return found
-    found = _refused_plan(encoder, distances, shortest, random.Random(seed))
-    return found or _false_plan(encoder, distances, shortest)
+    found = _refused_plan(encoder, space, shortest, random.Random(seed))
+    return found or _false_plan(encoder, space, shortest)
 
 
-def _miscount(encoder: Encoder, distances: Distances) -> str | None:
-    """The first small horizon at which the model's plans are not the paths."""
+def _compare_all_plans(encoder: Encoder, space: StateSpace) -> str | None:
+    """Describe the first small horizon at which the model's plans differ from the paths."""
     for horizon in range(COUNTED_HORIZONS):
-        paths = set(distances.plans(horizon))
+        paths = set(space.plans(horizon))
         plans = _plans(encoder, horizon, paths)
         counts = f"Unpruned, horizon {horizon} has {len(plans)} plans for {len(paths)} paths"
         if plans - paths:
@@ -48,10 +49,10 @@ def _miscount(encoder: Encoder, distances: Distances) -> str | None:
 
 
 def _refused_plan(
-    encoder: Encoder, distances: Distances, shortest: int, rng: random.Random
+    encoder: Encoder, space: StateSpace, shortest: int, rng: random.Random
 ) -> str | None:
     for detour in DETOURS:
-        plan = distances.random_plan(shortest + detour, rng)
+        plan = space.random_plan(shortest + detour, rng)
         horizon = len(plan) + 1
         if not _accepts(encoder.encode_unpruned(horizon), plan):
             text = plan_text(encoder.task, plan)
@@ -59,15 +60,15 @@ def _refused_plan(
     return None
 
 
-def _false_plan(encoder: Encoder, distances: Distances, shortest: int) -> str | None:
-    """With every shortest plan ruled out, their horizon must have no solution."""
-    paths = list(islice(distances.plans(shortest), MAX_EXCLUDED + 1))
+def _false_plan(encoder: Encoder, space: StateSpace, shortest: int) -> str | None:
+    """With every shortest plan ruled out, the shortest horizon must have no solution."""
+    paths = list(islice(space.plans(shortest), MAX_EXCLUDED + 1))
     if len(paths) > MAX_EXCLUDED:
         return None
     formulation = encoder.encode_unpruned(shortest)
     for path in paths:
         formulation.model.add_bool_or([~formulation.takes(t, a) for t, a in enumerate(path)])
-    extra = plan_of(formulation)
+    extra = find_plan(formulation)
     if extra is None:
         return None
     text = plan_text(encoder.task, extra)
@@ -75,7 +76,7 @@ def _false_plan(encoder: Encoder, distances: Distances, shortest: int) -> str | 
 
 
 class _Collector(cp_model.CpSolverSolutionCallback):
-    """Gathers plans. Helper variables can give one plan many solutions, so it may stop early."""
+    """Collects plans, up to a limit, since auxiliary variables can give a plan many solutions."""
 
     def __init__(self, formulation: Formulation) -> None:
         super().__init__()
@@ -92,10 +93,10 @@ class _Collector(cp_model.CpSolverSolutionCallback):
 
 
 def _plans(encoder: Encoder, horizon: int, expected: set[Plan]) -> set[Plan]:
-    """The model's plans. If there are too many solutions to list, the expected are asked for."""
+    """The model's plans. If the listing is cut short, each expected plan is tried by itself."""
     formulation = encoder.encode_unpruned(horizon)
     collector = _Collector(formulation)
-    solver = solving.new_solver({})
+    solver = new_solver({})
     solver.parameters.enumerate_all_solutions = True
     expect_valid(formulation, solver.solve(formulation.model, collector))
     if collector.solutions >= MAX_SOLUTIONS:
@@ -108,4 +109,4 @@ def _plans(encoder: Encoder, horizon: int, expected: set[Plan]) -> set[Plan]:
 def _accepts(formulation: Formulation, plan: Plan) -> bool:
     padding = (formulation.idle,) * (formulation.horizon - len(plan))
     formulation.model.add_bool_and([formulation.takes(t, a) for t, a in enumerate(plan + padding)])
-    return plan_of(formulation) is not None
+    return find_plan(formulation) is not None

@@ -1,25 +1,29 @@
-"""What formulations and rules have in common: their claims, and their view of the puzzle."""
+"""What formulations and pruning rules have in common: each declares the puzzles that it handles."""
 
 from collections.abc import Callable, Collection
+from enum import Enum
 from functools import cached_property
 from typing import Any, Self
 
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, at, unknown
+from saitan.models.families import FAMILIES
 from saitan.models.outline import Outline
+from saitan.models.puzzle import Puzzle
+from saitan.models.task import Task
 
 
-class Part:
-    """A formulation or a pruning rule."""
+class Component:
+    """The base class of `Formulation` and `Rule`."""
 
     handles_costs = False
-    """Set it to True in your class's own body, if what you prune keeps a cheapest plan.
+    """Set it to True in your class's own body, if your pruning keeps a cheapest plan.
 
     A subclass does not inherit the claim. The engine itself adds the budget, through `takes`.
     """
     handles_conditional_effects = False
-    """Set it to True in your class's own body, if it heeds each action's `conditional`."""
+    """Set it to True in your class's own body, if the class allows for `action.conditional`."""
     only_for: str | Collection[str] = ()
-    """The `kind` of puzzle that it is written for, or several. It is refused on any other."""
+    """The `kind` of puzzle that the class is written for, or several. Any other is refused."""
 
     _find_outline: Callable[[], Outline] | None = None
 
@@ -34,9 +38,43 @@ class Part:
         return self._find_outline()
 
     @classmethod
-    def _made(cls, find_outline: Callable[[], Outline] | None, *arguments: Any) -> Self:
-        """An instance whose own constructor can already ask for the outline."""
-        part = cls.__new__(cls)
-        part._find_outline = find_outline
-        cls.__init__(part, *arguments)
-        return part
+    def _create(cls, find_outline: Callable[[], Outline] | None, *arguments: Any) -> Self:
+        """Like `cls(*arguments)`, except that `self.outline` already works inside `__init__`."""
+        component = cls.__new__(cls)
+        component._find_outline = find_outline
+        cls.__init__(component, *arguments)
+        return component
+
+
+class Claim(Enum):
+    """A feature of puzzles that a component must say it handles. The value names the attribute."""
+
+    COSTS = "handles_costs"
+    CONDITIONAL_EFFECTS = "handles_conditional_effects"
+
+    def __str__(self) -> str:
+        return self.value.removeprefix("handles_").replace("_", " ")
+
+    def is_made_by(self, component: type) -> bool:
+        """Only the class's own body counts, since a subclass may add unsound constraints."""
+        return vars(component).get(self.value) is True
+
+
+def claims_needed(subject: Puzzle[Any] | Task) -> list[Claim]:
+    needed = []
+    if subject.has_costs:
+        needed.append(Claim.COSTS)
+    if subject.has_conditional_effects:
+        needed.append(Claim.CONDITIONAL_EFFECTS)
+    return needed
+
+
+def only_for(component: type[Component]) -> tuple[str, ...]:
+    """The class's `only_for`, checked and as a tuple. It is empty if any puzzle will do."""
+    declared = component.only_for or ()
+    kinds = (declared,) if isinstance(declared, str) else tuple(declared)
+    for kind in kinds:
+        if kind not in FAMILIES:
+            with at(f"{component.__name__}.only_for"):
+                raise unknown("kind", kind, FAMILIES)
+    return kinds

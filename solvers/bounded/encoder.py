@@ -1,74 +1,83 @@
-"""From a Task and a spec to the model for each horizon, whichever solver is to get it."""
+"""Build the model of one horizon: a formulation's constraints, and then the pruning rules'."""
 
 from functools import cache, cached_property, partial
+from pkgutil import resolve_name
 
 from ortools.sat.python import cp_model
 
 from saitan.models.errors import InputError
 from saitan.models.task import Task
+from saitan.solvers.bounded.component import claims_needed
 from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.pruning.rule import Pruning
-from saitan.solvers.bounded.user_code import neighbours_in
+from saitan.solvers.bounded.pruning import RuleRow
+from saitan.solvers.bounded.pruning.rule import RuleSet
+from saitan.solvers.bounded.user_code import importing_from
 
 
 class Encoder:
-    """Builds the models of one Task. Each rule analyses the Task once, when it is first needed."""
+    """Builds the models of one Task, for any horizon. Each rule analyses the Task only once."""
 
     def __init__(self, task: Task, spec: ModelSpec) -> None:
         refusal = spec.refusal(task)
         if refusal is not None:
             raise InputError(refusal)
         self.task = task
-        self.notes = [
-            f"it left out {row.name}, which does not say that it handles {claim}"
-            for row, claim in spec.switched_off(task).items()
-        ]
-        """What was asked for and is not in the models."""
-        self.spec = spec = spec.with_rules_for(task)
-        self.kind = spec.formulation_class()
-        self.folders = [part.folder for part in spec.users_classes.values() if part.folder]
+        self.spec = spec
+        self.notes: list[str] = []
+        """A note for each rule that was asked for and is missing from some model."""
+        self.folders = [user.folder for user in spec.users_classes.values() if user.folder]
         self.find_outline = None
         if spec.outline is not None:
             self.find_outline = cache(partial(spec.outline.with_moves_of, task))
-        with neighbours_in(self.folders):
-            users = [rule.code._made(self.find_outline, task) for rule in spec.users_rules]
-        at_once = [row for row in spec.rules if row not in spec.deferred]
-        self.pruning = Pruning(task, at_once, users)
+        with importing_from(self.folders):
+            users = [rule.code._create(self.find_outline, task) for rule in spec.users_rules]
+        rows = [row for row in spec.rules if self._handles_the_task(row)]
+        self.deferred = [row for row in rows if row in spec.deferred]
+        self.eager_rules = RuleSet(task, [row for row in rows if row not in self.deferred], users)
+
+    def _handles_the_task(self, row: RuleRow) -> bool:
+        """A built-in rule that lacks a claim which the Task needs is left out, with a note."""
+        for claim in claims_needed(self.task):
+            if not claim.is_made_by(resolve_name(row.rule)):
+                note = f"it left out {row.name}, which does not say that it handles {claim}"
+                self.notes.append(note)
+                return False
+        return True
 
     @cached_property
-    def deferred_pruning(self) -> Pruning:
-        return Pruning(self.task, self.spec.deferred)
+    def deferred_rules(self) -> RuleSet:
+        """Their analyses are slow, so they run only when a model needs them."""
+        return RuleSet(self.task, self.deferred)
 
     def estimate(self) -> int:
-        """The horizon to try first, by all of the ModelSpec's rules."""
-        return max(self.pruning.estimate, self.deferred_pruning.estimate)
+        """The horizon to try first, according to all of the rules."""
+        return max(self.eager_rules.estimate, self.deferred_rules.estimate)
 
     def encode(self, horizon: int) -> Formulation:
-        """The model with all of the ModelSpec's rules."""
-        formulation = self.encode_cheaply(horizon)
+        """The model with all of the rules."""
+        formulation = self.encode_without_deferred_rules(horizon)
         self.add_deferred_rules(formulation)
         return formulation
 
-    def add_deferred_rules(self, formulation: Formulation) -> None:
-        self._apply(self.deferred_pruning, formulation)
-
-    def _apply(self, pruning: Pruning, formulation: Formulation) -> None:
-        pruning.apply(formulation)
-        self.notes += [note for note in pruning.dropped() if note not in self.notes]
-
-    def encode_cheaply(self, horizon: int) -> Formulation:
-        """The model without the deferred rules. They can be added to it later."""
-        with neighbours_in(self.folders):
+    def encode_without_deferred_rules(self, horizon: int) -> Formulation:
+        with importing_from(self.folders):
             formulation = self.encode_unpruned(horizon)
             formulation.prune()
-            self._apply(self.pruning, formulation)
+            self._apply(self.eager_rules, formulation)
         return formulation
+
+    def add_deferred_rules(self, formulation: Formulation) -> None:
+        self._apply(self.deferred_rules, formulation)
 
     def encode_unpruned(self, horizon: int) -> Formulation:
         """The model of every plan: with no rule, and without the formulation's own `prune`."""
-        with neighbours_in(self.folders):
-            model = cp_model.CpModel()
-            formulation = self.kind._made(self.find_outline, model, self.task, horizon)
+        with importing_from(self.folders):
+            cls = self.spec.formulation_class()
+            formulation = cls._create(self.find_outline, cp_model.CpModel(), self.task, horizon)
             formulation.encode()
         return formulation
+
+    def _apply(self, rules: RuleSet, formulation: Formulation) -> None:
+        rules.apply(formulation)
+        self.notes += [note for note in rules.size_notes() if note not in self.notes]

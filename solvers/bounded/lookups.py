@@ -1,6 +1,8 @@
-"""Read an action's effects on a variable as a function of one variable, where they are one.
+"""Conditional effects as lookup tables, so that two actions can be composed and compared.
 
-A copy, a toggle and a turn of a cube all are. That lets two actions be composed and compared.
+A toggle, "if v = 0 set v = 1, and if v = 1 set v = 0", is the table {0: 1, 1: 0} on v. In general,
+the effects on a variable are a *lookup* if its new value is a function of one variable's old value.
+Plain effects, copies and the turns of a cube all are.
 """
 
 from collections import defaultdict
@@ -15,7 +17,7 @@ class Lookup(NamedTuple):
 
     source: int
     table: Mapping[int, int]
-    """It has every value of `source` that the precondition allows."""
+    """Its keys are all the values of `source` that the precondition allows."""
 
 
 def by_variable(action: Action) -> dict[int, list[ConditionalEffect]]:
@@ -32,7 +34,7 @@ def may_set(action: Action) -> list[int]:
 
 
 def lookups(task: Task, action: Action) -> dict[int, Lookup | None]:
-    """For each variable that the action may set: None if it depends on several variables."""
+    """A Lookup for each variable that the action may set, or None where that needs two sources."""
     found: dict[int, Lookup | None] = {}
     for v, x in action.effects.items():
         found[v] = Lookup(v, dict.fromkeys(task.before(action, v), x))
@@ -54,5 +56,5 @@ def _lookup(
         for y in possible & effect.when.get(source, possible):
             table[y] = effect.value
     if len(table) < len(possible):
-        return None  # it keeps its value at times, so it depends on itself too
+        return None  # sometimes no effect applies and v keeps its value, so v is a second source
     return Lookup(source, table)

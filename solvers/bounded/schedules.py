@@ -1,4 +1,8 @@
-"""Which horizons to try. A horizon means "at most", so any may be skipped but the one below L."""
+"""Schedules: which horizon to try next.
+
+A horizon means "at most T moves". So a proof of 22 needs only a plan of 22 moves and a refutation
+of 21, and a schedule may skip every other horizon. It affects the time, and never the answer.
+"""
 
 import math
 import operator
@@ -8,108 +12,109 @@ from dataclasses import dataclass, field
 from saitan.models.errors import InputError, quoted
 from saitan.solvers.bounded.user_code import UserCode
 
-EFFORT_GROWTH = 16  # how many times harder than the last a horizon may be expected to be
-BASE_EFFORT = 100  # conflicts; below this the count says nothing
-MAX_FIRST = 128
-LONG = 64
-SHORT_STRIDE = 1.5
-WIDE_GAP = 6
+EFFORT_GROWTH = 16  # `gallop` aims at a horizon with this many times the conflicts of the last
+BASE_EFFORT = 100  # conflicts; smaller counts are noise
+MAX_FIRST_HORIZON = 128
+LONG_HORIZON = 64
+SHORT_STRIDE = 1.5  # the most by which a horizon below LONG_HORIZON is multiplied
+WIDE_GAP = 6  # between the bounds; from this gap up, a second core bisects it
 
 
 @dataclass
-class Knowledge:
-    """What the horizons tried so far have shown, and two guesses that show nothing.
+class Bounds:
+    """The bounds on a plan's length so far, and two guesses that prove nothing. All count moves.
 
-    It all counts moves. With costs, a refuted horizon has no plan cheaper than the best one found.
+    With costs, "refuted" means that the horizon has no plan cheaper than the best one found.
     """
 
     estimate: int = 0
-    """A guess at the length, from the pruning rules."""
-    refuted: dict[int, int] = field(default_factory=dict)
-    """The conflicts that each infeasible horizon cost."""
-    best: int | None = None
-    """A better plan than the best found has fewer moves than this. At unit cost, its length."""
+    """The pruning rules' guess at the length."""
     expected: int | None = None
-    """The length that another engine found. If it is wrong, it only wastes time."""
-    moves: int | None = None
-    """The length of the best plan found. With costs it may be far below `best`."""
+    """The *hint*: the length that another engine found. A wrong hint only wastes time."""
+    refuted: dict[int, int] = field(default_factory=dict)
+    """Each infeasible horizon, with the number of conflicts that its refutation took."""
+    best_length: int | None = None
+    """The length of the best plan found."""
+    upper: int | None = None
+    """A better plan has fewer moves than this. It is `best_length`, or with costs often more."""
     warnings: list[str] = field(default_factory=list)
-    """For the user, where their own schedule was not followed."""
+    """Notes for the user, where their own schedule was not followed."""
 
     @property
-    def lower_bound(self) -> int:
+    def lower(self) -> int:
         return max(self.refuted, default=-1) + 1
 
     @property
     def is_proved(self) -> bool:
-        return self.best is not None and self.lower_bound >= self.best
+        return self.upper is not None and self.lower >= self.upper
 
     @property
-    def aims(self) -> list[int]:
-        """The open horizons that would confirm the expected length: L - 1, and then L."""
+    def hinted(self) -> list[int]:
+        """The open horizons that would confirm a hint of L moves: L - 1, and then L."""
         if self.expected is None:
             return []
         return [t for t in (self.expected - 1, self.expected) if self.is_open(t)]
 
     def is_open(self, horizon: int) -> bool:
-        """Whether either answer to this horizon would be news."""
-        return horizon >= self.lower_bound and (self.best is None or horizon < self.best)
+        """Whether this horizon lies between the bounds, so that deciding it would move one."""
+        return horizon >= self.lower and (self.upper is None or horizon < self.upper)
 
 
-Schedule = Callable[[Knowledge, Collection[int]], int | None]
-"""From what is known and the horizons being tried, to one more; or None, to wait."""
+Schedule = Callable[[Bounds, Collection[int]], int | None]
+"""Given the bounds and the running horizons, it returns the next horizon, or None to wait."""
 
 
-def linear(known: Knowledge, running: Collection[int]) -> int | None:
+def linear(bounds: Bounds, running: Collection[int]) -> int | None:
     """0, 1, 2 and so on, one at a time."""
-    return None if running else known.lower_bound
+    return None if running else bounds.lower
 
 
-def gallop(known: Knowledge, running: Collection[int]) -> int | None:
-    """Climb in strides until there is a plan, then come down from just below it."""
-    if known.aims:
-        return next((horizon for horizon in known.aims if horizon not in running), None)
-    if known.best is not None:
-        # Costs can put the last horizon far off. Nearer ones give cheaper plans and bounds.
-        within_reach = 2 * max(known.moves or known.best, known.lower_bound - 1)
-        if known.best - 1 > within_reach:
+def gallop(bounds: Bounds, running: Collection[int]) -> int | None:
+    """Follow a hint. Without one, climb in strides to a plan, and descend from just below it."""
+    if bounds.hinted:
+        return next((horizon for horizon in bounds.hinted if horizon not in running), None)
+    if bounds.upper is not None:
+        # With costs the upper bound can be far off. Doubling finds better plans on the way there.
+        within_reach = 2 * max(bounds.best_length or bounds.upper, bounds.lower - 1)
+        if bounds.upper - 1 > within_reach:
             return None if running else within_reach
-        return _come_down(known.best, known.lower_bound, running)
-    if not known.refuted and not running:
-        return min(known.estimate, MAX_FIRST)
-    top = max([known.lower_bound - 1, *running])
-    if top > known.lower_bound:
-        return top - 1  # needed if `top` is the optimum, while a higher one would seldom end soon
-    return _climb(known, top)
+        return _descend(bounds.upper, bounds.lower, running)
+    if not bounds.refuted and not running:
+        return min(bounds.estimate, MAX_FIRST_HORIZON)
+    top = max([bounds.lower - 1, *running])
+    if top > bounds.lower:
+        return top - 1  # needed if `top` is the optimum; a higher horizon would seldom end soon
+    return _climb(bounds, top)
 
 
-def _come_down(best: int, lower_bound: int, running: Collection[int]) -> int | None:
-    if best - 1 not in running:
-        return best - 1
-    gap = best - lower_bound
-    return best - gap // 2 if gap >= WIDE_GAP else None
+def _descend(upper: int, lower: int, running: Collection[int]) -> int | None:
+    if upper - 1 not in running:
+        return upper - 1
+    gap = upper - lower
+    return upper - gap // 2 if gap >= WIDE_GAP else None
 
 
-def _climb(known: Knowledge, top: int) -> int:
-    factor = _stride(known)
-    if top < LONG:
-        # Short horizons grow exponentially whatever the fit says, and a loose one is slow to solve.
+def _climb(bounds: Bounds, top: int) -> int:
+    factor = _stride(bounds)
+    if top < LONG_HORIZON:
+        # Effort grows exponentially here, whatever the fit says, and a loose horizon is slow too.
         factor = min(factor, SHORT_STRIDE)
     next_power_of_two = 1 << top.bit_length()
     return min(max(top + 1, round(top * factor)), next_power_of_two)
 
 
-def _stride(known: Knowledge) -> float:
-    """The factor by which to climb, if effort is a power of the horizon.
+def _stride(bounds: Bounds) -> float:
+    """The factor by which to multiply the horizon, assuming that conflicts grow as horizon ** p.
 
-    The power is fitted from the last easy horizon, because neighbouring ones differ by noise.
+    p is fitted to the last easy horizon and the highest refuted one. Neighbouring horizons would
+    differ mostly by noise.
     """
-    easy = [horizon for horizon, conflicts in known.refuted.items() if conflicts < BASE_EFFORT]
-    low = max(easy, default=min(known.refuted, default=0))
-    high = known.lower_bound - 1
+    easy = [horizon for horizon, conflicts in bounds.refuted.items() if conflicts < BASE_EFFORT]
+    low = max(easy, default=min(bounds.refuted, default=0))
+    high = bounds.lower - 1
     if not 0 < low < high:
         return SHORT_STRIDE
-    growth = (known.refuted[high] + BASE_EFFORT) / (known.refuted[low] + BASE_EFFORT)
+    growth = (bounds.refuted[high] + BASE_EFFORT) / (bounds.refuted[low] + BASE_EFFORT)
     power = max(math.log(growth, high / low), 1)
     return math.pow(EFFORT_GROWTH, 1 / power)
 
@@ -128,7 +133,7 @@ def schedule_for(spec: ScheduleSpec) -> Schedule:
     """A schedule for one run of the loop."""
     if isinstance(spec, str):
         return SCHEDULES[spec]
-    return _Asked(spec) if isinstance(spec, UserCode) else _Listed(spec)
+    return _UsersFunction(spec) if isinstance(spec, UserCode) else _UsersList(spec)
 
 
 def schedule_text(spec: ScheduleSpec) -> str:
@@ -139,42 +144,42 @@ def schedule_text(spec: ScheduleSpec) -> str:
 
 
 # A user's schedule only picks among the open horizons, one at a time. So every answer narrows the
-# gap, and bounds come from the answers alone. Where it picks none, `gallop` does.
+# gap, and the bounds come from the answers alone. If the schedule picks none, `gallop` picks one.
 
 
-class _Listed:
+class _UsersList:
     """The first of the user's horizons that is still open."""
 
     def __init__(self, horizons: tuple[int, ...]) -> None:
         self.horizons = horizons
 
-    def __call__(self, known: Knowledge, running: Collection[int]) -> int | None:
-        wanted = next(filter(known.is_open, self.horizons), None)
+    def __call__(self, bounds: Bounds, running: Collection[int]) -> int | None:
+        wanted = next(filter(bounds.is_open, self.horizons), None)
         if wanted is not None:
             return None if running else wanted
-        _warn(known, f"the schedule's list ran out before a proof, so {DEFAULT_SCHEDULE} went on")
-        return gallop(known, running)
+        _warn(bounds, f"the schedule's list ran out before a proof, so {DEFAULT_SCHEDULE} went on")
+        return gallop(bounds, running)
 
 
-class _Asked:
+class _UsersFunction:
     """The user's `function(lower, upper)`, called once each time that the bounds change."""
 
     def __init__(self, function: UserCode) -> None:
         self.function = function
         self.picked: dict[tuple[int, int | None], int | None] = {}
 
-    def __call__(self, known: Knowledge, running: Collection[int]) -> int | None:
-        bounds = known.lower_bound, known.best
-        if bounds not in self.picked:
-            self.picked[bounds] = self._pick(known)
-        wanted = self.picked[bounds]
+    def __call__(self, bounds: Bounds, running: Collection[int]) -> int | None:
+        gap = bounds.lower, bounds.upper
+        if gap not in self.picked:
+            self.picked[gap] = self._pick(bounds)
+        wanted = self.picked[gap]
         if wanted is None:
-            return gallop(known, running)
+            return gallop(bounds, running)
         return None if running else wanted
 
-    def _pick(self, known: Knowledge) -> int | None:
+    def _pick(self, bounds: Bounds) -> int | None:
         name = self.function.name
-        answer = self.function.code(known.lower_bound, known.best)
+        answer = self.function.code(bounds.lower, bounds.upper)
         if answer is None:
             return None
         try:
@@ -182,12 +187,12 @@ class _Asked:
         except TypeError:
             problem = f"the schedule {name} returned {quoted(answer)}"
             raise InputError(f"{problem}; it must return a whole number or None") from None
-        if known.is_open(horizon):
+        if bounds.is_open(horizon):
             return horizon
-        _warn(known, f"where {name} chose a settled horizon, {DEFAULT_SCHEDULE} chose another")
+        _warn(bounds, f"where {name} chose a settled horizon, {DEFAULT_SCHEDULE} chose another")
         return None
 
 
-def _warn(known: Knowledge, warning: str) -> None:
-    if warning not in known.warnings:
-        known.warnings.append(warning)
+def _warn(bounds: Bounds, warning: str) -> None:
+    if warning not in bounds.warnings:
+        bounds.warnings.append(warning)

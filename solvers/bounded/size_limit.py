@@ -1,4 +1,4 @@
-"""The limit on a horizon that the user names."""
+"""Refuse a horizon, given to `solve` or `export`, whose model would be too large to build."""
 
 from saitan.models.errors import InputError
 from saitan.models.task import NO_HORIZON_FOR_STEPS, Task

@@ -1,4 +1,4 @@
-"""A user's own formulation, rule or schedule: loading it, with the files beside it."""
+"""Load a user's own formulation, rule or schedule, and let it import the files beside it."""
 
 import importlib.util
 import inspect
@@ -24,11 +24,11 @@ class UserCode(NamedTuple):
 
     code: Any
     sources: tuple[Path, ...]
-    """Its file, and then the user's files that it imports. None at all if it has no file."""
+    """The code's file, and then the user's files that it imports. Empty if it is in no file."""
     folder: Path | None = None
-    """Where its neighbours are, if it was named as `file.py:Name`."""
+    """The folder that it may import from, if it was named as `file.py:Name`."""
     lines: Mapping[tuple[str, int], str] = {}
-    """If it has no file, as in a notebook: its text, by function and line number."""
+    """For error messages about code in no file, as in a notebook: its text by function and line."""
 
     @property
     def name(self) -> str:
@@ -68,18 +68,18 @@ def _file_of(code: Any) -> Path | None:
 
 
 def from_files(specs: Sequence[str]) -> dict[str, UserCode]:
-    """Load each `file.py:Name`. Files of one folder share their neighbours, and each runs once."""
+    """Load each `file.py:Name`. The files of one folder share their imports, and each runs once."""
     by_folder: dict[Path, list[str]] = {}
     for spec in specs:
         path = spec.rpartition(":")[0]
         if not is_file(path) or Path(path).suffix != ".py":
             raise InputError(f"{path}: there is no such Python file")
         by_folder.setdefault(Path(path).resolve().parent, []).append(spec)
-    parts: dict[str, UserCode] = {}
+    loaded: dict[str, UserCode] = {}
     for folder, named in by_folder.items():
-        with neighbours_in([folder]):
-            parts |= {spec: _from_file(spec) for spec in named}
-    return parts
+        with importing_from([folder]):
+            loaded |= {spec: _from_file(spec) for spec in named}
+    return loaded
 
 
 def _from_file(spec: str) -> UserCode:
@@ -97,11 +97,11 @@ def _from_file(spec: str) -> UserCode:
 
 
 def _run(file: Path) -> ModuleType:
-    """Run the user's own code, which they named for that purpose."""
+    """Import a file that the user named, unless another of their files has already imported it."""
     for name, loaded in _modules_from([file.parent]).items():
         if loaded == file:
             return sys.modules[name]
-    # Under its own name a neighbour that imports it gets the same classes.
+    # Register it under its own name, so that a file that imports it gets the same classes.
     name = file.stem
     while name in sys.modules:
         name = f"_{name}"
@@ -113,11 +113,11 @@ def _run(file: Path) -> ModuleType:
 
 
 @contextmanager
-def neighbours_in(folders: Iterable[Path]) -> Iterator[None]:
+def importing_from(folders: Iterable[Path]) -> Iterator[None]:
     """Let code import the files in these folders, as they are on disk at this moment.
 
-    They are registered only meanwhile. So they travel by value to an engine or an executor, and
-    two folders may each have a file of one name.
+    The modules stay in `sys.modules` only inside the block. So cloudpickle sends them by value to
+    an engine or an executor, and two folders may each have a file of the same name.
     """
     folders = list(folders)
     if not folders:
@@ -126,7 +126,7 @@ def neighbours_in(folders: Iterable[Path]) -> Iterator[None]:
     with _IMPORTING:
         earlier = {name: sys.modules.pop(name) for name in _modules_from(folders)}
         wrote_bytecode = sys.dont_write_bytecode
-        sys.dont_write_bytecode = True  # its time stamp would miss an edit within the second
+        sys.dont_write_bytecode = True  # a cached .pyc would hide an edit made in the same second
         sys.path[:0] = map(str, folders)
         importlib.invalidate_caches()
         try:
@@ -154,12 +154,12 @@ def _modules_from(folders: Sequence[Path]) -> dict[str, Path]:
 
 
 def _top_name(name: str) -> str:
-    """The same for a module, for its file or package, and for the name that `_run` gives it."""
+    """`mine`, from any of `mine.py`, `mine.submodule` and the `_mine` that `_run` may choose."""
     return name.partition(".")[0].lstrip("_")
 
 
 def _place_of(module: object) -> Path | None:
-    """Its file, or the folder of a package that has no `__init__.py`."""
+    """The module's file, or the folder of a package that has no `__init__.py`."""
     file = getattr(module, "__file__", None)
     folders = getattr(module, "__path__", ())
     place = file or next(iter(folders), None)

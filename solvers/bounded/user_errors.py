@@ -1,4 +1,4 @@
-"""An error in the user's own code, in words that name their line."""
+"""Describe an exception from the user's own code by its file and line."""
 
 import linecache
 import traceback
@@ -8,27 +8,27 @@ from pathlib import Path
 
 from saitan.solvers.bounded.user_files import is_users_file
 
-_TRAVELLED = "<dynamic-code>"  # the file name of code that cloudpickle has sent by value
+_UNPICKLED = "<dynamic-code>"  # the file name of code that cloudpickle has sent by value
 _NO_FILE = "your code"
 
 
 def users_error(
     error: BaseException, fileless: Iterable[Mapping[tuple[str, int], str]] = ()
 ) -> str | None:
-    """The error with the last line of the user's own that it passed, if it passed any.
+    """A message that quotes the user's innermost line in the traceback. None if there is none.
 
-    `fileless` has the `lines` of parts whose text is in no file.
+    `fileless` holds `UserCode.lines` for any code that is in no file.
     """
     if isinstance(error, SyntaxError) and error.filename:
-        return f"{_short(error.filename)}, line {error.lineno}: SyntaxError: {error.msg}"
+        return f"{_relative(error.filename)}, line {error.lineno}: SyntaxError: {error.msg}"
     for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
         file = frame.f_code.co_filename
-        if file == _TRAVELLED:
+        if file == _UNPICKLED:
             file = frame.f_globals.get("__file__", _NO_FILE)
         if not _is_users_frame(file):
             continue
         function = frame.f_code.co_name
-        place = f"{_short(file)}, line {number}"
+        place = f"{_relative(file)}, line {number}"
         if function != "<module>":
             place += f", in {function}"
         linecache.checkcache(file)
@@ -48,8 +48,8 @@ def _is_users_frame(filename: str) -> bool:
     return is_users_file(Path(filename))
 
 
-def _short(filename: str) -> str:
-    """From the current folder, if the file is under it."""
+def _relative(filename: str) -> str:
+    """The path from the current folder, if the file is under it."""
     with suppress(ValueError):
         return str(Path(filename).relative_to(Path.cwd()))
     return filename

@@ -1,4 +1,7 @@
-"""Which files are the user's own, and which of those a piece of their code imports."""
+"""Find the user's own Python files that some code of theirs imports.
+
+Saved work is keyed by the bytes of these files, and an executor's workers are sent copies of them.
+"""
 
 import ast
 import site
@@ -14,7 +17,7 @@ import saitan.version
 
 
 def is_users_file(file: Path) -> bool:
-    """Whether it is neither Saitan's, nor Python's, nor an installed package's."""
+    """Whether the file is neither Saitan's, nor Python's, nor an installed package's."""
     return not any(map(file.resolve().is_relative_to, _installed()))
 
 
@@ -39,7 +42,7 @@ def with_imports(files: Sequence[Path]) -> tuple[Path, ...]:
 
 
 def _imported_by(file: Path, roots: Sequence[Path]) -> Iterator[Path]:
-    """Every file that one of its import statements could mean."""
+    """Every file that an import statement in `file` could mean."""
     try:
         tree = ast.parse(file.read_bytes())
     except (SyntaxError, ValueError, OSError):

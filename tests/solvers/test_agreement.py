@@ -143,16 +143,13 @@ def test_search_and_reduction_on_random_tasks():
     rng = random.Random(2)
     for _ in range(600):
         task = random_task(rng)
-        layer, seen, depth = {task.start}, {task.start}, 0
-        while layer and not any(map(task.is_goal, layer)):
-            layer = {after for state in layer for _, after in task.successors(state)} - seen
-            seen, depth = seen | layer, depth + 1
+        depth = costs_to_the_goal(task)[task.start]
         reduction = reduce(task)
         assert justify(task, reduction.traps).task == reduction.task
         for searched in (task, reduction.task):
             *reports, last = bfs.run(Job(searched))
-            assert last.unsolvable == (not layer)
-            if layer:
+            assert last.unsolvable == (depth == math.inf)
+            if not last.unsolvable:
                 assert len(last.plan) == last.lower_bound == depth
                 assert all(report.lower_bound <= depth for report in reports)
 

@@ -2,15 +2,16 @@
 
 import random
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 import pytest
+from copying import copy, exactly, variables
+from oracles import all_states
 from ortools.sat.python import cp_model
 
 import saitan
 from saitan.models.errors import InternalError
-from saitan.models.task import Action, ConditionalEffect, Task, Variable
+from saitan.models.task import Action, Task
 from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.pruning.move_pruning import Order, Shortcut
@@ -19,18 +20,6 @@ from saitan.solvers.bounded.pruning.trim import trim
 from saitan.testing.pruned import pruned_fault
 from saitan.testing.random_tasks import random_task_with_conditional_effects, reachable
 from saitan.testing.unpruned import unpruned_fault
-
-
-def copy(v, source, table):
-    return [ConditionalEffect({source: frozenset([y])}, v, x) for y, x in enumerate(table)]
-
-
-def variables(count, size):
-    return tuple(Variable(f"v{v}", tuple(map(str, range(size)))) for v in range(count))
-
-
-def exactly(state):
-    return {v: frozenset([x]) for v, x in enumerate(state)}
 
 
 def random_lookups(rng):
@@ -48,8 +37,8 @@ def random_lookups(rng):
             [
                 ({}, copy(v, v, turn)),
                 ({}, copy(u, u, turn) + copy(v, v, turn)),
-                ({}, copy(u, v, range(size)) + copy(v, u, range(size))),
-                ({}, copy(u, v, turn)),
+                ({}, copy(v, u, range(size)) + copy(u, v, range(size))),
+                ({}, copy(v, u, turn)),
                 ({u: rng.randrange(size)}, copy(v, v, turn)[1:]),
                 ({u: rng.randrange(size)}, []),
             ]
@@ -58,7 +47,7 @@ def random_lookups(rng):
 
     actions = tuple(action(f"a{a}") for a in range(rng.randint(2, 6)))
     forbidden = (exactly(rng.choices(range(size), k=2)),) if rng.random() < 0.3 else ()
-    task = Task(variables(count, size), actions, (0,) * count, {}, forbidden)
+    task = Task(variables([size] * count), actions, (0,) * count, {}, forbidden)
     return replace(task, goal=exactly(reachable(task)[-1]))
 
 
@@ -79,7 +68,7 @@ def after(task, state, *actions):
 
 
 def legal_uses_of_banned_pairs(task, rule):
-    for state in product(*map(task.domain, range(len(task.variables)))):
+    for state in all_states(task):
         for i, j in np.argwhere(rule.banned).tolist():
             end = after(task, state, task.actions[i], task.actions[j])
             if end is not None and not task.is_forbidden(state):
@@ -93,7 +82,7 @@ def lights_in_a_row(count):
         return Action(f"press {i}", {}, {}, conditional=toggles)
 
     presses = tuple(map(press, range(count)))
-    return Task(variables(count, 2), presses, (1,) * count, exactly([0] * count))
+    return Task(variables([2] * count), presses, (1,) * count, exactly([0] * count))
 
 
 @pytest.mark.parametrize("name", ["basic", "split", "integer"])
@@ -143,14 +132,14 @@ def test_lights_are_pressed_in_one_order_and_never_twice():
 
 def test_two_turns_are_replaced_by_a_third():
     def rotation(by):
-        copies = [effect for v in range(3) for effect in copy(v, (v + by) % 3, range(3))]
+        copies = [effect for v in range(3) for effect in copy((v + by) % 3, v, range(3))]
         return Action(f"by {by}", {}, {}, conditional=tuple(copies))
 
-    task = Task(variables(3, 3), (rotation(1), rotation(2)), (0, 1, 2), exactly([1, 2, 0]))
+    task = Task(variables([3] * 3), (rotation(1), rotation(2)), (0, 1, 2), exactly([1, 2, 0]))
     assert Shortcut(task).banned.all()
 
 
-def test_no_move_lowers_the_weight_by_more_than_its_drop():
+def test_no_move_lowers_the_potential_by_more_than_its_reduced_cost_allows():
     falls = 0
     for task in drawn(5, 200):
         potential = Potential(task)
@@ -158,12 +147,12 @@ def test_no_move_lowers_the_weight_by_more_than_its_drop():
             for a, to in task.successors(state):
                 pairs = zip(potential.weights, state, to, strict=True)
                 fall = sum(row[x] - row[y] for row, x, y in pairs)
-                assert fall <= potential.most - potential.waste[a]
+                assert fall <= potential.max_decrease - potential.reduced_costs[a]
                 falls += fall > 0
     assert falls > 200
 
 
-def test_the_check_of_a_trim_counts_what_a_conditional_effect_sheds():
+def test_the_check_of_a_trim_counts_conditional_effects():
     task = lights_in_a_row(3)
     weights = [[0, 1]] * 3
     check_trim(task, 1, trim(task, weights, [1]))

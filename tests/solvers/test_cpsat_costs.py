@@ -1,4 +1,4 @@
-"""`cpsat` with costs: every bound against the true cost, and planted faults that must show."""
+"""`cpsat` with costs: every bound against the true cost."""
 
 import math
 import random
@@ -12,20 +12,20 @@ from support import EXAMPLES
 import saitan
 from saitan.models.task import MAX_COST, Action, Task, Variable
 from saitan.proving.trim_audit import check_trim
-from saitan.solvers.bounded import loop
-from saitan.solvers.bounded.cost_bounds import Prices
+from saitan.solvers.bounded.cost_bounds import CostBounds
 from saitan.solvers.bounded.cpsat import engine
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.formulations.basic import Basic
-from saitan.solvers.bounded.loop import Outcome, Query, try_horizons
-from saitan.solvers.bounded.pruning import RULES, RuleRow, move_pruning
+from saitan.solvers.bounded.loop import MAX_HORIZON, Outcome, Query, try_horizons
+from saitan.solvers.bounded.pruning import RULES, RuleRow
+from saitan.solvers.bounded.pruning.move_pruning import Order, Shortcut
 from saitan.solvers.bounded.pruning.trim import trim
-from saitan.solvers.bounded.schedules import Knowledge, gallop, linear
+from saitan.solvers.bounded.schedules import gallop, linear
 from saitan.solvers.engine import Horizon, Job
 from saitan.solvers.settings import Settings
 from saitan.testing import check_formulation
-from saitan.testing.cheapest import cheapest
 from saitan.testing.random_tasks import random_task_with_costs
+from saitan.testing.search import dijkstra
 
 BRIDGE = EXAMPLES / "bridge.toml"
 PRICE_LISTS = [(1, 2, 3), (2, 3), (5,), (1, 1, 10), (3, 4, MAX_COST)]
@@ -66,13 +66,13 @@ def plans_within(task, horizon):
 def by_search(task, schedule=gallop, **more):
     """The loop's Reports, with a back end that gives the first plan that will do."""
 
-    def backend(question):
-        for plan in plans_within(task, question.horizon):
-            if question.budget is None or task.cost_of(plan) <= question.budget:
-                return Outcome(Horizon(question.horizon, "feasible", 0), plan)
-        return Outcome(Horizon(question.horizon, "infeasible", 0), None)
+    def backend(query):
+        for plan in plans_within(task, query.horizon):
+            if query.budget is None or task.cost_of(plan) <= query.budget:
+                return Outcome(Horizon(query.horizon, "feasible", 0), plan)
+        return Outcome(Horizon(query.horizon, "infeasible", 0), None)
 
-    return try_horizons(Job(task, **more), backend, schedule, Knowledge())
+    return try_horizons(Job(task, **more), backend, schedule)
 
 
 def checked(task, reports):
@@ -108,7 +108,7 @@ def test_an_expected_cost_is_only_a_hint(expected):
 
 @pytest.mark.parametrize("formulation", ["tuned", "basic", "split+order", "integer+shortcut"])
 def test_the_engine_proves_the_true_cost(formulation):
-    tasks = [task for task in positive_tasks(len(formulation), 4) if cheapest(task)]
+    tasks = [task for task in positive_tasks(len(formulation), 4) if dijkstra(task)]
     assert len(tasks) >= 8
     for task in tasks:
         assert_proves(task, engine.run(job(task, formulation, cores=2)))
@@ -129,7 +129,7 @@ def test_a_smaller_task_of_unit_costs_still_has_its_budget():
     dead_end = Action("stray", {0: frozenset([0])}, {0: 7}, 9)
     task = replace(task, actions=(*task.actions[:2], dead_end))
     backend = engine.CpSat(job(task))
-    assert not backend.encoders.choose(2).encoder.task.has_costs
+    assert not backend.tasks.for_horizon(2).encoder.task.has_costs
     assert backend.decide(Query(2, 1)).tried.status == "infeasible"
 
 
@@ -142,45 +142,45 @@ def test_a_trim_that_changes_a_cost_is_refused():
         check_trim(task, 2, made._replace(smaller=replace(made.smaller, actions=dearer)))
 
 
-def test_a_horizon_that_cannot_be_covered_ends_with_a_plan_a_bound_and_a_note(monkeypatch):
-    monkeypatch.setattr(loop, "MAX_HORIZON", 8)
-    task = road(12, leap=MAX_COST, step=3)
-    reports = list(engine.run(job(task)))
-    assert checked(task, reports) == (27, MAX_COST)
-    assert "could have 61 moves, and it tries no horizon above 8" in reports[-1].note
+def test_a_horizon_that_cannot_be_covered_ends_with_a_plan_a_bound_and_a_note():
+    """The cheapest plan is longer than any horizon that the loop tries."""
+    task = road(MAX_HORIZON + 8, leap=MAX_COST, step=3)
+    leap = len(task.actions) - 1
+
+    def backend(query):
+        if query.horizon > 0 and query.budget is None:
+            return Outcome(Horizon(query.horizon, "feasible", 0), [leap])
+        return Outcome(Horizon(query.horizon, "infeasible", 0), None)
+
+    reports = list(try_horizons(Job(task), backend, gallop))
+    assert [report.plan for report in reports if report.plan] == [[leap]]
+    assert max(report.lower_bound for report in reports) == 3 * (MAX_HORIZON + 1)
+    assert not any(report.unsolvable for report in reports)
+    assert "could have 8,249 moves, and it tries no horizon above 8,192" in reports[-1].note
 
 
-def test_a_planted_horizon_that_is_one_too_short_is_caught(monkeypatch):
+def test_the_last_horizon_is_exactly_long_enough():
+    """Five steps cost 10 and the leap 11, so an error of one move loses the optimum."""
     task = road(5, leap=11, step=2)
-    assert_proves(task, by_search(task, linear))
-    covering = Prices.covering_horizon
-    monkeypatch.setattr(Prices, "covering_horizon", lambda self, budget: covering(self, budget) - 1)
-    with pytest.raises(AssertionError, match="no proof"):
-        assert_proves(task, by_search(task, linear))
-    bound = Prices.bound
-    monkeypatch.setattr(Prices, "bound", lambda self, t, budget: bound(self, t + 1, budget))
-    with pytest.raises(AssertionError, match="a false bound"):
-        checked(task, by_search(task, linear))
+    assert checked(task, by_search(task, linear)) == (10, 10)
+    bounds = CostBounds(task)
+    assert [bounds.covering_horizon(budget) for budget in (9, 10, 11, 1000)] == [4, 5, 5, 54]
+    assert [bounds.lower_bound(horizon, 10) for horizon in (3, 4, 5)] == [8, 10, 11]
+    assert [bounds.lower_bound(horizon, 1000) for horizon in (53, 54)] == [108, 1001]
+    assert bounds.lower_bound(4, None) == 10
 
 
-def test_a_planted_clamp_taken_for_a_full_refutation_is_caught(monkeypatch):
-    monkeypatch.setattr(loop, "MAX_HORIZON", 8)
-    monkeypatch.setattr("saitan.solvers.bounded.cost_bounds.beyond_every_plan", lambda task: 8)
-    task = road(12, leap=100)
-    with pytest.raises(AssertionError, match="a false bound"):
-        checked(task, by_search(task))
+class ShortcutThatIgnoresCosts(Shortcut):
+    handles_costs = True
 
-
-def test_the_kit_catches_a_shortcut_that_ignores_costs(monkeypatch):
-    replaceable = move_pruning._replaceable
-
-    def blind(task, candidates):
+    def __init__(self, task):
         actions = tuple(action._replace(cost=1) for action in task.actions)
-        return replaceable(replace(task, actions=actions), candidates)
+        super().__init__(replace(task, actions=actions))
 
-    monkeypatch.setattr(move_pruning, "_replaceable", blind)
+
+def test_the_kit_catches_a_shortcut_that_ignores_costs():
     with pytest.raises(AssertionError, match=r"(?s)with budget \d+ is refuted.*at cost"):
-        check_formulation("basic+shortcut", tasks=30)
+        check_formulation("basic", rules=[ShortcutThatIgnoresCosts], tasks=30)
 
 
 def test_the_kit_draws_cheapest_plans_that_are_not_the_shortest():
@@ -188,7 +188,7 @@ def test_the_kit_draws_cheapest_plans_that_are_not_the_shortest():
     longer = 0
     for _ in range(75):
         task = random_task_with_costs(rng)
-        optimum = cheapest(task)
+        optimum = dijkstra(task)
         assert (optimum.cost if optimum else math.inf) == costs_to_the_goal(task)[task.start]
         if optimum and task.cost_of(next(plans_within(task, optimum.moves))) > optimum.cost:
             longer += 1
@@ -202,11 +202,11 @@ def test_a_free_action_is_refused():
 
 
 def test_a_plan_over_its_budget_is_an_error():
-    def backend(question):
-        return Outcome(Horizon(question.horizon, "feasible", 0), [3])
+    def backend(query):
+        return Outcome(Horizon(query.horizon, "feasible", 0), [3])
 
     with pytest.raises(saitan.InternalError, match="its budget was 8"):
-        list(try_horizons(Job(road(3, leap=9)), backend, gallop, Knowledge(1)))
+        list(try_horizons(Job(road(3, leap=9)), backend, gallop, 1))
 
 
 class Silent(Basic):
@@ -225,8 +225,8 @@ class Heir(Claims):
 def test_a_formulation_without_its_own_claim_is_refused(kind):
     with pytest.raises(saitan.InputError, match="does not say that it handles costs"):
         saitan.prove(BRIDGE, engines=["cpsat"], formulation=kind)
-    (report,) = engine.run(job(road(3, leap=9), kind))
-    assert "does not say" in report.note
+    with pytest.raises(saitan.InputError, match="does not say that it handles costs"):
+        next(engine.run(job(road(3, leap=9), kind)))
 
 
 @pytest.mark.parametrize("formulation", ["tuned", Claims])
@@ -242,7 +242,7 @@ def test_unit_costs_have_no_budget():
     assert {report.horizon.budget for report in reports if report.horizon} == {None}
 
 
-class HeirOfARule(move_pruning.Order):
+class HeirOfARule(Order):
     def apply(self, formulation):
         formulation.model.add_bool_or([])
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 
 import pytest
+from oracles import reaches_the_goal
 from support import EXAMPLES, optimum
 
 import saitan
@@ -22,7 +23,7 @@ RULES = ["too far", "twin", "detour", "out of order"]
 
 
 def first_plans(task):
-    """For each state in reach, nearest first, the shortest plan that is first in the dictionary."""
+    """For each state in reach, nearest first, the shortest plan that is lexicographically first."""
     plans = {task.start: []}
     queue = [task.start]
     for state in queue:
@@ -89,10 +90,7 @@ def agrees_with_search(task, plan, rules):
     for horizon in (len(plan), len(plan) + 1):
         found = find_plan(task, horizon, rules)
         assert len(plan) <= len(found) <= horizon
-        state = task.start
-        for a in found:
-            state = task.apply(task.actions[a], state)
-        assert task.is_goal(state)
+        assert reaches_the_goal(task, found)
 
 
 @pytest.mark.parametrize("names", [[], *([name] for name in RULES), RULES], ids=str)
@@ -115,9 +113,9 @@ def test_each_rule_keeps_the_first_shortest_plan_and_prunes_beside_it():
         rules = all_rules(task)
         path = Path(task, len(plan or ()))
         for step, kept in enumerate(plan or (), start=1):
-            for name, needless in rules.items():
-                assert not needless(path, kept), name
-                pruned[name] += any(needless(path, a) for a in path.here.moves)
+            for name, prunes in rules.items():
+                assert not prunes(path, kept), name
+                pruned[name] += any(prunes(path, a) for a in path.here.moves)
             path.take(step, kept)
     assert list(pruned) == RULES
     assert min(pruned.values()) >= 20

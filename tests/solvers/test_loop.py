@@ -4,7 +4,7 @@ import pytest
 
 import saitan
 from saitan.solvers.bounded.loop import Outcome, try_horizons
-from saitan.solvers.bounded.schedules import Knowledge, gallop, linear
+from saitan.solvers.bounded.schedules import Bounds, gallop, linear
 from saitan.solvers.engine import Horizon, Job
 
 ROOMY = saitan.load("hanoi:12").task
@@ -13,15 +13,15 @@ ROOMY = saitan.load("hanoi:12").task
 def run(length, schedule=gallop, task=ROOMY, estimate=0, gives_up_at=None, **job):
     """The horizons tried, and the last report. Plans are as long as their horizon allows."""
 
-    def backend(question):
-        horizon = question.horizon
+    def backend(query):
+        horizon = query.horizon
         if horizon == gives_up_at:
             return Outcome(Horizon(horizon, "unknown", 0), None)
         if length is None or horizon < length:
             return Outcome(Horizon(horizon, "infeasible", 0), None)
         return Outcome(Horizon(horizon, "feasible", 0), [0] * horizon)
 
-    reports = list(try_horizons(Job(task, **job), backend, schedule, Knowledge(estimate)))
+    reports = list(try_horizons(Job(task, **job), backend, schedule, estimate))
     return [report.horizon.horizon for report in reports if report.horizon], reports
 
 
@@ -41,15 +41,15 @@ def test_gallop_skips_most_horizons_and_linear_none():
 
 
 def test_gallop_takes_shorter_strides_when_effort_grows_fast():
-    gentle = Knowledge(refuted={64: 0, 128: 100})
-    steep = Knowledge(refuted={64: 0, 128: 1_000_000})
+    gentle = Bounds(refuted={64: 0, 128: 100})
+    steep = Bounds(refuted={64: 0, 128: 1_000_000})
     assert 128 < gallop(steep, ()) < gallop(gentle, ()) <= 256
 
 
 def test_a_second_core_takes_the_horizon_just_below():
-    assert gallop(Knowledge(refuted={15: 0}), [22]) == 21
-    assert gallop(Knowledge(refuted={10: 0}, best=30), [29]) == 21
-    assert gallop(Knowledge(refuted={27: 0}, best=30), [29]) is None
+    assert gallop(Bounds(refuted={15: 0}), [22]) == 21
+    assert gallop(Bounds(refuted={10: 0}, upper=30), [29]) == 21
+    assert gallop(Bounds(refuted={27: 0}, upper=30), [29]) is None
 
 
 def test_an_expected_length_is_tried_at_once():

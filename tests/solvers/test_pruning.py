@@ -9,10 +9,9 @@ from oracles import costs_to_the_goal, depths
 from support import shogi
 
 import saitan
-from saitan.models.reduction import reduce
 from saitan.solvers.bounded.pruning import RULES, RuleRow
 from saitan.solvers.bounded.pruning.potential import Potential
-from saitan.solvers.bounded.pruning.rule import Pruning
+from saitan.solvers.bounded.pruning.rule import RuleSet
 from saitan.solvers.bounded.pruning.windows import NEVER, Windows
 from saitan.testing.random_tasks import random_task
 
@@ -34,11 +33,11 @@ def test_a_rule_added_to_the_table_is_listed_and_applied(cli, monkeypatch):
     assert sizes[1] == sizes[0] + 2
 
 
-def test_the_two_neighbour_rules_share_their_clauses():
-    task = reduce(saitan.load("guarini").task).task
-    (order,) = Pruning(task, [RULES["order"]]).rules
-    (shortcut,) = Pruning(task, [RULES["shortcut"]]).rules
-    (both,) = Pruning(task, [RULES["order"], RULES["shortcut"]]).rules
+def test_order_and_shortcut_share_their_clauses():
+    task = saitan.reduced("guarini")
+    (order,) = RuleSet(task, [RULES["order"]]).rules
+    (shortcut,) = RuleSet(task, [RULES["shortcut"]]).rules
+    (both,) = RuleSet(task, [RULES["order"], RULES["shortcut"]]).rules
     assert (order.banned != shortcut.banned).any()
     assert (both.banned == order.banned | shortcut.banned).all()
 
@@ -48,26 +47,26 @@ def test_no_window_shuts_out_a_real_state_or_move():
         windows = Windows(task)
         since, until = depths(task), costs_to_the_goal(task)
         for state in since:
-            facts = [windows.facts.first[v] + x for v, x in enumerate(state)]
+            facts = [windows.facts.offset[v] + x for v, x in enumerate(state)]
             for f, g in combinations_with_replacement(facts, 2):
-                assert windows.since[f, g] <= since[state]
-                assert windows.until[f, g] <= min(until[state], NEVER)
+                assert windows.pair_from_start[f, g] <= since[state]
+                assert windows.pair_to_goal[f, g] <= min(until[state], NEVER)
             for a, after in task.successors(state):
-                assert windows.first[a] <= since[state] + 1
-                assert windows.last[a] <= min(until[after], NEVER) + 1
+                assert windows.action_from_start[a] <= since[state] + 1
+                assert windows.action_to_goal[a] <= min(until[after], NEVER) + 1
 
 
 def test_windows_know_distances_and_mutexes():
-    task = reduce(shogi("G4", "4G").task).task
+    task = saitan.reduced(shogi("G4", "4G"))
     windows = Windows(task)
-    gold_on = [windows.facts.first[v] + 1 for v in range(5)]
-    assert [windows.since[f, f] for f in gold_on] == [0, 1, 2, 3, 4]
-    assert [windows.until[f, f] for f in gold_on] == [4, 3, 2, 1, 0]
-    assert windows.since[gold_on[0], gold_on[3]] == NEVER
+    gold_on = [windows.facts.offset[v] + 1 for v in range(5)]
+    assert [windows.pair_from_start[f, f] for f in gold_on] == [0, 1, 2, 3, 4]
+    assert [windows.pair_to_goal[f, f] for f in gold_on] == [4, 3, 2, 1, 0]
+    assert windows.pair_from_start[gold_on[0], gold_on[3]] == NEVER
     assert windows.estimate == 4
 
 
-def test_no_shortest_plan_wastes_more_than_its_slack():
+def test_the_reduced_costs_of_a_shortest_plan_fit_its_slack():
     bounded = 0
     for task in random_tasks(6):
         potential = Potential(task)
@@ -76,12 +75,12 @@ def test_no_shortest_plan_wastes_more_than_its_slack():
             continue
         length = until[task.start]
         state = task.start
-        wasted = 0
+        used = 0
         while until[state]:
             onward = task.successors(state)
             a, state = next((a, to) for a, to in onward if until[to] == until[state] - 1)
-            wasted += potential.waste[a]
-        assert wasted <= length * potential.most - potential.fall
+            used += potential.reduced_costs[a]
+        assert used <= potential.slack(length)
         assert potential.estimate <= length
         bounded += potential.estimate > 0
     assert bounded > 30
@@ -89,4 +88,4 @@ def test_no_shortest_plan_wastes_more_than_its_slack():
 
 @pytest.mark.parametrize(("name", "estimate"), [("shogi-mino", 6), ("eight-puzzle", 21)])
 def test_the_potential_is_the_sum_of_the_pieces_distances(name, estimate):
-    assert Potential(reduce(saitan.load(name).task).task).estimate == estimate
+    assert Potential(saitan.reduced(name)).estimate == estimate

@@ -1,5 +1,6 @@
 """The engine `sat`, with real solvers and with ones that misbehave."""
 
+import math
 import os
 import random
 import shlex
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from oracles import costs_to_the_goal
 from support import EXAMPLES, SAITAN
 
 import saitan
@@ -21,7 +23,6 @@ from saitan.solvers.bounded.sat import ALL_CLAUSES, engine, external_solver
 from saitan.solvers.bounded.sat.command import checked_command
 from saitan.solvers.engine import Job
 from saitan.solvers.settings import Settings
-from saitan.testing.cheapest import cheapest
 from saitan.testing.random_tasks import random_task, random_task_with_conditional_effects
 
 pytestmark = pytest.mark.skipif(not shutil.which("cadical"), reason="needs cadical")
@@ -74,13 +75,13 @@ def test_it_agrees_with_search(formulation, draw):
     rng = random.Random(formulation)
     for _ in range(15):
         task = draw(rng)
-        optimum = cheapest(task)
+        optimum = costs_to_the_goal(task)[task.start]
         said = reports(("cadical",), task, formulation)
-        if optimum is None:
+        if optimum == math.inf:
             assert said[-1].unsolvable
         else:
             lengths = [len(report.plan) for report in said if report.plan is not None]
-            assert min(lengths) == max(report.lower_bound for report in said) == optimum.cost
+            assert min(lengths) == max(report.lower_bound for report in said) == optimum
 
 
 @pytest.mark.parametrize("solver", ["cadical", "minisat", "picosat", "cryptominisat5"])

@@ -34,8 +34,12 @@ def among(*values):
     return frozenset(values)
 
 
-def reduced(name):
-    return audit.checked_reduction(saitan.load(name)).task
+def as_on_a_large_task(monkeypatch):
+    """Many relations, many filters, and garbage to collect."""
+    monkeypatch.setattr(effects, "MAX_FACTOR_NODES", 4)
+    monkeypatch.setattr(transitions, "MAX_RELATION_NODES", 12)
+    monkeypatch.setattr(search, "MAX_FILTER_NODES", 3)
+    monkeypatch.setattr(space, "FIRST_COLLECTION", 1)
 
 
 def replayed_length(puzzle):
@@ -62,10 +66,7 @@ def checked_length(task):
             assert last.note.startswith(f"all {len(reachable):,} states")
         return None
     assert set(bounds) == set(range(1, truth + 1))
-    state = task.start
-    for a in last.plan:
-        state = task.apply(task.actions[a], state)
-    assert task.is_goal(state)
+    assert reaches_the_goal(task, last.plan)
     assert len(last.plan) == last.lower_bound == truth
     return truth
 
@@ -102,11 +103,8 @@ def with_a_far_goal(task):
 @pytest.mark.parametrize("draw", [random_task, odd_task, *DRAWS_WITH_EFFECTS])
 @pytest.mark.parametrize("split", [False, True])
 def test_it_agrees_with_plain_search_on_random_tasks(draw, split, monkeypatch):
-    if split:  # as on a large Task: many relations, many filters, and garbage to collect
-        monkeypatch.setattr(effects, "MAX_FACTOR_NODES", 4)
-        monkeypatch.setattr(transitions, "MAX_RELATION_NODES", 12)
-        monkeypatch.setattr(search, "MAX_FILTER_NODES", 3)
-        monkeypatch.setattr(space, "FIRST_COLLECTION", 1)
+    if split:
+        as_on_a_large_task(monkeypatch)
     rng = random.Random(int(split))
     lengths = {checked_length(draw(rng)) for _ in range(400)}
     assert lengths >= {None, 0, 1, 2, 3}
@@ -222,9 +220,7 @@ def grow_at_random(monkeypatch, rng):
 def test_it_agrees_with_the_true_costs_on_random_tasks(draw, shaken, monkeypatch):
     rng = random.Random(int(shaken))
     if shaken:
-        monkeypatch.setattr(transitions, "MAX_RELATION_NODES", 12)
-        monkeypatch.setattr(search, "MAX_FILTER_NODES", 3)
-        monkeypatch.setattr(space, "FIRST_COLLECTION", 1)
+        as_on_a_large_task(monkeypatch)
         grow_at_random(monkeypatch, rng)
     drawn = Counter()
     for _ in range(400):
@@ -290,17 +286,20 @@ def test_progress_speaks_of_depth_or_of_cost():
     assert last.note.startswith("all states below cost ")
 
 
-def test_a_code_that_stands_for_no_value_is_not_a_state(monkeypatch):
-    monkeypatch.setattr(mutexes, "MAX_FACTS", 0)
+TOO_WIDE_FOR_MUTEXES = mutexes.MAX_FACTS + 1
+
+
+def test_a_code_that_stands_for_no_value_is_not_a_state():
+    goal = {1: among(1), 2: among(0)}
     wander = [Action(f"set {x}", {}, {0: x}) for x in range(5)]
-    task = Task(variables(5, 2), tuple(wander), (0, 0), {1: among(1)})
+    task = Task(variables(5, 2, TOO_WIDE_FOR_MUTEXES), tuple(wander), (0, 0, 0), goal)
     *_, last = search.run(Job(task))
     assert last.note == "all 5 states that could reach the goal were tried"
 
 
-def test_a_vast_count_is_left_out_of_the_note(monkeypatch):
-    monkeypatch.setattr(mutexes, "MAX_FACTS", 0)
-    task = Task(variables(*[2] * 80), (Action("set", {}, {1: 1}),), (0,) * 80, {0: among(1)})
+def test_a_vast_count_is_left_out_of_the_note():
+    sizes = [*[2] * 79, TOO_WIDE_FOR_MUTEXES]
+    task = Task(variables(*sizes), (Action("set", {}, {1: 1}),), (0,) * 80, {0: among(1)})
     *_, last = search.run(Job(task))
     assert last.note == "all states that could reach the goal were tried"
 
@@ -332,11 +331,12 @@ def test_the_mutexes_know_that_copies_make_no_second_pancake():
     assert (0, 2, {1: others, 2: others, 3: others}) in mutexes.implications(pancakes(range(4)))
 
 
-@pytest.mark.parametrize("most_nodes", [4, 2000])
-def test_it_agrees_with_the_true_costs_of_conditional_effects(most_nodes, monkeypatch):
-    monkeypatch.setattr(effects, "MAX_FACTOR_NODES", most_nodes)
-    grow_at_random(monkeypatch, random.Random(most_nodes))
-    costs = {checked_cost(task) for task in conditional_tasks(most_nodes, 300)}
+@pytest.mark.parametrize("split", [False, True])
+def test_it_agrees_with_the_true_costs_of_conditional_effects(split, monkeypatch):
+    if split:
+        as_on_a_large_task(monkeypatch)
+    grow_at_random(monkeypatch, random.Random(int(split)))
+    costs = {checked_cost(task) for task in conditional_tasks(int(split), 300)}
     assert costs >= {0, 1, 2, 3, math.inf}
 
 
@@ -365,7 +365,7 @@ def test_known_answers(name, length):
 
 
 def test_a_full_table_is_a_memory_error_at_every_stage_and_never_a_verdict():
-    task = reduced("hanoi:6")
+    task = saitan.reduced("hanoi:6")
     stages = set()
     for nodes in [0, 1, 5, *range(20, 3000, 20)]:
         reports = []
@@ -394,7 +394,7 @@ def test_a_table_that_fills_while_the_plan_is_traced_gives_no_plan(monkeypatch):
         return trail(side, state, reached)
 
     monkeypatch.setattr(search.Side, "path_back", crowded)
-    task = replace(reduced("hanoi:10"), goal={2: among(2)})
+    task = replace(saitan.reduced("hanoi:10"), goal={2: among(2)})
     reports = search.run(Job(task, memory_mb=0.2))
     assert any(report.doing == "tracing the plan" for report in reports)
     with pytest.raises(MemoryError):
@@ -404,8 +404,7 @@ def test_a_table_that_fills_while_the_plan_is_traced_gives_no_plan(monkeypatch):
 def test_garbage_is_collected(monkeypatch):
     made = []
     monkeypatch.setattr(search, "Space", lambda *given: made.append(space.Space(*given)) or made[0])
-    monkeypatch.setattr(space, "FIRST_COLLECTION", 5000)
-    *_, last = search.run(Job(reduced("hanoi-4peg:8")))
+    *_, last = search.run(Job(saitan.reduced("hanoi-4peg:8"), memory_mb=2))
     assert len(last.plan) == 33
     assert made[0].manager.gc_count() > 0
 

@@ -8,7 +8,7 @@ from support import EXAMPLES, FIVE_MOVES, make, shogi
 
 import saitan
 from saitan.testing import check_formulation, deep_tasks, search
-from saitan.testing.cheapest import cheapest
+from saitan.testing.search import dijkstra
 
 PEGS = f"{EXAMPLES / 'from_peg_to_peg.py'}:FromPegToPeg"
 
@@ -21,8 +21,8 @@ def test_deep_tasks_have_long_plans_that_repeat_an_action(draw):
     lengths = set()
     for _ in range(30):
         task = draw(rng)
-        moves = cheapest(task).moves
-        plan = next(search.Distances(task).plans(moves))
+        moves = dijkstra(task).moves
+        plan = next(search.StateSpace(task).plans(moves))
         assert len(plan) == moves >= 15
         assert max(Counter(plan).values()) > 2
         lengths.add(moves)
@@ -63,7 +63,7 @@ class NoLongDetours(saitan.Basic):
 
     def encode(self):
         super().encode()
-        shortest = cheapest(self.task)
+        shortest = dijkstra(self.task)
         if shortest and 9 < shortest.moves < self.horizon:
             self.model.add_bool_and([self.takes(shortest.moves, self.idle)])
 

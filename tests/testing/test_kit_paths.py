@@ -34,8 +34,8 @@ def test_a_plan_that_is_not_mapped_back(monkeypatch):
         check_formulation("tuned")
 
 
-def test_a_fault_that_only_the_cheap_model_shows(monkeypatch):
-    sound = Encoder.encode_cheaply
+def test_a_fault_that_only_the_trials_model_shows(monkeypatch):
+    sound = Encoder.encode_without_deferred_rules
 
     def never_idle(encoder, horizon):
         formulation = sound(encoder, horizon)
@@ -44,7 +44,7 @@ def test_a_fault_that_only_the_cheap_model_shows(monkeypatch):
         return formulation
 
     monkeypatch.setattr(Encoder, "encode", sound)
-    monkeypatch.setattr(Encoder, "encode_cheaply", never_idle)
+    monkeypatch.setattr(Encoder, "encode_without_deferred_rules", never_idle)
     with pytest.raises(AssertionError, match="without the deferred rules is refuted"):
         check_formulation("tuned")
 
@@ -54,7 +54,7 @@ def test_a_fault_in_a_deferred_rule(monkeypatch):
 
     def one_step_late(windows, task):
         analyse(windows, task)
-        windows.first += 1
+        windows.action_from_start += 1
 
     monkeypatch.setattr(Windows, "__init__", one_step_late)
     with pytest.raises(AssertionError, match=r"Horizon \d+ is refuted"):

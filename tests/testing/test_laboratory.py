@@ -70,15 +70,15 @@ def test_the_kit_finds_planted_bugs_and_shows_a_small_case(planted, message):
     assert str(failure.value).count(": when ") <= 3
 
 
-def test_the_kit_finds_an_order_rule_that_ignores_forbidden_states(monkeypatch):
-    sound = move_pruning._exchangeable
-    monkeypatch.setattr(
-        move_pruning,
-        "_exchangeable",
-        lambda task, facts: sound(replace(task, forbidden=()), facts),
-    )
+class OrderThatIgnoresForbiddenStates(move_pruning.Order):
+    def __init__(self, task):
+        super().__init__(replace(task, forbidden=()))
+        self.task = task
+
+
+def test_the_kit_finds_an_order_rule_that_ignores_forbidden_states():
     with pytest.raises(AssertionError, match="is refuted"):
-        check_formulation("ordered", tasks=600)
+        check_formulation("basic+shortcut", rules=[OrderThatIgnoresForbiddenStates], tasks=600)
 
 
 def test_an_unsound_formulation_is_caught_by_the_cross_check():

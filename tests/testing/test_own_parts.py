@@ -17,7 +17,7 @@ from saitan.proving.arguments import checked_settings
 from saitan.solvers.bounded.cpsat import engine
 from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.bounded.loop import Outcome, try_horizons
-from saitan.solvers.bounded.schedules import Knowledge, schedule_for
+from saitan.solvers.bounded.schedules import schedule_for
 from saitan.solvers.engine import Horizon, Job
 
 TWICE = """\
@@ -87,7 +87,7 @@ def test_a_verdict_names_the_rules_that_could_clash_with_the_users(formulation, 
     assert result.rests_on == (f"the rule Harmless{others}",)
 
 
-def test_search_lifts_the_reservation():
+def test_a_verdict_that_search_confirms_rests_on_nothing():
     alone = saitan.prove("hanoi:2", engines=["cpsat"], formulation=Plain, rules=[Harmless])
     assert alone.rests_on == ("the formulation Plain", "the rule Harmless (combined with Plain)")
     checked = saitan.prove("hanoi:2", formulation=Plain, rules=Harmless)
@@ -130,7 +130,7 @@ def write_a_project(folder):
     return f"{folder / 'a.py'}:Enc+{folder / 'b.py'}:Mine+order"
 
 
-def test_files_import_their_neighbours(tmp_path):
+def test_files_import_those_beside_them(tmp_path):
     spec = write_a_project(tmp_path / "c++")
     path_before = list(sys.path)
     names = {file.name for file in resolve(spec).sources}
@@ -142,7 +142,7 @@ def test_files_import_their_neighbours(tmp_path):
     assert (run.length, run.stopped) == (3, "")
 
 
-def test_each_folder_has_its_own_neighbours_as_they_are_on_disk(tmp_path):
+def test_each_folder_has_its_own_modules_as_they_are_on_disk(tmp_path):
     def loaded(folder, value):
         folder.mkdir(exist_ok=True)
         (folder / "helper.py").write_text(f"X = {value}\n")
@@ -202,12 +202,12 @@ def follow(schedule, length=22):
     roomy = Variable("v", tuple(map(str, range(9000))))
     job = Job(Task((roomy,), (Action("a", {}, {0: 1}),), (0,), {}))
 
-    def backend(question):
-        fits = question.horizon >= length
-        tried = Horizon(question.horizon, "feasible" if fits else "infeasible", 0)
-        return Outcome(tried, [0] * question.horizon if fits else None)
+    def backend(query):
+        fits = query.horizon >= length
+        tried = Horizon(query.horizon, "feasible" if fits else "infeasible", 0)
+        return Outcome(tried, [0] * query.horizon if fits else None)
 
-    reports = list(try_horizons(job, backend, schedule_for(spec), Knowledge()))
+    reports = list(try_horizons(job, backend, schedule_for(spec)))
     assert max(report.lower_bound for report in reports) == length
     assert min(len(report.plan) for report in reports if report.plan is not None) == length
     warnings = {warning for report in reports for warning in report.warnings}

@@ -1,8 +1,8 @@
-"""What a plan costs, stated through `takes` alone, so that it suits any formulation.
+"""A plan's cost as a linear expression. It uses only `takes`, so it suits any formulation.
 
-A step has a literal for each price, true when its action costs that much or more. The total adds
-up the rises from one price to the next. So its coefficients sum to the horizon times the highest
-cost, which is below 2^40 however many actions there are.
+This is an order encoding. If the actions cost 2, 3 or 7, a step has the literals "costs at least
+2", "at least 3" and "at least 7", with coefficients 2, 1 and 4. So all the coefficients sum to the
+horizon times the highest cost, which is below 2^40 however many actions there are.
 """
 
 from collections import defaultdict
@@ -14,36 +14,36 @@ from ortools.sat.python.cp_model import LinearExpr
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 
 
-def spend_little(formulation: Formulation, budget: int | None) -> None:
-    """Keep within the budget, if any, and let the solver cheapen the plan that it finds."""
-    actions_at: defaultdict[int, list[int]] = defaultdict(list)
+def minimize_cost(formulation: Formulation, budget: int | None) -> None:
+    """Make the plan's cost the objective, and keep it within the budget if there is one."""
+    actions_costing: defaultdict[int, list[int]] = defaultdict(list)
     for a, action in enumerate(formulation.task.actions):
-        actions_at[action.cost].append(a)
-    rises = [higher - lower for lower, higher in pairwise([0, *sorted(actions_at)])]
+        actions_costing[action.cost].append(a)
+    increments = [higher - lower for lower, higher in pairwise([0, *sorted(actions_costing)])]
     literals = []
     for t in range(formulation.horizon):
-        literals += _prices_reached(formulation, t, actions_at)
-    total = LinearExpr.weighted_sum(literals, rises * formulation.horizon)
+        literals += _costs_at_least(formulation, t, actions_costing)
+    total = LinearExpr.weighted_sum(literals, increments * formulation.horizon)
     if budget is not None:
         formulation.model.add(total <= budget)
     formulation.model.minimize(total)
 
 
-def _prices_reached(
-    formulation: Formulation, t: int, actions_at: Mapping[int, Sequence[int]]
+def _costs_at_least(
+    formulation: Formulation, t: int, actions_costing: Mapping[int, Sequence[int]]
 ) -> list[Literal]:
-    """For each price, from the lowest up, a literal for "step t costs at least this"."""
+    """For each distinct cost, from the lowest up, a literal for "step t costs at least this"."""
     model = formulation.model
-    reached: list[Literal] = []
-    for price in sorted(actions_at, reverse=True):
-        causes = [formulation.takes(t, a) for a in actions_at[price]]
-        if reached:
-            causes.append(reached[-1])  # the next price up
+    at_least: list[Literal] = []
+    for cost in sorted(actions_costing, reverse=True):
+        causes = [formulation.takes(t, a) for a in actions_costing[cost]]
+        if at_least:
+            causes.append(at_least[-1])  # the next higher cost
         literal = model.new_bool_var("")
         model.add_bool_or(causes).only_enforce_if(literal)
         model.add_bool_and([~cause for cause in causes]).only_enforce_if(~literal)
-        reached.append(literal)
-    if reached:
-        # Implied, but it charges a step the least price before its action is known.
-        model.add_bool_or([formulation.takes(t, formulation.idle), reached[-1]])
-    return reached[::-1]
+        at_least.append(literal)
+    if at_least:
+        # Redundant, but it charges a step the lowest cost before the step's action is known.
+        model.add_bool_or([formulation.takes(t, formulation.idle), at_least[-1]])
+    return at_least[::-1]

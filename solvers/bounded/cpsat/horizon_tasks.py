@@ -1,4 +1,4 @@
-"""Give each horizon no more of the Task than it needs."""
+"""Choose the Task that each horizon's model is built from: a trimmed one, or the whole."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,8 +10,8 @@ from saitan.solvers.bounded.pruning.potential import Potential
 from saitan.solvers.bounded.pruning.trim import Justify, Trim, trim
 
 
-class Chosen(NamedTuple):
-    """The Encoder for one horizon, and the Trim that made its Task, if any."""
+class HorizonTask(NamedTuple):
+    """The Encoder of one horizon's Task, and the Trim that made that Task, if any."""
 
     encoder: Encoder
     trim: Trim | None = None
@@ -20,34 +20,34 @@ class Chosen(NamedTuple):
         return self.trim.in_whole_task(plan) if self.trim else list(plan)
 
 
-class Encoders:
-    """Chooses the Task for each horizon: a smaller one where that is justified, or the whole."""
+class HorizonTasks:
+    """Trimming needs the rule `potential` for its weights, and `justify` to check the result."""
 
     def __init__(self, task: Task, spec: ModelSpec, justify: Justify | None) -> None:
         self.whole = Encoder(task, spec)
         self.justify = justify
-        self.smaller: list[Encoder] = []
+        self.trimmed: list[Encoder] = []
         self.potential = None
         if spec.is_built_in:  # a user's formulation or rule may rely on the Task's own numbering
-            rules = self.whole.pruning.rules
+            rules = self.whole.eager_rules.rules
             self.potential = next((rule for rule in rules if isinstance(rule, Potential)), None)
 
-    def choose(self, horizon: int) -> Chosen:
+    def for_horizon(self, horizon: int) -> HorizonTask:
         task = self.whole.task
         if self.potential is None or self.justify is None:
-            return Chosen(self.whole)
+            return HorizonTask(self.whole)
         fitting = self.potential.fitting(horizon)
         if len(fitting) == len(task.actions):
-            return Chosen(self.whole)
-        made = trim(task, self.potential.weights, fitting)
-        self.justify(task, horizon, made)
-        return Chosen(self._encoder_of(made.smaller), made)
+            return HorizonTask(self.whole)
+        trimming = trim(task, self.potential.weights, fitting)
+        self.justify(task, horizon, trimming)
+        return HorizonTask(self._encoder_of(trimming.smaller), trimming)
 
     def _encoder_of(self, task: Task) -> Encoder:
-        """Horizons that leave the same Task share its analyses."""
-        for encoder in self.smaller:
+        """Horizons with equal Tasks share an Encoder, so that the rules analyse that Task once."""
+        for encoder in self.trimmed:
             if encoder.task == task:
                 return encoder
         encoder = Encoder(task, self.whole.spec)
-        self.smaller.append(encoder)
+        self.trimmed.append(encoder)
         return encoder

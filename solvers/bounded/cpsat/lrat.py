@@ -1,7 +1,7 @@
 """Get an LRAT refutation of plain clauses out of CP-SAT.
 
 OR-Tools 9.15 writes proofs to fixed names in /tmp, whatever TMPDIR says. So a run locks the folder,
-makes those files itself beforehand, touches none that it did not make, and removes them after.
+creates those files beforehand, and removes them afterwards. It touches no file of another program.
 """
 
 import os
@@ -13,17 +13,17 @@ from pathlib import Path
 
 from saitan.models import disk
 from saitan.models.errors import InputError, InternalError
-from saitan.solvers.bounded.cpsat.parameters import parameters
+from saitan.solvers.bounded.cpsat.parameters import new_solver
 
 FOLDER = Path("/tmp")
 PROOF = FOLDER / "lrat.txt"
 FILES = (PROOF, *(FOLDER / f"lrat{n}.bin" for n in range(3)))
-OUR_MODE = 0o700  # no other program makes these executable, so it marks a killed run's leavings
+OUR_MODE = 0o700  # marks the files as Saitan's, since no other program makes them executable
 
 
 @contextmanager
 def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
-    """Hold the proof's files. `waiting` is called while another run has them, and may raise."""
+    """Lock the proof's files. `waiting` is called while another run has them, and may raise."""
     if os.name != "posix":
         raise InputError("LRAT certificates need Linux or macOS; a search engine's work anywhere")
     import fcntl
@@ -39,7 +39,7 @@ def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
                 waiting()
                 time.sleep(0.05)
         for path in FILES:
-            _claim(path)
+            _create(path)
             made.append(path)
         yield PROOF
     finally:
@@ -48,8 +48,8 @@ def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
         os.close(folder)
 
 
-def _claim(path: Path) -> None:
-    """Make the file afresh. One that is there is removed only if a killed run left it."""
+def _create(path: Path) -> None:
+    """Create the file. An existing one is replaced only if a killed run of Saitan left it."""
     try:
         if os.path.lexists(path):
             found = path.lstat()
@@ -75,10 +75,8 @@ def refute(variables: int, clauses: Iterable[Sequence[int]]) -> None:
         # DIMACS numbers variables from 1 and CP-SAT from 0. Their negations are numbered alike.
         literals = [n - 1 if n > 0 else n for n in clause]
         model.proto.constraints.add().bool_or.literals.extend(literals)
-    # Without both of these, or with presolve, there is no proof and no complaint.
-    wanted = {"output_lrat_proof": "true", "check_merged_lrat_proof": "true"}
-    solver = cp_model.CpSolver()
-    solver.parameters.copy_from(parameters(wanted))
+    # Without both of these, or with presolve, CP-SAT silently writes no proof.
+    solver = new_solver({"output_lrat_proof": "true", "check_merged_lrat_proof": "true"})
     status = solver.solve(model)
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         raise InternalError("the certificate's formula has a plan at the horizon that was refuted")
@@ -86,10 +84,10 @@ def refute(variables: int, clauses: Iterable[Sequence[int]]) -> None:
         raise InternalError(
             f"the certificate's formula is {solver.status_name(status)}, not refuted"
         )
-    _expect_whole()
+    _expect_complete()
 
 
-def _expect_whole() -> None:
+def _expect_complete() -> None:
     """The proof must end in the empty clause, and have only steps that the checker reads."""
     last = b""
     with PROOF.open("rb") as file:

@@ -10,7 +10,7 @@ from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, at, quoted, unknown
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model_helper import SatParameters
+    from ortools.sat.python.cp_model import CpSolver
 
 DEFAULTS = {
     "num_workers": "1",  # a second worker is local search, which cannot refute
@@ -21,7 +21,7 @@ DEFAULTS = {
     "linearization_level": "0",
     "symmetry_level": "0",
     "default_restart_algorithms": "LBD_MOVING_AVERAGE_RESTART",
-    # Probing walks along the time steps, and is worth far more than its usual share.
+    # Failed-literal probing propagates along the time steps, and repays far more time than usual.
     "inprocessing_probing_dtime": "10",
     "inprocessing_minimization_dtime": "0",
 }
@@ -33,7 +33,7 @@ REFUSED = {
     "it stops the solver from deciding a horizon": "stop_after_(presolve|root.*)|use_(lns|ls)_only",
     "Saitan must control it": "catch_sigint_signal|enumerate_all_solutions|.*[ld]rat_.*",
 }
-DOUBTFUL_WORKERS = 10
+UNSAFE_WORKERS = 10
 LIMITS = (
     "max_time_in_seconds",
     "max_deterministic_time",
@@ -48,15 +48,15 @@ def has_a_limit(params: Mapping[str, str]) -> bool:
 
 
 def soundness_warnings(params: Mapping[str, str]) -> list[str]:
-    """A note for each of the user's settings under which a refutation is less to be trusted."""
+    """A warning, if CP-SAT is reported to give false refutations with these parameters."""
     if not params:
         return []
-    made = parameters(params)
-    workers = made.num_workers or made.num_search_workers or os.cpu_count() or 1
-    if made.cp_model_presolve:
+    parameters = new_solver(params).parameters
+    workers = parameters.num_workers or parameters.num_search_workers or os.cpu_count() or 1
+    if parameters.cp_model_presolve:
         setting, issue = "cp_model_presolve on", 5274
-    elif workers >= DOUBTFUL_WORKERS:
-        setting, issue = f"{DOUBTFUL_WORKERS} or more workers and no presolve", 5295
+    elif workers >= UNSAFE_WORKERS:
+        setting, issue = f"{UNSAFE_WORKERS} or more workers and no presolve", 5295
     else:
         return []
     return [
@@ -79,11 +79,11 @@ def checked_parameters(params: Mapping[str, object]) -> dict[str, str]:
             if re.fullmatch(names, name):
                 raise InputError(f"the parameter {name} is refused, since {why}")
     if texts:
-        _ask_the_solver(texts)
+        _expect_accepted(texts)
     return texts
 
 
-def _ask_the_solver(params: Mapping[str, str]) -> None:
+def _expect_accepted(params: Mapping[str, str]) -> None:
     """CP-SAT checks its parameters only when it solves, so give it a contradiction.
 
     An empty model will not do: some kinds of search never end on one.
@@ -92,29 +92,29 @@ def _ask_the_solver(params: Mapping[str, str]) -> None:
 
     model = cp_model.CpModel()
     model.add_bool_or([])
-    solver = cp_model.CpSolver()
-    solver.parameters.copy_from(parameters(params))
+    solver = new_solver(params)
     solver.parameters.log_to_stdout = False  # this is the caller's process, and its stdout
     if solver.solve(model) == cp_model.MODEL_INVALID:
         raise InputError(f"CP-SAT refuses the parameters: {solver.solution_info()}")
 
 
-def parameters(params: Mapping[str, str], seed: int = 0) -> "SatParameters":
-    """The defaults, with `params` over them."""
-    from ortools.sat.python.cp_model_helper import SatParameters
+def new_solver(params: Mapping[str, str], seed: int = 0) -> "CpSolver":
+    """A solver with Saitan's defaults, overridden by `params`."""
+    from ortools.sat.python.cp_model import CpSolver
 
-    made = SatParameters()
-    made.random_seed = seed
+    solver = CpSolver()
+    parameters = solver.parameters
+    parameters.random_seed = seed
     names = _names()
     for name, text in {**DEFAULTS, **params}.items():
         if name not in names:
             raise unknown("CP-SAT parameter", name, names)
         with at(f"parameter {name}"):
             try:
-                setattr(made, name, _like(getattr(made, name), text.strip()))
+                setattr(parameters, name, _parsed_like(getattr(parameters, name), text.strip()))
             except (ValueError, TypeError, KeyError):
                 raise InputError(f"it cannot be {quoted(text)}") from None
-    return made
+    return solver
 
 
 @cache
@@ -124,7 +124,7 @@ def _names() -> list[str]:
     return [name for name, value in vars(SatParameters).items() if isinstance(value, property)]
 
 
-def _like(default: object, text: str) -> object:
+def _parsed_like(default: object, text: str) -> object:
     """The text as a value of the default's type."""
     if isinstance(default, bool):
         return {"true": True, "1": True, "false": False, "0": False}[text.lower()]

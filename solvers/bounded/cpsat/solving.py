@@ -1,4 +1,4 @@
-"""Put the model for one horizon to CP-SAT, and read its plan."""
+"""Solve the model of one horizon with CP-SAT, and read the plan from a solution."""
 
 import math
 import threading
@@ -11,12 +11,12 @@ from ortools.sat.python import cp_model
 
 from saitan.models.errors import InputError
 from saitan.solvers.bounded.cpsat import cost_constraints
-from saitan.solvers.bounded.cpsat.parameters import parameters
+from saitan.solvers.bounded.cpsat.parameters import new_solver
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 
 POLL = 0.02  # seconds
-LEAST_PATIENCE = 0.05  # seconds to wait for a better plan,
-PATIENCE_SHARE = 1 / 8  # and this share of the time spent so far
+IMPROVEMENT_SECONDS = 0.05  # after each plan, the solver gets this long to find a better one,
+IMPROVEMENT_SHARE = 1 / 8  # plus this share of its time so far
 
 Log = Callable[[str], object]
 
@@ -30,17 +30,12 @@ class Answer(NamedTuple):
 
 
 def set_objective(formulation: Formulation, has_costs: bool, budget: int | None) -> None:
-    """Steer the solver to a cheap plan, or at unit cost to a short one."""
+    """Let the solver improve its first plan, while it still has the clauses that it learned."""
     if has_costs:
-        cost_constraints.spend_little(formulation, budget)
+        cost_constraints.minimize_cost(formulation, budget)
     else:
-        prefer_short(formulation)
-
-
-def prefer_short(formulation: Formulation) -> None:
-    """Let the solver shorten the plan that it finds, while it still has what it learned."""
-    idles = [formulation.takes(t, formulation.idle) for t in range(formulation.horizon)]
-    formulation.model.maximize(cp_model.LinearExpr.sum(idles))
+        idles = [formulation.takes(t, formulation.idle) for t in range(formulation.horizon)]
+        formulation.model.maximize(cp_model.LinearExpr.sum(idles))
 
 
 def read_plan(formulation: Formulation, solution: Sequence[int]) -> list[int]:
@@ -54,8 +49,8 @@ def read_plan(formulation: Formulation, solution: Sequence[int]) -> list[int]:
     return [a for a in steps if a != formulation.idle]
 
 
-class _Patience(cp_model.CpSolverSolutionCallback):
-    """Once plans stop getting better, the rest would be a refutation, which is asked for apart."""
+class _ImprovementDeadline(cp_model.CpSolverSolutionCallback):
+    """When to stop improving. Showing that a plan is optimal is left to the next horizon."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -64,14 +59,7 @@ class _Patience(cp_model.CpSolverSolutionCallback):
 
     def on_solution_callback(self) -> None:
         now = time.monotonic()
-        self.until = now + LEAST_PATIENCE + PATIENCE_SHARE * (now - self.began)
-
-
-def new_solver(params: Mapping[str, str], seed: int = 0) -> cp_model.CpSolver:
-    """A solver with Saitan's defaults, and `params` over them."""
-    solver = cp_model.CpSolver()
-    solver.parameters.copy_from(parameters(params, seed))
-    return solver
+        self.until = now + IMPROVEMENT_SECONDS + IMPROVEMENT_SHARE * (now - self.began)
 
 
 def _line_by_line(log: Log, text: str) -> None:
@@ -94,17 +82,17 @@ def solve(
     if log is not None:
         solver.parameters.log_search_progress = True
         solver.log_callback = partial(_line_by_line, log)
-    patience = _Patience()
+    deadline = _ImprovementDeadline()
     done = threading.Event()
 
     def watch() -> None:
         while not done.wait(POLL):
-            if stop.is_set() or time.monotonic() > patience.until:
+            if stop.is_set() or time.monotonic() > deadline.until:
                 solver.stop_search()
 
     threading.Thread(target=watch, daemon=True).start()
     try:
-        status = solver.solve(model, patience)
+        status = solver.solve(model, deadline)
     finally:
         done.set()
     if status == cp_model.MODEL_INVALID:

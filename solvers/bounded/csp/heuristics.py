@@ -1,4 +1,4 @@
-"""How far a state is from the goal at the least, judged from one variable at a time."""
+"""Admissible heuristics for `csp`, each a sum over single variables."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from saitan.models.task import Action, State, Task
 
-Scores = Mapping[int, Sequence[int]]  # for some of the goal's variables, a score for each value
+Weights = Mapping[int, Sequence[int]]  # for some of the goal's variables, a weight for each value
 
 
 class Change(NamedTuple):
@@ -17,40 +17,41 @@ class Change(NamedTuple):
     new: int
 
 
-class Measure:
-    """A state's score is the sum of its values' scores. A value that the goal allows scores 0.
+class PotentialHeuristic:
+    """A state's potential is the sum of its values' weights. A value that the goal allows weighs 0.
 
-    So a goal state scores 0, and no action lowers a score by more than `most`. A state that scores
-    more than `most` times the steps left cannot reach the goal in time. That holds for any scores.
+    So a goal state has potential 0, and no action lowers a potential by more than `max_decrease`.
+    A state whose potential is above `max_decrease` times the steps left cannot reach the goal in
+    time. That holds for any such weights.
     """
 
-    def __init__(self, scores: Scores, changes: Sequence[Sequence[Change]]) -> None:
-        self.scores = scores
-        self.most = max(map(self._greatest_fall, changes), default=0)
+    def __init__(self, weights: Weights, changes: Sequence[Sequence[Change]]) -> None:
+        self.weights = weights
+        self.max_decrease = max(map(self._max_decrease, changes), default=0)
 
     def rules_out(self, state: State, steps_left: int) -> bool:
-        score = sum(scores[state[v]] for v, scores in self.scores.items())
-        return score > self.most * steps_left
+        potential = sum(weights[state[v]] for v, weights in self.weights.items())
+        return potential > self.max_decrease * steps_left
 
-    def _greatest_fall(self, changes: Sequence[Change]) -> int:
-        """Of one action. A rise counts as no fall, since a conditional effect may not happen."""
-        falls: defaultdict[int, int] = defaultdict(int)
+    def _max_decrease(self, changes: Sequence[Change]) -> int:
+        """For one action. An increase counts as 0, since a conditional effect may not happen."""
+        decreases: defaultdict[int, int] = defaultdict(int)
         for v, old, new in changes:
-            if v in self.scores and old:
-                highest = max(self.scores[v][x] for x in old)
-                falls[v] = max(falls[v], highest - self.scores[v][new])
-        return sum(falls.values())
+            if v in self.weights and old:
+                highest = max(self.weights[v][x] for x in old)
+                decreases[v] = max(decreases[v], highest - self.weights[v][new])
+        return sum(decreases.values())
 
 
-def measures(task: Task) -> list[Measure]:
-    """A count of unmet goals, the sum of the variables' own distances, and each long one alone."""
+def heuristics(task: Task) -> list[PotentialHeuristic]:
+    """Goal counting, the sum of the variables' goal distances, and each long distance alone."""
     changes = [list(_changes(task, action)) for action in task.actions]
     unmet = {}
-    for v in _met_one_at_a_time(task, changes):
+    for v in _independent_goals(task, changes):
         unmet[v] = [0 if x in task.goal[v] else 1 for x in task.domain(v)]
     distances = _distances(task, changes)
-    alone = [{v: scores} for v, scores in distances.items() if max(scores) > 2]
-    return [Measure(scores, changes) for scores in (unmet, distances, *alone)]
+    alone = [{v: weights} for v, weights in distances.items() if max(weights) > 2]
+    return [PotentialHeuristic(weights, changes) for weights in (unmet, distances, *alone)]
 
 
 def _changes(task: Task, action: Action) -> Iterator[Change]:
@@ -61,7 +62,7 @@ def _changes(task: Task, action: Action) -> Iterator[Change]:
         yield Change(v, old & when.get(v, old), x)
 
 
-def _met_one_at_a_time(task: Task, changes: Sequence[Sequence[Change]]) -> list[int]:
+def _independent_goals(task: Task, changes: Sequence[Sequence[Change]]) -> list[int]:
     """Some of the goal's variables, no two of which get a wanted value from one action."""
     achievers: dict[int, set[int]] = {v: set() for v in task.goal}
     for a, of_action in enumerate(changes):
@@ -77,8 +78,8 @@ def _met_one_at_a_time(task: Task, changes: Sequence[Sequence[Change]]) -> list[
     return chosen
 
 
-def _distances(task: Task, changes: Sequence[Sequence[Change]]) -> Scores:
-    """For each value of a goal's variable, the fewest changes that lead to a wanted value."""
+def _distances(task: Task, changes: Sequence[Sequence[Change]]) -> Weights:
+    """For each value of a goal's variable, its goal distance in the domain transition graph."""
     sources: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
     for of_action in changes:
         for v, old, new in of_action:

@@ -12,12 +12,12 @@ from constraint import Constraint, OptimizedBacktrackingSolver, Problem
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.csp.path import IDLE, Path
-from saitan.solvers.bounded.csp.pruning import Needless
+from saitan.solvers.bounded.csp.pruning import Prunes
 
-START = 0  # a variable with one value; assigning it narrows step 1
+START = 0  # a dummy variable with one value, so that forward checking also narrows step 1
 
 
-def find_plan(task: Task, horizon: int, rules: Iterable[Needless]) -> list[int] | None:
+def find_plan(task: Task, horizon: int, rules: Iterable[Prunes]) -> list[int] | None:
     """A plan of at most `horizon` moves, or None if there is none."""
     if horizon == 0:
         return [] if task.is_goal(task.start) else None
@@ -30,7 +30,7 @@ def find_plan(task: Task, horizon: int, rules: Iterable[Needless]) -> list[int] 
     problem.addConstraint(LegalSteps(path))
     problem.addConstraint(EndsInTheGoal(path))
     for rule in rules:
-        problem.addConstraint(NothingNeedless(path, rule))
+        problem.addConstraint(NotPruned(path, rule))
     solution = problem.getSolution()
     if solution is None:
         return None
@@ -97,10 +97,10 @@ class EndsInTheGoal(OnEveryStep):
         return [a for a in actions if a != IDLE and not self.path.task.is_goal(moves[a])]
 
 
-class NothingNeedless(OnEveryStep):
-    """No step takes an action that the rule calls needless."""
+class NotPruned(OnEveryStep):
+    """No step takes an action that the rule prunes."""
 
-    def __init__(self, path: Path, rule: Needless) -> None:
+    def __init__(self, path: Path, rule: Prunes) -> None:
         super().__init__(path)
         self.rule = rule
 

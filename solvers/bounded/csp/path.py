@@ -1,4 +1,4 @@
-"""What the steps assigned so far imply: a state after each, and the moves out of it."""
+"""The partial plan that the library has assigned so far, with the state after each step."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ class Position(NamedTuple):
     state: State
     moves: dict[int, State]
     """Each action that is legal here, with the state that it leads to."""
-    neighbours: dict[State, int]
+    first_action_to: dict[State, int]
     """Each state that is one move away, with the first action that leads to it."""
 
 
@@ -41,7 +41,7 @@ class Path:
 
     def _position(self, arrived_by: int, state: State) -> Position:
         moves = dict(self.task.successors(state))
-        neighbours: dict[State, int] = {}
+        first_action_to: dict[State, int] = {}
         for a in sorted(moves):
-            neighbours.setdefault(moves[a], a)
-        return Position(arrived_by, state, moves, neighbours)
+            first_action_to.setdefault(moves[a], a)
+        return Position(arrived_by, state, moves, first_action_to)

@@ -1,4 +1,4 @@
-"""The formulations by name. Importing this file imports no solver."""
+"""The table of formulations, and the parser of names such as `basic+order`. It loads no solver."""
 
 from collections.abc import Iterable, Sequence
 from pkgutil import resolve_name
@@ -48,42 +48,45 @@ FORMULATIONS = {
 def resolve(
     formulation: "str | type[Formulation]", rules: "Iterable[str | type[Rule]]" = ()
 ) -> ModelSpec:
-    """Each part is a class, a name or `file.py:Class`. In text, `+` puts rules after a part."""
-    named = [part for spec in (formulation, *rules) for part in _parts(spec)]
-    in_files = user_code.from_files([part for part in named if _names_a_file(part)])
-    first, *added = (in_files[part] if _names_a_file(part) else part for part in named)
+    """The ModelSpec of a formulation and extra rules. Each is a class, a name or `file.py:Class`.
 
-    model_spec = _formulation(first)
-    wanted = model_spec.rules + _rules(*(_name(rule) for rule in added if isinstance(rule, str)))
+    A string may join several with `+`, as in `mine.py:Mine+order+shortcut`.
+    """
+    named = [term for text in (formulation, *rules) for term in _split_at_plus(text)]
+    in_files = user_code.from_files([term for term in named if _names_a_file(term)])
+    first, *added = (in_files[term] if _names_a_file(term) else term for term in named)
+
+    spec = _formulation(first)
+    wanted = spec.rules + _rules(*(_name(rule) for rule in added if isinstance(rule, str)))
     users = [_users_class(rule, "Rule") for rule in added if not isinstance(rule, str)]
-    return model_spec._replace(
+    return spec._replace(
         rules=tuple(row for row in RULES.values() if row in wanted),
         users_rules=tuple({rule.code: rule for rule in users}.values()),
     )
 
 
-def _parts(spec: object) -> list[Any]:
-    """Text is cut at each `+` that is not in the path of a file."""
-    if not isinstance(spec, str):
-        return [spec]
-    pieces = spec.split("+")
-    parts = []
+def _split_at_plus(text: object) -> list[Any]:
+    """The terms of a string. A `+` in the path of a file, as in `c++/a.py:A`, separates nothing."""
+    if not isinstance(text, str):
+        return [text]
+    pieces = text.split("+")
+    terms = []
     while pieces:
-        count = _pieces_in_a_path(pieces)
-        parts.append("+".join(pieces[:count]).strip())
+        count = _pieces_in_first_term(pieces)
+        terms.append("+".join(pieces[:count]).strip())
         del pieces[:count]
-    return parts
+    return terms
 
 
-def _pieces_in_a_path(pieces: Sequence[str]) -> int:
+def _pieces_in_first_term(pieces: Sequence[str]) -> int:
     for count in range(1, len(pieces) + 1):
         if is_file("+".join(pieces[:count]).rpartition(":")[0]):
             return count
     return 1
 
 
-def _names_a_file(part: object) -> bool:
-    return isinstance(part, str) and ":" in part
+def _names_a_file(term: object) -> bool:
+    return isinstance(term, str) and ":" in term
 
 
 def _name(text: str) -> str:
@@ -92,19 +95,19 @@ def _name(text: str) -> str:
     return text
 
 
-def _formulation(part: object) -> ModelSpec:
-    if not isinstance(part, str):
-        found = _users_class(part, "Formulation")
+def _formulation(term: object) -> ModelSpec:
+    if not isinstance(term, str):
+        found = _users_class(term, "Formulation")
         basic = FORMULATIONS["basic"]
         return basic if found.code is basic.formulation_class() else ModelSpec(found)
-    if _name(part) not in FORMULATIONS:
-        raise unknown("formulation", part, FORMULATIONS)
-    return FORMULATIONS[part]
+    if _name(term) not in FORMULATIONS:
+        raise unknown("formulation", term, FORMULATIONS)
+    return FORMULATIONS[term]
 
 
-def _users_class(part: object, base: str) -> UserCode:
-    """The part, once it is known to be a complete subclass of `base`."""
-    found: Any = part.code if isinstance(part, UserCode) else part
+def _users_class(term: object, base: str) -> UserCode:
+    """Raises InputError unless the term is a subclass of `base` with no abstract method left."""
+    found: Any = term.code if isinstance(term, UserCode) else term
     wanted = resolve_name(_BASES[base])
     if isinstance(found, wanted):
         raise InputError(f"give the class {type(found).__name__} itself, not an instance of it")
@@ -117,4 +120,4 @@ def _users_class(part: object, base: str) -> UserCode:
     missing = sorted(getattr(found, "__abstractmethods__", ()))
     if missing:
         raise InputError(f"{found.__name__} must define {' and '.join(missing)}")
-    return part if isinstance(part, UserCode) else user_code.from_object(found)
+    return term if isinstance(term, UserCode) else user_code.from_object(found)

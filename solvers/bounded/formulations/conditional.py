@@ -10,14 +10,14 @@ from saitan.solvers.bounded.formulations import names
 from saitan.solvers.bounded.formulations.formulation import Literal
 from saitan.solvers.bounded.lookups import by_variable, lookups
 
-Cause = tuple[Action, Literal]  # an action or a part of one, and the literal that chooses it
+Cause = tuple[Action, Literal]  # an action, or in `split` a part of one, and its literal
 
 
 class ConditionalEffects:
     """The conditional effects of step t. `holds(t, v, x)` is the literal of a fact.
 
-    The formulation's own frame must let a chosen action give a variable any value that one of its
-    effects has. These clauses then say which value that is.
+    The formulation's frame must allow each of a chosen action's conditional effects to happen.
+    These clauses then say which of them do.
     """
 
     def __init__(
@@ -27,7 +27,7 @@ class ConditionalEffects:
         self.task = task
         self.holds = holds
         self.t = t
-        self.made: dict[Hashable, Literal] = {}
+        self.condition_literals: dict[Hashable, Literal] = {}
 
     def encode(self, causes: Iterable[Cause]) -> None:
         for action, chosen in causes:
@@ -40,11 +40,11 @@ class ConditionalEffects:
             self.model.add_bool_or([~chosen, ~self.met(when), self.holds(self.t + 1, v, x)])
 
     def no_new_value_elsewhere(self, action: Action, chosen: Literal) -> None:
-        """A value after the action was given by one of its effects, or else was there before."""
+        """A value after the action comes from an effect that applied, or was there before."""
         as_lookups = lookups(self.task, action)
         for v, effects in by_variable(action).items():
             lookup = as_lookups[v]
-            is_overwritten = lookup is not None and lookup.source != v  # whatever the state is
+            is_overwritten = lookup is not None and lookup.source != v  # in every state
             reasons = defaultdict(list)
             for effect in effects:
                 reasons[effect.value].append(self.met(effect.when))
@@ -55,9 +55,9 @@ class ConditionalEffects:
     def met(self, condition: Condition) -> Literal:
         """A literal that is true exactly when the condition holds before the step."""
         key = frozenset(condition.items())
-        if key not in self.made:
-            self.made[key] = self.new_literal(condition)
-        return self.made[key]
+        if key not in self.condition_literals:
+            self.condition_literals[key] = self.new_literal(condition)
+        return self.condition_literals[key]
 
     def new_literal(self, condition: Condition) -> Literal:
         literals: list[Literal] = []

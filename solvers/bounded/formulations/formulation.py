@@ -1,4 +1,4 @@
-"""What a formulation is."""
+"""The interface between a formulation and the engines and pruning rules that use it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -7,12 +7,12 @@ from ortools.sat.python.cp_model import CpModel
 from ortools.sat.python.cp_model_helper import Literal as Literal
 
 from saitan.models.task import Task
-from saitan.solvers.bounded.component import Part
+from saitan.solvers.bounded.component import Component
 
-Value = Callable[[Literal], int]
+Value = Callable[[Literal], int]  # gives a variable's value in the solver's solution
 
 
-class Formulation(Part, ABC):
+class Formulation(Component, ABC):
     """Constraints whose solutions are the plans of at most `horizon` moves.
 
     Step t leads from state t to state t + 1. It takes one action, or it idles, which is action
@@ -34,13 +34,13 @@ class Formulation(Part, ABC):
     def prune(self) -> None:
         """Add constraints that lose plans but keep a shortest one, or with costs a cheapest one.
 
-        Counting plans skips this.
+        `check_formulation` leaves them out when it compares the model's plans with the true ones.
         """
 
     def holds(self, t: int, v: int, x: int) -> Literal | None:
-        """A literal for "variable v has value x in state t". Pruning is stronger with one."""
+        """A literal for "variable v has value x in state t". `windows` prunes more with it."""
         return None
 
     def action(self, t: int, value: Value) -> int:
-        """Read step t from a solution. Override this if `takes` makes its literals on demand."""
+        """Step t's action in a solution. Override this if `takes` makes literals on demand."""
         return next(a for a in range(self.idle + 1) if value(self.takes(t, a)))

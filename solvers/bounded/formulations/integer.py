@@ -12,12 +12,16 @@ from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 
 
 class Table(NamedTuple):
-    """What the actions do to one variable. Those that treat it alike have the same *role*."""
+    """What the actions do to one variable.
+
+    Actions with the same precondition and effects on the variable share a *role*. For example, all
+    the actions that ignore it have one role, so the table is far smaller than one row an action.
+    """
 
     role_of: list[int]
-    """For each action, idling included."""
+    """The role of each action, idling included."""
     rows: list[tuple[int, int, int]]
-    """Each role, with a value that it allows before the step and a value after."""
+    """The allowed triples of a role, the value before the step and the value after it."""
 
 
 class Integer(Formulation):
@@ -26,7 +30,7 @@ class Integer(Formulation):
     handles_conditional_effects = True
 
     def encode(self) -> None:
-        self.made: dict[tuple[int, int], Literal] = {}
+        self.equalities: dict[tuple[int, int], Literal] = {}
         self.state = [self.one_integer_per_variable(t) for t in range(self.horizon + 1)]
         self.step = [
             self.model.new_int_var(0, self.idle, f"action@{t}") for t in range(self.horizon)
@@ -60,14 +64,14 @@ class Integer(Formulation):
         roles: dict[tuple[frozenset[int], int | None, frozenset[int]], int] = {}
         role_of = []
         for action in (*self.task.actions, Action("idle", {}, {})):
-            perhaps = frozenset(x for _, variable, x in action.conditional if variable == v)
-            treatment = self.task.before(action, v), action.effects.get(v), perhaps
+            conditional = frozenset(x for _, variable, x in action.conditional if variable == v)
+            treatment = self.task.before(action, v), action.effects.get(v), conditional
             role_of.append(roles.setdefault(treatment, len(roles)))
         rows = []
-        for (allowed, effect, perhaps), role in roles.items():
+        for (allowed, effect, conditional), role in roles.items():
             for before in sorted(allowed):
                 after = before if effect is None else effect
-                rows += [(role, before, x) for x in sorted({after, *perhaps})]
+                rows += [(role, before, x) for x in sorted({after, *conditional})]
         return Table(role_of, rows)
 
     def transitions(self, t: int) -> None:
@@ -79,7 +83,7 @@ class Integer(Formulation):
             self.model.add_allowed_assignments([role, self.state[t][v], self.state[t + 1][v]], rows)
 
     def conditional_effects(self, t: int) -> None:
-        """The tables allow each value that such an effect may give. Clauses say which it is."""
+        """The tables allow every conditional effect to happen. These clauses say which do."""
         causes = []
         for a, action in enumerate(self.task.actions):
             if action.conditional:
@@ -89,11 +93,11 @@ class Integer(Formulation):
     def no_move_into_a_forbidden_state(self, t: int) -> None:
         """Unless step t idles, some part of each forbidden condition fails after it."""
         for condition in self.task.forbidden:
-            escapes = []
+            violations = []
             for v, allowed in condition.items():
                 others = [x for x in self.task.domain(v) if x not in allowed]
-                escapes += [self.holds(t + 1, v, x) for x in others]
-            self.model.add_bool_or([self.takes(t, self.idle), *escapes])
+                violations += [self.holds(t + 1, v, x) for x in others]
+            self.model.add_bool_or([self.takes(t, self.idle), *violations])
 
     def idle_after_idle(self, t: int) -> None:
         self.model.add_implication(self.takes(t - 1, self.idle), self.takes(t, self.idle))
@@ -101,12 +105,12 @@ class Integer(Formulation):
     def equals(self, variable: IntVar, x: int, name: str) -> Literal:
         """A literal for `variable == x`, made when it is first asked for."""
         key = variable.index, x
-        if key not in self.made:
+        if key not in self.equalities:
             literal = self.model.new_bool_var(name)
             self.model.add(variable == x).only_enforce_if(literal)
             self.model.add(variable != x).only_enforce_if(~literal)
-            self.made[key] = literal
-        return self.made[key]
+            self.equalities[key] = literal
+        return self.equalities[key]
 
     def takes(self, t: int, a: int) -> Literal:
         return self.equals(self.step[t], a, f"{names.action(self.task, a)}@{t}")

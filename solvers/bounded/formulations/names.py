@@ -1,4 +1,4 @@
-"""What the variables of a model are called: in the Task's own words, then `@` and the time.
+"""Names for a model's variables, such as `A>C@3` for an action at step 3.
 
 Names are for people. The solver ignores them, and nothing is read back from one.
 """
@@ -19,7 +19,7 @@ def fact(task: Task, v: int, x: int) -> str:
 
 
 def facts(task: Task) -> list[list[str]]:
-    """For each value of each variable."""
+    """`facts(task)[v][x]` is the name of a fact."""
     return [[fact(task, v, x) for x in task.domain(v)] for v in range(len(task.variables))]
 
 
@@ -33,7 +33,7 @@ def condition(task: Task, asked: Condition) -> str:
 
 
 def part(task: Task, piece: Action) -> str:
-    """What a part of an action asks for and what it sets, as in `a=1 -> a=2`."""
+    """For `split`: the precondition and effects of a part of an action, as in `a=1 -> a=2`."""
     changes = [fact(task, v, x) for v, x in piece.effects.items()]
     for v in by_variable(piece):
         changes.append(f"{task.variables[v].name}=?")

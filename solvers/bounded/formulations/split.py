@@ -1,7 +1,8 @@
-"""An action as three parts that many actions share, with a Boolean for each part.
+"""Operator splitting: an action is three parts that many actions share, each with a Boolean.
 
-The first part is the change to the action's first variable, the second is its other changes, and
-the third is what it only reads. On a board they are: lift this piece, put it there, along this way.
+On a board the parts are "lift this piece", "put it there" and "these squares between are empty". In
+general they are the change to the action's first variable, its other changes, and its prevail
+conditions, on the variables that it only reads.
 """
 
 from collections import Counter, defaultdict
@@ -29,7 +30,7 @@ class Split(BooleanStates):
         self.labels = self.label_parts()
         self.may_follow = self.what_may_follow()
         self.steps = [self.one_part_of_each_kind(t) for t in range(self.horizon)]
-        self.made: dict[tuple[int, int], Literal] = {}
+        self.action_literals: dict[tuple[int, int], Literal] = {}
         for t, step in enumerate(self.steps):
             causes: list[Cause] = []
             for parts, literals in zip(self.parts, step, strict=True):
@@ -42,9 +43,9 @@ class Split(BooleanStates):
 
     def factor(self) -> None:
         """List the different `parts` of each kind, and the `parts_of` each action."""
-        firsts = _Catalogue()
-        seconds = _Catalogue()
-        thirds = _Catalogue()
+        firsts = _PartNumbering()
+        seconds = _PartNumbering()
+        thirds = _PartNumbering()
         copies: Counter[Hashable] = Counter()
         self.parts_of: list[Parts] = []
         for a, action in enumerate([*self.task.actions, Action("idle", {}, {})]):
@@ -52,9 +53,9 @@ class Split(BooleanStates):
             whole = _content(first), _content(second), _content(third)
             copies[whole] += 1
             numbers = (
-                firsts.number(first, mark=a == self.idle),  # so this part alone tells idling
+                firsts.number(first, tag=a == self.idle),  # only idling has its first part
                 seconds.number(second),
-                thirds.number(third, mark=copies[whole]),  # so equal actions differ here
+                thirds.number(third, tag=copies[whole]),  # tells identical actions apart
             )
             self.parts_of.append(numbers)
         self.parts = [firsts.parts, seconds.parts, thirds.parts]
@@ -83,23 +84,23 @@ class Split(BooleanStates):
         return step
 
     def parts_make_an_action(self, step: Step) -> None:
-        """Whichever parts begin the step, the next is one that may follow them."""
-        for begun, followers in self.may_follow.items():
-            not_begun = [~step[kind][part] for kind, part in enumerate(begun)]
-            next_kind = len(begun)
+        """The three parts chosen at a step must be those of one action."""
+        for prefix, followers in self.may_follow.items():
+            not_prefix = [~step[kind][part] for kind, part in enumerate(prefix)]
+            next_kind = len(prefix)
             followed = [step[next_kind][part] for part in sorted(followers)]
-            self.model.add_bool_or(not_begun + followed)
+            self.model.add_bool_or(not_prefix + followed)
 
     def takes(self, t: int, a: int) -> Literal:
         parts = [self.steps[t][kind][part] for kind, part in enumerate(self.parts_of[a])]
         if a == self.idle:
             return parts[0]
-        if (t, a) not in self.made:  # made on use, as by a pruning rule or a budget
+        if (t, a) not in self.action_literals:  # made on demand, for a pruning rule or a budget
             whole = self.model.new_bool_var(f"{names.action(self.task, a)}@{t}")
             self.model.add_bool_and(parts).only_enforce_if(whole)
             self.model.add_bool_or([whole, *(~part for part in parts)])
-            self.made[t, a] = whole
-        return self.made[t, a]
+            self.action_literals[t, a] = whole
+        return self.action_literals[t, a]
 
     def action(self, t: int, value: Value) -> int:
         chosen = []
@@ -108,16 +109,16 @@ class Split(BooleanStates):
         return self.parts_of.index(tuple(chosen))
 
 
-class _Catalogue:
+class _PartNumbering:
     """The different parts of one kind, numbered as they are met."""
 
     def __init__(self) -> None:
         self.parts: list[Action] = []
         self.numbers: dict[Hashable, int] = {}
 
-    def number(self, part: Action, mark: Hashable = None) -> int:
-        """Equal parts share a number, unless their marks differ."""
-        key = _content(part), mark
+    def number(self, part: Action, tag: Hashable = None) -> int:
+        """Equal parts share a number, unless their tags differ."""
+        key = _content(part), tag
         if key not in self.numbers:
             self.numbers[key] = len(self.parts)
             self.parts.append(part)
@@ -131,7 +132,7 @@ def _three_parts(action: Action) -> tuple[Action, Action, Action]:
 
 
 def _part(action: Action, variables: list[int]) -> Action:
-    """What an action asks of some variables, and does to them."""
+    """The action's precondition and effects, restricted to these variables."""
     pre = {v: action.pre[v] for v in variables if v in action.pre}
     effects = {v: action.effects[v] for v in variables if v in action.effects}
     conditional = tuple(effect for effect in action.conditional if effect.variable in variables)

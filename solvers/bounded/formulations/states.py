@@ -50,7 +50,7 @@ class BooleanStates(Formulation):
         return found
 
     def preconditions_and_effects(self, t: int, causes: Sequence[Cause]) -> None:
-        """What is chosen at step t has its precondition before it, and its effects after it."""
+        """Step t's action implies its precondition in state t, and its effects in state t + 1."""
         for action, chosen in causes:
             effects = [self.facts[t + 1][v][x] for v, x in action.effects.items()]
             self.model.add_bool_and(self.literals(t, action.pre) + effects).only_enforce_if(chosen)
@@ -58,7 +58,7 @@ class BooleanStates(Formulation):
             ConditionalEffects(self.model, self.task, self.holds, t).encode(causes)
 
     def frame(self, t: int, causes: Iterable[Cause]) -> None:
-        """A fact comes or goes only by an action that can make it do so."""
+        """Explanatory frame axioms: if a fact changes, the step takes an action that changes it."""
         adders = defaultdict(list)
         removers = defaultdict(list)
         for action, chosen in causes:
@@ -81,8 +81,8 @@ class BooleanStates(Formulation):
     def no_move_into_a_forbidden_state(self, t: int) -> None:
         """Unless step t idles, some part of each forbidden condition fails after it."""
         for condition in self.task.forbidden:
-            escapes = [~literal for literal in self.literals(t + 1, condition)]
-            self.model.add_bool_or([self.takes(t, self.idle), *escapes])
+            violations = [~literal for literal in self.literals(t + 1, condition)]
+            self.model.add_bool_or([self.takes(t, self.idle), *violations])
 
     def idle_only_at_the_end(self) -> None:
         for t in range(self.horizon - 1):

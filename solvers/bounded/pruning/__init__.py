@@ -1,10 +1,11 @@
 """The one table of pruning rules. Each is a switch that combines with any formulation.
 
-Two rules that are each sound can together lose every optimum. So all keep the same plan: among the
-shortest plans, the first in dictionary order under one total order of the actions.
+Two rules that are each sound can together lose every optimum: if moves a and b commute, one rule
+may keep only "a, b" and the other only "b, a". So all rules keep the same *canonical plan*: of the
+shortest plans, the first in lexicographic order under one total order of the actions.
 
 With costs, take the cheapest of the plans within the horizon, then the shortest of those, then the
-first in that order. If any plan is within both the horizon and a budget, this one is.
+first in that order. If any plan is within both the horizon and a budget, the canonical plan is.
 """
 
 from typing import NamedTuple
@@ -15,18 +16,18 @@ class RuleRow(NamedTuple):
     """A subclass of `Rule`, as `module:Class`, so that listing the rules imports no solver."""
     about: str
     loses_plans: bool = True
-    """False if it only states what is true of every plan, and so goes with any other rule."""
+    """False if its constraints hold for every plan, so that it is safe beside any other rule."""
 
     @property
     def name(self) -> str:
-        """For notes: its class's name in small letters, as in the table."""
+        """The class's name in lower case, for notes."""
         return self.rule.rpartition(":")[2].lower()
 
 
 RULES = {
     "order": RuleRow(
         "saitan.solvers.bounded.pruning.move_pruning:Order",
-        "neighbouring moves that commute come in one fixed order",
+        "consecutive moves that commute come in one fixed order",
     ),
     "shortcut": RuleRow(
         "saitan.solvers.bounded.pruning.move_pruning:Shortcut",
@@ -39,7 +40,7 @@ RULES = {
     ),
     "potential": RuleRow(
         "saitan.solvers.bounded.pruning.potential:Potential",
-        "moves that waste progress must fit in the horizon's slack",
+        "a potential heuristic limits the moves that do not approach the goal",
         loses_plans=False,
     ),
 }

@@ -1,7 +1,8 @@
-"""What two actions do in a row, where one of them has conditional effects.
+"""Move pruning with conditional effects: which pairs of actions commute, or equal one action.
 
-`order` and `shortcut` ask this. The answers are exact for effects that are lookups, such as copies
-and toggles. About any other effect the answer is no, which bans nothing.
+In Lights Out any two presses commute, and the same press twice equals no action. The answers are
+exact for effects that are lookups, such as copies and toggles. For any other effect the answer is
+"no", which bans nothing.
 """
 
 from collections import defaultdict
@@ -13,17 +14,18 @@ import numpy as np
 from saitan.models.conditions import implies
 from saitan.models.task import Action, Condition, Task
 from saitan.solvers.bounded.lookups import Lookup, lookups
-from saitan.solvers.bounded.pruning.fact_matrices import Matrix, meets
+from saitan.solvers.bounded.pruning.fact_matrices import Matrix, intersects
 
-MAX_WORK = 2_000_000  # entries of tables composed; pairs beyond that are left alone
+MAX_WORK = 2_000_000  # table entries to compose; the pairs that are left over are not banned
 
 
 def same_either_way(task: Task) -> Matrix:
     """Pairs of actions that end in the same state in either order, wherever both orders are legal.
 
-    Neither may set a variable that the other consults to set some other variable. So what only one
-    of them sets gets the same value in both orders. What both may set must be looked up from
-    itself, in two tables that commute.
+    An action *consults* u if the condition of its effect on another variable reads u. Neither
+    action may set a variable that the other consults. Then a variable that only one of them sets
+    gets the same value in both orders. A variable that both may set must be its own lookup's source
+    in each, and the two tables must commute.
     """
     sets = np.zeros((len(task.actions), len(task.variables)), bool)
     consults = np.zeros_like(sets)
@@ -36,7 +38,7 @@ def same_either_way(task: Task) -> Matrix:
             if lookup is not None and lookup.source == v:
                 # Where both orders are legal, the values that are filled in here never come up.
                 tables[v][a] = [lookup.table.get(y, y) for y in task.domain(v)]
-    disturbs = meets(sets, consults)
+    disturbs = intersects(sets, consults)
     found = ~(disturbs | disturbs.T)
     for v in range(len(task.variables)):
         setters = np.flatnonzero(sets[:, v])
@@ -46,7 +48,7 @@ def same_either_way(task: Task) -> Matrix:
 
 
 def _commuting_tables(tables: list[list[int] | None]) -> Matrix:
-    """Whether table i after table j is the same as j after i. None commutes with nothing."""
+    """Entry (i, j) says whether tables i and j commute as functions. It is false for a None."""
     found = np.zeros((len(tables), len(tables)), bool)
     known = [i for i, table in enumerate(tables) if table is not None]
     if not known:
@@ -57,7 +59,7 @@ def _commuting_tables(tables: list[list[int] | None]) -> Matrix:
     return found
 
 
-class _Step(NamedTuple):
+class _Macro(NamedTuple):
     """One action or two in a row, all of whose effects are lookups."""
 
     pre: Condition
@@ -65,7 +67,7 @@ class _Step(NamedTuple):
     cost: int
 
     def changes(self) -> Hashable:
-        """Two steps with the same changes do the same to a state in which both are legal."""
+        """A key: macros with equal keys give the same result wherever both are legal."""
         found: set[Hashable] = set()
         for v, (source, table) in self.effects.items():
             if source == v and all(y == x for y, x in table.items()):
@@ -79,20 +81,20 @@ class _Step(NamedTuple):
 
 
 def replaceable(task: Task, candidates: Matrix) -> Matrix:
-    """The candidates for which one action, or none, gives the same state and is no dearer."""
-    steps = [_as_step(task, action) for action in task.actions]
-    doing: defaultdict[Hashable, list[_Step]] = defaultdict(list)
-    for step in (*steps, _Step({}, {}, 0)):
-        if step is not None:
-            doing[step.changes()].append(step)
+    """The candidate pairs whose result one action, or none, also gives, at no greater cost."""
+    macros = [_as_macro(task, action) for action in task.actions]
+    by_changes: defaultdict[Hashable, list[_Macro]] = defaultdict(list)
+    for macro in (*macros, _Macro({}, {}, 0)):
+        if macro is not None:
+            by_changes[macro.changes()].append(macro)
     found = np.zeros_like(candidates)
     work = 0
     for i, j in np.argwhere(candidates).tolist():
-        first, second = steps[i], steps[j]
+        first, second = macros[i], macros[j]
         if first is None or second is None:
             continue
-        both = _in_a_row(task, first, second)
-        for one in doing.get(both.changes(), ()):
+        both = _composed(task, first, second)
+        for one in by_changes.get(both.changes(), ()):
             if one.cost <= both.cost and implies(both.pre, one.pre):
                 found[i, j] = True
         work += sum(len(lookup.table) for lookup in both.effects.values())
@@ -101,17 +103,17 @@ def replaceable(task: Task, candidates: Matrix) -> Matrix:
     return found
 
 
-def _as_step(task: Task, action: Action) -> _Step | None:
+def _as_macro(task: Task, action: Action) -> _Macro | None:
     effects = {}
     for v, lookup in lookups(task, action).items():
         if lookup is None:
             return None
         effects[v] = lookup
-    return _Step(action.pre, effects, action.cost)
+    return _Macro(action.pre, effects, action.cost)
 
 
-def _in_a_row(task: Task, first: _Step, second: _Step) -> _Step:
-    """The two as one step, whose precondition holds wherever the pair is legal."""
+def _composed(task: Task, first: _Macro, second: _Macro) -> _Macro:
+    """The two in a row as one macro, whose precondition holds wherever the pair is legal."""
 
     def after_first(v: int) -> Lookup:
         if v in first.effects:
@@ -129,4 +131,4 @@ def _in_a_row(task: Task, first: _Step, second: _Step) -> _Step:
     for v, (middle, onward) in second.effects.items():
         source, table = after_first(middle)
         effects[v] = Lookup(source, {y: onward[table[y]] for y in pre.get(source, table)})
-    return _Step(pre, effects, first.cost + second.cost)
+    return _Macro(pre, effects, first.cost + second.cost)

@@ -1,13 +1,19 @@
-"""The rule `potential`: an additive bound, such as the sum of the pieces' own distances.
+"""The rule `potential`: a potential heuristic as one linear constraint.
 
-Give each fact a weight, and a state the sum of its facts' weights. Suppose that no step lowers that
-sum by more than `most`, and that it must fall by `fall` from the start to any goal. A step that
-lowers it by at most `drop` wastes `most - drop`, and T steps can waste `T * most - fall` in all.
-That is true of every plan for any weights. A linear program only suggests good ones: the numbers
-used are worked out from them exactly, in integers, so its rounding cannot matter.
+Suppose that the pieces are 10 steps from their goal squares in all, and that a move brings them at
+most 1 nearer. A plan of at most 12 moves then has a slack of 2. A move that brings them no nearer
+uses up 1 of the slack, and a move away uses up 2.
 
-A variable with conditional effects keeps its value or gets that of one of them. So its weight falls
-by no more than the greatest of their falls, and 0.
+In general, give each fact a weight. A state's *potential* is the sum of its facts' weights. Let no
+step lower the potential by more than `max_decrease`, and let every plan lower it by at least
+`total_decrease`. An action that lowers it by at most d has the *reduced cost* `max_decrease - d`.
+The reduced costs of T steps then sum to at most the *slack*, `T * max_decrease - total_decrease`.
+
+That is true of every plan, for any weights. A linear program only suggests good weights. All other
+numbers are worked out from them exactly, in integers, so the program's rounding cannot matter.
+
+A variable with conditional effects keeps its value or gets the value of one effect. So its weight
+decreases by at most the greatest decrease among those effects, or by 0 if that is more.
 """
 
 from collections.abc import Collection
@@ -19,58 +25,59 @@ from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.weights import suggest
 
-SCALE = 12  # keeps halves, thirds and quarters exact
+SCALE = 12  # the weights are rounded to twelfths, which keeps halves, thirds and quarters exact
 
 
 class Potential(Rule):
-    """The steps of a plan may waste no more than the horizon's slack."""
+    """The reduced costs of a plan's steps sum to at most the horizon's slack."""
 
     handles_costs = True  # it counts moves, and removes no plan
     handles_conditional_effects = True
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        one_step_each = [1] * len(task.actions)  # a horizon limits moves, whatever they cost
-        self.weights = suggest(task, one_step_each, SCALE)
-        drops = [self._drop(action) for action in task.actions]
-        self.most = max([1, *drops])
-        self.waste = [self.most - drop for drop in (*drops, 0)]  # idling drops nothing
-        self.fall = 0
+        unit_costs = [1] * len(task.actions)  # a horizon limits moves, whatever they cost
+        self.weights = suggest(task, unit_costs, SCALE)
+        decreases = [self._decrease(action) for action in task.actions]
+        self.max_decrease = max([1, *decreases])
+        self.reduced_costs = [self.max_decrease - decrease for decrease in (*decreases, 0)]
+        """For each action, and last for idling, which lowers nothing."""
+        self.total_decrease = 0
         for v, x in enumerate(task.start):
-            self.fall += self.weights[v][x] - self._highest(v, task.goal.get(v, task.domain(v)))
-        fewest_steps = -(-self.fall // self.most)  # rounded up
+            at_the_goal = self._max_weight(v, task.goal.get(v, task.domain(v)))
+            self.total_decrease += self.weights[v][x] - at_the_goal
+        fewest_steps = -(-self.total_decrease // self.max_decrease)  # rounded up
         self.estimate = max(0, fewest_steps)
 
     def slack(self, horizon: int) -> int:
-        """What the steps may waste in all. If it is negative, there is no plan so short."""
-        return horizon * self.most - self.fall
+        """If it is negative, there is no plan within the horizon."""
+        return horizon * self.max_decrease - self.total_decrease
 
     def fitting(self, horizon: int) -> list[int]:
-        """The actions that do not waste more than the slack all by themselves."""
+        """The actions whose own reduced cost is within the slack. No plan so short has another."""
         slack = self.slack(horizon)
-        return [a for a in range(len(self.task.actions)) if self.waste[a] <= slack]
+        return [a for a in range(len(self.task.actions)) if self.reduced_costs[a] <= slack]
 
     def apply(self, formulation: Formulation) -> None:
         horizon = formulation.horizon
         if 2 * self.estimate <= horizon:
-            return  # with so much slack it would cost more than it prunes
-        wasteful = [a for a, waste in enumerate(self.waste) if waste]
-        takes = [formulation.takes(t, a) for t in range(horizon) for a in wasteful]
-        wastes = [self.waste[a] for a in wasteful] * horizon
-        fits = formulation.model.add(LinearExpr.weighted_sum(takes, wastes) <= self.slack(horizon))
-        fits.with_name("the rule potential")
+            return  # with so much slack, the constraint slows the solver more than it prunes
+        costly = [a for a, reduced_cost in enumerate(self.reduced_costs) if reduced_cost]
+        takes = [formulation.takes(t, a) for t in range(horizon) for a in costly]
+        total = LinearExpr.weighted_sum(takes, [self.reduced_costs[a] for a in costly] * horizon)
+        formulation.model.add(total <= self.slack(horizon)).with_name("the rule potential")
 
-    def _highest(self, v: int, values: Collection[int]) -> int:
+    def _max_weight(self, v: int, values: Collection[int]) -> int:
         return max((self.weights[v][x] for x in values), default=0)
 
-    def _drop(self, action: Action) -> int:
-        """The most by which the action can lower a state's sum."""
-        drop = 0
+    def _decrease(self, action: Action) -> int:
+        """The most by which the action can lower a state's potential."""
+        plain = 0
         for v, x in action.effects.items():
-            drop += self._highest(v, self.task.before(action, v)) - self.weights[v][x]
-        falls: dict[int, int] = {}
+            plain += self._max_weight(v, self.task.before(action, v)) - self.weights[v][x]
+        conditional: dict[int, int] = {}
         for when, v, x in action.conditional:
             before = self.task.before(action, v)
-            fall = self._highest(v, before & when.get(v, before)) - self.weights[v][x]
-            falls[v] = max(falls.get(v, 0), fall)
-        return drop + sum(falls.values())
+            decrease = self._max_weight(v, before & when.get(v, before)) - self.weights[v][x]
+            conditional[v] = max(conditional.get(v, 0), decrease)
+        return plain + sum(conditional.values())

@@ -1,9 +1,12 @@
-"""A smaller Task for one horizon: leave out the actions that cannot fit, and reduce again.
+"""Trim a Task to one horizon: drop the actions that no plan so short can use, and reduce again.
 
-The Task has a plan within the horizon exactly when the smaller Task has. About any longer horizon,
-and so about whether there is a plan at all, the smaller Task says nothing.
-No plan within the horizon loses an action that does anything, and actions keep their costs. So the
-same holds within any budget.
+If a gold must go 5 squares forward in at most 5 moves, then no sideways move *fits*. The rule
+`potential` finds the actions that fit, by reduced-cost fixing.
+
+The whole Task has a plan within the horizon exactly when the smaller Task has one. That holds
+within any budget too: a plan within the horizon loses only actions that change nothing, and the
+others keep their costs. The smaller Task says nothing about a longer horizon, and so nothing about
+whether there is a plan at all.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,9 +26,9 @@ class Trim(NamedTuple):
     """Each action is named by its index in the whole Task."""
     weights: Weights
     fitting: Sequence[int]
-    """The whole Task's actions, but for those that the weights rule out."""
+    """The indices of the whole Task's actions that the weights do not rule out."""
     traps: Sequence[Facts]
-    """Those of the reduction that followed."""
+    """The traps that justify the reduction of those actions."""
 
     def in_whole_task(self, plan: Sequence[int]) -> list[int]:
         return [int(self.smaller.actions[a].name) for a in plan]

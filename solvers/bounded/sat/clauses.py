@@ -1,6 +1,6 @@
-"""A CP-SAT model as plain clauses, if each of its constraints is clauses in all but name.
+"""Translate a CP-SAT model to CNF, if every constraint is clauses or "at most one".
 
-The model's variable i is DIMACS variable i + 1. Higher numbers are helpers for "at most one".
+The model's variable i is DIMACS variable i + 1. Higher numbers are auxiliary variables.
 An objective, hints and search strategies are left out, since they rule out no solution.
 """
 
@@ -15,7 +15,7 @@ from saitan.models.errors import InputError, at
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.sat.non_clausal import not_a_clause
 
-MAX_PAIRWISE = 6  # "at most one" of more literals than this is said with helpers
+MAX_PAIRWISE = 6  # "at most one" of more literals than this gets the sequential encoding
 Clause = list[int]
 
 
@@ -38,7 +38,7 @@ class Clauses:
         self.variables = len(self.domains)
         self.clauses: list[Clause] = list(self._fixed_values())
         for index, constraint in enumerate(self.proto.constraints):
-            stated = self._stated(constraint)
+            stated = self._as_clauses(constraint)
             if stated is None:
                 raise not_a_clause(self.proto, index)
             not_enforced = _negated(_literals(constraint.enforcement_literal))
@@ -66,7 +66,7 @@ class Clauses:
         for literal in _literals(self.proto.assumptions):
             yield [literal]
 
-    def _stated(self, constraint: Any) -> list[Clause] | None:
+    def _as_clauses(self, constraint: Any) -> list[Clause] | None:
         """What the constraint says when it is enforced, or None if that is not clauses."""
         if constraint.has_bool_or():
             return [_literals(constraint.bool_or.literals)]
@@ -82,18 +82,18 @@ class Clauses:
         return None
 
     def _at_most_one(self, literals: Sequence[int]) -> list[Clause]:
-        """In a long list each literal has a helper, which it and every earlier one make true."""
+        """Pairwise, or sequential: auxiliary i is true if any of the literals up to i is."""
         if len(literals) <= MAX_PAIRWISE:
             return [[-p, -q] for p, q in combinations(literals, 2)]
-        helpers = range(self.variables + 1, self.variables + len(literals))
-        self.variables += len(helpers)
-        clauses = [[-helper, following] for helper, following in pairwise(helpers)]
-        for helper, (p, q) in zip(helpers, pairwise(literals), strict=True):
-            clauses += [[-p, helper], [-helper, -q]]
+        auxiliaries = range(self.variables + 1, self.variables + len(literals))
+        self.variables += len(auxiliaries)
+        clauses = [[-aux, following] for aux, following in pairwise(auxiliaries)]
+        for aux, (p, q) in zip(auxiliaries, pairwise(literals), strict=True):
+            clauses += [[-p, aux], [-aux, -q]]
         return clauses
 
     def _linear(self, linear: Any) -> list[Clause] | None:
-        """People write `x == y`, `x <= y + z` and `sum(xs) == 1`, and mean clauses."""
+        """Many linear constraints on Booleans are clauses, such as `x == y` and `x <= y + z`."""
         coefficients: Counter[int] = Counter()
         offset = 0
         for i, coefficient in zip(_listed(linear.vars), _listed(linear.coeffs), strict=True):
@@ -128,7 +128,7 @@ class Clauses:
         return not_too_heavy + not_too_light
 
     def _weight_at_most(self, weights: dict[int, int], limit: int) -> list[Clause] | None:
-        """Literals that are too heavy alone are false. The rest may be one of three cases."""
+        """A literal that alone is over the limit is false. The rest is CNF in three cases."""
         units = [[-literal] for literal, weight in weights.items() if weight > limit]
         rest = [literal for literal, weight in weights.items() if weight <= limit]
         ascending = sorted(weights[literal] for literal in rest)
@@ -144,7 +144,7 @@ class Clauses:
 def _case_by_case(
     weights: dict[int, int], intervals: Sequence[tuple[int, int]]
 ) -> list[Clause] | None:
-    """`x != y` leaves a hole in the sum's range. Of two literals, each bad case is one clause."""
+    """`x != y` leaves a hole in the sum's range. With two literals, forbid each bad case."""
     if len(weights) > 2:
         return None
     clauses = []

@@ -14,7 +14,7 @@ CommandLike = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 def checked_command(command: object) -> tuple[str, ...]:
-    """Its words, with the program's full path first. Text is cut up as a shell would cut it."""
+    """The command's words, with the program's full path first. A string is split as by a shell."""
     words = _words(command)
     if not words or any("\0" in word for word in words):
         raise InputError(f"the SAT solver must be a command such as cadical, not {quoted(command)}")
@@ -32,7 +32,7 @@ def checked_command(command: object) -> tuple[str, ...]:
 
 
 def _words(command: object) -> list[str]:
-    """None at all, if it is not a command."""
+    """An empty list, if the argument cannot be a command."""
     if isinstance(command, str) and not is_file(command):  # a file's name may hold spaces
         lexer = shlex.shlex(command, posix=True)
         lexer.whitespace_split = True

@@ -1,4 +1,4 @@
-"""The DIMACS text formats: a formula, and what a solver says about it."""
+"""The DIMACS text formats: a formula, and a solver's answer."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,14 +13,14 @@ _LITERAL = re.compile(r"-?\d{1,18}", re.ASCII)
 
 
 def formula_lines(variables: int, count: int, clauses: Iterable[Sequence[int]]) -> Iterator[bytes]:
-    """A header for `count` clauses, and then those."""
+    """A header for `count` clauses, and then the clauses."""
     yield b"p cnf %d %d\n" % (variables, count)
     for clause in clauses:
         yield " ".join(map(str, [*clause, 0])).encode() + b"\n"
 
 
-class Printed(NamedTuple):
-    """What a solver's output holds, before it is judged."""
+class Output(NamedTuple):
+    """A solver's output, parsed but not yet checked."""
 
     statuses: set[str]
     """What its status lines say."""
@@ -28,15 +28,15 @@ class Printed(NamedTuple):
     """The words of its `v` lines."""
     conflicts: int
     """From its statistics, or 0."""
-    is_minisats: bool
+    is_minisat_style: bool
     """Whether it has a status in MiniSat's form."""
 
 
-def read_output(lines: Iterable[str]) -> Printed:
+def read_output(lines: Iterable[str]) -> Output:
     statuses = set()
     values = []
     conflicts = 0
-    is_minisats = False
+    is_minisat_style = False
     for line in lines:
         words = line.split()
         tidy = " ".join(words)
@@ -46,14 +46,14 @@ def read_output(lines: Iterable[str]) -> Printed:
             values += words[1:]
         elif status:
             statuses.add(status[1] or status[2])
-            is_minisats = status[2] is not None
+            is_minisat_style = status[2] is not None
         elif count:
             conflicts = int(count[1])
-    return Printed(statuses, values, conflicts, is_minisats)
+    return Output(statuses, values, conflicts, is_minisat_style)
 
 
 def read_model(words: Sequence[str]) -> set[int] | None:
-    """The true literals. None unless the words are literals that end with their only 0."""
+    """The true literals. None unless the words are non-zero integers and then a final 0."""
     if not words or not all(map(_LITERAL.fullmatch, words)):
         return None
     *literals, end = map(int, words)

@@ -21,26 +21,28 @@ EXIT_CODES = {SATISFIABLE: (10, 0), UNSATISFIABLE: (20, 0)}  # some solvers alwa
 
 
 class UndecidedError(Exception):
-    """The solver gave no clear answer. The message says what it did."""
+    """The solver gave no clear answer. The message says what the solver did."""
 
 
 class Reply(NamedTuple):
-    """A clear answer, which may yet be false."""
+    """An unambiguous answer from the solver, not yet checked."""
 
     true: set[int] | None
-    """The literals of its model. None stands for UNSATISFIABLE."""
+    """The true literals of the model. None stands for UNSATISFIABLE."""
     conflicts: int
 
 
-class Program:
-    """The formula's file is its last argument, and its standard input too."""
+class ExternalSolver:
+    """The solver gets the formula's file as its last argument, and on standard input too."""
 
     def __init__(self, command: Sequence[str]) -> None:
         self.command = command
         self.is_minisat = False
         """Whether it has answered as MiniSat does, which writes a model only to a second file."""
 
-    def ask(self, variables: int, clauses: Sequence[Sequence[int]], stop: threading.Event) -> Reply:
+    def solve(
+        self, variables: int, clauses: Sequence[Sequence[int]], stop: threading.Event
+    ) -> Reply:
         """Raises UndecidedError without a clear answer, as when `stop` is set."""
         with tempfile.TemporaryDirectory(dir=disk.temporary_folder()) as name:
             folder = Path(name)
@@ -62,7 +64,7 @@ class Program:
         if status == UNSATISFIABLE:
             return Reply(None, printed.conflicts)
         values = printed.values
-        if printed.is_minisats and not values and not more_arguments:
+        if printed.is_minisat_style and not values and not more_arguments:
             self.is_minisat = True
             return self._reply(folder, stop)
         if model_file.exists() and not values:
@@ -73,7 +75,7 @@ class Program:
         return Reply(true, printed.conflicts)
 
     def _run(self, folder: Path, more_arguments: Sequence[Path], stop: threading.Event) -> int:
-        """Its exit code. Its output is left in the folder."""
+        """Run the solver and return its exit code. Its output is left in the folder."""
         formula = folder / "formula.cnf"
         with (
             formula.open("rb") as stdin,
@@ -93,11 +95,11 @@ class Program:
                         return process.wait(POLL)
                 raise UndecidedError("was stopped")
             finally:
-                _end(process)
+                _kill(process)
 
 
-def _clear_status(printed: dimacs.Printed, code: int, stderr: Path) -> str:
-    """The one status on which its lines and its exit code agree."""
+def _clear_status(printed: dimacs.Output, code: int, stderr: Path) -> str:
+    """The status on which the solver's output and exit code agree. Else raises UndecidedError."""
     if code < 0:
         raise UndecidedError(f"was killed by signal {-code}{_last_line(stderr)}")
     if not printed.statuses:
@@ -119,8 +121,8 @@ def _last_line(file: Path) -> str:
     return f": {line[:200]!r}" if line else ""
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    """Kill it if it still runs, with what it has started, since a solver is often in a script."""
+def _kill(process: "subprocess.Popen[bytes]") -> None:
+    """Kill the process and its descendants, since a solver is often started by a script."""
     if process.poll() is not None:
         return
     children = psutil.Process(process.pid).children(recursive=True)

@@ -1,4 +1,4 @@
-"""The words for a constraint that is not a clause."""
+"""The error message for a constraint that cannot be translated to CNF."""
 
 import re
 from itertools import islice

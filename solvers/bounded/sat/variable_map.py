@@ -10,14 +10,14 @@ from saitan.solvers.bounded.sat.dimacs import formula_lines
 
 
 def mapped_dimacs(formulation: Formulation) -> Iterator[bytes]:
-    """The lines of a file with the formulation's clauses, under their variable map."""
+    """The lines of a file with the variable map and then the formulation's clauses."""
     formula = clauses_of(formulation)  # first, since asking for a literal may add to the model
     heading = b"c Is there a plan of at most %d moves?\n" % formulation.horizon
     clauses = formula_lines(formula.variables, len(formula.clauses), formula.clauses)
-    return chain([heading], _legend(formulation), clauses)
+    return chain([heading], _variable_map(formulation), clauses)
 
 
-def _legend(formulation: Formulation) -> Iterator[bytes]:
+def _variable_map(formulation: Formulation) -> Iterator[bytes]:
     """A line `c var NUMBER NAME` for each variable of the model that has a meaning."""
     named = [variable.name for variable in formulation.model.proto.variables]
     if not all(named):
@@ -35,7 +35,7 @@ def _legend(formulation: Formulation) -> Iterator[bytes]:
 
 
 def _meanings(formulation: Formulation) -> Iterator[tuple[Literal, str]]:
-    """The literals that any formulation can be asked for, named as the built-in ones name them."""
+    """Each literal of `takes` and `holds`, with the name that `basic` would give it."""
     task = formulation.task
     for t in range(formulation.horizon):
         for a in range(formulation.idle + 1):
