@@ -7,9 +7,8 @@ from typing import Any
 
 from saitan.models import builtin
 from saitan.models.argument_types import expect_types
-from saitan.models.builtin import entries
 from saitan.models.errors import InputError, at, quoted, unknown
-from saitan.models.families import FAMILIES, READING
+from saitan.models.families import FAMILIES
 from saitan.models.families.pddl.importer import in_order
 from saitan.models.formats import fields, recognition
 from saitan.models.formats.levels import Member, chosen_level, with_doubts_about_numbering
@@ -20,8 +19,6 @@ from saitan.models.formats.toml import as_if_read
 from saitan.models.importing import from_typed_keys
 from saitan.models.keys import from_keys
 from saitan.models.puzzle import Puzzle
-
-__all__ = ["READING", "entries", "from_keys", "from_typed_keys", "load", "load_all"]
 
 LONGEST_PLACE = 300  # a longer argument is cut short in a message
 

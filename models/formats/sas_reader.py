@@ -6,7 +6,8 @@ from typing import Any
 
 from saitan.models.errors import InputError, at, quoted
 from saitan.models.formats.sas_effects import Effects, Fact
-from saitan.models.task import Condition, ConditionalEffect, Variable
+from saitan.models.formats.task_keys import keys_of
+from saitan.models.task import Action, Condition, ConditionalEffect, Variable
 
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
 _LINE = re.compile(r"(?m)^.*$")
@@ -86,15 +87,7 @@ class _Reader:
         actions = [self._operator(effects, costs_matter) for _ in range(lines.count())]
         if lines.count() > 0:
             raise lines.error("axioms are not supported")
-        keys = {
-            "kind": "task",
-            "variables": {name: list(values) for name, values in self.variables},
-            "actions": actions,
-            "start": self._assignment(start),
-            "goal": self._pattern(goal),
-        }
-        costs = {name: cost for name, cost in self.costs.items() if cost != 1}
-        return keys | {"costs": costs} if costs else keys
+        return keys_of(self.variables, actions, [x for _, x in start], goal)
 
     def _heading(self) -> bool:
         """Read the version and the metric, which says whether the operators have costs."""
@@ -131,7 +124,7 @@ class _Reader:
     def _facts(self) -> list[Fact]:
         return [self._fact(*self.lines.numbers(2)) for _ in range(self.lines.count())]
 
-    def _operator(self, effects: Effects, costs_matter: bool) -> dict[str, Any]:
+    def _operator(self, effects: Effects, costs_matter: bool) -> Action:
         lines = self.lines
         lines.expect("begin_operator")
         name = lines.text()
@@ -146,20 +139,10 @@ class _Reader:
         with at(f"line {lines.number}: {quoted(name)}"):
             always, conditional = effects.sorted_out(pre, written)
         cost = lines.count()
-        if costs_matter and self.costs.setdefault(f"({name})", cost) != cost:
+        if costs_matter and self.costs.setdefault(name, cost) != cost:
             raise lines.error(f"two operators named {quoted(name)} have different costs")
         lines.expect("end_operator")
-        action: dict[str, Any] = {
-            "name": f"({name})",
-            "when": self._pattern(pre),
-            "then": self._assignment(always.items()),
-        }
-        if conditional:
-            action["conditional"] = [
-                {"when": self._pattern(when), "then": self._assignment([(v, x)])}
-                for when, v, x in conditional
-            ]
-        return action
+        return Action(f"({name})", pre, always, cost if costs_matter else 1, tuple(conditional))
 
     def _effect(self) -> tuple[ConditionalEffect, int]:
         """An effect, and the value that its variable must have before."""
@@ -172,16 +155,6 @@ class _Reader:
         *conditions, v, before, after = numbers
         when = _conjunction(map(self._fact, conditions[::2], conditions[1::2]))
         return ConditionalEffect(when, *self._fact(v, after)), before
-
-    def _assignment(self, facts: Iterable[Fact]) -> dict[str, str]:
-        return {self.variables[v].name: self.variables[v].values[x] for v, x in facts}
-
-    def _pattern(self, condition: Condition) -> dict[str, list[str]]:
-        pattern = {}
-        for v, allowed in condition.items():
-            name, values = self.variables[v]
-            pattern[name] = [values[x] for x in sorted(allowed)]
-        return pattern
 
 
 def _conjunction(facts: Iterable[Fact]) -> Condition:

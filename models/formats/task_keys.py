@@ -1,4 +1,4 @@
-"""Any Task as the keys of a puzzle file of kind `task`."""
+"""Variables and actions as the keys of a puzzle file of kind `task`."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -9,15 +9,24 @@ from saitan.models.task import Action, Condition, State, Task, Variable
 
 def keys_of_task(task: Task, start: State) -> Keys:
     """Actions of one name must have one cost, and moves must not be in steps."""
-    variables = task.variables
+    return keys_of(task.variables, task.actions, start, task.goal, task.forbidden)
+
+
+def keys_of(
+    variables: Sequence[Variable],
+    actions: Sequence[Action],
+    start: Sequence[int],
+    goal: Condition,
+    forbidden: Sequence[Condition] = (),
+) -> Keys:
     keys = {
         "kind": "task",
         "variables": {name: list(values) for name, values in variables},
-        "actions": [_action(variables, action) for action in task.actions],
+        "actions": [_action(variables, action) for action in actions],
         "start": _assignment(variables, enumerate(start)),
-        "goal": _pattern(variables, task.goal),
-        "forbidden": [_pattern(variables, condition) for condition in task.forbidden],
-        "costs": {action.name: action.cost for action in task.actions if action.cost != 1},
+        "goal": _pattern(variables, goal),
+        "forbidden": [_pattern(variables, condition) for condition in forbidden],
+        "costs": {action.name: action.cost for action in actions if action.cost != 1},
     }
     return {key: value for key, value in keys.items() if value or key not in ("forbidden", "costs")}
 

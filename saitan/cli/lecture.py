@@ -10,9 +10,9 @@ from saitan.cli import terminal
 from saitan.cli.calling import LIMITS, given
 from saitan.cli.codes import YES
 from saitan.cli.terminal import say, say_json
-from saitan.models.catalog import from_keys
 from saitan.models.errors import InputError, InternalError, quoted
 from saitan.models.families.hanoi.rules import MAX_DISCS
+from saitan.models.keys import from_keys
 from saitan.output import files
 from saitan.output.durations import duration
 from saitan.output.words import count

@@ -45,12 +45,12 @@ def chosen_methods(
         with at(f"{file}: [{label}]" if file else f"method {label!r}"):
             methods[label] = _labelled(table, shared, file)
 
+    if isinstance(formulations, Mapping):
+        raise InputError("formulations must be a list, not a dict; `methods` takes a dict")
     specs = one_or_many(formulations)
     with at("engines"):
         names = [fields.typed(name, str) for name in one_or_many(engines)]
     notes = [*_repeats(map(as_text, specs)), *_repeats(names)]
-    if isinstance(formulations, Mapping):
-        notes.append("only the keys of `formulations` are used; `methods` takes settings")
     if specs or names or not methods:
         for label, settings in _named(specs, engine_names(names), shared):
             if label in methods:

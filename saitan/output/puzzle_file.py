@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from saitan.models import catalog
 from saitan.models.errors import InputError
 from saitan.models.formats.text import MAX_FILE, tidy
 from saitan.models.formats.toml import read_toml
-from saitan.models.keys import keys_with_start
+from saitan.models.importing import from_typed_keys
+from saitan.models.keys import from_keys, keys_with_start
 from saitan.models.puzzle import Keys, Puzzle
 
 WIDTH = 100
@@ -82,6 +82,6 @@ def _on_one_line(value: Any) -> Any:
 
 def _check_meaning(text: str, keys: Keys) -> None:
     """A file is read with guesses about what its author meant, and none may change this one."""
-    read_back = catalog.from_typed_keys(read_toml(tidy(text)), None)
-    if read_back.source != catalog.from_keys(keys).source:
+    read_back = from_typed_keys(read_toml(tidy(text)), None)
+    if read_back.source != from_keys(keys).source:
         raise InputError("it would be read back as another puzzle, since a name has unseen spaces")

@@ -7,8 +7,8 @@ from support import alone, make, optimum
 
 import saitan
 from saitan import testing
-from saitan.models.catalog import from_typed_keys
 from saitan.models.errors import InputError
+from saitan.models.importing import from_typed_keys
 from saitan.models.replay.judge import judge_text
 
 

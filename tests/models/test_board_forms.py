@@ -7,9 +7,9 @@ import pytest
 from support import make, optimum, play, shogi
 
 import saitan
-from saitan.models.catalog import from_keys
 from saitan.models.errors import InputError, MoveError
 from saitan.models.families.board.pieces import OPENING
+from saitan.models.keys import from_keys
 
 KNIGHT = "8/8/8/8/8/8/8/N7"
 KNIGHT_GOAL = "7N/8/8/8/8/8/8/8"

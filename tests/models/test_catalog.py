@@ -4,7 +4,7 @@ import pytest
 from support import DATA, EXAMPLES, optimum
 
 import saitan
-from saitan.models import catalog
+from saitan.models.builtin import entries
 from saitan.models.errors import InputError
 from saitan.models.families import FAMILIES, Family, Sized
 
@@ -45,7 +45,7 @@ def test_any_family_can_offer_sized_builtins(monkeypatch):
     )
     puzzle = saitan.load("HEAP:3")
     assert (puzzle.name, puzzle.notes, optimum(puzzle)) == ("pile:3", ("a note",), 3)
-    assert "pile:N" in [entry.name for entry in catalog.entries()]
+    assert "pile:N" in [entry.name for entry in entries()]
     with pytest.raises(InputError, match="the limit is 9 coins"):
         saitan.load("pile:10")
 

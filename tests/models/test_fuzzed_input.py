@@ -6,13 +6,14 @@ import pytest
 from support import DATA, EXAMPLES, make, shogi
 
 import saitan
-from saitan.models import builtin, catalog
+from saitan.models import builtin
 from saitan.models.errors import InputError, MoveError
 from saitan.models.families.board.pieces import OPENING
 from saitan.models.formats import sas_reader
 from saitan.models.formats.sas_writer import write_sas
 from saitan.models.formats.text import decode
 from saitan.models.formats.toml import read_toml
+from saitan.models.importing import from_typed_keys
 
 DIAGRAM = (DATA / "swap-start.txt").read_text("utf-8")
 TRIES = 400
@@ -71,7 +72,7 @@ def test_positions():
 
 def test_puzzle_files():
     def read(text):
-        return catalog.from_typed_keys(read_toml(text), None)
+        return from_typed_keys(read_toml(text), None)
 
     for puzzle in accepted(read, mangled(FILES), share=0.1):
         assert make(**puzzle.source).view.goal_diagram() == puzzle.view.goal_diagram()

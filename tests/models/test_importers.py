@@ -8,7 +8,7 @@ from support import DATA, make, optimum
 
 import saitan
 from saitan import InputError
-from saitan.models import catalog
+from saitan.models.builtin import entries
 
 USUAL_GOAL = "the goal is the tiles in order with the gap last"
 SQUARE = "the board is 3 by 3"
@@ -50,7 +50,7 @@ def test_what_is_assumed(given, goal, assumed):
 
 
 def test_no_built_in_assumes_anything():
-    for entry in catalog.entries():
+    for entry in entries():
         assert saitan.load(entry.name.replace(":N", ":3")).assumed == ()
 
 

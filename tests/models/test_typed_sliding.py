@@ -4,8 +4,8 @@ import pytest
 from support import DATA, make, optimum
 
 import saitan
-from saitan.models.catalog import from_typed_keys
 from saitan.models.errors import InputError
+from saitan.models.importing import from_typed_keys
 
 TYPED = DATA / "typed"
 JAM = ["......", "..B...", "AAB..E", ".....E", "...CC.", "......"]

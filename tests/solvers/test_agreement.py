@@ -27,7 +27,7 @@ from support import (
 import saitan
 from saitan import testing
 from saitan.certificates.checker.justification import Rejected, justify
-from saitan.models import catalog
+from saitan.models.builtin import entries
 from saitan.models.families.hanoi.encoding import ByPlace
 from saitan.models.reduction import reduce
 from saitan.models.task import Action, Task, Variable
@@ -104,7 +104,7 @@ def test_parity_decides_tiles_exactly(tiles):
     assert (puzzle.plain.obstacle() is None) == (brute_force(puzzle) is not None)
 
 
-@pytest.mark.parametrize("name", [entry.name.replace(":N", ":3") for entry in catalog.entries()])
+@pytest.mark.parametrize("name", [entry.name.replace(":N", ":3") for entry in entries()])
 def test_every_built_in_matches_its_plain_rules(name):
     testing.check_puzzle(name, positions=100)
 

@@ -417,7 +417,7 @@ def test_no_limit_on_memory_is_no_trouble():
 def test_an_easy_puzzle_holds_little_memory_and_imports_no_other_engine():
     script = """
 import sys, psutil
-from saitan.models.catalog import from_keys
+from saitan.models.keys import from_keys
 from saitan.solvers.engine import Job
 from saitan.solvers.symbolic import search
 task = from_keys({"kind": "hanoi", "start": {"A": [2, 1], "B": [], "C": []},
