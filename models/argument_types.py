@@ -1,4 +1,4 @@
-"""The types of the Python API's arguments. One name means one thing in every function."""
+"""Check the types of the Python API's arguments. A keyword has the same type in every function."""
 
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral, Real
@@ -30,7 +30,7 @@ _EXPECTED: dict[str, tuple[Any, str]] = {
 
 
 def expect_types(**arguments: object) -> None:
-    """Raise InputError for the first argument whose type cannot work."""
+    """Raise InputError for the first argument of a wrong type."""
     for name, value in arguments.items():
         types, words = _EXPECTED[name]
         if not isinstance(value, types) or (isinstance(value, bool) and types is not bool):

@@ -11,9 +11,9 @@ from saitan.models.errors import InputError, at, quoted, unknown
 from saitan.models.families import FAMILIES
 from saitan.models.families.pddl.importer import in_order
 from saitan.models.formats import fields, recognition
-from saitan.models.formats.levels import Member, chosen_level, with_doubts_about_numbering
-from saitan.models.formats.line_collections import Lines
-from saitan.models.formats.recognition import Members
+from saitan.models.formats.levels import LevelEntry, chosen_level, with_doubts_about_numbering
+from saitan.models.formats.line_collections import LineCollection
+from saitan.models.formats.recognition import LevelEntries
 from saitan.models.formats.text import is_file, recording_paths
 from saitan.models.formats.toml import as_if_read
 from saitan.models.importing import from_typed_keys
@@ -29,7 +29,7 @@ class Levels:
     def __init__(
         self,
         name: str,
-        members: Members,
+        members: LevelEntries,
         files: frozenset[Path],
         finish: Callable[[Puzzle[Any]], Puzzle[Any]],
     ) -> None:
@@ -46,11 +46,11 @@ class Levels:
     def chosen(self, level: int | None) -> Puzzle[Any]:
         with at(_place(self.name)):
             level = chosen_level(self.members, level)
-            if isinstance(self.members, Lines):  # a line is one level, however damaged
+            if isinstance(self.members, LineCollection):  # a line is one level, however damaged
                 return self._read(level, self.members[level - 1])
             return self._read(level, with_doubts_about_numbering(self.members, level))
 
-    def _read(self, level: int, member: Member) -> Puzzle[Any]:
+    def _read(self, level: int, member: LevelEntry) -> Puzzle[Any]:
         with at(f"level {level}, at line {member.line}"):
             fault = member.fault()
             if fault:
@@ -102,7 +102,7 @@ def load_all(
         if isinstance(given, Mapping):
             name = name_of(given)
             with at(name):
-                found: Puzzle[Any] | Members = _named(_from_dict(given, goal), name)
+                found: Puzzle[Any] | LevelEntries = _named(_from_dict(given, goal), name)
         else:
             name = str(given)
             found = _find(name, goal, domain, unit_cost)
@@ -124,7 +124,7 @@ def load_all(
 
 
 def name_of(given: str | Mapping[str, Any]) -> str:
-    """What to call a puzzle before it is read. A dict goes by its title, or else by its kind."""
+    """A puzzle's name, without reading it. A dict is named by its title, or else by its kind."""
     if not isinstance(given, Mapping):
         return _shown(given)
     names = [given.get("title"), given.get("kind"), "puzzle"]
@@ -158,7 +158,7 @@ def _with_options(
 
 def _find(
     name: str, goal: str | Path | None, domain: str | Path | None, unit_cost: bool
-) -> Puzzle[Any] | Members:
+) -> Puzzle[Any] | LevelEntries:
     """The puzzle that the arguments give, or the members of the collection that they name."""
     if goal is not None:
         return _with_goal(name, str(goal))
@@ -178,8 +178,8 @@ def _find(
     return _named(loaded, name) if isinstance(loaded, Puzzle) else loaded
 
 
-def _with_goal(start: str, goal: str) -> Puzzle[Any] | Lines:
-    """The puzzle from one position to another, or a file of lines that all get this goal."""
+def _with_goal(start: str, goal: str) -> Puzzle[Any] | LineCollection:
+    """The puzzle from `start` to `goal`. If `start` is a collection, each level gets that goal."""
     lines = recognition.lines_in_file(start)
     if lines is not None:
         with at(_place(goal)):
@@ -203,7 +203,7 @@ def _with_metric(puzzle: Puzzle[Any], metric: str) -> Puzzle[Any]:
 
 
 def _place(name: str) -> str:
-    """An argument as it stands before a message."""
+    """An argument, shortened and escaped if need be, as the prefix of an error message."""
     if name.isprintable() and 0 < len(name) < LONGEST_PLACE:
         return name
     return quoted(name)

@@ -1,4 +1,4 @@
-"""Conditions: compare two, cut one up, and find those that may hold without testing them all."""
+"""Operations on conditions, and an index that finds those which may hold in a state."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 Condition = Mapping[int, frozenset[int]]
 Allowed = Mapping[int, Set[Hashable]]  # the same, for values that need not be numbers
-FEW = 8  # so few conditions are quicker to test than to sort further
+FEW = 8  # up to this many conditions, testing each is quicker than another level of the tree
 
 
 def implies(condition: Condition, other: Condition) -> bool:
-    """Whether `condition` asks for all that `other` does."""
+    """Whether every state that satisfies `condition` satisfies `other`, variable by variable."""
     return all(v in condition and condition[v] <= allowed for v, allowed in other.items())
 
 
 def may_hold_together(first: Condition, second: Condition) -> bool:
-    """Whether two conditions, each of which some state meets, are both met by one."""
+    """Whether some state satisfies both conditions, given that each is satisfiable."""
     return not any(v in second and allowed.isdisjoint(second[v]) for v, allowed in first.items())
 
 
 def outside(
     case: Condition, hole: Condition, domain: Callable[[int], Iterable[int]]
 ) -> Iterator[Condition]:
-    """`case` without `hole`, cut up by the first variable at which it leaves the hole."""
+    """Disjoint conditions that together hold exactly where `case` holds and `hole` does not."""
     if not may_hold_together(hole, case):
         yield case
         return
@@ -38,11 +38,11 @@ class _Node(NamedTuple):
     members: list[int]
     """The conditions that are filed here."""
     children: dict[int, dict[Hashable, int]]
-    """For a variable and its value, the node that holds those which need that value too."""
+    """For a variable and a value, the child node, whose conditions all need that fact."""
 
 
 class ConditionIndex:
-    """A tree in which each condition is filed under facts that it needs."""
+    """A decision tree over facts, like a planner's successor generator."""
 
     def __init__(self, conditions: Sequence[Allowed]) -> None:
         # Nodes refer to each other by number, so that a deep tree can be pickled.
@@ -75,7 +75,7 @@ class ConditionIndex:
         return sorted(found)
 
     def _file_by_narrowest(self, conditions: Sequence[Allowed]) -> list[tuple[_Node, list[int]]]:
-        """File each condition under every value of its narrowest set. Give the crowded nodes."""
+        """File each condition under each value of its smallest set. Return the nodes to split."""
         root = self._nodes[0]
         groups = defaultdict(list)
         for i, condition in enumerate(conditions):
@@ -101,6 +101,6 @@ class ConditionIndex:
 
 
 def _sure_facts(condition: Allowed) -> list[tuple[int, Hashable]]:
-    """The facts that a condition leaves no choice about. Filing by these makes no copies."""
+    """The variables to which a condition allows just one value, with those values."""
     variables = sorted(v for v, values in condition.items() if len(values) == 1)
     return [(v, next(iter(condition[v]))) for v in variables]

@@ -20,7 +20,7 @@ def cause(error: OSError) -> str:
 
 
 def expect_room(folder: str | Path) -> None:
-    """Call it once a program has failed to write there. Raises OSError if the disk is full."""
+    """After another program has failed to write in `folder`, raise OSError if the disk is full."""
     if os.path.isdir(folder) and shutil.disk_usage(folder).free < LEAST_ROOM:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
 

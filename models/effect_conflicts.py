@@ -16,13 +16,13 @@ MAX_COMPARISONS = 3_000_000  # in one Task
 _Case = tuple[Condition, int]  # a condition, and the value that is given where it holds
 
 
-class ClashFinder:
-    """Looks at one action after another, and refuses to work past the limit on them all."""
+class ConflictFinder:
+    """One instance checks all the actions of a Task, so that they share the limit on work."""
 
     def __init__(self) -> None:
         self._comparisons = 0
 
-    def clashing_variable(
+    def conflicting_variable(
         self, pre: Condition, effects: Iterable[tuple[Condition, int, int]]
     ) -> int | None:
         """A variable to which two effects give different values in some state where `pre` holds."""

@@ -26,7 +26,7 @@ class MoveError(ValueError):
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Put `place` in front of any InputError, so that inner code names only what it knows."""
+    """Prefix the message of any InputError with `place`, such as a file's name or a key."""
     try:
         yield
     except InputError as error:

@@ -1,4 +1,4 @@
-"""The gate for input: typed keys pass their family's importer before they become a puzzle."""
+"""From keys as a person typed them, through their family's importer, to a puzzle."""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -21,7 +21,7 @@ def from_keys(data: Mapping[str, Any]) -> Puzzle[Any]:
 
 
 def without_heading(data: Mapping[str, Any]) -> tuple[Keys, str]:
-    """Check the keys that every file has. Give those that are for its family, and the title."""
+    """Check `format`, `title` and `kind`. Return the keys for the family, and the title."""
     keys = {key.strip().lower(): value for key, value in data.items()}
     if len(keys) < len(data):
         raise InputError("a key is repeated, in small and capital letters")

@@ -32,7 +32,7 @@ class Motion(NamedTuple):
 
 @dataclass(frozen=True)
 class Outline:
-    """The whole puzzle's places and pieces, those that never move too, and one Task's moves."""
+    """All of a puzzle's places and pieces, even frozen ones, and what each action moves."""
 
     places: tuple[str, ...]
     pieces: tuple[Piece, ...]

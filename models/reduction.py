@@ -1,13 +1,15 @@
 """Find what no solution can move, and cut it out of the Task.
 
-A set of facts is a *trap* if each contradicts the goal, and every action that may remove one of
-them adds one of them. A state with such a fact has only successors with such a fact, so it never
-reaches the goal, and no plan takes an action that adds one. Without those actions some facts are
-out of reach, so more actions go, which may close a larger trap. The traps, in the order found, are
-the justification; `saitan.certificates.checker.justification` checks it with code of its own.
+A pawn that has left its square can never return. If the goal wants it there, no plan moves it.
 
-A conditional effect may or may not happen. So it counts as removing a fact and as bringing one
-within reach, but never as adding a trap's fact: it closes no trap, and gets no action dropped.
+In general, a set of facts is a *trap* if each fact contradicts the goal, and every action that may
+remove one of the facts adds one of them. Once a state has a fact of a trap, so has every later
+state, and the goal is lost. So the actions that add such a fact are dropped. Some facts then become
+unreachable, which drops more actions, which may give a larger trap. The traps, in the order found,
+justify the reduction; `saitan.certificates.checker.justification` checks them with separate code.
+
+A conditional effect may or may not happen, so the safe case is assumed: it may lead out of a trap
+and may make a fact reachable, but it is never relied on to add a fact of a trap.
 """
 
 from collections import defaultdict
@@ -30,7 +32,7 @@ Facts = list[set[int]]  # a set of values for each variable
 
 @dataclass(frozen=True)
 class Reduction:
-    """A Task, what is left of it, and why the rest could go."""
+    """A Task, its reduced form, and the traps that justify the reduction."""
 
     full: Task
     task: Task
@@ -60,7 +62,7 @@ class Reduction:
     def obstacle(self, describe: Callable[[Unreachable], str] | None = None) -> str | None:
         """Why there is no plan, if the reduction alone shows that.
 
-        Pass a puzzle's `describe_unreachable` to have it in the family's words, not the Task's.
+        Pass an encoding's `describe_unreachable` to have it in the family's words.
         """
         for reduced, (v, possible) in enumerate(self.kept.items()):
             if self.task.goal.get(reduced) == frozenset():
@@ -70,7 +72,7 @@ class Reduction:
 
 
 def reduce(task: Task) -> Reduction:
-    """Close traps and drop what is then out of reach, until nothing more goes."""
+    """Alternate between finding a trap and dropping what is unreachable, to a fixed point."""
     actions: Sequence[Action] = task.actions
     reached = [set(task.domain(v)) for v in range(len(task.variables))]
     traps = []
@@ -86,7 +88,7 @@ def reduce(task: Task) -> Reduction:
 
 
 def _greatest_trap(task: Task, actions: Sequence[Action], reached: Facts) -> Facts:
-    """Start from all facts that contradict the goal, and give up those with a way out."""
+    """Start from all facts that contradict the goal, and discard those that can be escaped."""
     trap = [values - task.goal.get(v, values) for v, values in enumerate(reached)]
     adders: defaultdict[tuple[int, int], list[Action]] = defaultdict(list)
     pending = list(actions)
@@ -94,7 +96,7 @@ def _greatest_trap(task: Task, actions: Sequence[Action], reached: Facts) -> Fac
         action = pending.pop()
         fact = _fact_added(action, trap)
         if fact is not None:
-            adders[fact].append(action)  # no way out for as long as this fact is in the trap
+            adders[fact].append(action)  # look again if this fact leaves the trap
             continue
         for v, values in _facts_removed(action, trap):
             for x in values:
@@ -121,7 +123,7 @@ def _fact_added(action: Action, facts: Facts) -> tuple[int, int] | None:
 
 
 def _reachable(task: Task, actions: Sequence[Action]) -> tuple[Facts, list[Action]]:
-    """The facts and actions that are in reach even if no fact were ever removed."""
+    """The facts and actions that are reachable in the delete relaxation."""
     reached = [{x} for x in task.start]
     waiting: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
     blocked: dict[int, int] = {}  # the variable that an action waits for

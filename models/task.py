@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from saitan.models.conditions import Condition as Condition
 from saitan.models.conditions import ConditionIndex, implies, may_hold_together
-from saitan.models.effect_conflicts import ClashFinder
+from saitan.models.effect_conflicts import ConflictFinder
 from saitan.models.errors import InputError, at
 
 MAX_ACTIONS = 200_000
@@ -58,13 +58,13 @@ class Action(NamedTuple):
 
 
 class Unreachable(NamedTuple):
-    """A variable that gets no value that the goal wants, unless the goal is lost on the way."""
+    """A variable that cannot reach any of its goal values without entering a trap."""
 
     variable: int
     wanted: tuple[int, ...]
     """The values that the goal allows. There may be none."""
     possible: tuple[int, ...]
-    """The values that it can have while the goal is not lost."""
+    """The values that it can reach without entering a trap."""
 
     def in_words(self, variables: Sequence[Variable]) -> str:
         """The reason, in the names that the Task gives to the variable and its values."""
@@ -134,13 +134,13 @@ class Task:
                 raise InputError(f"{action.name}: {WHAT_A_COST_IS}")
 
     def _check_clashes(self) -> None:
-        finder = ClashFinder()
+        finder = ConflictFinder()
         for action in self.actions:
             if not action.conditional:
                 continue
             with at(action.name):
                 set_twice = [v for _, v, _ in action.conditional if v in action.effects]
-                clashing = finder.clashing_variable(action.pre, action.conditional)
+                clashing = finder.conflicting_variable(action.pre, action.conditional)
                 v = set_twice[0] if set_twice else clashing
                 if v is not None:
                     raise InputError(f"two of its effects can set {self.variables[v].name} at once")
@@ -252,7 +252,7 @@ def holds(condition: Condition, state: State) -> bool:
 
 
 def bounded(actions: Iterable[Action]) -> tuple[Action, ...]:
-    """Collect a compiler's actions, and stop it as soon as they pass the limits."""
+    """Collect generated actions. Raise InputError as soon as they pass the limits on size."""
     kept: list[Action] = []
     conditions = 0
     for action in actions:

@@ -39,7 +39,7 @@ def entries() -> list[Entry]:
 
 
 def names() -> list[str]:
-    """Every name that a built-in answers to, with the aliases last."""
+    """The names of all built-ins, with the aliases last."""
     own = list(_files())
     aliases = list(JAPANESE.values())
     for _, name, sized in _sized():
@@ -81,7 +81,7 @@ def _keys(path: Path) -> dict[str, Any]:
 
 
 def _sized() -> Iterator[tuple[str, str, Sized]]:
-    """Each sized built-in, after its kind and its name."""
+    """The kind, the name and the description of each built-in that comes in sizes."""
     for kind, family in FAMILIES.items():
         if family.sized:
             for name, sized in resolve(family.sized).items():

@@ -31,7 +31,7 @@ class Family(NamedTuple):
     has_metric: bool = False
     """Whether its puzzles have the key `metric`, which `--metric` then sets."""
     collection: str | None = None
-    """A function from a file's text, and whether its ending is one of `endings`, to its `Member`s.
+    """A function from a file's text, and whether its ending is one of `endings`, to its levels.
 
     With another ending, it gives none unless the text is unmistakably of this family.
     """
@@ -52,7 +52,7 @@ class Sized(NamedTuple):
     largest: int
     japanese: str = ""
     aliases: tuple[str, ...] = ()
-    """Other names that it answers to, in small letters."""
+    """Its other names, in small letters."""
     notes: tuple[str, ...] = ()
 
 

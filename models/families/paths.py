@@ -41,7 +41,7 @@ class RouteFinder:
         own: Set[int],
         onward: Callable[[Place], Iterable[tuple[Place, Set[int]]]],
     ) -> Iterator[Route[Place]]:
-        """Each place that a piece on its `own` cells reaches, with each least set of swept cells.
+        """The routes of a piece that covers the cells `own`: one for each minimal swept set.
 
         `onward` gives the steps from a place, each with the cells that it needs.
 
@@ -62,7 +62,7 @@ class RouteFinder:
                 yield route
 
     def _count(self, compared_with: int) -> None:
-        """Stop at the limit. A route that was compared with many others counts for more."""
+        """Count a route against the limit, weighted by the comparisons that it took."""
         self.tried += 1 + compared_with // COMPARISONS_PER_ROUTE
         if self.tried > self.limit:
             raise InputError(f"the blocks have more than {self.limit:,} routes, the limit")

@@ -1,4 +1,4 @@
-"""A file's records: its lines, but that a quoted cell of a table may run over several."""
+"""A file's records. A record is a line, or several lines if a quoted cell spans them."""
 
 import csv
 import unicodedata
@@ -29,7 +29,7 @@ def records(lines: Iterable[str], is_comment: Callable[[str], bool]) -> Iterator
 
 
 def cells(text: str, delimiter: str) -> list[str]:
-    """A record's cells. It is one cell if it is no row of a table with this delimiter."""
+    """A record's cells, or the whole record as one cell if it is not valid CSV."""
     try:
         (row,) = csv.reader([text], delimiter=delimiter, skipinitialspace=True)
     except csv.Error:

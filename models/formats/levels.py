@@ -6,22 +6,22 @@ from typing import Any, NamedTuple
 from saitan.models.errors import InputError, quoted
 
 
-class Member(NamedTuple):
-    """One puzzle of a collection. A damaged one is a member too, so that no number shifts."""
+class LevelEntry(NamedTuple):
+    """One level of a collection. Damaged levels are kept, so that the others keep their numbers."""
 
     line: int
     """Where it begins in the file, counted from 1."""
     keys: dict[str, Any]
-    """Those of a puzzle file, as typed."""
+    """The keys of its puzzle file, before the importer has seen them."""
     fault: Callable[[], str]
-    """Says why it cannot be read, or nothing if it can. Most members are never asked."""
+    """Returns why it cannot be read, or "" if it can. It is lazy, since checking is slow."""
     notes: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
-    """What its number rests on, as in `Imported`."""
+    """What was assumed in numbering it, as in `Imported`."""
 
 
 def chosen_level(members: Sized, level: int | None) -> int:
-    """The number of the level that was asked for. A file of one level needs no asking."""
+    """The level's number, checked. It may be None only if the file has one level."""
     count = len(members)
     if level is None:
         if count > 1:
@@ -33,8 +33,8 @@ def chosen_level(members: Sized, level: int | None) -> int:
     return level
 
 
-def with_doubts_about_numbering(members: Sequence[Member], level: int) -> Member:
-    """A level. A damaged one before it may be two levels or a part of one, so that is named."""
+def with_doubts_about_numbering(members: Sequence[LevelEntry], level: int) -> LevelEntry:
+    """The level, with a note and an assumption if damage before it could shift its number."""
     member = members[level - 1]
     damaged = [n for n, earlier in enumerate(members[: level - 1], 1) if earlier.fault()]
     if not damaged:

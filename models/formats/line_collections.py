@@ -9,7 +9,7 @@ from typing import Any
 
 from saitan.models.errors import InputError, quoted
 from saitan.models.formats.csv_records import DELIMITERS, Record, cells, records
-from saitan.models.formats.levels import Member
+from saitan.models.formats.levels import LevelEntry
 
 LineReader = Callable[[str], dict[str, Any]]
 """From a line to a puzzle file's keys. It raises InputError for a line of any other kind."""
@@ -17,8 +17,8 @@ LineReader = Callable[[str], dict[str, Any]]
 FIRST_BOARD_WITHIN = 100  # records
 LONGEST_LINE = 2000
 HEADINGS_WITHIN = 5  # records
-TABLE_WITHIN = 100  # records, of which one shows that semicolons part the cells
-LONGEST_HEADINGS = 32  # characters, if none of them is a usual one
+TABLE_WITHIN = 100  # records that are searched for a semicolon between cells
+LONGEST_HEADINGS = 32  # characters in a row of headings that has no word of COLUMNS
 COLUMNS = {
     *("number", "no", "id", "level", "name", "title", "puzzle", "board", "tiles", "start"),
     *("position", "positions", "moves", "length", "optimum", "cluster", "size", "states"),
@@ -26,7 +26,7 @@ COLUMNS = {
 
 _COMMENT_OR_BLANK = re.compile(r";|//|```|[\s,;\"]*$")
 _TRAILING_COMMENT = re.compile(r'(?P<quoted>"[^"]*")|\s+(#\s|//).*')
-_SPACED_CELLS = re.compile(r"\S(?:[\s,]+\S){35}")  # among which '# ' is a wall
+_SPACED_CELLS = re.compile(r"\S(?:[\s,]+\S){35}")  # 36 cells, where '# ' is a wall
 _SEMICOLON = re.compile(r";(?<=\S;)\S")  # between cells, and so no comment
 _LIST_NUMBER = re.compile(r"^\d{1,7}[.):]\s+")
 # Four small numbers in a row. A date and a time are not, since an hour has ':' after it.
@@ -35,23 +35,23 @@ _LIKE_A_BOARD = re.compile(rf"[\w.#*-]{{20}}|{_LIKE_TILES.pattern}")
 _LIKE_SIX_ROWS = re.compile(r"[\w.#*-]{5,7}(?:[\s,/]+[\w.#*-]{5,7}){5}")
 
 
-class Lines:
-    """Every record is a level, sound or not, but for blank lines, comments and the headings."""
+class LineCollection:
+    """Every record is a level, even an unreadable one, except blanks, comments and headings."""
 
     def __init__(self, lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]) -> None:
-        """`lines` goes through the file afresh. The first reader says what is wrong with a line."""
+        """Each call of `lines` rereads the file. The first reader's error is the one reported."""
         self.lines = lines
         self.readers = readers
         self.more_keys: dict[str, Any] = {}
-        """For every member."""
+        """Keys that are added to every level, such as a goal."""
 
     def __len__(self) -> int:
         return self._count
 
-    def __iter__(self) -> Iterator[Member]:
+    def __iter__(self) -> Iterator[LevelEntry]:
         return map(self._member, self._levels())
 
-    def __getitem__(self, index: int) -> Member:
+    def __getitem__(self, index: int) -> LevelEntry:
         if index > 0:
             self._refuse_a_title()
         for record in islice(self._levels(), index, None):
@@ -72,15 +72,15 @@ class Lines:
 
     @cached_property
     def _assumed(self) -> tuple[str, ...]:
-        """Without a usual word, a row of headings cannot be told from a level with no board."""
+        """Headings with no word of COLUMNS could be a damaged level, so they are an assumption."""
         unusual = [record for record in self._heading[-1:] if not _has_usual_headings(record.text)]
         return tuple(f"line {record.line} is a row of headings" for record in unusual)
 
-    def _member(self, record: Record) -> Member:
+    def _member(self, record: Record) -> LevelEntry:
         keys, faults = _read(record.text, self.readers)
         if keys is None:
-            return Member(record.line, {}, lambda: faults[0])
-        return Member(record.line, keys | self.more_keys, lambda: "", assumed=self._assumed)
+            return LevelEntry(record.line, {}, lambda: faults[0])
+        return LevelEntry(record.line, keys | self.more_keys, lambda: "", assumed=self._assumed)
 
     def _refuse_a_title(self) -> None:
         """Words at the top may be a title or a damaged level, so a later number is in doubt."""
@@ -94,19 +94,21 @@ class Lines:
 
 def recognised_lines(
     lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]
-) -> Lines | None:
-    """The collection, if a board is among the first records. Its reader then comes first."""
+) -> LineCollection | None:
+    """The collection, if a reader finds a board among the first records."""
     for record in islice(_records(lines, readers), FIRST_BOARD_WITHIN):
         for reader in readers:
             if _reads(partial(_keys, reader), record.text):
-                return Lines(lines, [reader, *(other for other in readers if other != reader)])
+                return LineCollection(
+                    lines, [reader, *(other for other in readers if other != reader)]
+                )
     return None
 
 
 def first_mistyped_board(
     lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]
 ) -> tuple[int, str] | None:
-    """The line and the fault of the first record that is like a board, if none is a board."""
+    """For a file with no readable board: the first line that resembles one, and its error."""
     for line, text in islice(_records(lines, readers), FIRST_BOARD_WITHIN):
         if _is_like_a_board(text):
             _, faults = _read(text, readers)
@@ -139,7 +141,7 @@ def _is_comment_or_blank(line: str, readers: Sequence[LineReader]) -> bool:
 
 
 def _heading(top: Sequence[Record], readers: Sequence[LineReader]) -> list[Record]:
-    """A row that names columns, with any titles above it. Nothing like a board is passed over."""
+    """The row of column names, with any titles above it. It ends before anything like a board."""
     above = list(takewhile(lambda record: _is_only_words(record.text, readers), top))
     for names_columns in (_has_usual_headings, _is_a_row_of_words):
         for place, record in enumerate(above, 1):
@@ -155,7 +157,7 @@ def _has_usual_headings(text: str) -> bool:
 
 
 def _is_a_row_of_words(text: str) -> bool:
-    """Headings in any language. A board has a digit, or is longer, even if it is cut into cells."""
+    """Whether it could be headings in any language. A board would be longer, or have a digit."""
     filled = [name for name in _column_names(text) if name]
     return len(filled) > 1 and len(text) <= LONGEST_HEADINGS and not re.search(r"\d", text)
 
@@ -178,7 +180,7 @@ def _is_a_board(text: str, readers: Sequence[LineReader]) -> bool:
 
 
 def _read(text: str, readers: Sequence[LineReader]) -> tuple[dict[str, Any] | None, list[str]]:
-    """The keys from the first reader that can read a record, and why each before it cannot."""
+    """The keys from the first reader that accepts a record, and the errors of those before it."""
     faults: list[str] = []
     for reader in readers:
         try:
@@ -195,7 +197,7 @@ def _reads(reader: LineReader, text: str) -> bool:
 
 
 def _keys(reader: LineReader, text: str) -> dict[str, Any]:
-    """Read the whole record, or else the one cell of it that is more than a label or a figure."""
+    """Read the whole record as a board, or else the only one of its cells that is a board."""
     if len(text) > LONGEST_LINE:
         raise InputError(f"{quoted(text)} is longer than {LONGEST_LINE:,} characters, the limit")
     text = _LIST_NUMBER.sub("", text)

@@ -49,7 +49,8 @@ def without_comments(
         mark = _HASH_NUMBER if is_numbered(line) else _HASH
         return any(read_as_moves(mark.sub("", line))[:1])
 
-    # Once one line begins with a move, a slip in a line of its style is not taken for a comment.
+    # There are two styles, `#1 A>B` and `#A>B`. If any line of a style begins with a move, all
+    # lines of that style must be moves, so that a mistyped move never passes for a comment.
     styles = {is_numbered(line) for line in _HASH_LINE.findall(text) if begins_with_a_move(line)}
 
     def moves_on(found: re.Match[str]) -> str:

@@ -1,4 +1,4 @@
-"""Tell what a file or an argument holds, by its ending or its text, and have that read."""
+"""Recognise the format of a file or an argument, by its ending or its text, and read it."""
 
 import os
 import re
@@ -11,10 +11,10 @@ from typing import Any
 from saitan.models.errors import InputError
 from saitan.models.families import FAMILIES, resolve
 from saitan.models.families.pddl.importer import load_pddl, looks_like_pddl
-from saitan.models.formats.levels import Member
+from saitan.models.formats.levels import LevelEntry
 from saitan.models.formats.line_collections import (
+    LineCollection,
     LineReader,
-    Lines,
     first_mistyped_board,
     recognised_lines,
 )
@@ -35,7 +35,7 @@ from saitan.models.formats.toml import looks_like_toml, read_toml
 from saitan.models.importing import from_typed_keys
 from saitan.models.puzzle import Keys, Puzzle
 
-Members = list[Member] | Lines
+LevelEntries = list[LevelEntry] | LineCollection
 
 NO_PUZZLE = (
     "this is not a .toml, .sas or .pddl puzzle, nor a board of Rush Hour or tiles, "
@@ -45,8 +45,10 @@ NO_PUZZLE = (
 BOARD_AS_TYPED = r"[A-Za-z.#*]{30,40}|[\d\s,._/]+"  # unlike any built-in's name, or a file's
 
 
-def from_argument(name: str, domain: Path | None, unit_cost: bool) -> Puzzle[Any] | Members | None:
-    """What `name` spells out or names the file of. None if it is like neither."""
+def from_argument(
+    name: str, domain: Path | None, unit_cost: bool
+) -> Puzzle[Any] | LevelEntries | None:
+    """The puzzle or collection in the file `name`, or in the text `name`. None if neither."""
     path = Path(name)
     ending = path.suffix.lower()
     if ending == ".py":
@@ -87,11 +89,11 @@ def keys_of_two_positions(start: str, goal: str) -> Keys:
     return keys or keys_for(start, goal)
 
 
-def lines_in_file(name: str) -> Lines | None:
-    """The collection of lines that `name` is the file of, if it is."""
+def lines_in_file(name: str) -> LineCollection | None:
+    """The collection, if `name` is a file with a board on each line."""
     if not os.path.isfile(name):
         return None
-    with suppress(InputError):  # as a position, it will be told what is wrong with it
+    with suppress(InputError):  # the error is reported when it is read as a position
         if is_large(name) or not _recognised_position(text_of(name), None):
             return _recognised_lines(partial(read_lines, Path(name)))
     return None
@@ -102,15 +104,17 @@ def text_of(argument: str) -> str:
     return read_text(Path(argument)) if os.path.isfile(argument) else tidy(argument)
 
 
-def _large_collection(path: Path) -> Members:
-    """Only a collection may be larger than a puzzle file. One of lines is never read whole."""
+def _large_collection(path: Path) -> LevelEntries:
+    """A file over MAX_FILE must be a collection. With a board on each line, it is streamed."""
     collection = _collection_by_ending(path.suffix.lower())
     if collection:
         return collection(read_text(path, MAX_TASK_FILE, WESTERN))
     beginning = read_beginning(path)
     is_xml = beginning.lstrip().startswith("<")  # which cannot be read in part
     if is_xml or _recognised_collection(beginning):
-        members: Members | None = _recognised_collection(read_text(path, MAX_TASK_FILE)) or None
+        members: LevelEntries | None = (
+            _recognised_collection(read_text(path, MAX_TASK_FILE)) or None
+        )
     else:
         members = _recognised_lines(partial(read_lines, path))
     if members is None:
@@ -118,7 +122,7 @@ def _large_collection(path: Path) -> Members:
     return members
 
 
-def _collection_by_ending(ending: str) -> Callable[[str], list[Member]] | None:
+def _collection_by_ending(ending: str) -> Callable[[str], list[LevelEntry]] | None:
     """The reader of the family whose collections have this ending."""
     for family in FAMILIES.values():
         if family.collection and ending in family.endings:
@@ -126,7 +130,7 @@ def _collection_by_ending(ending: str) -> Callable[[str], list[Member]] | None:
     return None
 
 
-def _recognised_lines(lines: Callable[[], Iterable[str]]) -> Lines | None:
+def _recognised_lines(lines: Callable[[], Iterable[str]]) -> LineCollection | None:
     return recognised_lines(lines, _line_readers())
 
 
@@ -143,7 +147,7 @@ def _planning_task(path: Path, domain: Path | None, unit_cost: bool) -> Puzzle[A
 
 
 def _recognised_position(text: str, goal: str | None) -> Keys | None:
-    """The keys for a position with no TOML around it, from the first family that knows it."""
+    """The keys for a position with no TOML around it, from the first family to recognise it."""
     for family in FAMILIES.values():
         keys: Keys | None = resolve(family.recogniser)(text, goal) if family.recogniser else None
         if keys:
@@ -151,18 +155,18 @@ def _recognised_position(text: str, goal: str | None) -> Keys | None:
     return None
 
 
-def _recognised_collection(text: str) -> list[Member]:
-    """The members of a collection whose ending tells nothing, from the first family to know it."""
+def _recognised_collection(text: str) -> list[LevelEntry]:
+    """The levels of a collection, from the first family that recognises its text."""
     for family in FAMILIES.values():
         if family.collection:
-            members: list[Member] = resolve(family.collection)(text, is_certain=False)
+            members: list[LevelEntry] = resolve(family.collection)(text, is_certain=False)
             if members:
                 return members
     return []
 
 
 def _refuse(name: str, text: str) -> None:
-    """Say why an argument is no puzzle, unless it is most like a mistyped built-in name."""
+    """Raise an InputError that says why this is no puzzle, unless it may be a mistyped name."""
     from saitan.models.families.board.importers.arguments import looks_like_position
     from saitan.models.families.sliding.importers.blocks import refuse_a_bare_tray
 

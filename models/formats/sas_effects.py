@@ -1,4 +1,4 @@
-"""Make the effects of a SAS operator into a Task's, of which no two may clash.
+"""Convert the effects of a SAS operator to those of an Action, which must never conflict.
 
 Two effects may give one variable different values under conditions that only a mutex group of the
 file keeps apart. A Task has no such groups, so the earlier effect is narrowed to where the later
@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from saitan.models.conditions import may_hold_together, outside
-from saitan.models.effect_conflicts import ClashFinder
+from saitan.models.effect_conflicts import ConflictFinder
 from saitan.models.errors import InputError, quoted
 from saitan.models.task import Condition, ConditionalEffect, Variable
 
@@ -19,8 +19,8 @@ MAX_STEPS = 500_000  # of keeping effects apart, in one file
 Fact = tuple[int, int]
 
 
-class Effects:
-    """Sorts out the effects of one operator after another."""
+class EffectConverter:
+    """One instance converts all the operators of a file, so that they share the limit on work."""
 
     def __init__(self, variables: Sequence[Variable], mutexes: Iterable[Iterable[Fact]]) -> None:
         self._variables = variables
@@ -28,10 +28,10 @@ class Effects:
         for number, group in enumerate(mutexes):
             for fact in group:
                 self._groups[fact].add(number)
-        self._finder = ClashFinder()
+        self._finder = ConflictFinder()
         self._steps = 0
 
-    def sorted_out(
+    def convert(
         self, pre: Condition, effects: Sequence[ConditionalEffect]
     ) -> tuple[dict[int, int], list[ConditionalEffect]]:
         """The effects that always happen, and the conditional ones, which set other variables."""
@@ -48,7 +48,7 @@ class Effects:
         always = {}
         conditional = []
         for v, on_v in by_variable.items():
-            if self._finder.clashing_variable({}, on_v) is not None:
+            if self._finder.conflicting_variable({}, on_v) is not None:
                 on_v = self._kept_apart(pre, on_v)
             certain = [effect.value for effect in on_v if not effect.when]
             if certain:  # so the others give the same value

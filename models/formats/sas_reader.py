@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from saitan.models.errors import InputError, at, quoted
-from saitan.models.formats.sas_effects import Effects, Fact
+from saitan.models.formats.sas_effects import EffectConverter, Fact
 from saitan.models.formats.task_keys import keys_of
 from saitan.models.task import Action, Condition, ConditionalEffect, Variable
 
@@ -83,7 +83,7 @@ class _Reader:
         goal = _conjunction(self._facts())
         lines.expect("end_goal")
         costs_matter = has_costs and not unit_cost
-        effects = Effects(self.variables, mutexes)
+        effects = EffectConverter(self.variables, mutexes)
         actions = [self._operator(effects, costs_matter) for _ in range(lines.count())]
         if lines.count() > 0:
             raise lines.error("axioms are not supported")
@@ -124,7 +124,7 @@ class _Reader:
     def _facts(self) -> list[Fact]:
         return [self._fact(*self.lines.numbers(2)) for _ in range(self.lines.count())]
 
-    def _operator(self, effects: Effects, costs_matter: bool) -> Action:
+    def _operator(self, effects: EffectConverter, costs_matter: bool) -> Action:
         lines = self.lines
         lines.expect("begin_operator")
         name = lines.text()
@@ -137,7 +137,7 @@ class _Reader:
                 needs.append(self._fact(effect.variable, before))
         pre = _conjunction(needs)
         with at(f"line {lines.number}: {quoted(name)}"):
-            always, conditional = effects.sorted_out(pre, written)
+            always, conditional = effects.convert(pre, written)
         cost = lines.count()
         if costs_matter and self.costs.setdefault(name, cost) != cost:
             raise lines.error(f"two operators named {quoted(name)} have different costs")

@@ -111,7 +111,7 @@ def _safe_cases(task: Task, action: Action) -> list[Condition]:
 
 
 def _leading_into(task: Task, action: Action, condition: Condition) -> list[Condition]:
-    """Where the action makes the condition hold, given that its sure effects suit it."""
+    """Regress the condition through the action, whose unconditional effects must satisfy it."""
     leading: list[Condition] = [{}]
     for v, allowed in condition.items():
         if v in action.effects:

@@ -133,7 +133,7 @@ def _text_and_encoding(data: bytes, encodings: Sequence[str]) -> tuple[str, str 
 
 
 def tidy(text: str) -> str:
-    """Remove what editors add unseen."""
+    """Normalise line ends and spaces, and remove invisible characters."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     # Long runs of blank space would make the readers' patterns slow.
     text = re.sub(rf"[^\S\u3000]{{{LONG_BLANK},}}", _shortened, text)

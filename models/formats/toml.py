@@ -1,4 +1,4 @@
-"""A puzzle file's TOML, with the causes of the usual slips."""
+"""Read a puzzle file's TOML, and explain the common syntax errors."""
 
 import json
 import re

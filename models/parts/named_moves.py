@@ -19,7 +19,7 @@ _DURATION = r"(?<=\))\s*\[[\d.]+\]$"
 _REMARK = r"(?<=\))\s*;[^()]*$"
 _COST = r"([^()]+) \(\d+\)"  # as in Fast Downward's log
 _SEPARATOR = r"[,;](?![^(]{0,200}\))"  # but not one inside brackets
-_NUMBERED_TWIN = r" #\d+$"  # the second of two legal moves with one name
+_NUMBER_SUFFIX = r" #\d+$"  # the second of two legal moves with one name
 _FF_HEADING = "ff: found legal plan as follows"
 _FF_STEP = r"(?m)^[ \t]*(?:step)?[ \t]*\d+: .*$"
 _FF_OWN_STEP = "REACH-GOAL"
@@ -49,7 +49,7 @@ class NamedMoves(Notation[P]):
         return {folded(name) for name in self.names}
 
     def is_name(self, line: str) -> bool:
-        forms = {line, re.sub(_NUMBERED_TWIN, "", line)}
+        forms = {line, re.sub(_NUMBER_SUFFIX, "", line)}
         return bool(forms & self.names or forms & self.names_read_back)
 
     def split(self, text: str) -> list[str]:
@@ -105,7 +105,7 @@ class NamedMoves(Notation[P]):
 
 
 def folded(name: str) -> str:
-    """A name without what a planner or a typist may change: case, spacing and outer brackets."""
+    """A name with its case, spacing and outer brackets normalised."""
     text = unicodedata.normalize("NFKC", as_read_back(name)).casefold()
     return " ".join(text.split()).strip("() ")
 

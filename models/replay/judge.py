@@ -1,4 +1,4 @@
-"""Choose how to read a written solution, and play it to its end or to its first illegal move."""
+"""Choose a player for a written solution, and play it up to its first illegal move."""
 
 from collections import Counter
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ LONGEST_SHOWN = 60  # characters of a move, in a reason
 
 class Judgement(NamedTuple):
     length: int
-    """If a move is illegal, this and `first_illegal` count each step that was written apart."""
+    """If a move is illegal, this and `first_illegal` count the steps of paths as written."""
     first_illegal: int | None
     """Counted from 1."""
     reason: str | None
@@ -49,7 +49,7 @@ def judge_text(puzzle: Puzzle[Any], text: str) -> Judgement:
 
 
 def judge_list(puzzle: Puzzle[Any], moves: list[str]) -> Judgement:
-    """Judge a solution that is already cut into moves, which are only tidied."""
+    """Judge a list of moves. Each is normalised, but none is split or dropped."""
     tidied = puzzle.notation.split("\n".join(moves))
     return _judge(puzzle, moves, tidied if len(tidied) == len(moves) else moves)
 
@@ -62,7 +62,7 @@ def _judge(puzzle: Puzzle[Any], lines: list[str], moves: list[str]) -> Judgement
     if steps:
         player = StepPlayer(puzzle) if puzzle.moves_in_steps else OperatorPlayer(puzzle)
         return _play(player, steps)
-    if _names_twins(puzzle, moves):
+    if _has_a_shared_name(puzzle, moves):
         return _play(OperatorPlayer(puzzle), moves)
     return _play(NotationPlayer(puzzle), moves)
 
@@ -89,8 +89,8 @@ def _planner_steps(puzzle: Puzzle[Any], lines: list[str]) -> list[str] | None:
     return steps if all(folded(step) in operators for step in steps) else None
 
 
-def _names_twins(puzzle: Puzzle[Any], moves: list[str]) -> bool:
-    """Whether these are a planner's operators, and one of them could mean either of two."""
+def _has_a_shared_name(puzzle: Puzzle[Any], moves: list[str]) -> bool:
+    """Whether the moves name SAS operators, and one of those names belongs to two operators."""
     if not (puzzle.has_task and isinstance(puzzle.encoding, SasEncoding)):
         return False
     counts = Counter(action.name for action in puzzle.task.actions)

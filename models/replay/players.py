@@ -16,7 +16,7 @@ class Player(ABC):
     cost = 0
     """Of the moves played so far."""
     joined = 0
-    """How many of them only went on with the one before, and so do not count."""
+    """How many of those moves continued the one before, and so do not count."""
 
     @abstractmethod
     def play(self, written: str, is_last: bool) -> None:
@@ -116,7 +116,7 @@ class PddlPlayer(BranchingPlayer):
 
 
 class OperatorPlayer(BranchingPlayer):
-    """Plays steps that name the Task's actions, as an exported `.sas` does, in any case."""
+    """Plays a planner's plan for an exported `.sas`, whose steps name the Task's actions."""
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         super().__init__(puzzle)
@@ -143,7 +143,7 @@ class OperatorPlayer(BranchingPlayer):
 
 
 class StepPlayer(Player):
-    """Plays a planner's steps where a move is a run of them. The plain rules judge each move."""
+    """Plays a planner's plan where moves are in steps. The plain rules judge each whole move."""
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle

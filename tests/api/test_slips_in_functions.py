@@ -175,6 +175,7 @@ MILES = {"Arad": {"Sibiu": 140}, "Sibiu": {"Fagaras": 99}}
         ("867254301", slides, "123456780"),
         ("Arad", lambda town: ROADS.get(town, {}), "Fagaras"),
         ("Arad", lambda town: ROADS[town], "Fagaras"),
+        ("Arad", lambda town: {"Sibiu": "east"} if town == "Arad" else {}, "Sibiu"),
         ("Arad", lambda town: MILES.get(town, {}), "Fagaras"),
         ((3, 1, 2), flips, (1, 2, 3)),
         ((0, 0), lambda p: [((p[0] + 1, p[1]), 1), ((p[0], p[1] + 1), 2.5)], (2, 2)),

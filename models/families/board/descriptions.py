@@ -69,7 +69,7 @@ def describe_goal(game: Game, square: int, wanted: str) -> str:
 
 
 def describe_unreachable(game: Game, square: int, wanted: str) -> str:
-    """That no position in reach has all of the goal. The square's own piece may be blameless."""
+    """The fallback reason. It does not blame this square, since the cause may be elsewhere."""
     return (
         f"no sequence of moves leads to a position where {describe_goal(game, square, wanted)} "
         "and the other squares are as in the goal"

@@ -1,4 +1,4 @@
-"""Judge a move that was read. The plain rules decide; this module finds the words for a "no"."""
+"""Check a written move against the plain rules, and explain why an illegal one is illegal."""
 
 from saitan.models.errors import MoveError
 from saitan.models.families.board.descriptions import describe_attack

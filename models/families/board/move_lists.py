@@ -42,7 +42,7 @@ class _Written(NamedTuple):
     """The board that the moves begin with, if their text gives it."""
 
 
-class ListCutter:
+class MoveListSplitter:
     """Cuts the lists of one puzzle. `is_move` tells whether a word has the shape of a move."""
 
     def __init__(self, game: Game, start: str, is_move: Callable[[str], bool]) -> None:

@@ -59,12 +59,14 @@ class BoardNotation(Notation[str]):
 
     def split(self, text: str) -> list[str]:
         # Imported here, since checking a certificate must load no importer.
-        from saitan.models.families.board.move_lists import ListCutter
+        from saitan.models.families.board.move_lists import MoveListSplitter
 
         if self.game.counts_paths and not self.game.shogi:
             text = LINKED_SQUARES.sub(_with_hyphens, text)
-        cutter = ListCutter(self.game, self.rules.start_board, self._has_the_shape_of_a_move)
-        return cutter.split(text)
+        splitter = MoveListSplitter(
+            self.game, self.rules.start_board, self._has_the_shape_of_a_move
+        )
+        return splitter.split(text)
 
     def read(self, position: str, written: str, previous: str | None) -> str:
         if self.game.counts_paths:

@@ -42,7 +42,7 @@ def _in_japanese(rules: Movement, board: str, move: Move) -> str:
     else:
         promotion = ""
 
-    words = _telling_words(rules, board, move)
+    words = _disambiguation(rules, board, move)
     if words is not None:
         return square_and_piece + words + promotion
     # There are more alike pieces than the game has: say where it came from, as KIF does.
@@ -52,8 +52,8 @@ def _in_japanese(rules: Movement, board: str, move: Move) -> str:
     return game.move_name(move)
 
 
-def _telling_words(rules: Movement, board: str, move: Move) -> str | None:
-    """The words that single out the piece among those that could make the move, if any do."""
+def _disambiguation(rules: Movement, board: str, move: Move) -> str | None:
+    """The suffix, such as 左上, that tells this piece from others that could make the move."""
     symbol = board[move.origin]
     rivals = rules.origins(board, symbol, move.target)
     for words in WORDS:

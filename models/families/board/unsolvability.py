@@ -1,8 +1,8 @@
 """Short reasons why a board's goal cannot be reached.
 
-Take the other moving pieces off the board and every piece can do at least what it could before.
-So if even then the pieces cannot each be given a square of the goal, there is no solution.
-Turns and a ban on attacks only take moves away, and a path is a run of moves, so that still holds.
+These use a relaxation: each piece moves as if the other moving pieces were off the board. If even
+then no matching gives each piece a square of the goal, there is no solution. That holds under every
+option, since turns and a ban on attacks only take moves away, and a path is a run of moves.
 """
 
 from collections import Counter
@@ -22,20 +22,20 @@ Standing = tuple[int, str]
 
 
 def obstacle(rules: Movement, start: str, goal: str) -> str | None:
-    """A reason why there is no solution, or None if none is seen at a glance."""
-    ends = _Ends(rules, start, goal)
+    """A reason why there is no solution, or None if these quick tests find none."""
+    ends = _Relaxation(rules, start, goal)
     return (
         ends.differing_pieces() or ends.king_in_check() or ends.attack_in_goal() or ends.unmatched()
     )
 
 
 def blockade(rules: Movement, start: str, goal: str) -> str | None:
-    """A reason that counts as walls the pieces which no solution moves, if that gives one.
+    """A reason that treats as walls the pieces which no solution moves, if that gives one.
 
     It only puts into words what the reduction has proved, so no verdict rests on it.
     """
-    fixed = _Ends(rules, start, goal).fixed_pieces()
-    reason = _Ends(rules, start, goal, fixed).unmatched(says_why=False)
+    fixed = _Relaxation(rules, start, goal).fixed_pieces()
+    reason = _Relaxation(rules, start, goal, fixed).unmatched(says_why=False)
     if reason is None or not fixed:
         return reason
     squares = listing([rules.game.square_name(square) for square in fixed], MOST_SQUARES)
@@ -43,8 +43,8 @@ def blockade(rules: Movement, start: str, goal: str) -> str | None:
     return f"{reason}, given that no solution can move {pieces}"
 
 
-class _Ends:
-    """The start's pieces and the goal's places, each known by its square."""
+class _Relaxation:
+    """The start's pieces, the squares that the goal fills, and which piece can reach which."""
 
     def __init__(self, rules: Movement, start: str, goal: str, fixed: Collection[int] = ()) -> None:
         self.rules = rules
@@ -112,7 +112,9 @@ class _Ends:
         return self._places_without_pieces(says_why) or self._pieces_without_places()
 
     def _places_without_pieces(self, says_why: bool) -> str | None:
-        found = _shortage(self.places, self.pieces, lambda place, piece: self._fills(piece, place))
+        found = _hall_violator(
+            self.places, self.pieces, lambda place, piece: self._fills(piece, place)
+        )
         if found is None:
             return None
         places, pieces = found
@@ -131,7 +133,7 @@ class _Ends:
     def _pieces_without_places(self) -> str | None:
         if not self.free:
             return None  # there are as many pieces as places, and every place has its piece
-        found = _shortage(self.pieces, self.places + self.free, self._fills)
+        found = _hall_violator(self.pieces, self.places + self.free, self._fills)
         if found is None:
             return None
         pieces, places = found
@@ -149,7 +151,7 @@ class _Ends:
         return listing([piece_on(self.game, self.start, at) for at in squares], MOST_PIECES)
 
     def _why_no_route(self, place: int) -> str:
-        """A fact about how the piece moves is given only if it alone keeps all of them away."""
+        """Why no piece reaches the place. A cause is named only if it applies to all of them."""
         wanted = self.goal[place]
         name = piece_name(self.game, wanted)
         of_the_kind = [p for p in self.pieces if unpromoted(self.start[p]) == unpromoted(wanted)]
@@ -239,16 +241,16 @@ class _Ends:
                 yield target, form
 
 
-class _Shortage(NamedTuple):
-    """Vertices of a bipartite graph that have, all told, one neighbour fewer than they number."""
+class _HallViolator(NamedTuple):
+    """A Hall violator: n vertices of a bipartite graph that have only n - 1 neighbours."""
 
     vertices: list[int]
     neighbours: list[int]
 
 
-def _shortage(
+def _hall_violator(
     left: Iterable[int], right: list[int], are_joined: Callable[[int, int], bool]
-) -> _Shortage | None:
+) -> _HallViolator | None:
     """By Hall's theorem, there is one unless some matching covers every vertex on the left."""
     partner: dict[int, int] = {}
 
@@ -267,5 +269,7 @@ def _shortage(
     for vertex in left:
         tried: set[int] = set()
         if not augment(vertex, tried):
-            return _Shortage(sorted([vertex, *(partner[other] for other in tried)]), sorted(tried))
+            return _HallViolator(
+                sorted([vertex, *(partner[other] for other in tried)]), sorted(tried)
+            )
     return None

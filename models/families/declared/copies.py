@@ -18,7 +18,7 @@ class DeclaredCopy(NamedTuple):
 
     source: int
     table: dict[Value, Value]
-    """It has every value that the action's `when` allows the source, and no other."""
+    """Its keys are exactly the values of `source` that the action's `when` allows."""
 
 
 def source_of(written: Mapping[str, Any]) -> str:

@@ -48,7 +48,7 @@ class DeclaredEncoding(Encoding[Values]):
         return Action(declared.name, pre, effects, cost, tuple(conditional))
 
     def _copying(self, v: int, copy: DeclaredCopy) -> Iterator[ConditionalEffect]:
-        """An effect for each new value, under the old values that lead to it."""
+        """A conditional effect for each new value. Its condition lists the old values."""
         old_values = defaultdict(list)
         for old, new in copy.table.items():
             if copy.source != v or old != new:

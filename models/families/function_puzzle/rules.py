@@ -133,7 +133,7 @@ class FunctionRules(Rules[P]):
             )
 
     def _remember(self, unique: str, name: str) -> None:
-        """A cost goes by the name alone, so a numbered name must always stand for the same one."""
+        """Costs are looked up by name, so `jump #2` must always stand for the same given name."""
         if self.given_names.setdefault(unique, name) != name:
             raise InputError(
                 f"{self.name}: moves that share a name get numbers, and one would then be called "
@@ -177,7 +177,7 @@ class FunctionRules(Rules[P]):
 
     def notes_on_search(self) -> Sequence[str]:
         notes = [
-            "only one engine can search a bare function; stating the puzzle with saitan.define "
+            "only one engine can search a Python function; stating the puzzle with saitan.define "
             "brings the others, a cross-check and certificates"
         ]
         if self.has_costs and self.unused_costs:

@@ -39,7 +39,7 @@ def is_swapped_by_search(start: Hashable, pairs: Pairs, solved: Callable[[Any], 
     if isinstance(start, Number) and as_given - {start, *(after for _, after in first)}:
         return False
     names, swapped = _search(start, lambda p: ((name, after) for after, name in pairs(p)))
-    if len(swapped) <= len(as_given):
+    if len(swapped) < len(as_given):
         return False
     if len(swapped) > FAR_MORE * len(names):
         return True

@@ -25,7 +25,7 @@ _OPENING = r"""
     (?:mov(?:e|ing)[ ])?
     (?:
         (?:the[ ])?(?:top[ ])?(?:dis[ck]|ring|円[盤板])
-        (?:[ ]?\#?(?P<disc>\d{1,6}))?+  # a disc's number is never given back as a peg
+        (?:[ ]?\#?(?P<disc>\d{1,6}))?+  # possessive, so that it is never read as a peg
         (?:[ ]?[:を]|[ ](?:is[ ])?moved|(?=[ ]))[ ]?
       | (?<=move[ ])(?P<bare_disc>\d{1,6})[ ](?=from)
     )?
@@ -34,7 +34,7 @@ _OPENING = r"""
 _CLOSING = r"(?:[ ]?[へに](?:移動(?:する)?|移す|動かす)?)?"
 _PEG_NUMBER = r"[0-9]{1,2}"
 
-# What `split` makes of each of those forms.
+# `split` rewrites all those forms as these two.
 _WITH_DISC = r"(?:disc (?P<disc>\d{1,6}): )?(?P<pegs>.*)"
 _NUMBERED = rf"(?P<disc>disc \d+: )?(?P<origin>{_PEG_NUMBER})>(?P<target>{_PEG_NUMBER})"
 
@@ -94,7 +94,7 @@ class HanoiNotation(Notation[Stacks]):
         return words(re.sub(r" ?(-?>|→) ?", ">", text))
 
     def _without_counts(self, items: list[str]) -> list[str]:
-        """Drop the numbers that count the moves. Any other stays, for `read` to refuse."""
+        """Drop move numbers and a leading total. Any other number stays, for `read` to refuse."""
 
         def is_number(item: str) -> bool:
             return item.isdecimal() and not self.two_names.fullmatch(item)
@@ -110,7 +110,7 @@ class HanoiNotation(Notation[Stacks]):
         return moves
 
     def _with_pegs_named(self, moves: list[str]) -> list[str]:
-        """Put names for numbered pegs. A number that no peg has stays, for `read` to refuse."""
+        """Replace pegs' numbers by names. A number that no peg has stays, for `read` to refuse."""
         matches = [re.fullmatch(_NUMBERED, move) for move in moves]
         arcs = [(int(found["origin"]), int(found["target"])) for found in matches if found]
         if not arcs:
@@ -185,5 +185,5 @@ class HanoiNotation(Notation[Stacks]):
 
 
 def _as_typed(peg: str) -> str:
-    """A peg's name as it stands in a move list that has been tidied."""
+    """A peg's name, normalised as a move list is."""
     return " ".join(unicodedata.normalize("NFKC", as_read_back(peg)).split()) or peg

@@ -18,7 +18,7 @@ def _variant(
     reading: bool = False,
     aliases: tuple[str, ...] = (),
 ) -> Sized:
-    """`reading` marks a rule that is this project's reading of a lecture that only names it."""
+    """`reading` marks a variant whose source only names it, so that the rule is our own guess."""
     if japanese:
         name = japanese.lower()
         aliases += (name, f"{name}ハノイ", f"hanoi-{name}")

@@ -29,13 +29,13 @@ class Declarations:
 
     def __init__(self) -> None:
         self.supertypes: dict[str, set[str]] = {ROOT: {ROOT}}
-        """Of each type, with the type itself."""
+        """All the supertypes of each type, including itself."""
         self.objects: dict[str, str] = {}
         """Each object's type."""
         self.predicates: Signatures = {"=": [(ROOT,), (ROOT,)]}
         self.functions: Signatures = {TOTAL_COST: []}
         self._variable_types: defaultdict[tuple[str, int], set[Types]] = defaultdict(set)
-        """Of the variables that have stood in each place of each predicate or function."""
+        """For each argument of a predicate or function, the types of the variables used there."""
         self._members: dict[Types, dict[str, None]] = {}
 
     def declare_types(self, sections: Sequence[Group]) -> None:

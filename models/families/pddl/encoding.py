@@ -52,7 +52,7 @@ class PddlEncoding(Encoding[frozenset[Fact]]):
             variables = relevant(variables, actions, goal.literals)
 
         self.costs = set(costs)
-        """Of all the actions that may apply, relevant or not."""
+        """The costs of all reachable actions, including those that the projection drops."""
         self.impossible = goal.impossible
         self._places = {
             grounded.facts[fact]: (v, x)
@@ -68,7 +68,7 @@ class PddlEncoding(Encoding[frozenset[Fact]]):
         ]
         wanted = translator.condition(goal.literals)
         assert wanted is not None  # it breaks no mutex group
-        if goal.impossible:  # a variable that never changes stands in for it
+        if goal.impossible:  # an extra variable that never changes makes the Task unsolvable
             wanted = {len(named): frozenset([0])}
             named.append(Variable("the goal", ("met", "not met")))
             self._none.append(1)

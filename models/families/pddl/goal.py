@@ -16,7 +16,7 @@ LONGEST_SHOWN = 150  # characters of a condition, in a reason
 class Goal(NamedTuple):
     literals: Case = ALWAYS
     impossible: str | None = None
-    """What it asks for, if no position that can be reached has that."""
+    """If the goal is unreachable, the part of it that shows this, in words."""
 
 
 def ground_goal(problem: Problem, ground: Ground, mutexes: Mutexes, budget: Budget) -> Goal:

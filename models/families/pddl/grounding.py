@@ -21,7 +21,7 @@ MAX_GROUND_ACTIONS = 400_000  # more than a Task may have, since some will prove
 
 
 class GroundAction(NamedTuple):
-    """An action with several cases in its precondition is one of these for each."""
+    """A schema under one binding, with one case of its precondition."""
 
     schema: Schema
     binding: Binding
@@ -31,7 +31,7 @@ class GroundAction(NamedTuple):
 
 @dataclass(frozen=True)
 class Ground:
-    """Its actions speak only of the facts that can change."""
+    """The ground problem. Facts that never change are compiled away."""
 
     facts: Mapping[int, Fact]
     """Those that can change, by number."""

@@ -66,7 +66,7 @@ class Join:
         self._found: set[Names] = set()
 
     def new_bindings(self, first: Relation | None, row: Binding) -> Iterator[Binding]:
-        """Those that extend a row of one relation, or with None all, and were not given before."""
+        """The bindings, not yet returned, that extend `row` of `first`. With None, all of them."""
         if not all(relation.rows for relation in self.relations):
             return
         for joined in self._joined(first, row):
@@ -92,7 +92,7 @@ class Join:
             pending += [(binding | match, done + 1) for match in matches]
 
     def _plan(self, first: Relation | None) -> Iterator[tuple[Names, Table]]:
-        """The order of the other relations: next is the one that leaves the least open."""
+        """The join order: next is always the connected relation with the fewest new variables."""
         bound = set(first.variables) if first else set()
         others = [relation for relation in self.relations if relation is not first]
 

@@ -89,7 +89,7 @@ class MutexProver:
 
 
 class _Search:
-    """Breadth first, from single predicates. A candidate grows by what its additions delete."""
+    """Breadth first, from single predicates. An unbalanced candidate gains another predicate."""
 
     def __init__(self, ground: Ground) -> None:
         self.facts = ground.facts
@@ -134,7 +134,7 @@ class _Search:
         return ((key, frozenset(numbers)) for key, numbers in groups.items())
 
     def _balancing_parts(self, candidate: Candidate, key: Key, group: Group) -> Iterator[Part]:
-        """For the first addition that needs no fact of the group: what it needs and deletes."""
+        """Parts that could balance the first unbalanced addition: what it needs and deletes."""
         used = {part.predicate for part in candidate}
         for fact in sorted(group):
             for action, addition in self.prover.additions[fact]:

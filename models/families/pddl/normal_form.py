@@ -115,7 +115,7 @@ class NormalForm:
         return [frozenset([literal if truth else -literal])]
 
     def _of_derived(self, fact: Fact, truth: bool) -> list[Case]:
-        """Put its definitions in its place. Inside them the fact itself counts as false.
+        """Unfold a derived fact into its definitions, inside which the fact itself is false.
 
         That gives the least fixed point, since no predicate is derived from its own negation.
         """

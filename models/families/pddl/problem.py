@@ -130,7 +130,7 @@ class Problem:
     """The predicates that some effect adds or deletes."""
     init: Sequence[Fact]
     values: Mapping[Fact, Fraction]
-    """Of the functions."""
+    """The value of each ground function term."""
     goal: Formula
     notes: tuple[str, ...]
 

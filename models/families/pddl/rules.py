@@ -40,9 +40,9 @@ class Lookup(NamedTuple):
 
     atom: Atom
     known_place: int
-    """Of a word that is an object or an earlier variable."""
+    """The place of a word that is an object, or a variable that is already bound."""
     new_places: dict[str, int]
-    """Of its other variables."""
+    """The place of each variable that is not yet bound."""
 
 
 class PddlRules(Rules[Facts]):
@@ -95,7 +95,7 @@ class PddlRules(Rules[Facts]):
     def holds(
         self, condition: Formula, binding: Binding, position: Facts, deriving: Facts = frozenset()
     ) -> bool:
-        """`deriving` are the derived facts whose truth waits for this answer."""
+        """`deriving` holds the derived facts that are being evaluated further up the stack."""
         match condition:
             case Atom():
                 fact = condition.ground(binding)
@@ -119,7 +119,7 @@ class PddlRules(Rules[Facts]):
         raise AssertionError("`when` is no condition")
 
     def _is_derived(self, fact: Fact, position: Facts, deriving: Facts) -> bool:
-        """A fact that has a derivation has one that does not rest on the fact itself."""
+        """Circular derivations are skipped: a derivable fact always has another derivation."""
         if fact in deriving:
             return False
         for derivation in self.problem.derivations[fact[0]]:
@@ -154,7 +154,7 @@ class PddlRules(Rules[Facts]):
     # needs suggest the bindings, and `holds` judges each.
 
     def _lookups_of(self, schema: Schema) -> list[Lookup]:
-        """Next is always the atom that the fewest facts will fit, to judge by the start."""
+        """The join order: next is always the atom with the fewest expected matches."""
         needed = [
             part
             for part in conjuncts(schema.precondition)

@@ -32,7 +32,7 @@ Node = Word | Group
 
 
 class DomainError(InputError):
-    """The fault is in the domain, so whoever knows that file's name can put it before `cause`."""
+    """An error in the domain. The importer puts the domain's file name before `cause`."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(cause)

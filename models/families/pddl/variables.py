@@ -40,7 +40,7 @@ def _largest_first(groups: Sequence[Group]) -> Iterator[Group]:
 def relevant(
     variables: Sequence[list[int]], actions: Sequence[GroundAction], goal: Case
 ) -> list[list[int]]:
-    """Those that the goal reads, and those read by an effect on a relevant one or by its action.
+    """The relevant variables: the goal's, and those read by an action that sets a relevant one.
 
     The others decide nothing about the relevant ones. So an action that sets only others can be
     left out of any plan, and the rest is still a plan, and costs no more.

@@ -172,7 +172,7 @@ class SlidingEncoding(Encoding[Layout]):
         return f"{name} cannot reach its place in the goal, at {cell}, {WITHOUT_LOSING}"
 
     def count_arrangements(self, live: Sequence[int]) -> int:
-        """Read the cells in order: each that is not yet covered is a gap or begins a block."""
+        """In reading order, each cell that is not yet covered is a gap or a block's anchor."""
         blocks = len(self.rules.blocks)
         alike = Counter(block.kind for block in self.rules.blocks)
         orders = factorial(blocks) // prod(map(factorial, alike.values()))

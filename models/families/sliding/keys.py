@@ -1,7 +1,7 @@
 """Three kinds of puzzle file, read exactly into the same rules: blocks, Rush Hour and tiles.
 
-Importers give lists of rows, and the tiles' goal. Stored certificates may also hold a board as one
-string, with spaces or other marks, or tiles with no goal, so each of those keeps its one reading.
+Importers give each board as a list of rows, and give tiles a goal. Stored certificates may also
+hold a board as one string, spaces or other marks, or tiles with no goal, so those are read too.
 """
 
 import unicodedata
@@ -183,7 +183,7 @@ def _check_same_tiles(start: list[list[int]], goal: list[list[int]]) -> None:
 
 
 def _told_apart(rows: list[list[int]]) -> Grid:
-    """Each tile with a sign of its own, so that it is a block: the second 7 is "7 2"."""
+    """Give each tile a unique sign, so that it is read as one block: the second 7 is "7 2"."""
     seen: Counter[int] = Counter()
     cells = []
     for row in rows:

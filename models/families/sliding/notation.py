@@ -22,7 +22,7 @@ _OWN_NAME = _BLOCK + r":(?:[UDLR]\d{0,2})+"
 _MOVE = _BLOCK + r":?(?P<route>(?:[UDLRudlr+\-↑↓←→上下左右]\d{0,2}:?){0,200})"
 _RUN = r"([^\d:])(\d*)"
 
-# Forms that `split` closes up into one word.
+# Forms with spaces, which `split` joins into one word.
 _END = r"(?=[ \t]*(?:$|[,;]))"
 _DIRECTION_WORD = rf"(?im)[ \t:]{{0,200}}\b(up|down|left|right)\b(?:[ \t]+(\d+){_END})?"
 _SPACE_AFTER_COLON = r":[ \t]+(?=[UDLRudlr]+\d*(?![\w:+-]))"
@@ -183,7 +183,7 @@ def _as_letter(found: re.Match[str]) -> str:
 
 
 def _expect_move_numbers_in_order(text: str) -> None:
-    """A number with a full stop is left out as a move's number, though it may name a tile."""
+    """`5.` is dropped as a move number, but could be a tile. So the numbers must count up."""
     numbers = [int(number) for number in re.findall(_NUMBER_WITH_A_STOP, text)]
     for before, number in pairwise(numbers):
         if number != before + 1:

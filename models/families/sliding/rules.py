@@ -36,7 +36,7 @@ class Layout:
     """Where each block is. Exchanging two blocks of one kind gives an equal layout."""
 
     anchors: tuple[Cell, ...] = field(compare=False)
-    look: tuple[tuple[int, Cell], ...]
+    by_kind: tuple[tuple[int, Cell], ...]
     """The kind and the anchor of each block, sorted."""
 
 
@@ -125,7 +125,7 @@ class SlidingRules(Rules[Layout]):
 
     def solved(self, layout: Layout) -> bool:
         wanted = ((self.blocks[i].kind, anchor) for i, anchor in self.targets.items())
-        placed = all(place in layout.look for place in wanted)
+        placed = all(place in layout.by_kind for place in wanted)
         return placed and self.vacant <= self.empty(layout)
 
     def describe(self) -> str:

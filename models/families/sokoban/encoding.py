@@ -90,7 +90,7 @@ class SokobanEncoding(Encoding[Position]):
         return f"the box at {place(square)} is on no target, and cannot be pushed {WITHOUT_LOSING}"
 
     def count_arrangements(self, live: Sequence[int]) -> int:
-        """The boxes that can move on any of the live squares, and the player on any other floor."""
+        """The movable boxes go on any live squares, and the player on any square with no box."""
         squares = {self.square_of(v) for v in live if v != PLAYER}
         arrangements = comb(len(squares), len(squares & self.level.start.boxes))
         return arrangements * (len(self.level.floor) - len(self.level.start.boxes))

@@ -91,7 +91,7 @@ def _check_numbers(boxes: int, targets: int) -> None:
 
 
 def _outside(walls: Iterable[Square], height: int, width: int) -> set[Square]:
-    """The squares that no wall parts from a margin round the rows."""
+    """The squares outside the walls, by a flood fill from a margin round the rows."""
     unseen = {(r, c) for r in range(-1, height + 1) for c in range(-1, width + 1)}
     unseen.difference_update(walls)
     queue = [(-1, -1)]

@@ -40,7 +40,7 @@ class Line(NamedTuple):
     text: str
     cells: list[str]
     """A symbol or SPACE for each square, or the text that was not understood."""
-    strange: list[str]
+    unknown: list[str]
     """The cells that were not understood."""
 
 
@@ -80,7 +80,7 @@ def kanji_vocabulary(pieces: Mapping[str, Piece]) -> Vocabulary:
 def scan(number: int, text: str, vocabulary: Vocabulary, *, kanji: bool) -> Line:
     """The squares of a line. Kanji may have full-width spaces, and letters may have numbers."""
     cells: list[str] = []
-    strange: list[str] = []
+    unknown: list[str] = []
     rest = RANK_LABEL.sub("", text) if kanji else text[:MAX_LINE]
     while rest:
         word = _next_word(rest, vocabulary)
@@ -94,9 +94,9 @@ def scan(number: int, text: str, vocabulary: Vocabulary, *, kanji: bool) -> Line
             cells.append(SPACE)
         elif not word.isspace():
             cells.append(word)
-            strange.append(word)
+            unknown.append(word)
         rest = rest[len(word) :]
-    return Line(number, text, cells, strange)
+    return Line(number, text, cells, unknown)
 
 
 def _next_word(text: str, vocabulary: Vocabulary) -> str:
@@ -112,18 +112,18 @@ def usual_width(lines: list[Line]) -> int:
     return widths.most_common(1)[0][0]
 
 
-def refuse_strange(line: Line, unit: str) -> None:
+def refuse_unknown(line: Line, unit: str) -> None:
     """`unit` is what a message calls the line: "line", "rank" or "row"."""
-    if line.strange:
-        error = UnknownPieceError(f"{unit} {line.number}: unknown piece {quoted(line.strange[0])}")
-        error.sign = line.strange[0]
+    if line.unknown:
+        error = UnknownPieceError(f"{unit} {line.number}: unknown piece {quoted(line.unknown[0])}")
+        error.sign = line.unknown[0]
         raise error
 
 
 def rectangle(lines: list[Line], unit: str) -> tuple[str, ...]:
     """The rows of lines that must all be understood, and all as wide."""
     for line in lines:
-        refuse_strange(line, unit)
+        refuse_unknown(line, unit)
     width = usual_width(lines)
     check_size(len(lines), width)
     for line in lines:

@@ -67,7 +67,7 @@ def has_a_row(texts: list[str], pieces: Mapping[str, Piece]) -> bool:
     """Whether some line is all squares, with a piece among them."""
     texts = [text[: cells.MAX_LINE] for text in texts]
     lines, _ = _scan(_framed_rows(texts) or dict(enumerate(texts, 1)), pieces)
-    return _pieces_understood([line for line in lines if not line.strange]) > 0
+    return _pieces_understood([line for line in lines if not line.unknown]) > 0
 
 
 def _framed_rows(texts: list[str]) -> dict[int, str]:
@@ -87,13 +87,13 @@ def _refuse_broken_frame(texts: list[str], rows: list[Line], pieces: Mapping[str
     others, _ = _scan({n: text for n, text in enumerate(texts, 1) if n in near}, pieces)
     width = cells.usual_width(rows) if rows else 0
     for line in others:
-        is_squares = not line.strange and len(line.cells) == width
+        is_squares = not line.unknown and len(line.cells) == width
         if is_squares or (BAR.search(texts[line.number - 1]) and EMPTY in line.cells):
             raise InputError(f"line {line.number} is like a rank, but lacks a | at one end")
 
 
 def _scan(texts: Mapping[int, str], pieces: Mapping[str, Piece]) -> tuple[list[Line], bool]:
-    """The lines in whichever script makes more of them, and whether that is kanji."""
+    """Scan as kanji and as letters. Return the better reading, and whether it is in kanji."""
     candidates = {
         number: BAR.sub(" ", text)
         for number, text in texts.items()
@@ -125,8 +125,8 @@ def _pieces_understood(lines: list[Line]) -> int:
     """How many pieces were read, on the lines that are mostly squares."""
     total = 0
     for line in lines:
-        if 2 * len(line.strange) <= len(line.cells) and not is_address(line.text.strip()):
-            no_pieces = {EMPTY, SPACE, *line.strange}
+        if 2 * len(line.unknown) <= len(line.cells) and not is_address(line.text.strip()):
+            no_pieces = {EMPTY, SPACE, *line.unknown}
             total += len([cell for cell in line.cells if cell not in no_pieces])
     return total
 
@@ -137,7 +137,7 @@ def _dots_are_the_empty_squares(lines: list[Line]) -> bool:
 
 
 def _read_dotted(lines: list[Line], is_framed: bool) -> Position:
-    """Spaces are taken for layout, which is in doubt if they are full-width or there is no dot."""
+    """Spaces are only layout here. The size is certain if there are dots and no wide spaces."""
     ranks = []
     for line in lines:
         squares = [cell for cell in line.cells if cell != SPACE]
@@ -162,7 +162,7 @@ def _refuse_a_lone_number(ranks: list[Line]) -> None:
 
 
 def _check_rank_labels(texts: list[str], rows: list[Line]) -> bool:
-    """Whether labels number the ranks. They must say what would be assumed without them."""
+    """Whether labels number the ranks. Labels that contradict the usual reading are refused."""
     labels = []
     for row in rows:
         found = cells.RANK_LABEL.search(texts[row.number - 1])

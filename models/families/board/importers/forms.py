@@ -29,12 +29,12 @@ MISSING_PIECES = {
 
 
 class Written(NamedTuple):
-    """The text of a position. It is taken once, since a file may be a pipe."""
+    """The text of a position. It is kept, since a pipe can be read only once."""
 
     text: str
     file: str | None = None
     could_be_chess: bool = False
-    """Whether nothing but the lack of a FEN made its puzzle shogi."""
+    """Whether the puzzle is assumed to be shogi only because neither position is a FEN."""
     is_quoted: bool = False
     """Whether it was a list of rows, each in quotes, which no editor trims."""
 

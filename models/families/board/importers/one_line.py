@@ -32,7 +32,7 @@ class OneLine(NamedTuple):
     """What follows the word `moves`, if the line has it."""
     notes: tuple[str, ...]
     assumed: tuple[str, ...]
-    """Of the text's other lines, as in `Position`."""
+    """The notes and assumptions are about the text's other lines."""
 
 
 def find_one_line(text: str) -> OneLine | None:
@@ -99,7 +99,7 @@ def _written_out(lines: list[str]) -> list[tuple[str, str]]:
 
 
 def _in_addresses(lines: list[str]) -> list[tuple[str, str]]:
-    """The same for addresses. Beside a diagram, an address is only a title."""
+    """Each web address that spells out a position. Beside a diagram, an address is a title."""
     addresses = [line for line in lines if address.is_address(line)]
     if not addresses or has_a_row(lines, CHESS | SHOGI):
         return []

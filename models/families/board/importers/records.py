@@ -11,7 +11,7 @@ from saitan.models.families.board.importers.position import Position
 from saitan.models.families.board.importers.sfen import read_sfen
 from saitan.models.families.board.pieces import ANY, EMPTY, FULL_SIDE, HOLE, SHOGI, put
 from saitan.models.families.board.records import csa, kif, usi
-from saitan.models.families.board.records.game_state import GAME, OPENING_BOARD, Match
+from saitan.models.families.board.records.game_state import GAME, OPENING_BOARD, GameState
 
 MAX_MOVES = 5000
 HANDICAPS = {  # the squares that White leaves empty
@@ -78,7 +78,7 @@ def drawn_position(text: str) -> Position | None:
 
 
 def _without_added_piece(position: Position, text: str) -> Position:
-    """The position without the piece that a comment of Saitan's marks as added."""
+    """Remove the piece that Saitan's KIF writer added for White's waiting moves, if any."""
     found = ADDED_PIECE_COMMENT.search(text)
     for symbol, piece in SHOGI.items():
         if found and piece.sign == found[1] and position.board.count(symbol.lower()) == 1:
@@ -88,7 +88,7 @@ def _without_added_piece(position: Position, text: str) -> Position:
     return position
 
 
-def _named_start(text: str, white: bool) -> Match:
+def _named_start(text: str, white: bool) -> GameState:
     """The start of a record that draws no board. In a handicap game White moves first."""
     found = HANDICAP.search(text)
     name = found[1] if found and found[1] else EVEN_GAME
@@ -97,13 +97,13 @@ def _named_start(text: str, white: bool) -> Match:
     board = OPENING_BOARD
     for digits in HANDICAPS[name].split():
         board = put(board, GAME.numbered_square(digits), EMPTY)
-    return Match(board, Counter(), white or name != EVEN_GAME)
+    return GameState(board, Counter(), white or name != EVEN_GAME)
 
 
 def _play_out(
-    match: Match, moves: Iterable[tuple[str, str]], play: Callable[[Match, str], None]
+    match: GameState, moves: Iterable[tuple[str, str]], play: Callable[[GameState, str], None]
 ) -> Position:
-    """The position after a record's moves, each of which follows its place in the record."""
+    """The position after a record's moves. Each comes with its place, for error messages."""
     for count, (place, move) in enumerate(moves, 1):
         if count > MAX_MOVES:
             raise InputError(f"the record has more than {MAX_MOVES:,} moves, the limit")
@@ -116,8 +116,8 @@ def _play_out(
     return Position(tuple(GAME.rows(match.board)), hands, (note,), says_shogi=True)
 
 
-def _starting_from(position: Position, white: bool) -> Match:
+def _starting_from(position: Position, white: bool) -> GameState:
     full_size = position.width == position.height == FULL_SIDE
     if not full_size or ANY in position.board or HOLE in position.board:
         raise InputError("a record with moves needs a whole 9x9 board")
-    return Match(position.board, Counter(position.hands), white)
+    return GameState(position.board, Counter(position.hands), white)

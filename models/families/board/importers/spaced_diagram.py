@@ -42,7 +42,7 @@ def _refuse_doubtful(lines: list[Line]) -> None:
     half_width = _uses_half_width_spaces(lines)
     widest = max(len(line.cells) for line in lines)
     for line in lines:
-        cells.refuse_strange(line, "line")
+        cells.refuse_unknown(line, "line")
         # Spaces may stand between all the squares of a full row, but not for some empty ones.
         evenly_spaced = len(line.text.split()) in (1, len(line.cells))
         full_row = len(line.cells) == widest and evenly_spaced

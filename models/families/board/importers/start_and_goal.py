@@ -1,4 +1,4 @@
-"""Read a puzzle's start and goal, and put back what their diagrams leave out."""
+"""Read a puzzle's start and goal, and restore any files and ranks that a diagram omits."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -15,7 +15,7 @@ NARROW_BOARD = 5  # up to this width, a title is seldom exactly as wide as the b
 
 
 class Page(NamedTuple):
-    """A diagram's lines, sorted out."""
+    """A diagram's ranks, with notes and assumptions about the lines that were skipped."""
 
     ranks: list[Line]
     """Blank lines among them are kept."""
@@ -31,7 +31,7 @@ def title_note(number: int, text: str) -> str:
 
 def without_titles(lines: list[Line], kanji: bool) -> Page:
     """Each skipped line gets a note or, if it could have been a rank, an assumption."""
-    understood = [line for line in lines if line.cells and not line.strange]
+    understood = [line for line in lines if line.cells and not line.unknown]
     plain = [n for n in understood if not COMMENT.match(n.text) and not HASHES.fullmatch(n.text)]
     width = max((len(line.cells) for line in plain or understood), default=0)
     is_spaced = not plain or any(" " in line.text.strip() for line in plain)
@@ -70,13 +70,13 @@ def _hashes_as_rules(understood: list[Line], width: int) -> list[Line]:
 
 def _is_comment(line: Line, width: int, is_spaced: bool) -> bool:
     """Where spaces stand between the squares, "# . K" is a rank that begins with a hole."""
-    like_a_rank = is_spaced and (not line.strange or len(line.cells) == width)
+    like_a_rank = is_spaced and (not line.unknown or len(line.cells) == width)
     return bool(COMMENT.match(line.text)) and not like_a_rank
 
 
 def _box(rules: list[Line], lines: list[Line]) -> range:
     """The numbers of the lines inside the ruled lines that enclose rows of squares, if any do."""
-    understood = [line.number for line in lines if line.text.strip() and not line.strange]
+    understood = [line.number for line in lines if line.text.strip() and not line.unknown]
     edges = []
     for top, bottom in pairwise(rule.number for rule in rules):
         if any(top < number < bottom for number in understood):
@@ -85,22 +85,22 @@ def _box(rules: list[Line], lines: list[Line]) -> range:
 
 
 def _is_rank(line: Line, width: int, in_box: bool) -> bool:
-    """Whether a line is meant as a rank. One with a slip is, so that the slip is reported."""
+    """Whether a line is meant as a rank. A mistyped rank counts, so that its error is reported."""
     shown = [cell for cell in line.cells if cell != SPACE]
     if not shown:
         return in_box or bool(line.cells)
     dotted = EMPTY in line.cells
-    strange_share = len(line.strange) / len(shown)
+    unknown_share = len(line.unknown) / len(shown)
     if len(line.cells) == width:
         all_alike = len(set(line.cells)) == 1
-        narrow_with_a_square = width <= NARROW_BOARD and strange_share < 1
-        return dotted or strange_share <= 1 / 2 or all_alike or narrow_with_a_square
-    begins_with_a_rank = len(line.cells) > width and not {*line.strange} & {*line.cells[:width]}
-    return begins_with_a_rank or strange_share <= (1 / 3 if dotted else 1 / 5)
+        narrow_with_a_square = width <= NARROW_BOARD and unknown_share < 1
+        return dotted or unknown_share <= 1 / 2 or all_alike or narrow_with_a_square
+    begins_with_a_rank = len(line.cells) > width and not {*line.unknown} & {*line.cells[:width]}
+    return begins_with_a_rank or unknown_share <= (1 / 3 if dotted else 1 / 5)
 
 
 def _could_be_rank(line: Line, width: int, has_short_ranks: bool) -> bool:
-    """Whether a skipped line is about as wide as a rank, or has a rank's squares in a row."""
+    """Whether a skipped line is about as wide as a rank, or contains a whole rank."""
     shortest = 1 if has_short_ranks else width - 1
-    squares = "".join(" " if cell in line.strange else "x" for cell in line.cells)
+    squares = "".join(" " if cell in line.unknown else "x" for cell in line.cells)
     return shortest <= len(line.cells) <= width + 1 or "x" * width in squares

@@ -11,7 +11,7 @@ from saitan.models.families.board.records.game_state import (
     GAME,
     OPENING_BOARD,
     SQUARES,
-    Match,
+    GameState,
     numbered_lines,
 )
 
@@ -55,9 +55,11 @@ LISTED_PIECE = re.compile(r"(\d\d)(..)")
 
 @dataclass
 class Record:
-    """The first game of a file: its start, and each move after its place."""
+    """The first game of a file: its start, and its moves with their line numbers."""
 
-    match: Match = field(default_factory=lambda: Match(EMPTY * SQUARES, Counter(), white=False))
+    match: GameState = field(
+        default_factory=lambda: GameState(EMPTY * SQUARES, Counter(), white=False)
+    )
     moves: list[tuple[str, str]] = field(default_factory=list)
     games: int = 0
     """How many games the file holds."""
@@ -99,7 +101,7 @@ def _add(game: Record, number: int, statement: str) -> None:
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
-    """Each statement but the headers and comments, after the number of its line."""
+    """The line number and the text of each statement, except headers and comments."""
     for number, line in numbered_lines(text.upper()):
         in_header = False
         for statement in map(str.strip, line.split(",")):
@@ -114,7 +116,7 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
                 yield number, statement
 
 
-def play_move(match: Match, written: str) -> None:
+def play_move(match: GameState, written: str) -> None:
     move = MOVE.fullmatch(written)
     if not move or move["piece"] not in PIECES:
         raise MoveError("it is not a move")
@@ -127,7 +129,7 @@ def play_move(match: Match, written: str) -> None:
     match.play(UNPROMOTED[landed] if promotes else landed, origin, target, promotes)
 
 
-def _set_up(match: Match, statement: str) -> None:
+def _set_up(match: GameState, statement: str) -> None:
     """Carry out a statement that places pieces."""
     rank = RANK.fullmatch(statement)
     listed = PIECE_LIST.fullmatch(statement)
@@ -144,14 +146,14 @@ def _set_up(match: Match, statement: str) -> None:
             _place(match, listed["side"], digits, code)
 
 
-def _set_rank(match: Match, rank: int, squares: str) -> None:
+def _set_rank(match: GameState, rank: int, squares: str) -> None:
     first = FULL_SIDE * (rank - 1)
     for square, (side, code) in enumerate(SQUARE.findall(squares), first):
         symbol = _owned(side, PIECES[code]) if side else EMPTY
         match.board = put(match.board, square, symbol)
 
 
-def _place(match: Match, side: str, digits: str, code: str) -> None:
+def _place(match: GameState, side: str, digits: str, code: str) -> None:
     if code == ALL_THE_REST:
         placed = [*match.board, *match.hands.elements()]
         rest = FULL_SET - Counter(unpromoted(symbol).upper() for symbol in placed)

@@ -26,12 +26,12 @@ from saitan.models.families.board.pieces import (
 GAME = Game(FULL_SIDE, FULL_SIDE, SHOGI, shogi=True)
 SQUARES = FULL_SIDE * FULL_SIDE
 OPENING_BOARD = "".join(read_rows(OPENING, SHOGI))
-BARE = Movement(GAME, EMPTY * SQUARES)
-"""For how the pieces move. It knows of no piece that stands still."""
+MOVEMENT = Movement(GAME, EMPTY * SQUARES)
+"""How the pieces move on a 9x9 board, with no test for check."""
 
 
 @dataclass
-class Match:
+class GameState:
     """A game in progress. White's moves are judged as Black's, on the board turned round."""
 
     board: str
@@ -84,7 +84,7 @@ class Match:
         name = SHOGI[symbol].name
         if self._seen(origin) not in self._reaching(symbol, self._seen(target)):
             raise MoveError(f"no {name} can go from {GAME.usi(origin)} to {GAME.usi(target)}")
-        if promotes and BARE.forms(symbol, self._seen(origin), self._seen(target)) == symbol:
+        if promotes and MOVEMENT.forms(symbol, self._seen(origin), self._seen(target)) == symbol:
             raise MoveError(f"the {name} cannot promote on this move")
         if self.board[target] != EMPTY:
             self.hands[self._owned(unpromoted(self.board[target]))] += 1
@@ -107,7 +107,7 @@ class Match:
         view = self._view()
         if view[target].isupper() or view[target] == "k":
             return []
-        return BARE.origins(put(view, target, EMPTY), symbol, target)
+        return MOVEMENT.origins(put(view, target, EMPTY), symbol, target)
 
 
 def turned(board: str) -> str:
@@ -121,7 +121,7 @@ def in_check(board: str) -> bool:
     for king in kings:
         lifted = put(board, king, EMPTY)
         for square, symbol in enumerate(board):
-            if symbol.islower() and king in BARE.targets(lifted, symbol, square):
+            if symbol.islower() and king in MOVEMENT.targets(lifted, symbol, square):
                 return True
     return False
 
@@ -132,6 +132,6 @@ def fits_a_record(game: Game, board: str) -> bool:
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """A record's lines, stripped and in half-width characters, each after its number."""
+    """A record's lines with their numbers, stripped and in half-width characters."""
     lines = unicodedata.normalize("NFKC", text).split("\n")
     return enumerate(map(str.strip, lines), 1)

@@ -8,7 +8,7 @@ from saitan.models.families.board import japanese
 from saitan.models.families.board.japanese import MARKS
 from saitan.models.families.board.records.game_state import (
     GAME,
-    Match,
+    GameState,
     numbered_lines,
 )
 
@@ -59,7 +59,7 @@ def main_line(text: str) -> Iterator[tuple[int, str]]:
             raise InputError(f"line {number}: {quoted(unspaced)} is not a move")
 
 
-def play_move(match: Match, written: str) -> None:
+def play_move(match: GameState, written: str) -> None:
     if written[0] in MARKS:
         match.white = written[0] in japanese.WHITE_MARKS
     if written.lstrip(MARKS) == PASS:

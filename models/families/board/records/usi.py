@@ -4,7 +4,7 @@ import re
 
 from saitan.models.errors import MoveError
 from saitan.models.families.board.pieces import SHOGI
-from saitan.models.families.board.records.game_state import GAME, Match
+from saitan.models.families.board.records.game_state import GAME, GameState
 
 ENDINGS = "resign|win|lose|draw|rep_draw|timeout|break"
 MOVE = re.compile(
@@ -12,7 +12,7 @@ MOVE = re.compile(
 )
 
 
-def play_move(match: Match, written: str) -> None:
+def play_move(match: GameState, written: str) -> None:
     move = MOVE.fullmatch(written.lower())
     if not move:
         raise MoveError("it is not a move")

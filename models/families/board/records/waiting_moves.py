@@ -12,7 +12,7 @@ from saitan.models.errors import InputError, MoveError
 from saitan.models.families.board import japanese
 from saitan.models.families.board.pieces import EMPTY
 from saitan.models.families.board.records import csa, kif, usi
-from saitan.models.families.board.records.game_state import Match
+from saitan.models.families.board.records.game_state import GameState
 
 
 def without_waiting(start: str, drawn: str | None, written: list[str]) -> list[str]:
@@ -39,7 +39,7 @@ def without_waiting(start: str, drawn: str | None, written: list[str]) -> list[s
 
 
 def _with_white_as_drawn(start: str, drawn: str) -> str:
-    """The puzzle's Black pieces, with the record's White ones, which may not be the puzzle's."""
+    """A board with Black's pieces as in the puzzle, and White's as the record draws them."""
     if len(drawn) != len(start):
         return start
     squares = []
@@ -51,11 +51,11 @@ def _with_white_as_drawn(start: str, drawn: str) -> str:
     return "".join(squares)
 
 
-def _played_quietly(board: str, move: str) -> Match | None:
+def _played_quietly(board: str, move: str) -> GameState | None:
     """The game after a move by either side. None if it captures, or if White promotes."""
     play, sides = _how_to_play(move)
     for white in sides:
-        match = Match(board, Counter(), white)
+        match = GameState(board, Counter(), white)
         try:
             play(match, move)
         except (InputError, MoveError):
@@ -66,8 +66,8 @@ def _played_quietly(board: str, move: str) -> Match | None:
     return None
 
 
-def _how_to_play(move: str) -> tuple[Callable[[Match, str], None], list[bool]]:
-    """The player of the move's notation, and whose turn to try, where the move does not say."""
+def _how_to_play(move: str) -> tuple[Callable[[GameState, str], None], list[bool]]:
+    """The function that plays this notation, and the values of `white` to try with it."""
     if csa.MOVE.fullmatch(move):
         return csa.play_move, [False]
     in_japanese = japanese.MOVE.fullmatch(move)

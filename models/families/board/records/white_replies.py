@@ -11,10 +11,16 @@ from typing import NamedTuple
 
 from saitan.models.errors import InputError
 from saitan.models.families.board.pieces import EMPTY, Move, put
-from saitan.models.families.board.records.game_state import BARE, GAME, SQUARES, in_check, turned
+from saitan.models.families.board.records.game_state import (
+    GAME,
+    MOVEMENT,
+    SQUARES,
+    in_check,
+    turned,
+)
 
 WAITERS = "kgⓟⓛⓝⓢsrbⓡⓑ"
-"""The pieces that can come back to a square, in the order in which they are asked."""
+"""The pieces that can return to a square, in order of preference."""
 KINGS_SQUARE = GAME.usi_square("5a")
 
 
@@ -31,7 +37,7 @@ class Waiting(NamedTuple):
 
 class _Route(NamedTuple):
     strayed: int
-    """The distances from home, summed. The least gives the quietest record."""
+    """The sum of its distances from its first square. The route with the least is chosen."""
     squares: tuple[int, ...]
 
 
@@ -112,7 +118,7 @@ class _Waiter:
         """The routes after one more move, which comes just before Black's `turn`."""
         longer: dict[int, _Route] = {}
         for route in sorted(routes.values()):
-            for target in BARE.targets(self.boards[turn], self.symbol, route.squares[-1]):
+            for target in MOVEMENT.targets(self.boards[turn], self.symbol, route.squares[-1]):
                 if target not in longer:
                     strayed = route.strayed + self._distance(target)
                     longer[target] = _Route(strayed, (*route.squares, target))
@@ -130,7 +136,7 @@ class _Waiter:
         """Whether Black's move is still legal with the waiter on a square."""
         origin, target, _ = self.moves[turn]
         before = put(self.boards[turn], square, self.symbol)
-        if target not in BARE.targets(before, before[origin], origin):
+        if target not in MOVEMENT.targets(before, before[origin], origin):
             return False
         return not in_check(put(self.boards[turn + 1], square, self.symbol))
 

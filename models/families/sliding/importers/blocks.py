@@ -1,4 +1,4 @@
-"""Sliding blocks as people type them, and the slips that would make another puzzle of them."""
+"""Sliding blocks as people type them. Mistakes that would change the puzzle are refused."""
 
 import json
 import re
@@ -82,7 +82,7 @@ def with_wide_spaces_as_gaps(board: object) -> list[str] | None:
 
 
 def check_for_a_gap(start: Grid) -> None:
-    """Nobody sets a puzzle in which nothing can move: the gaps were written in some other way."""
+    """Refuse a board with no empty cell, since its gaps must have been written wrongly."""
     count = _count(start)
     if count[EMPTY] > 0:
         return

@@ -35,7 +35,7 @@ _DATABASE_ROW = rf"(?:\d+[\s,]+)?({_CELLS})(?:[\s,]+\d+)?"  # moves, board, posi
 _WHOLE_LINE = rf"{_DATABASE_ROW}|[\w.#*-]{{6}}(?:[\s,/]+[\w.#*-]{{6}}){{5}}|\S(?:[\s,]+\S){{35}}"
 _RED_CAR = "AA|XX|RR|rr"
 _COMMENT = r"#|#+\s.*|(;|//|```).*"
-# A row, a board, or a board in six groups. None is a comment, though a wall may begin it.
+# A row, a board, or a board in six groups. A '#' before one of these is a wall, not a comment.
 _SPACED_CELLS = r"\S(?:\s+\S){5}|\S(?:\s+\S){35}|\S{6}(?:\s+\S{5,7}){5}"
 
 
@@ -105,7 +105,7 @@ def _may_have_a_car_named_o(rows: list[str], width: int) -> bool:
 
 
 def _red_car(board: Grid, cells: str) -> tuple[str, bool]:
-    """The car that is meant to be red, and whether anything but the convention decided that."""
+    """The red car's name, and whether that is a guess which the verdict must name."""
     level_rows = {
         name: places[0][0] + 1 for name, places in cells_by_sign(board).items() if is_level(places)
     }

@@ -52,7 +52,7 @@ def tiles_line(line: str) -> Keys:
 
 
 def _cells_of_a_line(line: str) -> list[int]:
-    """One row of a larger board is not taken for a board."""
+    """The numbers of a whole board on one line. What may be one row of a board is refused."""
     rows = _rows_of_text(line) if _is_tiles(line) else []
     cells = [_number(cell) for row in rows for cell in row]
     if not cells or sorted(cells) != list(range(len(cells))):
@@ -65,7 +65,7 @@ def _cells_of_a_line(line: str) -> list[int]:
 
 
 def _label_and_board(text: str) -> tuple[str, str]:
-    """The label is empty unless the text is one line, and is a whole board only without it."""
+    """Split a label such as `Korf 7:` off a line, if that is needed to leave a whole board."""
     line = unicodedata.normalize("NFKC", text).strip()
     if "\n" not in line and len(line) <= LONGEST_LINE:
         for pattern in ("", *_LABELS):
@@ -109,14 +109,14 @@ def import_tiles(typed: Keys, folder: Path | None) -> Imported:
         with at("start"):
             start = tile_rows(keys["start"], alike)
         if ends:
-            _doubt_the_usual_goal(start)
+            _refuse_if_the_gap_belongs_first(start)
         keys["goal"] = in_order(start)
         assumed.append("the goal is the tiles in order with the gap last")
     return Imported(keys, assumed=tuple(assumed))
 
 
 def _drop_the_label(keys: Keys) -> list[str]:
-    """Take a number or a name off the start. Give a clause if that number could be a tile."""
+    """Remove a number or a name before the start. Return an assumption if it could be a tile."""
     if not isinstance(keys["start"], str) or keys.get("alike"):
         return []
     label, board = _label_and_board(keys["start"])
@@ -133,8 +133,8 @@ def _drop_the_label(keys: Keys) -> list[str]:
     return ["the first number is no tile"] if int(number) in (len(cells), cells[-1]) else []
 
 
-def _doubt_the_usual_goal(rows: list[list[int]]) -> None:
-    """Many collections put the gap first. On an even width that can turn the answer round."""
+def _refuse_if_the_gap_belongs_first(rows: list[list[int]]) -> None:
+    """Refuse a shuffled start that is solvable only if the goal has the gap first, as Korf's do."""
     cells = [cell for row in rows for cell in row]
     if len(rows[0]) % 2 or len(rows) % 2 or sorted(cells) != list(range(len(cells))):
         return
@@ -215,7 +215,7 @@ def _number(cell: object) -> int:
 
 
 def _has_rows_for(board: Sequence[Sized], cells: int) -> bool:
-    """Whether one end of the puzzle gives its shape to a flat list of so many cells."""
+    """Whether this board has rows and so many cells, so that a flat list can take its shape."""
     return len(board) > 1 and len(board) * len(board[0]) == cells
 
 

@@ -5,7 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from saitan.models.errors import InputError, quoted
-from saitan.models.families.sokoban.importers.rows import bare, is_row, is_wall_less_row, usual_rows
+from saitan.models.families.sokoban.importers.rows import (
+    is_row,
+    is_wall_less_row,
+    usual_rows,
+    without_comment,
+)
 from saitan.models.families.sokoban.level import MAX_SIDE, read_level
 
 MAX_LEVELS = 200_000
@@ -19,11 +24,11 @@ class Board:
         self.end = end
         self.lines = lines[first:end]
         self.cut = cut
-        """A line among them that is no row."""
+        """The index of a line among them that is not a row, if there is one."""
 
     @cached_property
     def signs(self) -> str:
-        return "".join(bare(line) for line in self.lines if is_row(line))
+        return "".join(without_comment(line) for line in self.lines if is_row(line))
 
     @cached_property
     def has_player(self) -> bool:
@@ -35,7 +40,7 @@ class Board:
 
     @property
     def is_decoration(self) -> bool:
-        """Whether it is a rule or a banner: only walls, or too low for its dots to be targets."""
+        """Whether it is a separator or a banner: only walls, or too few rows to be a level."""
         is_low = sum(map(is_row, self.lines)) < 3 and not re.search("[@+$|]", self.signs)
         return self.is_only_walls or is_low
 
@@ -104,7 +109,7 @@ def _comment_blocks(lines: Sequence[str]) -> set[int]:
 
 
 def _continues(lines: Sequence[str], pieces: Sequence[Board], run: Board) -> bool:
-    """Whether a run of rows is more of the level that `pieces` begin."""
+    """Whether a run of rows belongs to the same damaged level as the runs in `pieces`."""
     last = pieces[-1]
     if len(pieces) > MAX_SIDE or (run.has_player and any(piece.has_player for piece in pieces)):
         return False
@@ -120,7 +125,7 @@ def _continues(lines: Sequence[str], pieces: Sequence[Board], run: Board) -> boo
 def _is_walled_off(upper: Board, lower: Board) -> bool:
     """Whether one ends with a wall and the other begins with one, as two whole levels do."""
     facing = upper.lines[-1], lower.lines[0]
-    return all(re.fullmatch(r"[-_\s]*#+[-_]*", bare(row)) for row in facing)
+    return all(re.fullmatch(r"[-_\s]*#+[-_]*", without_comment(row)) for row in facing)
 
 
 def _joined(lines: Sequence[str], pieces: Sequence[Board]) -> Board:

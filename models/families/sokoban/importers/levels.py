@@ -11,7 +11,7 @@ from saitan.models.families.sokoban.importers.titles import safe_title, titles_o
 from saitan.models.families.sokoban.level import read_level, rows_of
 from saitan.models.formats import fields
 from saitan.models.formats.imported import Imported
-from saitan.models.formats.levels import Member
+from saitan.models.formats.levels import LevelEntry
 from saitan.models.puzzle import Keys
 
 _NUMBER = re.compile(r"(?i)(?:level|maze|puzzle|no\.)?[\s#:]*([0-9]{1,9})\.?")
@@ -33,7 +33,7 @@ def import_level(keys: Keys, folder: Path | None) -> Imported:
     return Imported(keys | {"start": rows}, tuple(notes), tuple(assumed))
 
 
-def levels(text: str, is_certain: bool) -> list[Member]:
+def levels(text: str, is_certain: bool) -> list[LevelEntry]:
     """A file's levels. Unless it is certain to be Sokoban, something in it must show that."""
     members = _levels_in_xml(text) if slc.is_slc(text) else _levels_in_text(text, is_certain)
     if len(members) == 1:
@@ -41,17 +41,17 @@ def levels(text: str, is_certain: bool) -> list[Member]:
     return [_with_title_checked(member, number) for number, member in enumerate(members, 1)]
 
 
-def _levels_in_xml(text: str) -> list[Member]:
+def _levels_in_xml(text: str) -> list[LevelEntry]:
     elements = slc.level_elements(text)
     if not elements:
         raise InputError("there is no level in it: no <Level> element")
     return [
-        Member(level.line, _keys(level.attributes.get("id", ""), level.rows), level.fault)
+        LevelEntry(level.line, _keys(level.attributes.get("id", ""), level.rows), level.fault)
         for level in elements
     ]
 
 
-def _levels_in_text(text: str, is_certain: bool) -> list[Member]:
+def _levels_in_text(text: str, is_certain: bool) -> list[LevelEntry]:
     lines = text.split("\n")
     boards = boards_in(lines)
     if is_certain and not boards:
@@ -59,7 +59,7 @@ def _levels_in_text(text: str, is_certain: bool) -> list[Member]:
     if not is_certain and not any(map(_is_unmistakable, boards)):
         return []
     return [
-        Member(board.first + 1, _keys(title, list(board.lines)), board.fault)
+        LevelEntry(board.first + 1, _keys(title, list(board.lines)), board.fault)
         for board, title in zip(boards, titles_of(lines, boards), strict=True)
     ]
 
@@ -68,7 +68,7 @@ def _keys(title: str, rows: list[str]) -> Keys:
     return {"kind": "sokoban", "title": safe_title(title), "start": rows}
 
 
-def _with_title_checked(member: Member, number: int) -> Member:
+def _with_title_checked(member: LevelEntry, number: int) -> LevelEntry:
     """A title that is the level's number is dropped. One that is another number gets a note."""
     title = member.keys["title"]
     numbered = _NUMBER.fullmatch(title)

@@ -17,7 +17,7 @@ _WORD = re.compile(r"[^\W\d_pPbB]{2}|[^\W\d_]{3}")
 _WALLED_WITH_X = re.compile(r"X[X @+$*.&]+X")
 
 
-def bare(line: str) -> str:
+def without_comment(line: str) -> str:
     """A row in half-width signs, without a comment or blank space at its end."""
     if "＃" in line:
         line = unicodedata.normalize("NFKC", line)
@@ -25,10 +25,10 @@ def bare(line: str) -> str:
 
 
 def is_row(line: str) -> bool:
-    """Whether a line is meant for a row. One with a wrong sign is, so that its level is counted."""
+    """Whether a line is meant as a row. A mistyped row counts, so that its level is counted."""
     if _REMARK.match(line):
         return False
-    text = bare(line).lstrip()
+    text = without_comment(line).lstrip()
     if "#" not in text:
         return bool(_WALLED_WITH_X.fullmatch(text))
     if _NUMBERED_TITLE.fullmatch(text):
@@ -40,18 +40,18 @@ def is_row(line: str) -> bool:
 
 
 def is_wall_less_row(line: str) -> bool:
-    """Whether a line could be a row with no wall in it. It could also be a rule between levels."""
+    """Whether a line could be a row with no wall in it, or else a separator between levels."""
     return bool(re.fullmatch(r"[-_* ]+", line.strip()))
 
 
 def has_counts(lines: Sequence[str]) -> bool:
-    return any(re.search("[0-9]", bare(line)) for line in lines)
+    return any(re.search("[0-9]", without_comment(line)) for line in lines)
 
 
 def usual_rows(lines: Sequence[str]) -> list[str]:
     """The rows written out in the usual signs, with no margin. A wrong sign is left as it is."""
-    lines = [bare(line) for line in lines]
-    # Where rows share a line and spaces are floor, those that begin it belong to its first row.
+    lines = [without_comment(line) for line in lines]
+    # If a line holds several rows and uses spaces for floor, its leading spaces are floor too.
     if not any("|" in line and " " in line.lstrip() for line in lines):
         lines = _without_margin(lines)
     _refuse_line_numbers(lines)
@@ -72,7 +72,7 @@ def _without_margin(lines: Iterable[str]) -> list[str]:
 
 
 def _refuse_line_numbers(lines: Sequence[str]) -> None:
-    """They would be taken for counts of spaces, and shift each row further than the last."""
+    """Line numbers would be read as run lengths of spaces, and so would shift the rows."""
     starts = [re.match(r"\s*([0-9]{1,9})\s", line) for line in lines]
     numbers = [int(start[1]) for start in starts if start]
     if len(numbers) == len(lines) > 1 and numbers == [numbers[0] + n for n in range(len(lines))]:

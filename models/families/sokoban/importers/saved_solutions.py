@@ -44,7 +44,7 @@ def _among_notes(lines: Sequence[str]) -> list[list[str]]:
 
 
 def _sections(lines: Sequence[str]) -> list[list[str]]:
-    """What precedes the first heading, and what follows each. Comments and facts are left blank."""
+    """Split the lines at headings. Comments and lines such as `Author:` are made blank."""
     sections: list[list[str]] = [[]]
     text = without_comments(half_width("\n".join(lines)), str.split, lurd.is_steps)
     for line in map(str.strip, text.split("\n")):

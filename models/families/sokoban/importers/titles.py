@@ -18,7 +18,7 @@ def titles_of(lines: Sequence[str], boards: Sequence[Board]) -> list[str]:
     gaps = [[line.strip() for line in lines[a:b]] for a, b in zip(ends, firsts, strict=True)]
     above = [_above(gap, follows_a_board=n > 0) for n, gap in enumerate(gaps[:-1])]
     if len(boards) > 1 and gaps[0][-1:] == [""] and gaps[1][-1:] != [""]:
-        above[0] = []  # it stands apart as the others do not, so it is the file's own heading
+        above[0] = []  # only this title has a blank line after it, so it is the file's heading
     below = gaps[1:]
     keyed = _from_the_better_side(_keyed, above, below)
     plain = _from_the_better_side(_nearest, above, below)
@@ -26,7 +26,7 @@ def titles_of(lines: Sequence[str], boards: Sequence[Board]) -> list[str]:
 
 
 def _above(gap: list[str], follows_a_board: bool) -> list[str]:
-    """The last paragraph before a board, nearest line first, unless it clings to the one before."""
+    """The paragraph above a board, nearest line first, unless it belongs to the board before."""
     paragraphs = re.split(r"\n\n+", "\n".join(gap).rstrip("\n"))
     clings = follows_a_board and len(paragraphs) == 1 and gap and gap[0] and not gap[-1]
     return [] if clings else paragraphs[-1].split("\n")[::-1]
