@@ -31,7 +31,7 @@ COSTLY = SMALL.replace("metric\n0", "metric\n1").replace("1\nend_op", "5\nend_op
     ],
 )
 def test_sas_round_trip(tmp_path, puzzle, length):
-    exporting.export(puzzle, tmp_path / "p.sas", None)
+    exporting.export(puzzle, tmp_path / "p.sas")
     assert optimum(saitan.load(tmp_path / "p.sas")) == length
 
 
@@ -63,7 +63,7 @@ EXPORTED += [DATA / "typed" / name for name in ("tiles-line.toml", "hash.toml", 
 @pytest.mark.parametrize("name", EXPORTED)
 def test_a_plan_for_the_exported_task_solves_the_original_in_either_case(tmp_path, name):
     puzzle = saitan.load(name)
-    exporting.export(puzzle, tmp_path / "p.sas", None)
+    exporting.export(puzzle, tmp_path / "p.sas")
     plan = alone("bfs", saitan.load(tmp_path / "p.sas")).moves
     for fold in (str, str.lower, str.upper):
         assert judge_text(puzzle, fold("\n".join(plan)))[:3] == (len(plan), None, None)
@@ -73,7 +73,7 @@ def test_a_plan_for_the_exported_task_solves_the_original_in_either_case(tmp_pat
 @pytest.mark.parametrize("name", EXPORTED)
 def test_fast_downwards_plan_solves_the_original(tmp_path, name):
     puzzle = saitan.load(name)
-    exporting.export(puzzle, tmp_path / "p.sas", None)
+    exporting.export(puzzle, tmp_path / "p.sas")
     search = [DOWNWARD, "--search", "astar(blind())"]
     task = (tmp_path / "p.sas").read_bytes()
     subprocess.run(search, input=task, cwd=tmp_path, capture_output=True, check=True)

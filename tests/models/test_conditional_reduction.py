@@ -8,7 +8,7 @@ import pytest
 from oracles import shortest_plans
 
 from saitan.certificates.checker.justification import Rejected, justify
-from saitan.models.effect_conflicts import ClashFinder
+from saitan.models.effect_conflicts import ConflictFinder
 from saitan.models.errors import InputError
 from saitan.models.reduction import reduce
 from saitan.models.task import Action, ConditionalEffect, Task, Variable, holds
@@ -75,7 +75,7 @@ def test_the_clash_finder_agrees_with_trying_every_state():
         clash = any(
             len({x for when, _, x in effects if holds(when, state)}) > 1 for state in states
         )
-        assert (ClashFinder().clashing_variable(pre, effects) == 0) == clash
+        assert (ConflictFinder().conflicting_variable(pre, effects) == 0) == clash
         clashes += clash
     assert 200 < clashes < 800
 
@@ -83,4 +83,4 @@ def test_the_clash_finder_agrees_with_trying_every_state():
 def test_effects_too_tangled_to_compare_are_refused():
     effects = [({v: ONE, w: ONE}, 0, v) for v, w in combinations(range(80), 2)]
     with pytest.raises(InputError, match="comparisons, the limit"):
-        ClashFinder().clashing_variable({}, effects)
+        ConflictFinder().conflicting_variable({}, effects)

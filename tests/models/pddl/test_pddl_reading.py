@@ -196,7 +196,7 @@ def test_a_false_mutex_group_is_not_proved_and_would_not_pass_the_audit(monkeypa
 def test_an_action_that_grounding_lost_would_not_pass_the_audit(tmp_path, monkeypatch):
     def without_the_first(problem, budget):
         whole = grounding.ground(problem, budget)
-        return grounding.Ground(whole.facts, whole.plain.start, whole.actions[1:])
+        return grounding.Ground(whole.facts, whole.start, whole.actions[1:])
 
     monkeypatch.setattr(encoding, "ground", without_the_first)
     with pytest.raises(InternalError, match="the plain rules allow"):
