@@ -23,14 +23,20 @@ def run(job: RulesJob) -> Iterator[Report]:
     ways: dict[Hashable, Way] = {rules.start: (0, rules.start)}
     queues = {0: [rules.start]}  # one for each cost, since positions have no order
     costs = [0]  # the queues' keys, as a heap
+    checked = bound = 0
     while costs:
         cost = heappop(costs)
-        yield Report(f"{measure} {cost}, {len(ways):,} positions", lower_bound=cost, note=note)
+        # A bound too could rest on a position that the user's code has changed. Checking takes
+        # a pass over all the positions, so the bound rises only when they have grown by half.
+        if not rules.users_functions or len(ways) > 1.5 * checked:
+            rules.check_positions(ways)
+            checked, bound = len(ways), cost
+        yield Report(f"{measure} {cost}, {len(ways):,} positions", lower_bound=bound, note=note)
         for position in queues[cost]:  # free moves lengthen the queue as it is read
             if has_costs and ways[position][0] < cost:  # it was queued again, for less
                 continue
             if rules.solved(position):
-                rules.check_search(ways, found_goal=True)
+                rules.check_positions(ways)
                 yield Report(lower_bound=cost, plan=_plan_to(position, rules, ways), note=note)
                 return
             for move, after in rules.moves(position):
@@ -46,7 +52,8 @@ def run(job: RulesJob) -> Iterator[Report]:
                     heappush(costs, total)
                 queues[total].append(after)
         del queues[cost]
-    rules.check_search(ways, found_goal=False)
+    rules.check_positions(ways)
+    rules.check_unsolvable()
     tried = f"all {len(ways):,} positions from the start were tried"
     yield Report(unsolvable=True, note=f"{tried}; {note}" if note else tried)
 

@@ -54,7 +54,7 @@ def dawdles(job):
 def spins(job):
     """It works hard, and gets nowhere."""
     while True:
-        yield Report("spinning")
+        yield Report("spinning", lower_bound=1)
         sum(range(10**6))
 
 

@@ -52,11 +52,14 @@ class Rules(ABC, Generic[P]):
             position = next(after for name, after in self.moves(position) if name == move)
             yield position
 
-    def check_search(self, reached: Collection[P], found_goal: bool) -> None:
-        """Raise InputError if a mistake in a user's functions has misled a search.
+    def check_positions(self, reached: Collection[P]) -> None:
+        """Raise InputError if a user's function has changed a key of this dict of positions.
 
-        A search calls this before its verdict, with the dict in which it keeps its positions.
+        A search calls this before it reports what it has found.
         """
+
+    def check_unsolvable(self) -> None:
+        """Raise InputError if a mistake in a user's functions may be why no goal was found."""
 
     def notes_on_search(self) -> Sequence[str]:
         """Notes for the result, once the searches have ended."""

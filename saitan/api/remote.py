@@ -1,7 +1,6 @@
 """`prove` through an executor: the whole proof is one job, which returns its certificate too."""
 
 import io
-import math
 import time
 from concurrent.futures import Executor
 from contextlib import closing
@@ -24,7 +23,7 @@ from saitan.proving.race import unproved
 from saitan.proving.result import Result
 from saitan.solvers.settings import Settings
 
-TO_ARRIVE = 1.5  # seconds past the time limit for the worker's bounds, since its clock starts later
+RETURN_SECONDS = 1.5  # past the time limit, for the worker's result to arrive
 STAYED_HERE = "the executor is not used: a puzzle with your own functions is proved in your process"
 
 
@@ -43,17 +42,18 @@ def prove_elsewhere(
 ) -> Result:
     check_destination(scheduler, executor)
     deadline = supervisor.limits.deadline
-    job = partial(_on_a_worker, wants_a_certificate=certificate is not None)
     began = time.monotonic()
+    ends_at = time.time() + deadline - began
+    job = partial(_on_a_worker, ends_at=ends_at, wants_a_certificate=certificate is not None)
 
     def wait() -> None:
         supervisor.progress("waiting", f"{time.monotonic() - began:.0f} s so far, for the worker")
-        if time.monotonic() > deadline + TO_ARRIVE:
+        if time.monotonic() > deadline + RETURN_SECONDS:
             raise LimitReachedError(Stop(Cause.TIME_LIMIT))
 
     try:
-        with workers_at(scheduler, executor, _seconds_until(deadline)) as workers:
-            call = proof_call(job, puzzle, replace(settings, time_limit=_seconds_until(deadline)))
+        with workers_at(scheduler, executor, deadline - began) as workers:
+            call = proof_call(job, puzzle, settings)
             if call is None:
                 result = prove_here(puzzle, settings, supervisor, certificate)
                 return replace(result, notes=(*result.notes, STAYED_HERE))
@@ -76,12 +76,11 @@ def prove_elsewhere(
     return with_certificate(result, io.BytesIO(outcome.certificate), certificate)
 
 
-def _seconds_until(deadline: float) -> float | None:
-    return None if deadline == math.inf else max(deadline - time.monotonic(), 0.01)
-
-
-def _on_a_worker(puzzle: Puzzle[Any], settings: Settings, wants_a_certificate: bool) -> _Proved:
-    supervisor = Supervisor(Limits(settings.time_limit, settings.memory_limit))
+def _on_a_worker(
+    puzzle: Puzzle[Any], settings: Settings, ends_at: float, wants_a_certificate: bool
+) -> _Proved:
+    """`ends_at` is by the calendar, so that time spent in a queue counts against the limit."""
+    supervisor = Supervisor(Limits(max(ends_at - time.time(), 0.01), settings.memory_limit))
     with TemporaryDirectory() as folder:
         path = Path(folder, "certificate.zip")
         result = prove_here(puzzle, settings, supervisor, path if wants_a_certificate else None)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from saitan.experiments.batch_puzzles import Inputs
-from saitan.experiments.journal import Journal, Key, proof_key, settings_key
+from saitan.experiments.journal import Journal
+from saitan.experiments.keys import Key, proof_key, settings_key
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.output import rows
@@ -32,9 +33,11 @@ def prove_in_a_batch(puzzle: Puzzle[Any], settings: Settings) -> Result:
     if puzzle.has_task:
         for name in first_engines(puzzle, settings, in_a_batch=True):
             POOL.preload(ENGINES[name].run, runs_programs=Takes.SAT_SOLVER in ENGINES[name].takes)
-    cores = 1 if settings.engines else 2  # the others have puzzles, but a cross-check needs two
+    # The other cores are busy with other puzzles, but a cross-check needs two engines.
+    cores = 1 if settings.engines else 2
     limits = Limits(settings.time_limit, settings.memory_limit, cores)
-    return for_sending(Race(puzzle, settings, Supervisor(limits, reuses_processes=True)).run())
+    supervisor = Supervisor(limits, reuses_processes=True)
+    return for_sending(Race(puzzle, settings, supervisor, in_a_batch=True).run())
 
 
 class Rows:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from saitan.experiments import runs
-from saitan.experiments.journal import Journal, Key, proof_key, settings_key
+from saitan.experiments.journal import Journal
+from saitan.experiments.keys import Key, proof_key, settings_key
 from saitan.experiments.methods import takes_a_seed
 from saitan.experiments.search_check import SearchCheck
 from saitan.jobs.mapping import Workers, map_jobs
@@ -62,24 +63,19 @@ class Grid:
             puzzle = self.puzzles[place.puzzle]
             if isinstance(puzzle, Stop):
                 continue
-            among_twins = self._among_twins(place.method, method_keys)
+            method = method_keys[place.method]
+            # Methods with equal settings are each measured. Their labels may change.
+            twin = [label for label in method_keys if method_keys[label] == method].index(
+                place.method
+            )
             key = self.keys[place] = proof_key(
-                puzzle, method_keys[place.method], place.puzzle, place.seed, among_twins, versions
+                puzzle, method, place.puzzle, place.seed, twin, versions
             )
             saved = journal.find(key, puzzle)
             if saved is not None:
                 self.runs[place] = runs.as_run(saved, place.method, self._settings(place))
         for place in list(self.runs):  # Ctrl-C shows the others as unchecked
             self._check(place)
-
-    def _among_twins(self, label: str, keys: Mapping[str, Key | None]) -> int | str:
-        """Methods with one key are each measured. Counting them lets a method be renamed.
-
-        Classes that a script made may differ in ways that no file shows, so those go by label.
-        """
-        if any(part.folder is None for part in self.methods[label].users_code):
-            return label
-        return [other for other in keys if keys[other] == keys[label]].index(label)
 
     def fill(self, workers: Workers, after_each: Callable[[], object]) -> None:
         def settle(place: Place, outcome: Any) -> None:

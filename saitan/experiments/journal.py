@@ -4,27 +4,21 @@ A journal has a line of JSON for each Result. Its `key` is a digest of all that 
 on. Its `digest` shows that the line is as it was written; a line without a true one is never used.
 """
 
-import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from saitan.jobs.release import RELEASE
+from saitan.experiments.keys import Key, digest_of
 from saitan.models.errors import InputError
-from saitan.models.formats.text import is_file
 from saitan.models.puzzle import Puzzle
 from saitan.output import files
 from saitan.processes.limits import Progress
 from saitan.processes.stops import Cause
 from saitan.proving.result import EngineResult, Result
-from saitan.solvers.bounded import user_code
-from saitan.solvers.bounded.schedules import schedule_text
-from saitan.solvers.bounded.user_code import UserCode
 from saitan.solvers.engine import Horizon
-from saitan.solvers.settings import Settings
 
 WORTH_ANOTHER_TRY = {
     Cause.CRASH,
@@ -35,64 +29,6 @@ WORTH_ANOTHER_TRY = {
     Cause.NO_MEMORY,
     Cause.FULL_DISK,
 }
-
-
-class Key(NamedTuple):
-    digest: str
-    has_users_code: bool
-    """Such code may read anything, so no digest can show that its Result still holds."""
-
-
-def settings_key(settings: Settings) -> Key | None:
-    """None if some of the user's code is in no file."""
-    files_named = _files_of(settings.users_code)
-    if files_named is None:
-        return None
-    files_named += [Path(word) for word in settings.sat_solver if is_file(word)]
-    model_spec = settings.model_spec
-    limits = settings.time_limit, settings.memory_limit, settings.cross_check_time
-    described = [
-        RELEASE,
-        settings.engines,
-        [None if limit is None else float(limit) for limit in limits],
-        settings.steers_the_solver,
-        settings.as_written.get("formulation"),
-        [row.name for row in model_spec.rules],
-        [part.name for part in settings.users_code],
-        schedule_text(settings.schedule),
-        settings.seed,
-        settings.params,
-        settings.sat_solver,
-        [_digest_of_file(path) for path in files_named],
-    ]
-    return Key(_digest(described), has_users_code=bool(files_named))
-
-
-def proof_key(puzzle: Puzzle[Any], settings: Key | None, *more: object) -> Key | None:
-    """By what the puzzle is, whatever its name. None if that cannot be told from data and files."""
-    if settings is None or not puzzle.has_task:
-        return None
-    functions = puzzle.plain.users_functions
-    files_named = _files_of(map(user_code.from_object, functions))
-    if files_named is None:
-        return None
-    code = [_digest_of_file(path) for path in files_named]
-    digest = _digest([puzzle.source, puzzle.notes, code, settings.digest, more])
-    return Key(digest, settings.has_users_code or bool(functions))
-
-
-def _files_of(parts: Iterable[UserCode]) -> list[Path] | None:
-    sources = [part.sources for part in parts]
-    return [path for each in sources for path in each] if all(sources) else None
-
-
-def _digest_of_file(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()
 
 
 def files_written(outputs: Sequence[Path]) -> list[Path]:
@@ -116,7 +52,9 @@ class Journal:
 
     def find(self, key: Key | None, puzzle: Puzzle[Any]) -> Result | None:
         if key is None:
-            self._say("work on `from_rules`, or on code that is in no file, is not saved")
+            self._say(
+                "work on `from_rules`, or on code that is not at the top of a file, is not saved"
+            )
             return None
         found = self.index.execute("SELECT line FROM lines WHERE key = ?", (key.digest,)).fetchone()
         if found is None:
@@ -131,11 +69,13 @@ class Journal:
 
     def add(self, key: Key | None, result: Result) -> None:
         causes = {name: engine._cause for name, engine in result.engines.items() if engine._cause}
-        if key is None or result.error or not WORTH_ANOTHER_TRY.isdisjoint(causes.values()):
+        if key is None or key.files_have_changed():
+            return
+        if result.error or not WORTH_ANOTHER_TRY.isdisjoint(causes.values()):
             return
         names = {name: cause.name for name, cause in causes.items()}
         entry = {"key": key.digest, **result.to_json(), "causes": names}
-        line = json.dumps(entry | {"digest": _digest(entry)})
+        line = json.dumps(entry | {"digest": digest_of(entry)})
         with files.writing(self.path), self.path.open("a", encoding="utf-8") as file:
             file.write("\n" + line)  # a line that a crash cut short must end first
 
@@ -175,7 +115,7 @@ def _keyed_lines(path: Path) -> Iterator[tuple[str, bytes]]:
                 entry = json.loads(line)
             except (ValueError, RecursionError):
                 continue
-            if isinstance(entry, dict) and entry.pop("digest", None) == _digest(entry):
+            if isinstance(entry, dict) and entry.pop("digest", None) == digest_of(entry):
                 yield entry["key"], line
 
 

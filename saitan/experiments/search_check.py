@@ -20,7 +20,7 @@ from saitan.proving.result import EngineResult, Run
 from saitan.solvers.engine import ENGINES
 from saitan.solvers.settings import Settings
 
-GLANCE = 3.0  # seconds for the likeliest search alone, which is enough for most puzzles
+FIRST_SEARCH_SECONDS = 3.0  # for the likeliest search alone, which is enough for most puzzles
 
 
 class SearchCheck:
@@ -46,8 +46,12 @@ class SearchCheck:
         if not run.is_decided and run.lower_bound == 0:
             return run
         engines = checkers(run.engine, self.puzzle)
-        if len(engines) > 1 and self.time_limit > GLANCE and not self._confirmed_by(run):
-            self._search(engines[:1], GLANCE)
+        if (
+            len(engines) > 1
+            and self.time_limit > FIRST_SEARCH_SECONDS
+            and not self._confirmed_by(run)
+        ):
+            self._search(engines[:1], FIRST_SEARCH_SECONDS)
         if engines and not self._confirmed_by(run):
             self._search(engines, self.time_limit)
         return replace(run, checked_by=self._confirmed_by(run))

@@ -1,6 +1,5 @@
 """Reach a Dask cluster, by its scheduler's address or through the caller's own executor."""
 
-import logging
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
@@ -8,6 +7,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from typing import Any
 
+import distributed
+
+from saitan.jobs.dask_watch import DaskWorkers, close_quietly
 from saitan.jobs.mapping import Workers
 from saitan.models.errors import InputError
 from saitan.processes.phases import Phase
@@ -18,19 +20,13 @@ LEAST_SECONDS = (
     1  # even with a shorter limit, since less cannot tell a wrong address from a slow one
 )
 CLOSE_SECONDS = 0.5
-TO_EXPLAIN = 0.5  # for Dask's own error, which says more
+OWN_ERROR_SECONDS = 0.5  # for Dask's own error, which says more
 
 
 @contextmanager
 def dask_workers(
     scheduler: str | None, executor: Executor | None, time_limit: float | None
 ) -> Iterator[Workers]:
-    try:
-        from saitan.jobs.dask_watch import DaskWorkers
-    except ImportError:
-        raise InputError(
-            'a cluster needs an extra: run pip install ".[dask]" in the project\'s folder'
-        ) from None
     with ExitStack() as stack:
         if executor is None:
             seconds = min(CONNECT_SECONDS, max(LEAST_SECONDS, time_limit or CONNECT_SECONDS))
@@ -44,9 +40,7 @@ def dask_workers(
 
 
 def _client_of(executor: Any) -> Any:
-    """The current client, if that is the executor's: it then knows a task which that sends."""
-    import distributed
-
+    """Dask's current client, if it owns this executor. A probe task shows whether it does."""
     with suppress(ValueError, RuntimeError):  # there is none, or the executor is shut down
         client = distributed.Client.current()  # type: ignore[no-untyped-call]
         key = f"saitan-{os.urandom(8).hex()}"
@@ -61,8 +55,6 @@ def _client_of(executor: Any) -> Any:
 @contextmanager
 def _connected(scheduler: str, seconds: float) -> Iterator[Any]:
     """A client of a scheduler that has a worker. Each of the two is waited for `seconds`."""
-    import distributed
-
     if not scheduler.strip():  # Dask would start a cluster of its own
         raise InputError("the scheduler's address is empty")
     try:
@@ -78,23 +70,12 @@ def _connected(scheduler: str, seconds: float) -> Iterator[Any]:
         yield client
     finally:
         with suppress(OSError):
-            _within(CLOSE_SECONDS, lambda: _close(client))
-
-
-def _close(client: Any) -> None:
-    """A client that is still calling a dead scheduler logs a traceback when it is closed."""
-    log = logging.getLogger("distributed.client")
-    level = log.level
-    log.setLevel(logging.CRITICAL)
-    try:
-        client.close()
-    finally:
-        log.setLevel(level)
+            _within(CLOSE_SECONDS, lambda: close_quietly(client))
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
     """Dask's own time-outs do not cover a peer that takes the connection and says nothing."""
     phase = Phase("connecting", call)
-    if not phase.done.wait(seconds + TO_EXPLAIN):
+    if not phase.done.wait(seconds + OWN_ERROR_SECONDS):
         raise TimeoutError(f"it did not answer in {seconds:g} s")
     return phase.result()

@@ -3,6 +3,7 @@
 A thread of its own asks the scheduler, so the caller waits for the network only at the first look.
 """
 
+import logging
 import pkgutil
 import threading
 import time
@@ -18,7 +19,7 @@ from saitan.jobs.worker import Done, IsWanted
 
 # Seconds.
 LOOK_EVERY = 0.5
-TO_RETURN = 5.0  # for the last worker, which its nanny may be restarting
+RESTART_SECONDS = 5.0  # for the last worker, which its nanny may be restarting
 SILENCE = 20.0  # a machine that loses its power or its network closes no connection
 
 Described = Mapping[str, Any]
@@ -43,9 +44,11 @@ class DaskWorkers:
         """Why some worker cannot run a job."""
         self.heartbeats: dict[str, float] = {}
         """Of each worker that was there at the last look."""
-        self.names_seen: set[str] = set()
+        self.under_way: set[Future[list[Done]]] = set()
+        self.arrived: set[str] = set()
+        """The names of those workers that the caller's cluster plans, and that have been seen."""
         self.empty_looks = 0
-        """How many in a row found no worker."""
+        """How many in a row found no worker, though one was needed."""
         self.silence = 0.0
         self.last_asked = time.monotonic()
         self.closed = threading.Event()
@@ -57,7 +60,10 @@ class DaskWorkers:
             pass
 
     def submit(self, run: Callable[[], list[Done]]) -> Future[list[Done]]:
-        future: Future[list[Done]] = self.executor.submit(run, pure=False)  # or none is run twice
+        # Without `pure=False`, Dask would give a job that is sent again its cached result.
+        future: Future[list[Done]] = self.executor.submit(run, pure=False)
+        self.under_way.add(future)
+        future.add_done_callback(self.under_way.discard)
         return future
 
     def failure(self, has_lost_a_job: bool) -> str | None:
@@ -97,7 +103,7 @@ class DaskWorkers:
         self.address = asked.result()
         connect: Any = distributed.Client
         self.client = connect(self.address, set_as_default=False)
-        stack.callback(self.client.close)
+        stack.callback(close_quietly, self.client)
 
     def _look(self) -> str | None:
         """Take stock of the workers. Returns the cause if they have all gone."""
@@ -106,17 +112,19 @@ class DaskWorkers:
         newcomers = {at: workers[at] for at in workers.keys() - self.heartbeats.keys()}
         self.unfit = self.unfit or self._refusal(newcomers)
         heartbeats = {address: worker["last_seen"] for address, worker in workers.items()}
-        self.names_seen.update(str(worker["name"]) for worker in workers.values())
-        # The caller's own cluster may plan workers that have yet to start.
-        planned = map(str, getattr(self.client.cluster, "plan", ()))
-        are_expected = not workers and not self.names_seen.issuperset(planned)
-        if heartbeats != self.heartbeats or are_expected:
+        # The caller's own cluster may plan workers that have yet to start, or none while idle.
+        planned = set(map(str, getattr(self.client.cluster, "plan", ())))
+        self.arrived = planned & self.arrived.union(str(each["name"]) for each in workers.values())
+        may_be_empty = not workers and (planned != self.arrived or not self.under_way)
+        if heartbeats != self.heartbeats or may_be_empty:
             self.silence = 0.0
         self.heartbeats = heartbeats
         self.slots = sum(worker["nthreads"] for worker in workers.values()) or None
-        self.empty_looks = 0 if workers or are_expected else self.empty_looks + 1
-        if self.empty_looks * LOOK_EVERY >= TO_RETURN:
-            return f"the Dask scheduler at {self.address} has lost its last worker"
+        self.empty_looks = 0 if workers or may_be_empty else self.empty_looks + 1
+        if self.empty_looks * LOOK_EVERY >= RESTART_SECONDS:
+            return (
+                f"the Dask scheduler at {self.address} has lost its last worker, or never had one"
+            )
         return None
 
     def _refusal(self, newcomers: Mapping[str, Described]) -> str | None:
@@ -144,6 +152,17 @@ class DaskWorkers:
             pkgutil.resolve_name, name, workers=addresses, on_error="return"
         )
         return answers
+
+
+def close_quietly(client: Any) -> None:
+    """A client that is still calling a dead scheduler logs a traceback when it is closed."""
+    log = logging.getLogger("distributed.client")
+    level = log.level
+    log.setLevel(logging.CRITICAL)
+    try:
+        client.close()
+    finally:
+        log.setLevel(level)
 
 
 def _is_wanted() -> bool:

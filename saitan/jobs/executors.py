@@ -4,8 +4,9 @@ import os
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from concurrent import futures
+from concurrent.futures import Executor, Future
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from tempfile import NamedTemporaryFile
 
@@ -19,21 +20,13 @@ from saitan.models.errors import InputError, quoted
 from saitan.processes.limits import usable_cores
 from saitan.processes.process_pool import POOL
 
-# At exit Python waits for a thread pool's work before it runs `atexit`, so a batch that a script
-# has forgotten would run to its end. This hook runs first; `concurrent.futures` uses it too.
-_EXITING = threading.Event()
-threading._register_atexit(_EXITING.set)  # type: ignore[attr-defined]
 
+class ExecutorWorkers:
+    """The `Workers` of any executor but Dask's."""
 
-class AnyWorkers:
-    """A future that has begun cannot be cancelled, so its job watches a file of the caller's.
-
-    That reaches threads and processes of this machine. Elsewhere a job runs to its time limit.
-    """
-
-    def __init__(self, executor: Executor, flag: str, is_local: bool) -> None:
+    def __init__(self, executor: Executor, is_wanted: IsWanted, is_local: bool) -> None:
         self.executor = executor
-        self.is_wanted: IsWanted = partial(_is_wanted, socket.gethostname(), os.getpid(), flag)
+        self.is_wanted = is_wanted
         self.is_local = is_local
         self.slots: int | None = getattr(executor, "_max_workers", None)
 
@@ -43,12 +36,6 @@ class AnyWorkers:
     def failure(self, has_lost_a_job: bool) -> str | None:
         """A pool that is broken says so when a lost job is sent again."""
         return None
-
-
-def _is_wanted(host: str, caller: int, flag: str) -> bool:
-    if socket.gethostname() != host:
-        return True
-    return os.path.exists(flag) and psutil.pid_exists(caller) and not _EXITING.is_set()
 
 
 def check_destination(scheduler: str | None, executor: Executor | None) -> None:
@@ -69,14 +56,38 @@ def workers_at(
     """
     with ExitStack() as stack:
         stack.callback(POOL.clear)
-        is_dask = type(executor).__module__.startswith("distributed.")
-        if scheduler is not None or is_dask:
-            from saitan.jobs.dask_cluster import dask_workers
-
+        if scheduler is not None or type(executor).__module__.startswith("distributed."):
+            try:
+                from saitan.jobs.dask_cluster import dask_workers
+            except ImportError:
+                advice = 'run pip install ".[dask]" in the project\'s folder'
+                raise InputError(f"a cluster needs an extra: {advice}") from None
             yield stack.enter_context(dask_workers(scheduler, executor, time_limit))
-            return
-        pool = executor or stack.enter_context(ThreadPoolExecutor(usable_cores()))
-        flag = stack.enter_context(
-            NamedTemporaryFile(prefix="saitan-", dir=disk.temporary_folder())
-        )
-        yield AnyWorkers(pool, flag.name, is_local=executor is None)
+        elif executor is None:
+            pool = stack.enter_context(futures.ThreadPoolExecutor(usable_cores()))
+            called_off = threading.Event()
+            _on_leaving(stack, called_off.set)
+            yield ExecutorWorkers(pool, lambda: not called_off.is_set(), is_local=True)
+        else:
+            flag = stack.enter_context(NamedTemporaryFile(dir=disk.temporary_folder()))
+            _on_leaving(stack, flag.close)
+            is_wanted = partial(_flag_is_up, socket.gethostname(), os.getpid(), flag.name)
+            yield ExecutorWorkers(executor, is_wanted, is_local=False)
+
+
+def _on_leaving(stack: ExitStack, call_off: Callable[[], None]) -> None:
+    """Call off the jobs when the block ends, or when Python exits with a batch forgotten.
+
+    Python waits for an executor's jobs before it runs `atexit`. This hook runs before that wait.
+    """
+    stack.callback(call_off)
+    with suppress(RuntimeError):  # Python is exiting already
+        threading._register_atexit(call_off)  # type: ignore[attr-defined]
+
+
+def _flag_is_up(host: str, caller: int, flag: str) -> bool:
+    """A future that has begun cannot be cancelled, so its job watches a file of the caller's.
+
+    That reaches threads and processes of this machine. Elsewhere a job runs to its time limit.
+    """
+    return socket.gethostname() != host or (os.path.exists(flag) and psutil.pid_exists(caller))

@@ -46,7 +46,7 @@ class CalledOffError(Exception):
 
 
 def run_chunk(release: str, calls: Sequence[Call], is_wanted: IsWanted) -> list[Done]:
-    """Run the first of the calls, which is all of them unless they take long."""
+    """Run the calls in order, and begin no more after LONGEST seconds."""
     if release != RELEASE:  # checked for each chunk, since a worker may join at any time
         worker = f"{socket.gethostname()} (process {os.getpid()})"
         raise ClusterError(mismatch(worker, RELEASE, release))

@@ -17,7 +17,7 @@ from saitan.models.errors import InputError, InternalError
 from saitan.processes.stops import Cause, Stop
 
 PIPE_THREAD = "pipe"  # the name of each thread that only looks after other processes
-TO_FINISH = 0.1  # seconds for a job's threads to end after it
+JOIN_SECONDS = 0.1  # seconds for a job's threads to end after it
 
 # Bytes by which a process may grow and be reused. More would count against the next job's limit.
 MOST_GROWTH = 48 * 2**20
@@ -104,14 +104,15 @@ def main(folder: str | None, stays: bool) -> None:
         orders: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         listen = partial(_listen, inbox, job, orders, folder)
         threading.Thread(target=listen, name=PIPE_THREAD, daemon=True).start()
-        wear = _Wear() if stays else None
+        growth_so_far = _MemoryGrowth() if stays else None
         cpu_before = 0.0
         while True:
             for message in messages(target, job):
                 if isinstance(message, Ended):
                     message = message._replace(
                         cpu_seconds=_cpu_seconds() - cpu_before,
-                        is_reusable=wear is not None and wear.allows_reuse(job, message),
+                        is_reusable=growth_so_far is not None
+                        and growth_so_far.allows_reuse(job, message),
                     )
                 pickle.dump(message, outbox, pickle.HIGHEST_PROTOCOL)
                 outbox.flush()
@@ -124,7 +125,7 @@ def main(folder: str | None, stays: bool) -> None:
     os._exit(0)
 
 
-class _Wear:
+class _MemoryGrowth:
     """What the jobs so far have left behind in this process."""
 
     def __init__(self) -> None:
@@ -146,7 +147,7 @@ class _Wear:
 def _has_a_thread_at_work() -> bool:
     for thread in threading.enumerate():
         if thread is not threading.main_thread() and thread.name != PIPE_THREAD:
-            thread.join(TO_FINISH)
+            thread.join(JOIN_SECONDS)
             if thread.is_alive():
                 return True
     return False

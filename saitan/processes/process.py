@@ -32,7 +32,7 @@ from saitan.processes.stops import Cause, Stop
 
 LOG_TAIL = 300  # bytes
 BACKLOG = 500  # unread messages; more would still be being read after a limit
-TO_NOTICE = 0.2  # seconds for a thread to see that it was stopped, before it is interrupted
+STOP_SECONDS = 0.2  # seconds for a thread to see that it was stopped, before it is interrupted
 _BOOT = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]);"
     "from saitan.processes import child; child.main(*json.loads(sys.argv[2]))"
@@ -203,5 +203,5 @@ class Thread:
         if self.stopped:
             return
         self.stopped = True
-        if not self.phase.done.wait(TO_NOTICE):
+        if not self.phase.done.wait(STOP_SECONDS):
             self.phase.abandon()

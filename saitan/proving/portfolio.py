@@ -39,66 +39,66 @@ class Step(NamedTuple):
     """Why it is to be stopped. None if it is to be started."""
 
 
-def next_step(lineup: Lineup, race: Standings) -> Step | None:
+def next_step(lineup: Lineup, state: Standings) -> Step | None:
     """The engine to start or to stop now, if there is one. Ask again once that is done."""
     if lineup.is_adaptive:
-        for name in race.trying:
-            if ENGINES[name].method in race.proved_methods:
+        for name in state.trying:
+            if ENGINES[name].method in state.proved_methods:
                 return Step(name, Stop(Cause.NOT_NEEDED, "another engine of its method finished"))
-        newcomer = _newcomer(lineup, race)
+        newcomer = _newcomer(lineup, state)
         if newcomer is not None:
             return Step(newcomer)
-    stop = _reason_to_end(lineup, race)
-    needless = [name for name in race.trying if not _owes_evidence(name, lineup, race)]
+    stop = _reason_to_end(lineup, state)
+    needless = [name for name in state.trying if not _owes_evidence(name, lineup, state)]
     if stop is not None and needless:
         return Step(needless[0], stop)
     if not lineup.is_adaptive:
         return None
-    return _hopeless(race) or _free_a_core(lineup, race)
+    return _hopeless(state) or _free_a_core(lineup, state)
 
 
-def cross_check_time(lineup: Lineup, race: Standings) -> float:
+def cross_check_time(lineup: Lineup, state: Standings) -> float:
     """The longest that the other engines get, from the first proof."""
     if lineup.cross_check_time is not None:
         return lineup.cross_check_time
     if lineup.is_adaptive:
-        return max(CROSS_CHECK_TIME, _patience(lineup, race))
-    only_bounded = all(ENGINES[name].bounded for name in race.trying)
-    return LEAST_WAIT if race.status == "unsolvable" and only_bounded else CROSS_CHECK_TIME
+        return max(CROSS_CHECK_TIME, _patience(lineup, state))
+    only_bounded = all(ENGINES[name].bounded for name in state.trying)
+    return LEAST_WAIT if state.status == "unsolvable" and only_bounded else CROSS_CHECK_TIME
 
 
 # The stages: who joins the first engines, and when.
 
 
-def _blind_search_is_out_of_reach(lineup: Lineup, race: Standings) -> bool:
+def _blind_search_is_out_of_reach(lineup: Lineup, state: Standings) -> bool:
     """Whether `bfs` cannot run, has failed, or is slowing as its states multiply."""
-    search = race.engines.get(SEARCH)
+    search = state.engines.get(SEARCH)
     if search is None:
         return SEARCH not in lineup.able
     return not search.is_decided and (not search.is_running or search.is_slowing)
 
 
-def _lacks_a_method(lineup: Lineup, race: Standings) -> bool:
+def _lacks_a_method(lineup: Lineup, state: Standings) -> bool:
     """Whether fewer than two methods have a proof or are on course to have one soon."""
-    soon = max(SOON, race.first_proof_seconds) if race.is_decided else FAR_OFF
-    on_course = [name for name in race.trying if _seconds_left(name, lineup, race) < soon]
-    return len(race.proved_methods | {ENGINES[name].method for name in on_course}) < 2
+    soon = max(SOON, state.first_proof_seconds) if state.is_decided else FAR_OFF
+    on_course = [name for name in state.trying if _seconds_left(name, lineup, state) < soon]
+    return len(state.proved_methods | {ENGINES[name].method for name in on_course}) < 2
 
 
-def _a_quick_proof_lacks_a_check(lineup: Lineup, race: Standings) -> bool:
+def _a_quick_proof_lacks_a_check(lineup: Lineup, state: Standings) -> bool:
     """The plain rules are slow, so they are searched only on a puzzle that has proved easy."""
-    if not race.is_decided or race.first_proof_seconds >= SOON:
+    if not state.is_decided or state.first_proof_seconds >= SOON:
         return False
-    search_failed = SEARCH in race.engines and not race.engines[SEARCH].is_decided
-    if search_failed or _solver_is_promising(lineup, race):
+    search_failed = SEARCH in state.engines and not state.engines[SEARCH].is_decided
+    if search_failed or _solver_is_promising(lineup, state):
         return False
-    return _lacks_a_method(lineup, race)
+    return _lacks_a_method(lineup, state)
 
 
-def _the_searches_are_slow(lineup: Lineup, race: Standings) -> bool:
+def _the_searches_are_slow(lineup: Lineup, state: Standings) -> bool:
     """Only in a batch does the solver not start first. A tiny puzzle never needs it there."""
-    engines = race.engines.values()
-    return race.all_have_ended or any(engine.cpu_seconds >= WARM_UP for engine in engines)
+    engines = state.engines.values()
+    return state.all_have_ended or any(engine.cpu_seconds >= WARM_UP for engine in engines)
 
 
 STAGES: dict[str, Callable[[Lineup, Standings], bool]] = {
@@ -109,143 +109,145 @@ STAGES: dict[str, Callable[[Lineup, Standings], bool]] = {
 }
 
 
-def _newcomer(lineup: Lineup, race: Standings) -> str | None:
-    if race.is_past_the_limit and race.engines:
+def _newcomer(lineup: Lineup, state: Standings) -> str | None:
+    if state.is_past_the_limit and state.engines:
         return None
-    is_over = race.is_cross_checked or race.waited >= cross_check_time(lineup, race)
+    is_over = state.is_cross_checked or state.waited >= cross_check_time(lineup, state)
     for name, is_due in STAGES.items():
-        is_new = name not in race.engines and ENGINES[name].method not in race.proved_methods
-        is_wanted = not is_over or _is_sure_of_evidence(name, lineup, race)
-        if name in lineup.able and is_new and is_wanted and is_due(lineup, race):
+        is_new = name not in state.engines and ENGINES[name].method not in state.proved_methods
+        is_wanted = not is_over or _will_give_evidence(name, lineup, state)
+        if name in lineup.able and is_new and is_wanted and is_due(lineup, state):
             return name
-    if is_over or not race.all_have_ended or race.waited >= _patience(lineup, race):
+    if is_over or not state.all_have_ended or state.waited >= _patience(lineup, state):
         return None
     # All the others have failed, so one that gave up its core gets it back.
-    gave_way = (name for name, engine in race.engines.items() if engine.cause is Cause.OFF_COURSE)
+    gave_way = (name for name, engine in state.engines.items() if engine.cause is Cause.OFF_COURSE)
     return next(gave_way, None)
 
 
 # Judging an engine.
 
 
-def _seconds_left(name: str, lineup: Lineup, race: Standings) -> float:
+def _seconds_left(name: str, lineup: Lineup, state: Standings) -> float:
     """A guess at the processor time that an engine needs to reach the best bound known."""
-    engine = race.engines[name]
+    engine = state.engines[name]
     if name == SOLVER:
-        return _solvers_seconds_left(lineup, race)
+        return _solvers_seconds_left(lineup, state)
     if engine.cpu_seconds < WARM_UP:
         return 0.0
     is_overtaken = (
         name == SEARCH
-        and GUIDED_SEARCH in race.trying
-        and race.engines[GUIDED_SEARCH].lower_bound > engine.lower_bound
+        and GUIDED_SEARCH in state.trying
+        and state.engines[GUIDED_SEARCH].lower_bound > engine.lower_bound
     )
     if is_overtaken:
         return math.inf
-    seconds = engine.seconds_to(race.lower_bound)
-    return max(seconds, FAR_OFF) if engine.is_stalled and not race.is_decided else seconds
+    seconds = engine.seconds_to(state.lower_bound)
+    return max(seconds, FAR_OFF) if engine.is_stalled and not state.is_decided else seconds
 
 
-def _solvers_seconds_left(lineup: Lineup, race: Standings) -> float:
+def _solvers_seconds_left(lineup: Lineup, state: Standings) -> float:
     """Told the optimum, the solver goes straight to the last horizon, and so shows no pace."""
-    solver = race.engines[SOLVER]
-    if race.status == "unsolvable":
+    solver = state.engines[SOLVER]
+    if state.status == "unsolvable":
         return math.inf
     if lineup.insists_on_the_solver:
         return 0.0
-    is_short = race.lower_bound <= lineup.short_plan
-    seconds = solver.seconds_to(race.lower_bound)
-    if not race.is_decided:
+    is_short = state.lower_bound <= lineup.short_plan
+    seconds = solver.seconds_to(state.lower_bound)
+    if not state.is_decided:
         if solver.cpu_seconds < (SOON if is_short else WARM_UP):
             return 0.0
         return max(seconds, FAR_OFF) if solver.is_stalled else seconds
     if is_short and solver.cpu_seconds < lineup.solvers_head_start:
         return 0.0
-    return SOON if _solver_is_promising(lineup, race) else max(seconds, SOON)
+    return SOON if _solver_is_promising(lineup, state) else max(seconds, SOON)
 
 
-def _solver_is_promising(lineup: Lineup, race: Standings) -> bool:
+def _solver_is_promising(lineup: Lineup, state: Standings) -> bool:
     """Whether it is at work on a plan that is known to be short, and has not had long."""
-    is_short = race.status == "optimal" and race.lower_bound <= lineup.short_plan
-    if not is_short or SOLVER not in race.trying:
+    is_short = state.status == "optimal" and state.lower_bound <= lineup.short_plan
+    if not is_short or SOLVER not in state.trying:
         return False
-    return race.engines[SOLVER].cpu_seconds < SHORT_PLAN_ALLOWANCE
+    return state.engines[SOLVER].cpu_seconds < SHORT_PLAN_ALLOWANCE
 
 
-def _owes_evidence(name: str, lineup: Lineup, race: Standings) -> bool:
+def _owes_evidence(name: str, lineup: Lineup, state: Standings) -> bool:
     """Whether a certificate is wanted that no finished engine can give, and this one may."""
-    costs_nothing = race.status == "optimal" and race.lower_bound == 0
+    costs_nothing = state.status == "optimal" and state.lower_bound == 0
     if name not in lineup.certifiers or costs_nothing:
         return False
-    if ENGINES[name].bounded and race.status == "unsolvable":
+    if ENGINES[name].bounded and state.status == "unsolvable":
         return False
-    return lineup.certifiers.isdisjoint(race.provers)
+    return lineup.certifiers.isdisjoint(state.provers)
 
 
-def _is_sure_of_evidence(name: str, lineup: Lineup, race: Standings) -> bool:
-    return _owes_evidence(name, lineup, race) and not ENGINES[name].bounded
+def _will_give_evidence(name: str, lineup: Lineup, state: Standings) -> bool:
+    return _owes_evidence(name, lineup, state) and not ENGINES[name].bounded
 
 
 # Stopping.
 
 
-def _patience(lineup: Lineup, race: Standings) -> float:
+def _patience(lineup: Lineup, state: Standings) -> float:
     """If the first proof took 10 s, engines that are not on course get 10 s more."""
     if lineup.cross_check_time is not None:
         return lineup.cross_check_time
-    return round(max(LEAST_WAIT, race.first_proof_seconds))
+    return round(max(LEAST_WAIT, state.first_proof_seconds))
 
 
-def _reason_to_end(lineup: Lineup, race: Standings) -> Stop | None:
+def _reason_to_end(lineup: Lineup, state: Standings) -> Stop | None:
     """Why every engine that is still trying should stop."""
     waits_for_the_solver = (
-        lineup.insists_on_the_solver and SOLVER in race.trying and race.status != "unsolvable"
+        lineup.insists_on_the_solver and SOLVER in state.trying and state.status != "unsolvable"
     )
-    if lineup.is_adaptive and race.is_cross_checked and not waits_for_the_solver:
+    if lineup.is_adaptive and state.is_cross_checked and not waits_for_the_solver:
         return Stop(Cause.NOT_NEEDED, "two other methods agreed")
-    allowed = cross_check_time(lineup, race)
-    if race.waited >= allowed:
+    allowed = cross_check_time(lineup, state)
+    if state.waited >= allowed:
         return Stop(Cause.CROSS_CHECK_TIME, f"{allowed:g} s")
-    if lineup.is_adaptive and race.waited >= _patience(lineup, race):
-        needed = (_seconds_left(name, lineup, race) for name in race.trying)
-        if all(seconds > allowed - race.waited for seconds in needed):
+    if lineup.is_adaptive and state.waited >= _patience(lineup, state):
+        needed = (_seconds_left(name, lineup, state) for name in state.trying)
+        if all(seconds > allowed - state.waited for seconds in needed):
             return Stop(Cause.OFF_COURSE)
     return None
 
 
-def _hopeless(race: Standings) -> Step | None:
+def _hopeless(state: Standings) -> Step | None:
     """Stop an engine, if every one that is left is far behind one that ran out of memory."""
-    gone = [name for name, engine in race.engines.items() if engine.cause in OUT_OF_MEMORY]
-    if race.is_decided or not gone or not race.trying:
+    gone = [name for name, engine in state.engines.items() if engine.cause in OUT_OF_MEMORY]
+    if state.is_decided or not gone or not state.trying:
         return None
-    leader = max(gone, key=lambda name: race.engines[name].lower_bound)
-    for engine in map(race.engines.__getitem__, race.trying):
-        needs = engine.seconds_to(race.engines[leader].lower_bound)
-        if engine.cpu_seconds < SOON or needs < HOPELESS:
+    leader = max(gone, key=lambda name: state.engines[name].lower_bound)
+    for engine in map(state.engines.__getitem__, state.trying):
+        needs = engine.seconds_to(state.engines[leader].lower_bound)
+        has_shown_its_pace = engine.cpu_seconds >= (SOON if engine.lower_bound else FAR_OFF)
+        if not has_shown_its_pace or needs < HOPELESS:
             return None
-    return Step(race.trying[0], Stop(Cause.HOPELESS, leader))
+    return Step(state.trying[0], Stop(Cause.HOPELESS, leader))
 
 
-def _free_a_core(lineup: Lineup, race: Standings) -> Step | None:
+def _free_a_core(lineup: Lineup, state: Standings) -> Step | None:
     """With more engines than cores, stop the one that is furthest behind, if it is far off."""
-    if len(race.trying) <= lineup.cores:
+    if len(state.trying) <= lineup.cores:
         return None
-    sure = [name for name in race.trying if _is_sure_of_evidence(name, lineup, race)]
-    spare = {name: _seconds_left(name, lineup, race) for name in race.trying if [name] != sure}
+    sure = [name for name in state.trying if _will_give_evidence(name, lineup, state)]
+    spare = {name: _seconds_left(name, lineup, state) for name in state.trying if [name] != sure}
     last = max(spare, key=spare.__getitem__)
     return Step(last, Stop(Cause.OFF_COURSE)) if spare[last] > FAR_OFF else None
 
 
-def advice(lineup: Lineup, race: Standings) -> list[str]:
+def advice(lineup: Lineup, state: Standings) -> list[str]:
     """At the end: what the user can try, if there is no answer or no cross-check."""
-    causes = {engine.cause for engine in race.engines.values()}
-    if not lineup.is_adaptive or race.is_cross_checked or not any(causes):
+    causes = {engine.cause for engine in state.engines.values()}
+    if not lineup.is_adaptive or state.is_cross_checked or not any(causes):
         return []
-    if not race.is_decided:
-        if Cause.HOPELESS not in causes:
+    if not state.is_decided:
+        if causes.isdisjoint(OUT_OF_MEMORY):
             return []
-        return ["try a larger --memory-limit, or name an engine with --engine to let it run on"]
-    tries = [f"--cross-check-time {max(600, 10 * cross_check_time(lineup, race)):g}"]
+        to_run_on = ", or name an engine with --engine to let it run on"
+        return [f"try a larger --memory-limit{to_run_on if Cause.HOPELESS in causes else ''}"]
+    tries = [f"--cross-check-time {max(600, 10 * cross_check_time(lineup, state)):g}"]
     if Cause.TIME_LIMIT in causes:
         tries = ["a longer --time-limit"]
     if not causes.isdisjoint(OUT_OF_MEMORY):

@@ -1,14 +1,14 @@
 """A whole proof as one job for `map_jobs`, and the Result that comes of it."""
 
+import copy
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from saitan.jobs.pickling import pickled_with_users_files
 from saitan.jobs.worker import Call
-from saitan.models.errors import InputError
+from saitan.models.parts.view import View
 from saitan.models.puzzle import Puzzle
 from saitan.processes.stops import Stop
 from saitan.proving.race import unproved
@@ -24,11 +24,11 @@ def proof_call(
     A worker would import the user's modules afresh, without what they had set at run time. Rules
     that are the user's code might then be those of another puzzle.
     """
-    if not puzzle.plain.users_functions:
-        with suppress(InputError):  # as for a `draw` that holds a lock
-            pickled = pickled_with_users_files(partial(prove, puzzle, settings))
-            return Call(pickled, settings.time_limit)
-    return None
+    if puzzle.plain.users_functions:
+        return None
+    sent = copy.copy(puzzle)
+    sent.view = View()  # a proof draws nothing, and the user's `draw` may not be on the worker
+    return Call(pickled_with_users_files(partial(prove, sent, settings)), settings.time_limit)
 
 
 def for_sending(result: Result) -> Result:

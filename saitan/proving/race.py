@@ -22,10 +22,17 @@ from saitan.solvers.settings import Settings
 class Race:
     """What it establishes is in the ledger, however it ends."""
 
-    def __init__(self, puzzle: Puzzle[Any], settings: Settings, supervisor: Supervisor) -> None:
+    def __init__(
+        self,
+        puzzle: Puzzle[Any],
+        settings: Settings,
+        supervisor: Supervisor,
+        in_a_batch: bool = False,
+    ) -> None:
         self.ledger = Ledger(puzzle)
         self.settings = settings
         self.supervisor = supervisor
+        self.in_a_batch = in_a_batch
         self.archive: Archive | None = None
         """Where evidence goes, if a certificate is wanted."""
         self.on_answer: Callable[[Result], None] | None = None
@@ -77,7 +84,7 @@ class Race:
             self.settings,
             self.supervisor.limits.cores,
             wants_evidence=self.archive is not None,
-            in_a_batch=self.supervisor.reuses_processes,
+            in_a_batch=self.in_a_batch,
         )
         steering = Steering(lineup, self.settings, ledger, self.supervisor)
         steering.begin()

@@ -142,7 +142,7 @@ class Steering:
             name,
             row.run,
             self._job(name, cores),
-            here=not self.ledger.puzzle.has_task,
+            here=row.needs is Needs.PLAIN_RULES and bool(self.ledger.puzzle.plain.users_functions),
             runs_programs=Takes.SAT_SOLVER in row.takes,
         )
 

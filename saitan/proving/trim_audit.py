@@ -1,13 +1,13 @@
 """Check the smaller Task that CP-SAT makes for one horizon, with none of the code that made it.
 
-A state weighs the sum of its facts' weights. A plan must shed the difference between the start and
-the heaviest goal state. If one action and the best moves in all the other steps cannot shed that
-much, no plan within the horizon has that action. This holds whatever the weights are.
+A state's potential is the sum of its facts' weights. A plan must lower it at least from the start's
+to the highest of any goal state. If one action and the best action in each other step cannot lower
+it that far, no plan within the horizon has that action. This holds whatever the weights are.
 
 It holds whatever the costs are too, since it counts only moves. The actions that stay must keep
 their costs, and Tasks are equal only if they do.
 
-A conditional effect is counted as if it applied just when that sheds the most.
+A conditional effect is counted as if it applied just when that lowers the potential most.
 """
 
 from collections.abc import Iterable, Sequence
@@ -42,30 +42,30 @@ def _fault_in_fitting(task: Task, horizon: int, trim: Trim) -> str | None:
     """No action that was left out may fit."""
     if horizon == 0:
         return None  # no action fits in no steps
-    must_shed = 0
+    needed_drop = 0
     for v, row in enumerate(trim.weights):
-        must_shed += row[task.start[v]] - _heaviest(trim.weights, v, task.goal.get(v))
-    sheds = [_most_shed(action, trim.weights) for action in task.actions]
-    best_step = max([0, *sheds])  # a shorter plan sheds nothing in its spare steps
+        needed_drop += row[task.start[v]] - _heaviest(trim.weights, v, task.goal.get(v))
+    drops = [_largest_drop(action, trim.weights) for action in task.actions]
+    best_step = max([0, *drops])  # in the spare steps of a shorter plan it stays level
     in_the_other_steps = (horizon - 1) * best_step
     fitting = set(trim.fitting)
     for a, action in enumerate(task.actions):
-        if a not in fitting and sheds[a] + in_the_other_steps >= must_shed:
+        if a not in fitting and drops[a] + in_the_other_steps >= needed_drop:
             return f"{action.name} is left out, and may fit"
     return None
 
 
-def _most_shed(action: Action, weights: Weights) -> int:
-    shed = 0
+def _largest_drop(action: Action, weights: Weights) -> int:
+    drop = 0
     for v, x in action.effects.items():
-        shed += _heaviest(weights, v, action.pre.get(v)) - weights[v][x]
+        drop += _heaviest(weights, v, action.pre.get(v)) - weights[v][x]
     for v in {effect.variable for effect in action.conditional}:
-        shed += _most_shed_conditionally(action, v, weights[v])
-    return shed
+        drop += _largest_conditional_drop(action, v, weights[v])
+    return drop
 
 
-def _most_shed_conditionally(action: Action, v: int, row: Sequence[int]) -> int:
-    """The variable keeps its value, which sheds nothing, or one of the effects changes it."""
+def _largest_conditional_drop(action: Action, v: int, row: Sequence[int]) -> int:
+    """The variable keeps its value, which is no drop, or one of the effects changes it."""
     most = 0
     for when, variable, after in action.conditional:
         if variable != v:

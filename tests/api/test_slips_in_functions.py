@@ -112,6 +112,20 @@ def test_a_change_long_after_is_caught_before_a_length_is_given(search):
         SEARCHES[search](counting(Box, moves))
 
 
+def test_and_before_a_bound_of_a_search_that_never_ends():
+    seen = []
+
+    def moves(box):
+        seen.append(box)
+        if box.cells == [20]:
+            seen[-8].cells[0] = -99
+        return [("up", Box([box.cells[0] + 1]))]
+
+    endless = saitan.from_rules("up", start=Box([0]), moves=moves, solved=lambda box: False)
+    with pytest.raises(saitan.InputError, match=CHANGED):
+        saitan.prove(endless, time_limit=60)
+
+
 def test_solved_and_draw_may_not_change_a_position():
     def solved(box):
         box.cells[0] += box.cells[0] == 20

@@ -73,3 +73,23 @@ def test_the_workers_stay_though_the_rule_loads_the_solver_into_them(rule, tmp_p
         puzzles = [ring(start, has_plain_rules=False) for start in (0, 1)]
         assert lengths(puzzles, rule, one_worker) == [2, 2]
     assert len(set((tmp_path / "parents").read_text().split())) == 1
+
+
+def test_plain_rules_are_searched_as_they_are_in_this_process(tmp_path, monkeypatch):
+    """Another process would import the module anew, with its stride of 1."""
+    (tmp_path / "line.py").write_text(
+        "STRIDE = 1\ndef rules(state):\n"
+        "    return [('on', {'at': state['at'] + STRIDE})] if state['at'] < 4 else []"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    line = importlib.import_module("line")
+    line.STRIDE = 2
+    puzzle = saitan.define(
+        "line",
+        variables={"at": range(5)},
+        actions=[Move("on", {"at": x}, {"at": x + 2}) for x in (0, 2)],
+        start={"at": 0},
+        goal={"at": 4},
+        rules=line.rules,
+    )
+    assert saitan.prove(puzzle, engines=["reference"]).length == 2

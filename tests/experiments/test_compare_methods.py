@@ -186,7 +186,7 @@ def test_a_wrong_bound_is_caught_though_its_run_has_no_answer(stand_in):
 
 def test_an_answer_that_no_search_confirms_is_marked(cli, tmp_path, stand_in, monkeypatch):
     stand_in("dawdles", under="symbolic")  # astar could, but is of bfs's own method
-    monkeypatch.setattr(search_check, "GLANCE", 0.1)
+    monkeypatch.setattr(search_check, "FIRST_SEARCH_SECONDS", 0.1)
     done = cli("compare", "hanoi:2", "--engine", "bfs", "--time-limit", 3, "-o", "r.svg")
     assert done.code == 0 and done.out.splitlines()[1].endswith("unchecked")
     assert "1 unchecked" in (tmp_path / "r.svg").read_text()

@@ -1,11 +1,13 @@
 """A saved run is used again only if nothing under it changed, and a user's only on request."""
 
-import runpy
+import importlib
+import math
+import os
 
 import pytest
 
 import saitan
-from saitan.experiments import journal, runs
+from saitan.experiments import keys, runs
 from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.proving.race import unproved
 
@@ -77,14 +79,39 @@ def test_a_sat_solver_is_the_users_code(measured, tmp_path):
     assert totals == [1, 2, 2, 3]
 
 
-def test_classes_from_one_factory_go_by_their_labels(measured):
-    def made():
-        return type("Mine", (saitan.Basic,), {"__module__": __name__})
+@pytest.mark.usefixtures("files")
+def test_a_run_during_which_a_file_changed_is_not_saved(measured, tmp_path, monkeypatch):
+    measure = runs.measure
 
-    for labels in ("ab", "ca"):
-        methods = {label: {"formulation": made()} for label in labels}
-        saitan.compare("hanoi:1", methods=methods, output="r.csv", resume=True)
-    assert len(measured) == 3
+    def edited_meanwhile(*job):
+        os.utime("late.py", (0, 0))
+        return measure(*job)
+
+    monkeypatch.setattr(runs, "measure", edited_meanwhile)
+    compare()
+    assert measured and not (tmp_path / "r.runs.jsonl").exists()
+
+
+def test_a_class_from_a_factory_is_never_resumed(measured):
+    for _ in range(2):
+        made = type("Mine", (saitan.Basic,), {"__module__": __name__})
+        saitan.compare("hanoi:1", formulations=[made], output="r.csv", resume=True)
+    assert len(measured) == 2
+
+
+def test_a_module_that_was_edited_in_this_session_is_resumed_only_in_it(
+    measured, tmp_path, monkeypatch
+):
+    """Python may have imported it before the edit."""
+    (tmp_path / "edited.py").write_text("import saitan\nclass Mine(saitan.Basic): pass")
+    monkeypatch.syspath_prepend(tmp_path)
+    mine = importlib.import_module("edited").Mine
+    totals = []
+    for session_began in (0, 0, math.inf, math.inf):
+        monkeypatch.setattr(keys, "IMPORTED_AT", session_began)
+        saitan.compare("hanoi:1", formulations=[mine], output="r.csv", resume=True)
+        totals.append(len(measured))
+    assert totals == [1, 1, 2, 2]
 
 
 def test_code_that_is_in_no_file_runs_again(measured):
@@ -96,26 +123,31 @@ def test_code_that_is_in_no_file_runs_again(measured):
     assert [bool(settings.users_code) for settings in measured] == [True, True, False, True, True]
 
 
-def test_a_puzzles_own_rules_count(measured, tmp_path):
-    (tmp_path / "rules.py").write_text("def up(step): return lambda state: {'up': {'n': step}}")
+def up(state):
+    return [("up", {"n": 1})]
 
-    def counter(step):
-        rules = runpy.run_path(str(tmp_path / "rules.py"))["up"](step)
+
+def stuck(state):
+    return []
+
+
+def test_a_puzzles_own_rules_count(measured):
+    def counter(rules):
         ends = {"start": {"n": 0}, "goal": {"n": 1}}
         actions = [saitan.Move("up", {}, {"n": 1})]
         return saitan.define("c", variables={"n": [0, 1, 2]}, actions=actions, rules=rules, **ends)
 
-    bare = saitan.from_rules("b", start=0, moves=lambda n: [("up", 1)], solved=bool)
+    bare = saitan.from_rules("b", start=0, moves=stuck, solved=bool)
     totals = []
-    for number, puzzle in enumerate([counter(1), counter(1), counter(2), bare, bare]):
-        saitan.compare(puzzle, engines=["reference"], output="r.csv", resume=number != 2)
+    for puzzle in (counter(up), counter(up), counter(stuck), bare, bare):
+        saitan.compare(puzzle, engines=["reference"], output="r.csv", resume=True)
         totals.append(len(measured))
     assert totals == [1, 1, 2, 3, 4]
 
 
 def test_an_edit_to_saitan_itself_runs_it_again(measured, monkeypatch):
     saitan.compare("hanoi:1", formulations="basic", output="r.csv")
-    monkeypatch.setattr(journal, "RELEASE", "edited")
+    monkeypatch.setattr(keys, "RELEASE", "edited")
     saitan.compare("hanoi:1", formulations="basic", output="r.csv")
     assert len(measured) == 2
 

@@ -5,6 +5,7 @@ import json
 import shutil
 import signal
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -79,7 +80,7 @@ def test_work_that_is_called_off_stops_on_the_workers(cluster, stalls, is_the_cu
 
 def test_the_callers_own_executor_is_watched_too(tmp_path, stalls, monkeypatch):
     formulation, stalled = stalls
-    monkeypatch.setattr(dask_watch, "TO_RETURN", 1)
+    monkeypatch.setattr(dask_watch, "RESTART_SECONDS", 1)
     with Cluster(tmp_path) as cluster:
         (worker,) = cluster.add_workers("only")
         options = {"formulation": formulation, "executor": cluster.client.get_executor()}
@@ -207,6 +208,19 @@ def test_workers_that_the_callers_cluster_has_yet_to_start_are_waited_for(ask, m
             cluster.scale(1)
         (result,) = saitan.batch(["hanoi:2"], engines=["bfs"], executor=client.get_executor())
     assert result.length == 3
+
+
+def test_a_cluster_may_have_no_worker_while_no_job_is_under_way(tmp_path, monkeypatch):
+    monkeypatch.setattr(dask_watch, "RESTART_SECONDS", 1)
+
+    def puzzles():
+        time.sleep(2)
+        cluster.add_workers("late")
+        yield "hanoi:2"
+
+    with Cluster(tmp_path) as cluster, cluster.client.as_current():
+        (row,) = saitan.batch(puzzles(), engines=["bfs"], executor=cluster.client.get_executor())
+    assert row.length == 3
 
 
 def another_source(folder):

@@ -76,6 +76,13 @@ def test_the_time_limit_holds_though_no_worker_takes_the_job():
     )
 
 
+def test_an_answer_from_a_job_that_had_to_queue_arrives_within_the_limit():
+    with ThreadPoolExecutor(1) as executor:
+        executor.submit(time.sleep, 2)
+        options = {"engines": ["bfs", "cpsat"], "formulation": Stalls, "time_limit": 7}
+        assert saitan.prove("hanoi:3", executor=executor, **options).status == "optimal"
+
+
 def test_a_users_functions_stay_in_this_process():
     count = saitan.from_rules("up", start=0, moves=lambda n: [("up", n + 1)], solved=bool)
     with Meddler(None) as executor:

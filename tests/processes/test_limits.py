@@ -18,7 +18,7 @@ from saitan.proving import audit, preparing
 PHASES = {
     "reading": (catalog, "load"),
     "checking the options": ("saitan.api.prove.checked_settings",),
-    "compiling": (type(saitan.load("hanoi:2")), "compile"),
+    "compiling": (type(saitan.load("hanoi:2").encoding), "compile"),
     "reducing": (preparing, "reduce"),
     "justifying": (audit, "justify"),
     "replaying": (audit, "replay"),

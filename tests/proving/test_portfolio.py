@@ -148,7 +148,7 @@ def test_the_run_ends_when_all_are_far_behind_one_that_ran_out_of_memory():
     assert steps(lineup(), **gone, **behind | {"cpsat": slowing(52, 10)}) == []
     assert steps(lineup(engines=[*gone, *behind]), **gone, **behind) == []
     (note,) = advice(lineup(), Standings(gone | {"cpsat": ended(Cause.HOPELESS)}))
-    assert "--memory-limit" in note
+    assert "--engine" in note and "--memory-limit" in advice(lineup(), Standings(gone))[0]
 
 
 def test_in_a_batch_the_solver_joins_only_slow_searches():

@@ -116,16 +116,14 @@ class FunctionRules(Rules[P]):
                 "equal, as tuples, strings and frozen dataclasses are"
             )
 
-    def check_search(self, reached: Collection[P], found_goal: bool) -> None:
+    def check_positions(self, reached: Collection[P]) -> None:
         with at(self.name):
             mutation.check_keys(reached)
-        if not found_goal:
-            self._refuse_swapped_pairs()
 
     def _is_swapped(self) -> bool:
         return swapped_pairs.is_swapped_by_search(self.start, self._pairs, self._is_solved)
 
-    def _refuse_swapped_pairs(self) -> None:
+    def check_unsolvable(self) -> None:
         if self._is_swapped():
             raise InputError(
                 f"{self.name}: moves: {_the_wrong_way_round(list(self._pairs(self.start)))}. "
@@ -170,7 +168,7 @@ class FunctionRules(Rules[P]):
         except InputError as error:
             raise InputError(f"{self.name}: {name}({quoted(argument)}): {error}") from None
         except Exception as error:
-            self._refuse_swapped_pairs()
+            self.check_unsolvable()
             fault = f"{type(error).__name__}: {error}"
             raise InputError(f"{self.name}: {name}({quoted(argument)}): {fault}") from error
         return answer

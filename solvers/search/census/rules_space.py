@@ -71,4 +71,6 @@ class RulesSpace(Space):
         return min(joining, key=self.rules.cost)
 
     def check(self, *, found_goal: bool) -> None:
-        self.rules.check_search(self.numbers, found_goal)
+        self.rules.check_positions(self.numbers)
+        if not found_goal:
+            self.rules.check_unsolvable()
