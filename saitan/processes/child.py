@@ -5,19 +5,17 @@ import pickle
 import queue
 import sys
 import threading
-import traceback
 from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
 from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
-from saitan.models import disk
 from saitan.models.errors import InputError, InternalError
 from saitan.processes.stops import Cause, Stop
 
 PIPE_THREAD = "pipe"  # the name of each thread that only looks after other processes
-JOIN_SECONDS = 0.1  # seconds for a job's threads to end after it
+JOIN_SECONDS = 0.1  # for a job's threads to end after it
 
 # Bytes by which a process may grow and be reused. More would count against the next job's limit.
 MOST_GROWTH = 48 * 2**20
@@ -48,43 +46,11 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
     except MemoryError:
         yield Ended(Stop(Cause.NO_MEMORY))
     except (Exception, SystemExit) as error:  # noqa: BLE001 - one fault must not stop the others
-        fault = _users_fault(error, job)
-        if isinstance(error, OSError) and disk.is_full(error):
-            yield Ended(Stop(Cause.FULL_DISK, disk.cause(error)))
-        elif fault:
-            yield Ended(Stop(Cause.USERS_ERROR, fault))
-        else:
-            yield Ended(Stop(Cause.CRASH, f"crashed: {_described(error)}"))
+        from saitan.processes.crashes import cause_of  # an engine starts sooner without it
+
+        yield Ended(cause_of(error, getattr(job, "settings", None)))
     else:
         yield Ended()
-
-
-def _users_code(job: Any) -> list[Any]:
-    """The user's own formulation, rules and schedule, if the job is an engine's that takes them."""
-    return job.settings.users_code if hasattr(job, "settings") else []
-
-
-def _users_fault(error: BaseException, job: Any) -> str | None:
-    """The error in words, if it came from one of the user's own parts."""
-    parts = _users_code(job)
-    if not parts:
-        return None
-    from saitan.solvers.bounded.user_errors import users_error  # `saitan check` loads no solver
-
-    fault = users_error(error, [part.lines for part in parts])
-    encoders = job.settings.model_spec.users_classes
-    if fault is None and encoders:
-        # Their code has returned something that cannot be used, such as None for a literal.
-        return f"with {' and '.join(encoders)}: {_described(error)}"
-    return fault
-
-
-def _described(error: BaseException) -> str:
-    """The error, with the last place outside OR-Tools that it passed."""
-    frames = traceback.extract_tb(error.__traceback__)
-    outside = [frame for frame in frames if "ortools" not in frame.filename]
-    place = (outside or frames)[-1]
-    return f"{type(error).__name__}: {error} (in {place.name}, line {place.lineno})"
 
 
 def main(folder: str | None, stays: bool) -> None:
@@ -134,7 +100,8 @@ class _MemoryGrowth:
 
     def allows_reuse(self, job: Any, ended: Ended) -> bool:
         # A user's code may remember things about one puzzle that are false of the next.
-        if ended.stop or _users_code(job) or _has_a_thread_at_work():
+        ran_users_code = hasattr(job, "settings") and job.settings.users_code
+        if ended.stop or ran_users_code or _has_a_thread_at_work():
             return False
         growth = _size() - self.size_when_new
         if len(sys.modules) > self.modules and growth <= MOST_FOR_IMPORTS:
@@ -180,7 +147,7 @@ def _listen(
     except (EOFError, pickle.UnpicklingError):
         pass
     except Exception:  # noqa: BLE001 - an order cannot be loaded; the parent shows the last line
-        traceback.print_exc()
+        sys.excepthook(*sys.exc_info())
     _end_programs(folder)
     os._exit(1)
 

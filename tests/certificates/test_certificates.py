@@ -346,7 +346,7 @@ def test_an_empty_proof_is_never_written(tmp_path, monkeypatch):
     monkeypatch.setattr(lrat, "PROOF", tmp_path / "empty")
     lrat.PROOF.touch()
     with pytest.raises(saitan.InternalError, match="no whole proof"):
-        lrat._expect_whole()
+        lrat._expect_complete()
 
 
 def test_no_proof_leaves_the_old_file(cli, tmp_path, monkeypatch):
