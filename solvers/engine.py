@@ -82,7 +82,7 @@ class Job:
     evidence: bool = False
     """Whether a certificate is wanted."""
     memory_mb: float = 4096
-    """The run's memory limit, for an engine that sizes its tables in advance."""
+    """The run's memory limit, or the machine's memory if that is less, to size tables by."""
     cores: int = 1
     """How many the engine may use now."""
     expected: int | None = None

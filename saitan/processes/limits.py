@@ -39,13 +39,12 @@ class Limits:
         check_limits(time_limit, memory_limit)
         self.deadline = time.monotonic() + (time_limit or math.inf)
         self.cores = cores or usable_cores()
-        self.memory_mb: float = memory_limit or _default_memory_mb()
+        self.memory_mb: float = memory_limit or min(DEFAULT_MEMORY_MB, installed_memory_mb() // 2)
 
 
 @cache
-def _default_memory_mb() -> int:
-    half_of_all: int = psutil.virtual_memory().total // MB // 2
-    return min(DEFAULT_MEMORY_MB, half_of_all)
+def installed_memory_mb() -> int:
+    return int(psutil.virtual_memory().total // MB)
 
 
 def usable_cores() -> int:

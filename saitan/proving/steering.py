@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from saitan.models.errors import InputError
+from saitan.processes.limits import installed_memory_mb
 from saitan.processes.stops import Cause, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import portfolio
@@ -154,7 +155,7 @@ class Steering:
         job = Job(
             reduction.task,
             evidence=name in self.lineup.certifiers,
-            memory_mb=self.supervisor.limits.memory_mb,
+            memory_mb=min(self.supervisor.limits.memory_mb, installed_memory_mb()),
             cores=cores,
         )
         if Takes.OPTIONS in ENGINES[name].takes:  # the user's code reaches no other engine

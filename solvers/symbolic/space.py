@@ -7,7 +7,6 @@ move and once for the state after it. A set of states uses only the first copy.
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-import psutil
 from oxidd.bcdd import BCDDFunction, BCDDManager
 
 from saitan.models.task import Condition, State, Task
@@ -131,9 +130,7 @@ class Space:
 
 def _capacity(memory_mb: float) -> int:
     """How many nodes fit. The table is only reserved: a node costs memory once it is used."""
-    installed = psutil.virtual_memory().total
-    usable = min(memory_mb * 2**20, installed)  # the system refuses to reserve more than it has
-    return min(int(usable / BYTES_PER_NODE), MAX_NODES)
+    return min(int(memory_mb * 2**20 / BYTES_PER_NODE), MAX_NODES)
 
 
 def merged(parts: Iterable[Part], join: Callable[[Part, Part], Part | None]) -> list[Part]:

@@ -410,8 +410,7 @@ def test_garbage_is_collected(monkeypatch):
 
 
 def test_no_limit_on_memory_is_no_trouble():
-    *_, last = search.run(Job(COUNTER, memory_mb=math.inf))
-    assert len(last.plan) == 4
+    assert saitan.prove("hanoi:2", engines=["symbolic"], memory_limit=math.inf).length == 3
 
 
 def test_an_easy_puzzle_holds_little_memory_and_imports_no_other_engine():
