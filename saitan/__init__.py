@@ -85,17 +85,17 @@ _MODULES = {
     "solvers.bounded.sat.command": ("CommandLike",),
     "solvers.engine": ("Horizon",),
 }
-_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+_MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
+    __all__ = sorted(_MODULE_OF)
 
     def __getattr__(name: str) -> object:
         if name == "testing":
             return pkgutil.resolve_name("saitan.testing:")
-        if name in _HOMES:
-            return pkgutil.resolve_name(f"saitan.{_HOMES[name]}:{name}")
+        if name in _MODULE_OF:
+            return pkgutil.resolve_name(f"saitan.{_MODULE_OF[name]}:{name}")
         raise AttributeError(f"module 'saitan' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

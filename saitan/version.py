@@ -1,4 +1,4 @@
-"""The release's number, that of the JSON that it prints, and when this process imported it."""
+"""The version of Saitan, the version of its JSON format, and the time of its import."""
 
 import time
 

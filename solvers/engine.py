@@ -1,8 +1,8 @@
-"""What an engine is, and the one table of engines.
+"""The protocol that engines follow, and the table of engines.
 
-An engine is a generator that takes a Job and yields Reports as it learns things. It may be killed
-at any moment, so each Report states only what is already established. It has finished when its
-lower bound meets its plan's cost. An engine that stops early simply ends.
+An engine is a generator that takes a Job and yields Reports. It may be killed at any moment, so
+each Report states only what is already proved. An engine has finished when its lower bound equals
+its plan's cost. To give up, it simply returns.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -39,43 +39,43 @@ class Horizon:
     budget: int | None = None
     """The most that the plan may cost, if the question had such a limit."""
     deterministic_seconds: float | None = None
-    """CP-SAT's count of the work that it did, which does not depend on the machine."""
+    """CP-SAT's measure of its own work, which does not depend on the machine."""
 
 
 class Evidence(NamedTuple):
     """What a certificate holds beside the puzzle and its plan."""
 
     kind: str
-    """Its name in the checker's table."""
+    """A key of `KINDS` in the checker."""
     keys: Mapping[str, Any] = {}
-    """For the manifest."""
+    """The entries of `evidence` in the certificate's manifest."""
     members: Mapping[str, Iterable[bytes]] = {}
-    """The archive's other files, each in pieces."""
+    """The archive's other files by name, each as chunks of bytes."""
 
 
 class Report(NamedTuple):
-    """Something that an engine has learned. What it leaves out stays as it was."""
+    """An engine's progress. A field left at its default keeps its value from earlier Reports."""
 
     doing: str = ""
     """A line of progress."""
     lower_bound: int = 0
-    """No plan costs less. Where every move costs 1, that is to say that none is shorter."""
+    """No plan costs less. Where every move costs 1, this bounds the length."""
     plan: Plan | None = None
     length: int | None = None
     """The length of a plan that is proved to exist and too long to list."""
     unsolvable: bool = False
     note: str = ""
-    """For the final answer: how the engine knows, or why it cannot."""
+    """Shown with the final answer: how the engine proved its result, or why it could not."""
     horizon: Horizon | None = None
     evidence: Evidence | None = None
     """For a certificate. It comes in a Report of its own, after the verdict."""
     warnings: Sequence[str] = ()
-    """What the user asked for and did not get. Each becomes one note of the result."""
+    """Options that the engine could not honour. Each becomes a note of the Result."""
 
 
 @dataclass
 class Job:
-    """What an engine on the Task is given. `cores` and `expected` may change while it runs."""
+    """The input of an engine on the Task. `cores` and `expected` may change while it runs."""
 
     task: Task
     settings: Settings = field(default_factory=Settings)
@@ -84,15 +84,15 @@ class Job:
     memory_mb: float = 4096
     """The run's memory limit, or the machine's memory if that is less, to size tables by."""
     cores: int = 1
-    """How many the engine may use now."""
+    """How many cores the engine may use now."""
     expected: int | None = None
-    """The optimum that another engine found. It picks what to try next, and proves nothing."""
+    """The optimum that another engine found: a hint of which horizon to try, never a bound."""
     justify: "Justify | None" = None
-    """Checks a reduction that the engine makes itself. Without it the engine makes none."""
+    """Checks the smaller Task that the engine builds for a horizon. If None, it builds none."""
 
 
 class RulesJob(NamedTuple):
-    """What an engine on the plain rules is given."""
+    """The input of an engine on the plain rules."""
 
     puzzle: Puzzle[Any]
     dead: Sequence[set[int]] = ()
@@ -100,7 +100,7 @@ class RulesJob(NamedTuple):
 
 
 def beyond_every_plan(task: Task) -> int:
-    """No shortest plan is longer than this, since it repeats no state."""
+    """A completeness threshold: a shortest plan repeats no state, so none is longer than this."""
     return prod(len(variable.values) for variable in task.variables) - 1
 
 
@@ -138,13 +138,13 @@ class Takes(Enum):
 
 
 class Engine(NamedTuple):
-    """A row of the table: all that the rest of the program knows of an engine."""
+    """A row of `ENGINES`: all that the rest of the program knows about an engine."""
 
     run: str
     """`module:function`, so that listing engines imports no solver."""
     about: str
     method: str
-    """Engines that share search or encoding code have one, and never cross-check each other."""
+    """Engines that share search or encoding code have the same method, and never cross-check."""
     needs: Needs = Needs.TASK
     handles: Scope = UNIT_COSTS
     handles_conditional_effects: bool = False

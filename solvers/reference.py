@@ -9,11 +9,11 @@ from saitan.models.parts.rules import Rules
 from saitan.solvers.engine import Report, RulesJob
 
 Way = tuple[int, Hashable]
-"""The least cost found so far for a position, and the position before it on that way."""
+"""The least cost found so far to a position, and the position's parent on that path."""
 
 
 def run(job: RulesJob) -> Iterator[Report]:
-    """Look at positions in order of cost, so that the first solved one is a cheapest."""
+    """Expand positions in order of cost, so that the first goal reached is a cheapest one."""
     rules = job.puzzle.plain
     skips_dead = any(job.dead)
     note = "it shares with the other engines only which positions are dead" if skips_dead else ""
@@ -26,8 +26,8 @@ def run(job: RulesJob) -> Iterator[Report]:
     checked = bound = 0
     while costs:
         cost = heappop(costs)
-        # A bound too could rest on a position that the user's code has changed. Checking takes
-        # a pass over all the positions, so the bound rises only when they have grown by half.
+        # A bound is unsound if the user's code has mutated a position. Checking for that takes
+        # a pass over all positions, so the bound rises only when their number has grown by half.
         if not rules.users_functions or len(ways) > 1.5 * checked:
             rules.check_positions(ways)
             checked, bound = len(ways), cost

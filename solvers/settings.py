@@ -1,4 +1,4 @@
-"""What the user asks of a proof: its engines, its limits, and how to put it to a solver."""
+"""The user's options for a proof: its engines, its limits, and the solver's options."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,10 +10,10 @@ from saitan.solvers.bounded.user_code import UserCode
 
 @dataclass(frozen=True)
 class Settings:
-    """Every value is valid: `proving.arguments.checked_settings` makes one from a caller's."""
+    """Validated options. `proving.arguments.checked_settings` builds them from arguments."""
 
     engines: tuple[str, ...] = ()
-    """With none, the portfolio chooses."""
+    """If this is empty, the portfolio chooses the engines."""
     time_limit: float | None = None
     memory_limit: float | None = None
     cross_check_time: float | None = None
@@ -25,7 +25,7 @@ class Settings:
     seed: int = 0
     params: Mapping[str, str] = field(default_factory=dict)
     sat_solver: tuple[str, ...] = ()
-    """The words of its command, the first being the program's full path."""
+    """The SAT solver's command line. Its first word is the program's full path."""
     as_written: Mapping[str, str] = field(default_factory=dict)
     """The options that the caller gave, by keyword, as text for notes and tables."""
 

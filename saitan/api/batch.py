@@ -1,4 +1,4 @@
-"""`batch`: prove many puzzles on warm workers, and give their results in order."""
+"""`batch`: prove many puzzles in reused worker processes, and yield the results in order."""
 
 import atexit
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
@@ -61,13 +61,13 @@ def batch(
         goal, domain, unit_cost, level, metric: as for `load`, for each name.
         output: `.csv` and `.jsonl` files, written after the last Result. Until then rows are saved
             beside the first, and are not proved again.
-        resume: also take the saved rows of your own code, if its files have not changed.
+        resume: also reuse saved rows that ran your own code, if its files have not changed.
         scheduler, executor: a Dask scheduler's address, or any executor, to prove the puzzles.
-        progress: called with a speaker and a line of text.
+        progress: as for `prove`.
 
-    Nothing starts before the first Result is asked for, and closing the generator ends everything.
-    It raises InternalError if two engines disagree, and ClusterError, after the rows in hand and
-    their outputs, if the workers can do no more.
+    Nothing starts until the first Result is asked for, and closing the generator stops all work.
+    Raises InternalError if two engines disagree. If the workers fail, it yields and writes the
+    finished rows, and then raises ClusterError.
     """
     expect_types(progress=progress, goal=goal, unit_cost=unit_cost)
     check_destination(scheduler, executor)
@@ -108,7 +108,10 @@ def batch(
 def _written(
     results: Iterable[Result | InternalError], drafts: Sequence[rows.Draft]
 ) -> Iterator[Result]:
-    """Each Result goes to the drafts, which take their names at the end or if the cluster fails."""
+    """Yield each Result, and add it to the drafts.
+
+    The drafts become the output files after the last Result, or when the cluster fails.
+    """
     failure = None
     try:
         for number, result in enumerate(results, 1):

@@ -11,8 +11,8 @@ from saitan.output import files
 from saitan.processes.stops import Cause, Interrupted, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving.arguments import unused_options
-from saitan.proving.evidence import Archive, NotWrittenError
-from saitan.proving.lineup import first_engines, kind_given
+from saitan.proving.evidence import ArchiveBuilder, NotWrittenError
+from saitan.proving.lineup import evidence_kind, first_engines
 from saitan.proving.race import Race
 from saitan.proving.result import Result
 from saitan.solvers.engine import ENGINES
@@ -26,7 +26,7 @@ def check_request(certificate: str | Path, puzzle: Puzzle[Any], settings: Settin
             f"{puzzle.name}: a certificate holds the puzzle as data, which a function is not; "
             "state the puzzle with saitan.define to get one"
         )
-    givers = sorted(name for name in ENGINES if kind_given(name, puzzle))
+    givers = sorted(name for name in ENGINES if evidence_kind(name, puzzle))
     if settings.engines and set(givers).isdisjoint(settings.engines):
         raise InputError(
             f"a certificate of this puzzle needs one of the engines {', '.join(givers)}"
@@ -43,7 +43,7 @@ def prove_here(
     # The command line's Progress can also show the first answer in full.
     race.on_answer = getattr(supervisor.progress, "first_answer", None)
     if certificate is not None:
-        race.archive = Archive(race.ledger, supervisor, Path(certificate).parent)
+        race.archive = ArchiveBuilder(race.ledger, supervisor, Path(certificate).parent)
     with supervisor:
         try:
             return _certified(race.run(), race.archive, certificate, interrupted=False)
@@ -57,7 +57,7 @@ def prove_here(
 
 
 def _certified(
-    result: Result, archive: Archive | None, path: str | Path | None, interrupted: bool
+    result: Result, archive: ArchiveBuilder | None, path: str | Path | None, interrupted: bool
 ) -> Result:
     if archive is None or path is None:
         return result
@@ -68,7 +68,7 @@ def _certified(
 
 
 def with_certificate(result: Result, archive: IO[bytes], path: str | Path) -> Result:
-    """Put the archive in place. If that fails, the answer stands and a note says why."""
+    """Write the certificate to `path`. If that fails, the answer stands and a note says why."""
     try:
         with files.replacing(path) as file:
             shutil.copyfileobj(archive, file)

@@ -18,12 +18,16 @@ from saitan.processes.supervisor import Supervisor
 
 @dataclass(frozen=True)
 class Check:
-    """The name is only the archive's word. The start, the goal and the rules were checked."""
+    """The result of `check`.
+
+    `start`, `goal` and `rules` describe the puzzle that was checked. `puzzle` is only the label
+    that the certificate gives, and is not checked.
+    """
 
     accepted: bool = False
     puzzle: str | None = None
     length: int | None = None
-    """The best solution's moves; None if the puzzle is unsolvable or the certificate rejected."""
+    """The optimal plan's length; None if the puzzle is unsolvable or the certificate rejected."""
     status: str | None = None
     """`optimal` or `unsolvable`, once accepted."""
     evidence: str | None = None
@@ -64,7 +68,7 @@ def check(
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
     expect_types(path=path)
-    reading = _Reading(supervisor.limits.memory_mb)
+    reading = _CheckerRun(supervisor.limits.memory_mb)
     try:
         with at(path):
             return supervisor.do("check", partial(reading.run, path), detail=reading.detail)
@@ -77,8 +81,8 @@ def check(
         raise InputError(f"{path}: checking it needs over {limit:g} MB of memory") from None
 
 
-class _Reading:
-    """One run of the checker, and how far it has come."""
+class _CheckerRun:
+    """One run of the checker, with its progress and what it has read so far."""
 
     def __init__(self, memory_mb: float) -> None:
         self.memory_mb = memory_mb

@@ -65,12 +65,12 @@ def compare(
         time_limit, memory_limit: in seconds and MB, for each run.
         output: files to write. Runs are saved beside the first as they arrive, and are not made
             again.
-        resume: also take the saved runs of your own code, if its files have not changed.
+        resume: also reuse saved runs of your own code, if its files have not changed.
         scheduler, executor: a Dask scheduler's address, or any executor, to make the runs.
-        progress: called with a speaker and a line of text.
+        progress: as for `prove`.
 
-    Raises InternalError if a run disagrees with another or with a search, and ClusterError, with
-    the runs in hand as its `result`, if the workers can do no more.
+    Raises InternalError if a run disagrees with another run or with a search. Raises ClusterError
+    if the workers fail; its `result` is a Comparison of the finished runs.
     """
     if not isinstance(time_limit, Real):
         raise InputError(f"the time limit must be a number of seconds, not {quoted(time_limit)}")
@@ -118,7 +118,9 @@ def compare(
     except KeyboardInterrupt:
         raise Interrupted(saved_as([])) from None
     except ClusterError as error:
-        missing = f"{len(grid.places) - len(grid.runs)} of the {len(grid.places)} runs are missing"
+        missing = (
+            f"{len(grid.run_ids) - len(grid.runs)} of the {len(grid.run_ids)} runs are missing"
+        )
         notes.append(f"{missing}, since {Stop(Cause.CLUSTER, str(error))}")
         error.result = saved_as(outputs)
         raise
@@ -137,7 +139,11 @@ def _read(
     progress: Progress,
     notes: list[str],
 ) -> dict[str, Puzzle[Any] | Stop]:
-    """Runs are told apart by name, so a repeat is dropped and a namesake is refused."""
+    """Load the puzzles, by name.
+
+    Runs are identified by their puzzle's name. So a puzzle that is given twice is run once, and two
+    different puzzles with one name are refused.
+    """
     if puzzles is None:
         raise InputError("expected a puzzle or a list of puzzles, not None")
     named: dict[str, Puzzle[Any] | Stop] = {}

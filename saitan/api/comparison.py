@@ -25,7 +25,7 @@ class Comparison:
     versions: Mapping[str, str]
     seeds: int = 1
     notes: tuple[str, ...] = ()
-    """How the request was read."""
+    """Notes on the arguments, such as options that had no effect."""
     medians: tuple[Medians, ...] = field(init=False)
     """The rows of the table."""
     _inputs: frozenset[Path] = field(default=frozenset(), repr=False, compare=False)

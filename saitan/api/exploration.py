@@ -45,8 +45,8 @@ class Hardest:
 class Exploration:
     """The result of `explore`.
 
-    The counts leave out the positions that can be reached only by a move which the reduction has
-    shown to lose. None of those positions can be solved.
+    The counts leave out positions that can be reached only by a move which the reduction dropped.
+    All of those positions are dead ends.
     """
 
     puzzle: str
@@ -132,7 +132,7 @@ class Exploration:
 
 
 def check_output(path: str | Path, *, count: bool, hardest: bool) -> None:
-    """Refuse a file that this kind of exploration cannot give."""
+    """Refuse an output file that this mode of `explore` cannot write."""
     ending = plots.check_request(path, ENDINGS).suffix.lower()
     if ending == ".toml" and not hardest:
         raise InputError(f"{path}: a .toml file holds a hardest start, which needs --hardest")

@@ -43,7 +43,7 @@ def explore(
         count: only count the shortest solutions, and list them if asked. This is far faster, but
             the result has no `states`, `histogram` or `farthest`.
         hardest: also find each position's distance to the goal, and the positions where that is
-            greatest. A puzzle with costs can be explored only so. It cannot go with `count`.
+            greatest. A puzzle with costs needs this. It cannot be combined with `count`.
         time_limit, memory_limit: in seconds and MB. At a limit the result is marked `partial`, and
             holds what was established so far.
 

@@ -137,7 +137,7 @@ def _write_model(
 
 
 def _sas(puzzle: Puzzle[Any], task: Task) -> str:
-    # A goal that the reduction has already settled, either way, is only whole in the full Task.
+    # If the reduction has shown the goal met or unreachable, only the full Task still states it.
     goal_is_met = not task.goal
     goal_is_lost = not all(task.goal.values())
     with at(puzzle.name):

@@ -47,7 +47,7 @@ def prove(
 
     Args:
         puzzle: a built-in's name, a path, a dict of a puzzle file's keys, or a Puzzle.
-        engines: the names of the engines to run. By default they are chosen, until two agree.
+        engines: the names of the engines to run. By default Saitan runs engines until two agree.
         formulation: CP-SAT's encoding: a name, `FILE.py:Class` or a subclass of Formulation.
         rules: more pruning rules, each a name, `FILE.py:Class` or a subclass of Rule.
         schedule: the horizons to try: `gallop`, `linear`, a list, or a function of the two bounds.
@@ -59,7 +59,7 @@ def prove(
         memory_limit: in MB; by default 4096, or half of the machine's if that is less.
         certificate: a file to write, which `check` can verify with no solver.
         scheduler, executor: a Dask scheduler's address, or any executor, to make the whole proof.
-        progress: called with a speaker and a line of text.
+        progress: called with a source (an engine, a phase, `note` or `answer`) and a line of text.
 
     Raises InputError for bad input, InternalError if the engines or the rules disagree, and
     Interrupted, with the bounds reached, on Ctrl-C.
@@ -104,7 +104,10 @@ def prove(
 
 
 def _warn_of_a_users_error(result: Result) -> None:
-    """A script that reads only the status would take another engine's answer for its code's."""
+    """Warn if the user's code crashed, and another engine gave the answer.
+
+    A script that reads only the status would otherwise believe that its own code had worked.
+    """
     for name, engine in result.engines.items():
         if result.status in DECIDED and engine._cause is Cause.USERS_ERROR:
             warnings.warn(f"{name}: {engine.stopped}", RuntimeWarning, stacklevel=3)

@@ -24,7 +24,9 @@ from saitan.proving.result import Result
 from saitan.solvers.settings import Settings
 
 RETURN_SECONDS = 1.5  # past the time limit, for the worker's result to arrive
-STAYED_HERE = "the executor is not used: a puzzle with your own functions is proved in your process"
+EXECUTOR_UNUSED = (
+    "the executor is not used: a puzzle with your own functions is proved in your process"
+)
 
 
 class _Proved(NamedTuple):
@@ -56,7 +58,7 @@ def prove_elsewhere(
             call = proof_call(job, puzzle, settings)
             if call is None:
                 result = prove_here(puzzle, settings, supervisor, certificate)
-                return replace(result, notes=(*result.notes, STAYED_HERE))
+                return replace(result, notes=(*result.notes, EXECUTOR_UNUSED))
             with closing(map_jobs([(None, call)], workers, lambda _, found: found, wait)) as one:
                 (outcome,) = one
     except ClusterError as error:
@@ -79,7 +81,7 @@ def prove_elsewhere(
 def _on_a_worker(
     puzzle: Puzzle[Any], settings: Settings, ends_at: float, wants_a_certificate: bool
 ) -> _Proved:
-    """`ends_at` is by the calendar, so that time spent in a queue counts against the limit."""
+    """`ends_at` is a wall-clock time, so that time spent in a queue counts against the limit."""
     supervisor = Supervisor(Limits(max(ends_at - time.time(), 0.01), settings.memory_limit))
     with TemporaryDirectory() as folder:
         path = Path(folder, "certificate.zip")

@@ -1,4 +1,4 @@
-"""`solve`: is there a plan of at most so many moves?"""
+"""`solve`: is there a plan of at most T moves?"""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -36,9 +36,9 @@ class HorizonResult(Horizon):
     length: int | None = None
     cost: int | None = None
     core: tuple[str, ...] | None = None
-    """Goal facts that cannot be met together, though without any one of them the rest can."""
+    """A minimal set of goal facts that cannot be met together within the horizon."""
     rests_on: tuple[str, ...] = ()
-    """The user's formulation and rules, if the status is `infeasible` on their word alone."""
+    """The user's formulation and rules, if the status `infeasible` depends on their soundness."""
     notes: tuple[str, ...] = ()
     stopped: str = ""
     """Why the status is `unknown`, or why there is no core."""
@@ -81,7 +81,7 @@ def solve(
         log: called with each line of CP-SAT's log.
 
     The model is built in the caller's own thread, so `print` and a debugger work in a formulation,
-    and its exceptions come out as they are. Raises Interrupted, with what is known, on Ctrl-C.
+    and its exceptions are raised unchanged. Ctrl-C raises Interrupted, with what is known so far.
     """
     if isinstance(horizon, bool) or not isinstance(horizon, Integral) or horizon < 0:
         raise InputError(f"the horizon must be a whole number from 0, not {quoted(horizon)}")
@@ -112,7 +112,7 @@ def solve(
 
 
 def _without_logging(settings: Settings, notes: list[str]) -> Settings:
-    """The solver is in the caller's process, so it must not write to stdout by itself."""
+    """Drop CP-SAT's logging parameters: it runs in the caller's process, and must not print."""
     params = dict(settings.params)
     for name in LOGGING:
         if params.pop(name, None) is not None:

@@ -23,7 +23,7 @@ from saitan.proving.preparing import PuzzleLike
 from saitan.proving.result import Result
 
 SEARCH_SECONDS = 60
-GLANCE_SECONDS = 3  # when the list is wrong, the optimum is only a courtesy
+WRONG_MOVES_SECONDS = 3  # for the search for the optimum, if the moves do not solve the puzzle
 _FILE_NAME = r"[^\s,;]*[^\s,;\d]\d*\.[A-Za-z][A-Za-z0-9]{1,3}"
 
 
@@ -42,9 +42,9 @@ class Verification:
     optimum: int | None = None
     lower_bound: int = 0
     cost: int | None = None
-    """The list's cost, of which `optimum` is the least. It is the length where moves cost 1."""
+    """The cost of the moves, to compare with `optimum`. It is `length` if every move costs 1."""
     stopped: str = ""
-    """Why the list was not judged at all, if it was not."""
+    """The limit that was reached before the moves were played, if any."""
     assumed: tuple[str, ...] = ()
     """What the input did not say, and the answer depends on."""
     _has_costs: bool = field(default=False, repr=False, compare=False)
@@ -88,7 +88,7 @@ def verify(
         SEARCH_SECONDS if time_limit is None else supervisor.limits.deadline - time.monotonic()
     )
     if not found.solves:
-        seconds = min(seconds, GLANCE_SECONDS)
+        seconds = min(seconds, WRONG_MOVES_SECONDS)
     if seconds <= 0:
         return found
 
@@ -110,8 +110,8 @@ def verify(
         progress("note", str(error))  # too large to search, which says nothing about the list
         return found
     except Interrupted as interrupt:
-        raise Interrupted(_beside(found, interrupt.result)) from None
-    return _beside(found, best)
+        raise Interrupted(_with_optimum(found, interrupt.result)) from None
+    return _with_optimum(found, best)
 
 
 def _verification(puzzle: Puzzle[Any], judgement: Judgement) -> Verification:
@@ -139,13 +139,13 @@ def _judged(puzzle: Puzzle[Any], moves: str | Path | Iterable[str]) -> Judgement
 
 
 def _names_a_file(puzzle: Puzzle[Any], text: str) -> bool:
-    """Whether there is such a file, or the text is so like a file's name that it must be a slip."""
+    """Whether the text names a file, or looks so like a file's name that it must be a typo."""
     if is_file(text):
         return True
     return bool(re.fullmatch(_FILE_NAME, text[:1000])) and not puzzle.notation.is_name(text)
 
 
-def _beside(found: Verification, best: Result) -> Verification:
+def _with_optimum(found: Verification, best: Result) -> Verification:
     """The verification, with what the engines know of the optimum."""
     optimum = best.cost if best.status == "optimal" else None
     if found.solves and found.cost is not None:

@@ -13,25 +13,25 @@ from saitan.solvers.engine import Evidence
 PIECE = 2**20  # bytes
 
 
-class Ordered(NamedTuple):
+class FrozenFormula(NamedTuple):
     """A formula, with the order of actions that justifies its pruning."""
 
     formula: Formula
     order: list[int]
 
 
-def frozen_formula(task: Task, horizon: int) -> Ordered:
-    """The certificates' encoding, with `order` and `shortcut` where they fit."""
+def frozen_formula(task: Task, horizon: int) -> FrozenFormula:
+    """The checker's formula, pruned by the rules `order` and `shortcut` where those fit."""
     from saitan.solvers.bounded.pruning.move_pruning import MAX_LITERALS, Order, Shortcut
 
     if task.has_conditional_effects:  # the checker has no argument for pruning these
-        return Ordered(Formula(task, horizon, []), list(range(len(task.actions))))
+        return FrozenFormula(Formula(task, horizon, []), list(range(len(task.actions))))
     rule = Order(task)
     rule.absorb(Shortcut(task))
     pruned = []
     if rule.literals(horizon) <= MAX_LITERALS:
         pruned = [row.nonzero()[0].tolist() for row in rule.banned]
-    return Ordered(Formula(task, horizon, pruned), rule.order)
+    return FrozenFormula(Formula(task, horizon, pruned), rule.order)
 
 
 def dimacs(formula: Formula) -> Iterator[bytes]:
@@ -39,14 +39,14 @@ def dimacs(formula: Formula) -> Iterator[bytes]:
     yield from formula_lines(formula.variables, count, formula.clauses())
 
 
-def refute(job: tuple[Task, int]) -> Iterator[Ordered]:
-    """Run in a process of its own. It leaves the proof in the file that the caller has reserved."""
+def refute(job: tuple[Task, int]) -> Iterator[FrozenFormula]:
+    """Refute the formula in a child process. The proof goes to a file reserved by the caller."""
     frozen = frozen_formula(*job)
     lrat.refute(frozen.formula.variables, frozen.formula.clauses())
     yield frozen
 
 
-def evidence(refuted: Ordered, proof: Path) -> Evidence:
+def evidence(refuted: FrozenFormula, proof: Path) -> Evidence:
     formula = refuted.formula
     keys = {
         "encoding": VERSION,

@@ -18,7 +18,7 @@ LEVEL_FOR_ESTIMATES = 1
 
 
 class Claim(NamedTuple):
-    """What a certificate asserts, and its evidence is to prove."""
+    """What a certificate asserts, and what its evidence must prove."""
 
     puzzle: Puzzle[Any]
     length: int | None

@@ -12,7 +12,7 @@ from saitan.models.errors import ClusterError, InputError, InternalError
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code. Every failure becomes one message."""
-    with streams.guarded() as stdout, signals.tidy_endings():
+    with streams.guarded() as stdout, signals.clean_up_on_signals():
         try:
             return _run(argv, stdout)
         except InputError as error:
@@ -57,7 +57,7 @@ def _run(argv: Sequence[str] | None, stdout: streams.Guarded) -> int:
 
 
 def _expect_delivered(stdout: streams.Guarded) -> None:
-    """An answer that was lost is no verdict. A reader that stops early, like `head`, lost none."""
+    """Raise InputError if stdout failed, unless its reader merely stopped early, as `head` does."""
     stdout.flush()
     if stdout.failure and not isinstance(stdout.failure, BrokenPipeError):
         raise InputError(f"cannot write to stdout: {disk.cause(stdout.failure)}")

@@ -76,7 +76,7 @@ def parser() -> ArgumentParser:
     _limits(prove)
     _cross_check_time(prove)
 
-    _one_horizon(_command(commands, "solve.solve", "is there a solution of at most T moves?"))
+    _solve_flags(_command(commands, "solve.solve", "is there a solution of at most T moves?"))
 
     verify = _command(
         commands, "commands.verify", "check a solution, and say how near the shortest it is"
@@ -118,7 +118,7 @@ def parser() -> ArgumentParser:
     _resume(compare)
     _limits(compare, "60 for each run")
 
-    _many(_command(commands, "batch.batch", "prove many puzzles, on every core"))
+    _batch_flags(_command(commands, "batch.batch", "prove many puzzles, on every core"))
 
     export = _command(commands, "commands.export", "write a puzzle for other solvers", json=False)
     _puzzle(export)
@@ -137,7 +137,7 @@ def parser() -> ArgumentParser:
     return top
 
 
-def _one_horizon(solve: ArgumentParser) -> None:
+def _solve_flags(solve: ArgumentParser) -> None:
     _puzzle(solve)
     add = solve.add_argument
     add("--horizon", type=int, required=True, metavar="T", help="at most this many moves")
@@ -149,7 +149,7 @@ def _one_horizon(solve: ArgumentParser) -> None:
     _limits(solve)
 
 
-def _many(batch: ArgumentParser) -> None:
+def _batch_flags(batch: ArgumentParser) -> None:
     about = "names and files; a collection stands for all its levels"
     batch.add_argument("puzzles", nargs="+", metavar="PUZZLE_OR_COLLECTION", help=about)
     about = "the goal of each position, or of each line of tiles"

@@ -1,4 +1,4 @@
-"""`saitan batch`: a line for each puzzle, in order, as soon as it can, and then the totals."""
+"""`saitan batch`: a line for each puzzle, in order and as they finish, and then the totals."""
 
 from argparse import Namespace
 from collections import Counter
@@ -52,7 +52,7 @@ def _show(result: Result, as_json: bool) -> None:
 
 
 def _show_new_notes(result: Result, shown: set[str]) -> None:
-    """A note that thousands of rows share is said once. The rows themselves have every note."""
+    """Print each distinct note once, even if many rows have it. The rows keep every note."""
     for note in result.notes:
         if note not in shown and len(shown) < MOST_NOTES:
             shown.add(note)

@@ -42,8 +42,8 @@ def refuse_clashes(args: Namespace, outputs: Iterable[str | None]) -> None:
     files.distinct(outputs, (args.puzzle, args.second, args.goal, args.domain))
 
 
-def noted(args: Namespace) -> "Source":
-    """The puzzle, with its notes shown as soon as it is read."""
+def source_with_notes(args: Namespace) -> "Source":
+    """A Source for the puzzle, which prints the puzzle's notes as soon as it is read."""
     from saitan.proving.preparing import Source
 
     def read() -> Puzzle[Any]:
@@ -95,16 +95,16 @@ def show(args: Namespace, report: Callable[[Any], Iterable[str]], result: Any) -
 
 
 def save_all(
-    paths: Iterable[str], save: Callable[[str], None], lack: Callable[[str], str | None]
+    paths: Iterable[str], save: Callable[[str], None], why_empty: Callable[[str], str | None]
 ) -> None:
-    """Write each file, unless `lack` says why there is nothing to put in it.
+    """Write each file, unless `why_empty` says why there is nothing to put in it.
 
     One file that fails does not keep the others from being written.
     """
     failures = []
     for path in paths:
-        if lack(path):
-            terminal.note(f"{path} was not written: {lack(path)}")
+        if why_empty(path):
+            terminal.note(f"{path} was not written: {why_empty(path)}")
             continue
         try:
             save(path)

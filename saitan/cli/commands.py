@@ -5,7 +5,16 @@ from functools import partial
 
 import saitan
 from saitan.cli import reports, terminal
-from saitan.cli.calling import LIMITS, READING, given, noted, params, refuse_clashes, reported, show
+from saitan.cli.calling import (
+    LIMITS,
+    READING,
+    given,
+    params,
+    refuse_clashes,
+    reported,
+    show,
+    source_with_notes,
+)
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models import catalog
 from saitan.models.errors import ClusterError
@@ -16,7 +25,7 @@ from saitan.processes.stops import Cause
 def verify(args: Namespace) -> int:
     limits = given(args, *LIMITS)
     found, interrupted = reported(
-        args, saitan.verify, reports.verification, noted(args), args.moves, **limits
+        args, saitan.verify, reports.verification, source_with_notes(args), args.moves, **limits
     )
     if interrupted:
         return INTERRUPTED
@@ -59,6 +68,6 @@ def compare(args: Namespace) -> int:
 def export(args: Namespace) -> int:
     refuse_clashes(args, [args.output])
     options = given(args, "horizon", "formulation", "clauses_of")
-    for note in saitan.export(noted(args).read(), args.output, **options):
+    for note in saitan.export(source_with_notes(args).read(), args.output, **options):
         terminal.note(note)
     return YES

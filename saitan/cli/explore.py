@@ -8,7 +8,7 @@ from typing import Any
 
 from saitan.api.exploration import Exploration, Hardest, check_output
 from saitan.api.explore import explore as explore_puzzle
-from saitan.cli.calling import LIMITS, given, noted, refuse_clashes, reported, save_all
+from saitan.cli.calling import LIMITS, given, refuse_clashes, reported, save_all, source_with_notes
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.cli.terminal import labelled, side_by_side, table
 from saitan.models.errors import at
@@ -27,7 +27,7 @@ def explore(args: Namespace) -> int:
     for path in args.output:
         check_output(path, count=args.count, hardest=args.hardest)
     options = given(args, "count", "hardest", *LIMITS) | {"solutions": args.all}
-    found, interrupted = reported(args, explore_puzzle, _report, _writable(args), **options)
+    found, interrupted = reported(args, explore_puzzle, _report, _checked_source(args), **options)
     save_all(args.output, found.save, found._why_not_writable)
     if interrupted:
         return INTERRUPTED
@@ -36,9 +36,9 @@ def explore(args: Namespace) -> int:
     return NO if found.cost is None else YES
 
 
-def _writable(args: Namespace) -> Source:
+def _checked_source(args: Namespace) -> Source:
     """The puzzle's source. Reading it fails early if an output file could not be written."""
-    source = noted(args)
+    source = source_with_notes(args)
     asked = [path for path in args.output if Path(path).suffix.lower() == ".toml"]
 
     def read() -> Puzzle[Any]:

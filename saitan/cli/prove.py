@@ -29,7 +29,7 @@ FLAGS = (
 
 
 class _Display:
-    """A Progress that also prints the moves of the first proof, if someone is watching."""
+    """A Progress that also prints the moves of the first proof, if stdout is a terminal."""
 
     def __init__(self, progress: Progress, args: Namespace, is_watched: bool) -> None:
         self.progress = progress
@@ -77,7 +77,7 @@ def prove(args: Namespace) -> int:
 
 
 def _read(args: Namespace) -> Puzzle[Any]:
-    """The puzzle, once it is known that each output can be written for it."""
+    """Load the puzzle, and check that each output file can be written for it."""
     puzzle = load(args)
     if args.output:
         from saitan.output import saving
@@ -92,7 +92,7 @@ def _save_all(result: Result, paths: list[str]) -> None:
         return
     from saitan.output import saving
 
-    def lack(path: str) -> str | None:
+    def why_empty(path: str) -> str | None:
         ending = Path(path).suffix.lower()
         if result._puzzle is None and ending != ".json":
             return "the puzzle was not read"
@@ -100,4 +100,4 @@ def _save_all(result: Result, paths: list[str]) -> None:
             return "there is no list of moves"
         return None
 
-    save_all(paths, result.save, lack)
+    save_all(paths, result.save, why_empty)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from saitan import Check, Comparison, Verification
 
 
-def _ends(start: str, goal: str) -> list[str]:
+def _start_and_goal(start: str, goal: str) -> list[str]:
     return [*side_by_side([f"start\n{start}", f"goal\n{goal}"]), ""]
 
 
@@ -27,7 +27,7 @@ def solution(result: Result, steps: bool) -> Iterator[str]:
 
 def puzzle_and_moves(puzzle: Puzzle[Any], moves: Sequence[str], steps: bool) -> Iterator[str]:
     yield f"{puzzle.name}: {puzzle.title}\n" if puzzle.title else f"{puzzle.name}\n"
-    yield from _ends(puzzle.view.diagram(puzzle.plain.start), puzzle.view.goal_diagram())
+    yield from _start_and_goal(puzzle.view.diagram(puzzle.plain.start), puzzle.view.goal_diagram())
     in_one_line = puzzle.notation.in_one_line(moves)
     if in_one_line:
         yield f"{in_one_line}\n"
@@ -96,7 +96,7 @@ def check(found: "Check") -> Iterator[str]:
 
     if found.start is not None:
         yield f"The file calls its puzzle {found.puzzle}. Whatever the name, it is this one:\n"
-        yield from _ends(found.start, found.goal or "")
+        yield from _start_and_goal(found.start, found.goal or "")
         yield labelled("Rules", found.rules or "")
     if found.stopped:
         yield f"Undecided: the check did not end, because {found.stopped}."

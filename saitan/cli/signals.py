@@ -1,11 +1,11 @@
-"""SIGTERM and SIGHUP end the command as they always do, but only after it has tidied up."""
+"""On SIGTERM or SIGHUP, clean up processes and files, and then die of that signal."""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-ENDINGS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+TERMINATION_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
 
 class _Terminated(BaseException):
@@ -13,16 +13,16 @@ class _Terminated(BaseException):
 
 
 @contextmanager
-def tidy_endings() -> Iterator[None]:
+def clean_up_on_signals() -> Iterator[None]:
     """On a signal, leave the block by an exception, and then die of that signal."""
     received: list[int] = []
 
     def unwind(number: int, frame: object) -> None:
-        if not received:  # `timeout` and a closing terminal send two; let the tidying finish
+        if not received:  # `timeout` and a closing terminal send two; let the clean-up finish
             received.append(number)
             raise _Terminated
 
-    ours = _unclaimed()
+    ours = _with_default_handler()
     try:
         for number in ours:
             signal.signal(number, unwind)
@@ -36,8 +36,8 @@ def tidy_endings() -> Iterator[None]:
             raise SystemExit(128 + received[0])
 
 
-def _unclaimed() -> list[signal.Signals]:
-    """The signals that nobody else has a plan for, as `nohup` has for SIGHUP."""
+def _with_default_handler() -> list[signal.Signals]:
+    """The termination signals that have their default handler. `nohup`, for one, ignores SIGHUP."""
     if threading.current_thread() is not threading.main_thread():
         return []  # only the main thread may set handlers
-    return [number for number in ENDINGS if signal.getsignal(number) == signal.SIG_DFL]
+    return [number for number in TERMINATION_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]

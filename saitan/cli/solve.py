@@ -1,4 +1,4 @@
-"""`saitan solve`: one horizon, with the user's own code running in plain view."""
+"""`saitan solve`: one horizon, with the user's code in the main thread for debugging."""
 
 import sys
 from argparse import Namespace

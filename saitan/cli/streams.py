@@ -1,4 +1,4 @@
-"""Standard streams that never raise: a full disk or a reader that has gone cuts no work short."""
+"""Standard streams that never raise, so that a full disk or a closed pipe interrupts no work."""
 
 import atexit
 import io
@@ -13,7 +13,7 @@ STDOUT = 1
 STDERR = 2
 
 # What charts, trees and the progress display are drawn with, and ASCII of the same width.
-STAND_INS = {"█": "#", "▏": "|", "◀": "<", "─": "-", "│": "|", "├": "+", "└": "`", "…": "~"}
+ASCII_FALLBACKS = {"█": "#", "▏": "|", "◀": "<", "─": "-", "│": "|", "├": "+", "└": "`", "…": "~"}
 
 
 class Guarded:
@@ -23,20 +23,24 @@ class Guarded:
         self.stream = stream
         self.failure: OSError | None = None
         # All or none: cp932 has a few of them, but twice as wide, which would bend a tree.
-        self.stand_ins = None if _can_encode(stream, STAND_INS) else str.maketrans(STAND_INS)
+        self.ascii_fallbacks = (
+            None if _can_encode(stream, ASCII_FALLBACKS) else str.maketrans(ASCII_FALLBACKS)
+        )
         if isinstance(stream, io.TextIOWrapper):
             self.flush()  # or `reconfigure` would, and might raise
             stream.reconfigure(errors="backslashreplace")  # for a terminal that has no kanji
 
     def write(self, text: str) -> int:
         try:
-            self.stream.write(text.translate(self.stand_ins) if self.stand_ins else text)
+            self.stream.write(
+                text.translate(self.ascii_fallbacks) if self.ascii_fallbacks else text
+            )
         except OSError as error:
             self._give_up(error)
         return len(text)
 
     def writelines(self, pieces: Iterable[str]) -> None:
-        """It stops at a failure, since the pieces may be all but endless."""
+        """Write the pieces, and stop at a failure, since there may be 2^64 of them."""
         for piece in pieces:
             self.write(piece)
             if self.failure:
@@ -49,7 +53,7 @@ class Guarded:
             self._give_up(error)
 
     def _give_up(self, error: OSError) -> None:
-        """Send the rest nowhere. Python would try the buffer again at exit, and exit with 120."""
+        """Redirect to the null device, or Python would flush again at exit and exit with 120."""
         self.failure = error
         with suppress(OSError), open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), self.stream.fileno())
@@ -75,7 +79,7 @@ def guarded() -> Iterator[Guarded]:
 
 
 def _guard_the_last_flush() -> None:
-    """A library may still log while Python exits."""
+    """Guard stderr at exit, since a library may still log then."""
     sys.stderr = _guard(sys.stderr, STDERR)
 
 
@@ -86,7 +90,10 @@ def _guard(stream: TextIO | None, descriptor: int) -> Guarded:
 
 
 def _occupy_closed_descriptors() -> None:
-    """Otherwise the next file to be opened would take the number, and get what is printed."""
+    """Open the null device on any closed standard descriptor.
+
+    Otherwise the next file to be opened would take that number, and receive what is printed.
+    """
     for descriptor in (STDIN, STDOUT, STDERR):
         try:
             os.fstat(descriptor)

@@ -25,7 +25,7 @@ PIECES_PER_WRITE = 1024
 # The control characters but the tab, and Unicode's marks that break a line or turn it around.
 CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
-# The speakers that are stretches of Saitan's own work. The others are engines, and ALWAYS_SHOWN.
+# The sources of progress that are Saitan's own phases. The others are engines, and ALWAYS_SHOWN.
 PHASES = {
     "reading",
     "checking the options",
@@ -64,7 +64,7 @@ def say_json(data: dict[str, Any]) -> None:
 
 
 def reader_has_gone() -> bool:
-    """Whether what is printed is being dropped, as it is once `head` has had its lines."""
+    """Whether stdout has failed, as it does once `head` has read its lines."""
     return getattr(sys.stdout, "failure", None) is not None
 
 
@@ -97,7 +97,7 @@ def _tell(*lines: str) -> None:
 
 
 def labelled(label: str, text: str) -> str:
-    """A paragraph under a label. It is folded only on a terminal, so that it can be searched."""
+    """A paragraph after a label. It is wrapped only on a terminal, so `grep` finds it whole."""
     lead = f"{label}:".ljust(LABEL_WIDTH) + " "
     text = visible(text)  # a line break in a path must not begin a line of the report
     if not sys.stdout.isatty():
@@ -135,7 +135,7 @@ def side_by_side(blocks: Sequence[str]) -> list[str]:
 
 @contextmanager
 def progress() -> Iterator["Progress"]:
-    """On a terminal, a live line for each speaker. Elsewhere notes, and now and then a line."""
+    """A Progress: live lines on a terminal, and otherwise notes and an occasional line."""
     if not sys.stderr.isatty():
         yield _Log().show
         return
@@ -176,7 +176,7 @@ class _Log:
 
 
 class _LiveLines:
-    """Progress for a terminal. What is worth keeping is printed above the lines that change."""
+    """Progress for a terminal. Notes, answers and horizons are printed above the live lines."""
 
     def __init__(self, display: "Display") -> None:
         self.display = display

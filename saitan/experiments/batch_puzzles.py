@@ -1,4 +1,4 @@
-"""From what a batch is given to its puzzles, one at a time. A bad one keeps its place."""
+"""Read a batch's puzzles one at a time. A bad puzzle gives a Result, so it keeps its row."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import partial
@@ -30,7 +30,7 @@ def _files_of(given: object) -> Iterable[str | Path]:
 
 
 class Inputs:
-    """Iterating gives each puzzle, read within its limits, or else the Result that says why not."""
+    """Iterating yields each Puzzle or, if it cannot be read, a Result that says why."""
 
     def __init__(
         self,

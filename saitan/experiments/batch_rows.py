@@ -25,7 +25,7 @@ from saitan.solvers.settings import Settings
 PROGRESS_EVERY = 0.5  # seconds
 
 Pending = tuple[Puzzle[Any], Key | None] | None
-"""A job's tag: its puzzle and its key in the journal, or None if its Result is in hand."""
+"""A job's tag: its puzzle and its key in the journal, or None if its Result is already known."""
 
 
 def prove_in_a_batch(puzzle: Puzzle[Any], settings: Settings) -> Result:
@@ -41,7 +41,7 @@ def prove_in_a_batch(puzzle: Puzzle[Any], settings: Settings) -> Result:
 
 
 class Rows:
-    """The three functions that `map_jobs` takes."""
+    """Supplies `map_jobs` with a batch's jobs, its `settle` function and its progress."""
 
     def __init__(
         self, inputs: Inputs, settings: Settings, journal: Journal | None, progress: Progress
@@ -76,7 +76,7 @@ class Rows:
             return Stop(Cause.CRASH, f"crashed: {error!r}")
 
     def settle(self, pending: Pending, outcome: Any) -> Result | InternalError:
-        """An InternalError is returned, so that the rows before it are given first."""
+        """Save and count a row. An InternalError is returned, so earlier rows come out first."""
         result: Result = outcome
         if pending is not None:
             puzzle, key = pending

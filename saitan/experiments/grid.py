@@ -21,8 +21,8 @@ from saitan.solvers.engine import ENGINES
 from saitan.solvers.settings import Settings
 
 
-class Place(NamedTuple):
-    """What tells a run from the others of its comparison."""
+class RunId(NamedTuple):
+    """Identifies one run of a comparison."""
 
     puzzle: str
     method: str
@@ -37,97 +37,97 @@ class Grid:
         seeds: int,
         progress: Progress,
     ) -> None:
-        """In place of a puzzle that was not read within the limits, `puzzles` has the cause."""
+        """For a puzzle that was not read within the limits, `puzzles` holds the Stop instead."""
         self.puzzles = puzzles
         self.methods = methods
         self.progress = progress
-        self.places = [
-            Place(name, label, seed)
+        self.run_ids = [
+            RunId(name, label, seed)
             for name in puzzles
             for label, settings in methods.items()
             for seed in range(seeds if takes_a_seed(settings) else 1)
         ]
-        self.runs: dict[Place, Run] = {}
+        self.runs: dict[RunId, Run] = {}
         self.checks: dict[str, SearchCheck] = {}
         self.journal: Journal | None = None
-        self.keys: dict[Place, Key | None] = {}
+        self.keys: dict[RunId, Key | None] = {}
 
     def runs_in_order(self) -> tuple[Run, ...]:
-        return tuple(self.runs[place] for place in self.places if place in self.runs)
+        return tuple(self.runs[run_id] for run_id in self.run_ids if run_id in self.runs)
 
     def resume(self, journal: Journal, versions: Mapping[str, str]) -> None:
-        """Take the runs that were saved before, and check them again."""
+        """Load the saved runs from the journal, and check them again."""
         self.journal = journal
         method_keys = {label: settings_key(settings) for label, settings in self.methods.items()}
-        for place in self.places:
-            puzzle = self.puzzles[place.puzzle]
+        for run_id in self.run_ids:
+            puzzle = self.puzzles[run_id.puzzle]
             if isinstance(puzzle, Stop):
                 continue
-            method = method_keys[place.method]
-            # Methods with equal settings are each measured. Their labels may change.
+            method = method_keys[run_id.method]
+            # Labels may change, so methods with equal settings are told apart by their order.
             twin = [label for label in method_keys if method_keys[label] == method].index(
-                place.method
+                run_id.method
             )
-            key = self.keys[place] = proof_key(
-                puzzle, method, place.puzzle, place.seed, twin, versions
+            key = self.keys[run_id] = proof_key(
+                puzzle, method, run_id.puzzle, run_id.seed, twin, versions
             )
             saved = journal.find(key, puzzle)
             if saved is not None:
-                self.runs[place] = runs.as_run(saved, place.method, self._settings(place))
-        for place in list(self.runs):  # Ctrl-C shows the others as unchecked
-            self._check(place)
+                self.runs[run_id] = runs.as_run(saved, run_id.method, self._settings(run_id))
+        for run_id in list(self.runs):  # Ctrl-C shows the others as unchecked
+            self._check(run_id)
 
     def fill(self, workers: Workers, after_each: Callable[[], object]) -> None:
-        def settle(place: Place, outcome: Any) -> None:
+        def settle(run_id: RunId, outcome: Any) -> None:
             if not (isinstance(outcome, Stop) and outcome.cause is Cause.CLUSTER):
-                self._add(place, self._result(place, outcome))
+                self._add(run_id, self._result(run_id, outcome))
                 after_each()
 
         for _ in map_jobs(self._jobs(workers.is_local), workers, settle):
             pass
 
-    def _jobs(self, is_local: bool) -> Iterator[tuple[Place, Any]]:
-        """With no executor a run is made here, when it is asked for, and has the machine alone."""
-        for place in [place for place in self.places if place not in self.runs]:
-            puzzle = self.puzzles[place.puzzle]
-            settings = self._settings(place)
+    def _jobs(self, is_local: bool) -> Iterator[tuple[RunId, Any]]:
+        """The missing runs. With no executor, they run here, one at a time, for fair timings."""
+        for run_id in [run_id for run_id in self.run_ids if run_id not in self.runs]:
+            puzzle = self.puzzles[run_id.puzzle]
+            settings = self._settings(run_id)
             if isinstance(puzzle, Stop):
-                yield place, puzzle
+                yield run_id, puzzle
             elif not is_local and (call := proof_call(runs.measure, puzzle, settings)):
-                yield place, call
+                yield run_id, call
             else:
                 try:
-                    yield place, runs.measure(puzzle, settings, self._show_phases)
+                    yield run_id, runs.measure(puzzle, settings, self._show_phases)
                 except InternalError as error:
-                    yield place, error
+                    yield run_id, error
 
-    def _settings(self, place: Place) -> Settings:
-        return replace(self.methods[place.method], seed=place.seed)
+    def _settings(self, run_id: RunId) -> Settings:
+        return replace(self.methods[run_id.method], seed=run_id.seed)
 
     def _show_phases(self, who: str, text: str) -> None:
         if who not in ENGINES and who != "note":
             self.progress(who, text)
 
-    def _result(self, place: Place, outcome: Any) -> Result:
-        puzzle = self.puzzles[place.puzzle]
+    def _result(self, run_id: RunId, outcome: Any) -> Result:
+        puzzle = self.puzzles[run_id.puzzle]
         if isinstance(puzzle, Stop):
-            return unread(place.puzzle, self._settings(place), puzzle)
+            return unread(run_id.puzzle, self._settings(run_id), puzzle)
         if isinstance(outcome, InternalError):
-            raise InternalError(f"{runs.run_in_words(*place)}: {outcome}")
-        return received(outcome, puzzle, self._settings(place))
+            raise InternalError(f"{runs.run_in_words(*run_id)}: {outcome}")
+        return received(outcome, puzzle, self._settings(run_id))
 
-    def _add(self, place: Place, result: Result) -> None:
-        self.runs[place] = runs.as_run(result, place.method, self._settings(place))
+    def _add(self, run_id: RunId, result: Result) -> None:
+        self.runs[run_id] = runs.as_run(result, run_id.method, self._settings(run_id))
         if self.journal is not None:
-            self.journal.add(self.keys.get(place), result)
-        self._check(place)  # before any file shows it
-        count = f"{len(self.runs)} of {len(self.places)}"
-        self.progress("compare", f"{count}: {place.puzzle}, {place.method}")
+            self.journal.add(self.keys.get(run_id), result)
+        self._check(run_id)  # before any file shows it
+        count = f"{len(self.runs)} of {len(self.run_ids)}"
+        self.progress("compare", f"{count}: {run_id.puzzle}, {run_id.method}")
 
-    def _check(self, place: Place) -> None:
-        puzzle = self.puzzles[place.puzzle]
+    def _check(self, run_id: RunId) -> None:
+        puzzle = self.puzzles[run_id.puzzle]
         if isinstance(puzzle, Stop):
             return
-        if place.puzzle not in self.checks:
-            self.checks[place.puzzle] = SearchCheck(puzzle, self._settings(place), self.progress)
-        self.runs[place] = self.checks[place.puzzle].checked(self.runs[place])
+        if run_id.puzzle not in self.checks:
+            self.checks[run_id.puzzle] = SearchCheck(puzzle, self._settings(run_id), self.progress)
+        self.runs[run_id] = self.checks[run_id.puzzle].checked(self.runs[run_id])

@@ -1,7 +1,8 @@
 """Finished proofs, saved as they arrive so that `batch` and `compare` can resume.
 
-A journal has a line of JSON for each Result. Its `key` is a digest of all that the Result depends
-on. Its `digest` shows that the line is as it was written; a line without a true one is never used.
+A journal has a line of JSON for each Result. The line's `key` is a digest of all that the Result
+depends on. Its `digest` is a checksum of the line itself, and a line whose checksum is wrong is
+never used.
 """
 
 import json
@@ -20,7 +21,7 @@ from saitan.processes.stops import Cause
 from saitan.proving.result import EngineResult, Result
 from saitan.solvers.engine import Horizon
 
-WORTH_ANOTHER_TRY = {
+TRANSIENT_CAUSES = {
     Cause.CRASH,
     Cause.USERS_ERROR,
     Cause.INTERRUPT,
@@ -32,12 +33,15 @@ WORTH_ANOTHER_TRY = {
 
 
 def files_written(outputs: Sequence[Path]) -> list[Path]:
-    """The outputs, and last the journal, which lies beside the first."""
+    """The output files, followed by the journal, which is beside the first output."""
     return [*outputs, *(first.with_suffix(".runs.jsonl") for first in outputs[:1])]
 
 
 class Journal:
-    """`find` sees what the file held when it was opened. That is indexed on disk, for its size."""
+    """A journal file. `find` sees only the lines that it held when it was opened.
+
+    A journal may be too large for memory, so those lines are indexed in a temporary database.
+    """
 
     def __init__(
         self, path: Path, index: sqlite3.Connection, resume: bool, progress: Progress
@@ -71,7 +75,7 @@ class Journal:
         causes = {name: engine._cause for name, engine in result.engines.items() if engine._cause}
         if key is None or key.files_have_changed():
             return
-        if result.error or not WORTH_ANOTHER_TRY.isdisjoint(causes.values()):
+        if result.error or not TRANSIENT_CAUSES.isdisjoint(causes.values()):
             return
         names = {name: cause.name for name, cause in causes.items()}
         entry = {"key": key.digest, **result.to_json(), "causes": names}
@@ -80,7 +84,7 @@ class Journal:
             file.write("\n" + line)  # a line that a crash cut short must end first
 
     def _say(self, note: str) -> None:
-        """Each note once, however many proofs it is about."""
+        """Show a note once, however many proofs it is about."""
         if note not in self.said:
             self.said.add(note)
             self.progress("note", note)
@@ -90,7 +94,7 @@ class Journal:
 def journal_of(
     outputs: Sequence[Path], resume: bool, progress: Progress
 ) -> Iterator[Journal | None]:
-    """With no output there is none."""
+    """The journal beside the first output, or None if there is no output."""
     if not outputs:
         yield None
         return

@@ -24,12 +24,12 @@ class Key(NamedTuple):
 
     @property
     def has_users_code(self) -> bool:
-        """Such code may read anything, so no digest can show that its Result still holds."""
+        """Whether the proof ran a user's code. That may read anything, so a digest can be stale."""
         return bool(self.files)
 
     def files_have_changed(self) -> bool:
-        """If so, the proof may have run other code than the digest says."""
-        return _stamps(list(self.files)) != self.files
+        """Whether the user's files were edited since the digest was made, so it may be wrong."""
+        return _modification_times(list(self.files)) != self.files
 
 
 def settings_key(settings: Settings) -> Key | None:
@@ -51,7 +51,10 @@ def settings_key(settings: Settings) -> Key | None:
 
 
 def proof_key(puzzle: Puzzle[Any], settings: Key | None, *more: object) -> Key | None:
-    """It goes by what the puzzle is, whatever its name. None if data and files cannot say that."""
+    """The key of a proof. It depends on the puzzle's content, and not on its name.
+
+    None if the puzzle, or the user's code, cannot be identified by data and files.
+    """
     if settings is None or not puzzle.has_task:
         return None
     functions = list(map(user_code.from_object, puzzle.plain.users_functions))
@@ -62,14 +65,14 @@ def proof_key(puzzle: Puzzle[Any], settings: Key | None, *more: object) -> Key |
 def _key(described: object, code: Sequence[UserCode], programs: Sequence[Path]) -> Key | None:
     if not all(map(_is_known_by_its_name, code)):
         return None
-    files = _stamps([*programs, *(path for each in code for path in each.sources)])
+    files = _modification_times([*programs, *(path for each in code for path in each.sources)])
     contents = [hashlib.sha256(path.read_bytes()).hexdigest() for path in files]
     names = [(each.name, _session_of(each, files)) for each in code]
     return Key(digest_of([described, names, contents]), files)
 
 
 def _is_known_by_its_name(code: UserCode) -> bool:
-    """Not so for a lambda, or for what a function made: several of those can share one name."""
+    """Whether a file and a name identify the code. Several lambdas or closures can share a name."""
     if code.folder is not None:
         return bool(code.sources)
     module = sys.modules.get(getattr(code.code, "__module__", ""))
@@ -77,9 +80,9 @@ def _is_known_by_its_name(code: UserCode) -> bool:
 
 
 def _session_of(code: UserCode, files: Mapping[Path, float]) -> object:
-    """Ties the key to this Python session, if that may have imported a file before its last edit.
+    """An id of this Python session, if it may have imported a file before the file's last edit.
 
-    The files beside one that is named as `file.py:Name` are read afresh, so they cannot be stale.
+    Code named as `file.py:Name` is read afresh, with the files in its folder, so it is never stale.
     """
     imported = (path for path in code.sources if code.folder not in path.parents)
     if all(files.get(path, 0) < IMPORTED_AT for path in imported):
@@ -87,7 +90,7 @@ def _session_of(code: UserCode, files: Mapping[Path, float]) -> object:
     return IMPORTED_AT, id(code.code)
 
 
-def _stamps(paths: Sequence[Path]) -> dict[Path, float]:
+def _modification_times(paths: Sequence[Path]) -> dict[Path, float]:
     return {path: path.stat().st_mtime for path in paths if path.is_file()}
 
 

@@ -1,4 +1,4 @@
-"""The methods of a comparison: those that have labels, and those that its arguments name."""
+"""The methods of a comparison: labelled ones, and those from `formulations` and `engines`."""
 
 import re
 import shlex
@@ -70,7 +70,7 @@ def options_taken(engine: str) -> tuple[str, ...]:
 
 
 def takes_a_seed(method: Settings) -> bool:
-    """The seed is one of CP-SAT's parameters."""
+    """Whether the method's engine takes CP-SAT's parameters, of which the seed is one."""
     return "params" in options_taken(method.engines[0])
 
 
@@ -137,12 +137,16 @@ def _labelled(table: Table, shared: Table, file: Path | None) -> Settings:
     with at("params"):
         params = {**shared.get("params", {}), **_checked_params(table.get("params", {}))}
     keys = {**shared, **table, "params": params}
-    located = {key: _beside(file, key, value) for key, value in table.items()} if file else {}
+    located = (
+        {key: _with_paths_resolved(file, key, value) for key, value in table.items()}
+        if file
+        else {}
+    )
     return _method(engine, keys, keys | located | {"params": params})
 
 
 def _implied_engine(table: Table) -> str:
-    """The first that takes all of the method's keys."""
+    """The first engine that takes all of the method's keys."""
     able = (name for name in (SOLVER, *ENGINES) if set(table) <= set(options_taken(name)))
     return next(able, SOLVER)
 
@@ -153,10 +157,10 @@ def _checked_params(params: object) -> Table:
     return params
 
 
-def _beside(file: Path, key: str, value: Any) -> Any:
-    """A methods file names other files from its own folder."""
+def _with_paths_resolved(file: Path, key: str, value: Any) -> Any:
+    """The value, with any relative paths in it resolved against the methods file's folder."""
     if key == "rules" and isinstance(value, list):
-        return [_beside(file, key, item) for item in value]
+        return [_with_paths_resolved(file, key, item) for item in value]
     if not isinstance(value, str):
         return value
     if key == "sat_solver":
@@ -171,7 +175,7 @@ def _beside(file: Path, key: str, value: Any) -> Any:
 def _named(
     specs: Sequence[Any], engines: Sequence[str], shared: Table
 ) -> Iterator[tuple[str, Settings]]:
-    """Each solver with each formulation, and each other engine."""
+    """A method for each solver with each formulation, and one for each other engine."""
     has_solver = any(map(options_taken, engines))
     if not engines or (specs and not has_solver):
         engines = (SOLVER, *engines)
@@ -190,7 +194,7 @@ def _default_formulations(engine: str) -> list[str]:
 
 
 def _method(engine: str, written: Table, located: Table) -> Settings:
-    """Tables show the keys as they were `written`. In `located`, paths start from here."""
+    """A method's Settings. `written` has its keys as typed, and `located` with paths resolved."""
     taken = options_taken(engine)
     if "sat_solver" in taken and "sat_solver" not in located:
         raise InputError(f"the {engine} engine needs a SAT solver, such as cadical")
@@ -227,7 +231,7 @@ def _unused(
 
 
 def notes_on_seeds(methods: Mapping[str, Settings], seeds: int) -> Iterator[str]:
-    """Where a method's runs are not what the seeds and the one core would lead one to expect."""
+    """Notes on methods that ignore the seeds, or that may use more than one core."""
     for label, method in methods.items():
         params = method.params
         if seeds > 1 and not takes_a_seed(method):

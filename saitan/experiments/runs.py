@@ -73,7 +73,7 @@ def _options(settings: Settings) -> dict[str, Any]:
 
 
 def _notes(result: Result, own: EngineResult) -> tuple[str, ...]:
-    """What the engine left out, or why it could not finish."""
+    """A run's notes: options that the engine ignored, or why it could not finish."""
     if not result.engines:
         return (f"no engine ran, since {result.reason}",)
     of_the_puzzle = result._puzzle.notes if result._puzzle else ()
@@ -84,7 +84,7 @@ def _notes(result: Result, own: EngineResult) -> tuple[str, ...]:
 
 
 def _effort(horizons: Sequence[Horizon]) -> dict[str, Any]:
-    """CP-SAT's totals. They are only for a proof: a horizon that is cut short reports nothing."""
+    """CP-SAT's totals over the horizons. Only for a proof: a stopped horizon reports nothing."""
     times = [h.deterministic_seconds for h in horizons if h.deterministic_seconds is not None]
     if not times:
         return {}

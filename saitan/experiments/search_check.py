@@ -1,7 +1,8 @@
 """Check the runs of a comparison on one puzzle: against each other, and against a search.
 
-A run's plan was replayed, so what is in doubt is its lower bound. One puzzle's searches serve all
-of its runs. They are made between the runs, and count towards no run's time.
+A run's plan has already been replayed, so only its lower bound needs checking. The searches on a
+puzzle are shared by all of its runs. They run between the timed runs, and count towards no run's
+time.
 """
 
 import math
@@ -20,11 +21,11 @@ from saitan.proving.result import EngineResult, Run
 from saitan.solvers.engine import ENGINES
 from saitan.solvers.settings import Settings
 
-FIRST_SEARCH_SECONDS = 3.0  # for the likeliest search alone, which is enough for most puzzles
+FIRST_SEARCH_SECONDS = 3.0  # for the most promising search alone, which usually suffices
 
 
 class SearchCheck:
-    """Holds what the runs and the searches have claimed of one puzzle."""
+    """Collects the results of the runs and searches on one puzzle, and checks that they agree."""
 
     def __init__(self, puzzle: Puzzle[Any], settings: Settings, progress: Progress) -> None:
         """The searches have the limits of `settings`."""
@@ -33,12 +34,12 @@ class SearchCheck:
         self.memory_limit = settings.memory_limit
         self.progress = progress
         self.claims: dict[EngineResult, str] = {}
-        """Each different claim, with the first to make it."""
+        """Each distinct result, with the first run or search that gave it."""
         self.searched: list[tuple[str, EngineResult]] = []
         self.attempts: set[tuple[tuple[str, ...], float]] = set()
 
     def checked(self, run: Run) -> Run:
-        """The run, with the search that bears it out if any does.
+        """The run, with `checked_by` set to the search engine that confirms it, if any does.
 
         Raises InternalError if it disagrees with a search or with an earlier run.
         """
@@ -57,7 +58,7 @@ class SearchCheck:
         return replace(run, checked_by=self._confirmed_by(run))
 
     def _confirmed_by(self, run: Run) -> str | None:
-        """A search of another method that established as much as the run."""
+        """The name of an independent search engine that proved at least as much as the run."""
         for name, found in self.searched:
             if ENGINES[name].method == ENGINES[run.engine].method:
                 continue
@@ -67,7 +68,7 @@ class SearchCheck:
         return None
 
     def _search(self, engines: tuple[str, ...], seconds: float) -> None:
-        """Run these side by side until one has the answer, unless that has been tried."""
+        """Run these engines together until one has the answer, unless that was already tried."""
         if (engines, seconds) in self.attempts:
             return
         self.attempts.add((engines, seconds))

@@ -16,11 +16,9 @@ from saitan.processes.phases import Phase
 
 # Seconds.
 CONNECT_SECONDS = 5
-LEAST_SECONDS = (
-    1  # even with a shorter limit, since less cannot tell a wrong address from a slow one
-)
+MIN_CONNECT_SECONDS = 1  # less cannot tell a wrong address from a slow one
 CLOSE_SECONDS = 0.5
-OWN_ERROR_SECONDS = 0.5  # for Dask's own error, which says more
+OWN_ERROR_SECONDS = 0.5  # extra time, so that Dask's more informative error comes first
 
 
 @contextmanager
@@ -29,7 +27,7 @@ def dask_workers(
 ) -> Iterator[Workers]:
     with ExitStack() as stack:
         if executor is None:
-            seconds = min(CONNECT_SECONDS, max(LEAST_SECONDS, time_limit or CONNECT_SECONDS))
+            seconds = min(CONNECT_SECONDS, max(MIN_CONNECT_SECONDS, time_limit or CONNECT_SECONDS))
             client = stack.enter_context(_connected(scheduler or "", seconds))
             workers = DaskWorkers(client.get_executor(), client, uses_every_worker=True)
         else:
@@ -54,7 +52,7 @@ def _client_of(executor: Any) -> Any:
 
 @contextmanager
 def _connected(scheduler: str, seconds: float) -> Iterator[Any]:
-    """A client of a scheduler that has a worker. Each of the two is waited for `seconds`."""
+    """A connected client. Waits up to `seconds` for the scheduler, and as long for a worker."""
     if not scheduler.strip():  # Dask would start a cluster of its own
         raise InputError("the scheduler's address is empty")
     try:
@@ -74,7 +72,7 @@ def _connected(scheduler: str, seconds: float) -> Iterator[Any]:
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
-    """Dask's own time-outs do not cover a peer that takes the connection and says nothing."""
+    """Call with a time-out. Dask's own do not cover a peer that connects and then stays silent."""
     phase = Phase("connecting", call)
     if not phase.done.wait(seconds + OWN_ERROR_SECONDS):
         raise TimeoutError(f"it did not answer in {seconds:g} s")

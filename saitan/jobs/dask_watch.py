@@ -1,6 +1,6 @@
-"""A Dask cluster's workers, watched: Dask itself would wait for ever for a scheduler or a worker.
+"""Monitor a Dask cluster's health. Dask itself would wait for ever for a scheduler or a worker.
 
-A thread of its own asks the scheduler, so the caller waits for the network only at the first look.
+A background thread polls the scheduler, so the caller waits for the network only at the first poll.
 """
 
 import logging
@@ -18,11 +18,11 @@ from saitan.jobs.release import RELEASE, mismatch
 from saitan.jobs.worker import Done, IsWanted
 
 # Seconds.
-LOOK_EVERY = 0.5
+POLL_SECONDS = 0.5
 RESTART_SECONDS = 5.0  # for the last worker, which its nanny may be restarting
-SILENCE = 20.0  # a machine that loses its power or its network closes no connection
+SILENCE_SECONDS = 20.0  # a machine that loses its power or its network closes no connection
 
-Described = Mapping[str, Any]
+WorkerInfo = Mapping[str, Any]
 """What the scheduler says of a worker."""
 
 
@@ -32,7 +32,7 @@ class DaskWorkers:
     is_local = False
 
     def __init__(self, executor: Any, client: Any, uses_every_worker: bool) -> None:
-        """If the executor's `client` is not known, the watch connects one of its own."""
+        """If `client` is None, the monitoring thread connects a client of its own."""
         self.executor = executor
         self.client = client
         self.uses_every_worker = uses_every_worker
@@ -43,20 +43,20 @@ class DaskWorkers:
         self.unfit: str | None = None
         """Why some worker cannot run a job."""
         self.heartbeats: dict[str, float] = {}
-        """Of each worker that was there at the last look."""
+        """The time of the last heartbeat of each worker that was present at the last poll."""
         self.under_way: set[Future[list[Done]]] = set()
         self.arrived: set[str] = set()
-        """The names of those workers that the caller's cluster plans, and that have been seen."""
-        self.empty_looks = 0
-        """How many in a row found no worker, though one was needed."""
+        """The workers that the caller's cluster object plans to run, and that have been seen."""
+        self.empty_polls = 0
+        """How many consecutive polls found no worker, though one was needed."""
         self.silence = 0.0
         self.last_asked = time.monotonic()
         self.closed = threading.Event()
-        self.has_looked = threading.Event()
+        self.has_polled = threading.Event()
 
     def watch(self) -> None:
         threading.Thread(target=self._watch, daemon=True).start()
-        while self.client and not self.has_looked.wait(0.05) and not self.failure(False):
+        while self.client and not self.has_polled.wait(0.05) and not self.failure(False):
             pass
 
     def submit(self, run: Callable[[], list[Done]]) -> Future[list[Done]]:
@@ -74,9 +74,9 @@ class DaskWorkers:
         self.last_asked = now
         if self.client.status != "running":
             return self._scheduler_is_gone()
-        if self.fault is None and self.silence > SILENCE:
-            return f"no worker has been heard from through {self.address} for {SILENCE:g} s"
-        # The caller's executor may be kept to other workers than an unfit one.
+        if self.fault is None and self.silence > SILENCE_SECONDS:
+            return f"no worker has been heard from through {self.address} for {SILENCE_SECONDS:g} s"
+        # The caller's executor may be restricted to workers other than the unfit one.
         return self.fault or (self.unfit if self.uses_every_worker or has_lost_a_job else None)
 
     def close(self) -> None:
@@ -91,23 +91,26 @@ class DaskWorkers:
                 if self.client is None:
                     self._connect(stack)
                 while self.fault is None and not self.closed.is_set():
-                    self.fault = self._look()
-                    self.has_looked.set()
-                    self.closed.wait(LOOK_EVERY)
+                    self.fault = self._poll()
+                    self.has_polled.set()
+                    self.closed.wait(POLL_SECONDS)
             except Exception:  # noqa: BLE001 - Dask has many for this, and none says more
                 self.fault = self._scheduler_is_gone()
 
     def _connect(self, stack: ExitStack) -> None:
-        """A lambda travels by value, so the worker that answers needs no Saitan."""
+        """Ask a worker for the scheduler's address, and connect.
+
+        A lambda is pickled by value, so the worker that answers needs no Saitan.
+        """
         asked = self.executor.submit(lambda: distributed.get_worker().scheduler.address, pure=False)
         self.address = asked.result()
         connect: Any = distributed.Client
         self.client = connect(self.address, set_as_default=False)
         stack.callback(close_quietly, self.client)
 
-    def _look(self) -> str | None:
-        """Take stock of the workers. Returns the cause if they have all gone."""
-        self.client.nthreads()  # it fails without a scheduler, where the next call gives old news
+    def _poll(self) -> str | None:
+        """Update what is known of the workers. Returns the failure if they have all gone."""
+        self.client.nthreads()  # raises without a scheduler; the next call would use a cache
         workers = self.client.scheduler_info(n_workers=-1)["workers"]
         newcomers = {at: workers[at] for at in workers.keys() - self.heartbeats.keys()}
         self.unfit = self.unfit or self._refusal(newcomers)
@@ -120,14 +123,14 @@ class DaskWorkers:
             self.silence = 0.0
         self.heartbeats = heartbeats
         self.slots = sum(worker["nthreads"] for worker in workers.values()) or None
-        self.empty_looks = 0 if workers or may_be_empty else self.empty_looks + 1
-        if self.empty_looks * LOOK_EVERY >= RESTART_SECONDS:
+        self.empty_polls = 0 if workers or may_be_empty else self.empty_polls + 1
+        if self.empty_polls * POLL_SECONDS >= RESTART_SECONDS:
             return (
                 f"the Dask scheduler at {self.address} has lost its last worker, or never had one"
             )
         return None
 
-    def _refusal(self, newcomers: Mapping[str, Described]) -> str | None:
+    def _refusal(self, newcomers: Mapping[str, WorkerInfo]) -> str | None:
         """Why one of these workers cannot run a job, if one cannot."""
         if not newcomers:
             return None
@@ -147,7 +150,7 @@ class DaskWorkers:
         return None
 
     def _ask(self, addresses: list[str], name: str) -> dict[str, object]:
-        """Each worker's value for `module:name`, or its error. It needs no Saitan to answer."""
+        """Each worker's value of `module:name`, or its error. A worker needs no Saitan for it."""
         answers: dict[str, object] = self.client.run(
             pkgutil.resolve_name, name, workers=addresses, on_error="return"
         )
@@ -155,7 +158,7 @@ class DaskWorkers:
 
 
 def close_quietly(client: Any) -> None:
-    """A client that is still calling a dead scheduler logs a traceback when it is closed."""
+    """Close a client, without the traceback that it logs if its scheduler is dead."""
     log = logging.getLogger("distributed.client")
     level = log.level
     log.setLevel(logging.CRITICAL)
@@ -166,7 +169,10 @@ def close_quietly(client: Any) -> None:
 
 
 def _is_wanted() -> bool:
-    """On a worker, which lets a task run on when it is released or its scheduler has gone."""
+    """On a worker: whether the current task is still wanted.
+
+    Dask lets a running task continue after it is cancelled, or after its scheduler has gone.
+    """
     worker = distributed.get_worker()
     task = worker.state.tasks.get(worker.get_current_task())
     is_closing = worker.status.name in ("closing", "closed", "failed")

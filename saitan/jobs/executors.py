@@ -34,7 +34,7 @@ class ExecutorWorkers:
         return self.executor.submit(run)
 
     def failure(self, has_lost_a_job: bool) -> str | None:
-        """A pool that is broken says so when a lost job is sent again."""
+        """Always None: a broken pool raises when a lost job is submitted again."""
         return None
 
 
@@ -52,7 +52,7 @@ def workers_at(
 ) -> Iterator[Workers]:
     """A Dask scheduler's workers, the caller's executor, or else a worker for each core.
 
-    Leaving the block calls off every job. A scheduler is not waited for past the time limit.
+    Leaving the block cancels every job. A scheduler is not waited for past the time limit.
     """
     with ExitStack() as stack:
         stack.callback(POOL.clear)
@@ -66,17 +66,17 @@ def workers_at(
         elif executor is None:
             pool = stack.enter_context(futures.ThreadPoolExecutor(usable_cores()))
             called_off = threading.Event()
-            _on_leaving(stack, called_off.set)
+            _cancel_on_exit(stack, called_off.set)
             yield ExecutorWorkers(pool, lambda: not called_off.is_set(), is_local=True)
         else:
             flag = stack.enter_context(NamedTemporaryFile(dir=disk.temporary_folder()))
-            _on_leaving(stack, flag.close)
-            is_wanted = partial(_flag_is_up, socket.gethostname(), os.getpid(), flag.name)
+            _cancel_on_exit(stack, flag.close)
+            is_wanted = partial(_caller_is_waiting, socket.gethostname(), os.getpid(), flag.name)
             yield ExecutorWorkers(executor, is_wanted, is_local=False)
 
 
-def _on_leaving(stack: ExitStack, call_off: Callable[[], None]) -> None:
-    """Call off the jobs when the block ends, or when Python exits with a batch forgotten.
+def _cancel_on_exit(stack: ExitStack, call_off: Callable[[], None]) -> None:
+    """Cancel the jobs when the block ends, or when Python exits with a batch still open.
 
     Python waits for an executor's jobs before it runs `atexit`. This hook runs before that wait.
     """
@@ -85,9 +85,10 @@ def _on_leaving(stack: ExitStack, call_off: Callable[[], None]) -> None:
         threading._register_atexit(call_off)  # type: ignore[attr-defined]
 
 
-def _flag_is_up(host: str, caller: int, flag: str) -> bool:
-    """A future that has begun cannot be cancelled, so its job watches a file of the caller's.
+def _caller_is_waiting(host: str, caller: int, flag: str) -> bool:
+    """Whether the caller is alive and its flag file exists. A job polls this, and stops if not.
 
-    That reaches threads and processes of this machine. Elsewhere a job runs to its time limit.
+    A running future cannot be cancelled in any other way. This works for threads and processes on
+    the caller's machine. On another machine a job runs to its time limit.
     """
     return socket.gethostname() != host or (os.path.exists(flag) and psutil.pid_exists(caller))

@@ -1,7 +1,8 @@
 """`map_jobs`: run jobs that do not depend on each other, and give their results in order.
 
-A job has an outcome only if a worker of this release returned one. One that is lost is sent again,
-and if that keeps happening the run ends with a ClusterError.
+A job has an outcome only if a worker with this release of Saitan returned one. A lost job is sent
+again, and if that keeps happening the run ends with a ClusterError. Jobs are sent in *chunks*, and
+each chunk is one task for the executor.
 """
 
 import queue
@@ -20,22 +21,22 @@ from saitan.processes.stops import Cause, Stop
 Tag = TypeVar("Tag")
 Settled = TypeVar("Settled")
 
-PER_SLOT = 4  # chunks under way for each that can run, so that no worker waits for the caller
-WINDOW = 256  # chunks under way on an executor of unknown size
-MOST_WAITING = 1000  # finished jobs behind a slow one; then no more are taken
+CHUNKS_PER_SLOT = 4  # in flight, so that no worker waits for the caller
+DEFAULT_CHUNKS_IN_FLIGHT = 256  # for an executor of unknown size
+MOST_WAITING = 1000  # finished jobs queued behind a slow one; then no more jobs are read
 MOST_RESENDS = 3
 POLL = 0.1  # seconds
-CHUNK_SECONDS = 0.4  # of work, beside which a scheduler's cost for a chunk is small
+CHUNK_SECONDS = 0.4  # of work in a chunk, so that the scheduler's overhead is small
 LARGEST_CHUNK = 32
 
 
 class Workers(Protocol):
-    """An executor, with its size, its health, and a way to call off a job that has begun."""
+    """An executor, with its size, its health, and a way to cancel a running job."""
 
     is_wanted: IsWanted
-    """It is sent with each job."""
+    """Sent with each job, which polls it and stops once it returns False."""
     is_local: bool
-    """Whether it is Saitan's own pool, where sending a job costs next to nothing."""
+    """Whether this is Saitan's own pool, where sending a job costs almost nothing."""
 
     @property
     def slots(self) -> int | None:
@@ -44,7 +45,7 @@ class Workers(Protocol):
     def submit(self, run: Callable[[], list[Done]]) -> Future[list[Done]]: ...
 
     def failure(self, has_lost_a_job: bool) -> str | None:
-        """Why no more can be expected of the workers, if so. It is asked many times a second."""
+        """Why the workers can do no more, or None. This is called many times a second."""
 
 
 def map_jobs(
@@ -53,11 +54,15 @@ def map_jobs(
     settle: Callable[[Tag, Any], Settled],
     on_poll: Callable[[], None] = lambda: None,
 ) -> Generator[Settled, None, None]:
-    """Each job is a tag with a Call, or with its outcome if it needs no worker.
+    """Run the jobs on the workers, and yield a value for each, in the jobs' order.
 
-    `settle` gets each tag and outcome as soon as it arrives, and what it returns is yielded in the
-    jobs' order. Only a few jobs are read ahead, so they may be endless. An error of their iterator
-    is raised after the jobs before it, and a ClusterError after the last job that has an outcome.
+    Each job is a pair of a tag and a Call, or of a tag and an outcome if it needs no worker.
+    `settle` is called with each tag and outcome as soon as the outcome arrives, and returns the
+    value to yield.
+
+    Only a few jobs are read ahead, so `jobs` may be infinite. An exception from `jobs` is raised
+    after the earlier jobs are yielded. A ClusterError is raised after the last job that has an
+    outcome.
     """
     mapping = _Mapping(iter(jobs), workers, settle)
     try:
@@ -79,7 +84,7 @@ def map_jobs(
 class _Entry:
     tag: Any
     call: Call | None
-    """None once it is settled."""
+    """None once the job has its outcome."""
     settled: Any = None
     losses: int = 0
 
@@ -95,9 +100,9 @@ class _Mapping(Generic[Tag, Settled]):
         self.workers = workers
         self.settle = settle
         self.entries: deque[_Entry] = deque()
-        """Those that are read and not yet yielded, in order."""
+        """The jobs that have been read and not yet yielded, in order."""
         self.waiting = 0
-        """How many of them are settled."""
+        """How many of `entries` have their outcome."""
         self.unsent: deque[_Entry] = deque()
         self.under_way: dict[Future[list[Done]], list[_Entry]] = {}
         self.ended: queue.SimpleQueue[Future[list[Done]]] = queue.SimpleQueue()
@@ -121,7 +126,7 @@ class _Mapping(Generic[Tag, Settled]):
             yield self.entries.popleft().settled
 
     def give_up(self, error: ClusterError) -> None:
-        """End at the last job that has an outcome. Those before it keep their places."""
+        """Drop the jobs after the last one with an outcome. Earlier unfinished jobs get a Stop."""
         self.error = error
         self.unread = None
         for future, chunk in self.under_way.items():
@@ -157,11 +162,13 @@ class _Mapping(Generic[Tag, Settled]):
     @property
     def _has_room(self) -> bool:
         slots = self.workers.slots
-        return len(self.under_way) < (PER_SLOT * slots if slots else WINDOW)
+        return len(self.under_way) < (
+            CHUNKS_PER_SLOT * slots if slots else DEFAULT_CHUNKS_IN_FLIGHT
+        )
 
     @property
     def _chunk_size(self) -> int:
-        """Tiny jobs travel together. In the local pool each goes alone, and so is saved at once."""
+        """How many jobs to send together. One for the local pool, so each is saved at once."""
         if self.workers.is_local or not self.recent_seconds:
             return 1
         mean = sum(self.recent_seconds) / len(self.recent_seconds)
@@ -181,7 +188,7 @@ class _Mapping(Generic[Tag, Settled]):
             future.add_done_callback(self.ended.put)
 
     def _collect(self, timeout: float) -> None:
-        """Take in each chunk that has ended. Wait up to `timeout` seconds for the first."""
+        """Collect each finished chunk. Wait up to `timeout` seconds for the first."""
         while self.under_way:
             try:
                 future = self.ended.get(timeout=timeout)
@@ -195,7 +202,7 @@ class _Mapping(Generic[Tag, Settled]):
                 self._count_a_loss(chunk[0], error)
 
     def _take(self, chunk: list[_Entry], done: list[Done]) -> None:
-        """The jobs that have no outcome are sent again."""
+        """Settle a chunk's finished jobs, and queue its other jobs to be sent again."""
         for entry, (outcome, seconds) in zip(chunk, done, strict=False):
             self.recent_seconds.append(seconds)
             self._settle(entry, outcome)

@@ -39,7 +39,7 @@ def pickled_with_users_files(value: object) -> bytes:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """Modules that are loaded go by value. Files go too, for imports that have yet to run."""
+    """Pickles the user's loaded modules by value, and their files for imports yet to run."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -71,7 +71,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 def _unpickled(fields: tuple[Any, ...], files: Files) -> ModelSpec:
     """The ModelSpec, with its parts pointed at files that this machine has."""
     spec = ModelSpec(*fields)
-    copy = None if all(_has(file, content) for file, content in files) else _copy_of(files)
+    copy = None if all(_file_matches(file, content) for file, content in files) else _copy_of(files)
     formulation = spec.formulation
     if isinstance(formulation, UserCode):
         formulation = _relocated(formulation, copy)
@@ -79,22 +79,22 @@ def _unpickled(fields: tuple[Any, ...], files: Files) -> ModelSpec:
     return spec._replace(formulation=formulation, users_rules=rules)
 
 
-def _has(file: Path, content: bytes) -> bool:
+def _file_matches(file: Path, content: bytes) -> bool:
     return os.access(file, os.R_OK) and file.read_bytes() == content
 
 
 @cache
 def _copy_of(files: Files) -> TemporaryDirectory[str]:
-    """It is removed when this process ends."""
+    """A temporary folder with copies of the files. It is removed when this process ends."""
     copy = TemporaryDirectory(prefix="saitan-code-")
     for file, content in files:
-        place = _inside(copy, file)
+        place = _path_in_copy(copy, file)
         place.parent.mkdir(parents=True, exist_ok=True)
         place.write_bytes(content)
     return copy
 
 
-def _inside(copy: TemporaryDirectory[str], path: Path) -> Path:
+def _path_in_copy(copy: TemporaryDirectory[str], path: Path) -> Path:
     return Path(copy.name, *path.parts[1:])
 
 
@@ -102,11 +102,11 @@ def _relocated(part: UserCode, copy: TemporaryDirectory[str] | None) -> UserCode
     if not part.sources or not is_users_file(part.sources[0]):
         return part
     folder = part.folder or _import_root(part)
-    return part._replace(folder=folder if copy is None else _inside(copy, folder))
+    return part._replace(folder=folder if copy is None else _path_in_copy(copy, folder))
 
 
 def _import_root(part: UserCode) -> Path:
-    """The folder from which the caller imported it, which is not on a worker's path."""
+    """The folder from which the caller imported this code, which is not on a worker's path."""
     file = part.sources[0]
     packages: int = part.code.__module__.count(".")
     if file.name == "__init__.py":

@@ -1,7 +1,7 @@
-"""The executor's side of `map_jobs`: each job goes to a worker process, which stays for the next.
+"""The executor's side of `map_jobs`: each job runs in a worker process, which is then reused.
 
-So a job that crashes or hangs takes only its worker with it, and a pool of threads can fill every
-core. A worker ends with its parent, however that ends.
+A job that crashes or hangs therefore kills only its own worker process, and a pool of threads can
+use every core. A worker process exits when its parent does, even if the parent is killed.
 """
 
 import math
@@ -20,8 +20,10 @@ from saitan.processes.process import pickled_order
 from saitan.processes.supervisor import Supervisor
 
 # Seconds.
-LONGEST = 1.0  # after this a chunk begins no more jobs, so that other workers can share them
-HUNG = 30.0  # past its job's time limit, a worker is killed
+MAX_CHUNK_SECONDS = (
+    1.0  # after this a chunk begins no more jobs, so that other workers can share them
+)
+HUNG_SECONDS = 30.0  # a worker is killed this long after its job's time limit
 
 IsWanted = Callable[[], bool]
 """Called many times a second, to ask whether the caller still waits for the job."""
@@ -31,7 +33,7 @@ class Call(NamedTuple):
     """A job for a worker."""
 
     pickled: bytes
-    """A function of no arguments, which keeps to its own limits."""
+    """A pickled function of no arguments, which enforces its own limits."""
     time_limit: float | None = None
 
 
@@ -46,7 +48,7 @@ class CalledOffError(Exception):
 
 
 def run_chunk(release: str, calls: Sequence[Call], is_wanted: IsWanted) -> list[Done]:
-    """Run the calls in order, and begin no more after LONGEST seconds."""
+    """Run the calls in order, and begin no more after MAX_CHUNK_SECONDS."""
     if release != RELEASE:  # checked for each chunk, since a worker may join at any time
         worker = f"{socket.gethostname()} (process {os.getpid()})"
         raise ClusterError(mismatch(worker, RELEASE, release))
@@ -54,13 +56,13 @@ def run_chunk(release: str, calls: Sequence[Call], is_wanted: IsWanted) -> list[
     for call in calls:
         began = time.monotonic()
         done.append(Done(_outcome(call, is_wanted), time.monotonic() - began))
-        if sum(each.seconds for each in done) > LONGEST:
+        if sum(each.seconds for each in done) > MAX_CHUNK_SECONDS:
             break
     return done
 
 
 def _outcome(call: Call, is_wanted: IsWanted) -> Any:
-    limits = Limits(None if call.time_limit is None else call.time_limit + HUNG, math.inf)
+    limits = Limits(None if call.time_limit is None else call.time_limit + HUNG_SECONDS, math.inf)
     order = pickled_order("worker", f"{__name__}:run_call", call.pickled, runs_programs=True)
     outcomes: list[Any] = []
     with Supervisor(limits, reuses_processes=True) as supervisor:
@@ -79,5 +81,5 @@ def _outcome(call: Call, is_wanted: IsWanted) -> Any:
 
 
 def run_call(pickled: bytes) -> Iterator[Any]:
-    """In the worker process. The bytes come from the caller, and never from a file."""
+    """Run a Call in the worker process. The pickle comes from the caller, never from a file."""
     yield pickle.loads(pickled)()

@@ -17,7 +17,7 @@ PLOT_ENDINGS = (".png", ".svg")  # here, so that naming them loads no plotting c
 
 
 def writable(name: str | Path, endings: Collection[str] = ()) -> Path:
-    """Refuse now what would fail after a long search."""
+    """The path, if it can be written. This is checked early, so no long search is wasted."""
     expect_types(path=name)
     path = Path(name)
     if endings and path.suffix.lower() not in endings:
@@ -36,7 +36,7 @@ def writable(name: str | Path, endings: Collection[str] = ()) -> Path:
 def distinct(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
     """Refuse an output that would replace an input or another output, under any of its names.
 
-    A None is passed over, and so is an input that is no file, such as a built-in puzzle's name.
+    None is ignored, and so is an input that is not a file, such as a built-in puzzle's name.
     """
     written = [name for name in outputs if name]
     read = [name for name in inputs if name and os.path.isfile(name)]
@@ -56,7 +56,7 @@ def _same_file(one: str | Path, other: str | Path) -> bool:
 
 @contextmanager
 def replacing(name: str | Path) -> Iterator[BinaryIO]:
-    """A file that takes the name only once it is complete, and keeps the old file's mode."""
+    """Write to a temporary file, and rename it once complete. It keeps the old permissions."""
     path = Path(os.path.realpath(writable(name)))
     draft = path.with_name(f".saitan-{os.urandom(6).hex()}.part")
     try:
@@ -85,7 +85,7 @@ def _give_the_same_access(draft: Path, old: os.stat_result) -> None:
 
 @contextmanager
 def writing(name: str | Path) -> Iterator[None]:
-    """Report the system's refusal, such as a full disk, under the name that the user knows."""
+    """Turn an OSError, such as a full disk, into an InputError that names the user's file."""
     try:
         yield
     except OSError as error:

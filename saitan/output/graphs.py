@@ -37,7 +37,7 @@ class Space:
         self.path = paths["C" * discs]
 
     def place(self, state: str) -> tuple[int, int]:
-        """Across and down in Sierpinski's triangle, where each third is mirrored in its corner."""
+        """A state's coordinates in Sierpinski's triangle. Each subtriangle is a mirror image."""
         corners = {"A": (0, 0), "B": (-1, 1), "C": (1, 1)}
         across = 2**self.discs - 1
         down = 0

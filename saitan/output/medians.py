@@ -1,8 +1,8 @@
-"""A comparison's runs, summed up over the seeds.
+"""A comparison's runs, aggregated over the seeds.
 
-A seed without a proof counts as infinitely slow and costly, however soon it stopped, and so does
-one that has not been run. So a median exists only if more than half of the seeds have a proof, and
-is never below what the method would have needed had it been given longer.
+A seed without a proof counts as infinite in every figure, however soon it stopped. So does a seed
+that has not been run. A median therefore exists only if more than half of the seeds have a proof,
+and a longer time limit could not raise it.
 """
 
 import math
@@ -21,7 +21,7 @@ class Medians:
     status: Status
     cost: int | None
     lower_bound: int
-    """These three are of the run that got furthest."""
+    """`status`, `cost` and `lower_bound` are those of the run that got furthest."""
     checked_by: str | None
     seeds: int
     proved: int
@@ -32,7 +32,7 @@ class Medians:
     total_conflicts: float | None
     variables: int | None
     constraints: int | None
-    """The model's size at that run's highest refuted horizon."""
+    """`variables` and `constraints` are the model's size at that run's highest refuted horizon."""
     assumed: tuple[str, ...]
 
 
@@ -71,7 +71,7 @@ def _row(runs: Sequence[Run], seeds: int) -> Medians:
 
 
 def _median(figures: Sequence[float | None], seeds: int) -> float | None:
-    """Each seed that has no figure counts as infinite. None if the median then is."""
+    """The median, with each missing figure counted as infinite. None if the median is infinite."""
     from statistics import median  # slow to load, and only a comparison needs it
 
     known = [figure for figure in figures if figure is not None]

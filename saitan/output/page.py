@@ -124,7 +124,7 @@ class _Animation:
         self.frames = [[self._entry(placed) for placed in self.piece_at]]
 
     def move_to(self, scene: Scene) -> None:
-        """Add a frame, taking each piece that has appeared for a like one that has gone."""
+        """Add a frame. Match each piece at a new place with a like piece that left its place."""
         gone = sorted(self.piece_at.keys() - scene.pieces, key=lambda old: self.piece_at[old])
         appeared = [placed for placed in scene.pieces if placed not in self.piece_at]
         frame = []

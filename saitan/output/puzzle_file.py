@@ -81,7 +81,7 @@ def _on_one_line(value: Any) -> Any:
 
 
 def _check_meaning(text: str, keys: Keys) -> None:
-    """A file is read with guesses about what its author meant, and none may change this one."""
+    """Read the file back, to check that the importer's guesses do not change the puzzle."""
     read_back = from_typed_keys(read_toml(tidy(text)), None)
     if read_back.source != from_keys(keys).source:
         raise InputError("it would be read back as another puzzle, since a name has unseen spaces")

@@ -1,4 +1,4 @@
-"""The files of a batch, which grow by a row at a time and take their names only when whole."""
+"""A batch's output files. Rows go to a temporary draft, which is copied into place at the end."""
 
 import shutil
 import tempfile
@@ -45,7 +45,7 @@ class Draft:
 
 @contextmanager
 def draft(path: Path) -> Iterator[Draft]:
-    """It has no name until it is finished, so that not even a killed run leaves it behind."""
+    """A Draft in an unnamed temporary file, so that not even a killed run leaves it behind."""
     with files.writing(path):
         file = tempfile.TemporaryFile(dir=path.parent)  # noqa: SIM115 - closed below
     try:
@@ -56,7 +56,7 @@ def draft(path: Path) -> Iterator[Draft]:
 
 
 def heading(result: Result) -> str:
-    """What the row counts as, in the totals."""
+    """The row's category in the totals: optimal, unsolvable, undecided or refused."""
     if result.error:
         return REFUSED
     return result.status if result.status in DECIDED else UNDECIDED

@@ -1,4 +1,4 @@
-"""Results as files to look at."""
+"""Save a Result as a page, a picture, JSON or a list of moves."""
 
 from html import escape
 from pathlib import Path
@@ -13,7 +13,7 @@ from saitan.output.sheet import sheet
 from saitan.proving.result import Result
 
 ANY_RESULT = {".html": page, ".svg": sheet, ".json": json_text}
-"""The formats that need no list of moves. A puzzle's own writers need one."""
+"""The formats that work without a list of moves. A family's own formats all need one."""
 
 
 def check_request(puzzle: Puzzle[Any], path: str | Path) -> str:
@@ -41,7 +41,7 @@ def save(result: Result, path: str | Path) -> None:
 
 
 def notebook_html(result: Result) -> str:
-    """The replay page in a frame, so that neither its style nor its keys reach the notebook."""
+    """The replay page in an iframe, so its styles and key presses do not affect the notebook."""
     style = "width: 100%; height: 44rem; border: 0"
     return (
         f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page(result))}"></iframe>'

@@ -37,7 +37,7 @@ def summary(
     notes = [
         *(f"{label}: {words}" for label, words in methods.items() if words != label),
         *_how_to_read(rows, time_limit),
-        *_incidents(runs),
+        *_run_notes(runs),
         *remarks,
         ", ".join(f"{name} {version}" for name, version in versions.items()),
     ]
@@ -110,8 +110,8 @@ def _how_to_read(rows: Sequence[Medians], time_limit: float) -> Iterator[str]:
         yield f"An answer is {UNCHECKED} if no search of another method confirmed it in the limit."
 
 
-def _incidents(runs: Sequence[Run]) -> list[str]:
-    """What the engines said of their runs. A time-out is in the table already."""
+def _run_notes(runs: Sequence[Run]) -> list[str]:
+    """The runs' notes, and why they stopped. A time-out is in the table already."""
     lines = []
     for run in runs:
         said = [*run.notes, "" if run.timed_out else run.stopped]

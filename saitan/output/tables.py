@@ -35,13 +35,13 @@ TEX_SIGNS = {
     "`": r"\textasciigrave{}",
     '"': r"\texttt{\char34}",
 }
-NO_RUN = Run("", "", None, 0, "unknown", None, 0, 0.0, False, "", ())
+EMPTY_RUN = Run("", "", None, 0, "unknown", None, 0, 0.0, False, "", ())
 
 
 def runs_csv(runs: Sequence[Run], time_limit: float, versions: Mapping[str, str]) -> str:
     """A row for each horizon, and one for each run that has none."""
     shared = {"time_limit": time_limit, **versions}
-    rows: list[list[object]] = [list(_csv_row(NO_RUN, None, shared))]
+    rows: list[list[object]] = [list(_csv_row(EMPTY_RUN, None, shared))]
     for run in runs:
         for horizon in run.horizons or [None]:
             rows.append(list(_csv_row(run, horizon, shared).values()))

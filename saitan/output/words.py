@@ -27,7 +27,7 @@ def verdict(result: Result) -> str:
 
 
 def qualified(said: str, rests_on: Sequence[str]) -> str:
-    """A verdict, with whatever of the user's own it takes on trust."""
+    """A verdict, with a clause that names any of the user's code on which it depends."""
     if not rests_on:
         return said
     verb = "is" if len(rests_on) == 1 else "are"
@@ -75,7 +75,7 @@ def replayed_on(puzzle: Puzzle[Any]) -> str:
 
 
 def assurance(result: Result) -> str:
-    """Who stands behind the verdict."""
+    """Which engines proved the verdict, and whether the plan was replayed."""
     names = " and ".join(provers(result))
     if result.status not in DECIDED or not result.engines:
         return ""
@@ -93,7 +93,7 @@ def assurance(result: Result) -> str:
 
 
 def engine_lines(result: Result) -> list[tuple[str, str]]:
-    """Each engine that matters, with what it did. One that others made needless is left out."""
+    """A line on what each engine did. Engines that were not needed are left out."""
     needless = [Cause.NOT_NEEDED]
     if result.status in DECIDED:
         needless.append(Cause.UNSUITED)  # a note says so, if the user asked for it
@@ -149,7 +149,7 @@ def frozen_line(frozen: str) -> str:
 
 
 def aside(puzzle: Puzzle[Any], spelling: str, name: str) -> str:
-    """What stands beside a move's spelling: its name if that differs, and any cost."""
+    """The text beside a move as players write it: its name if that differs, and any cost."""
     parts = []
     if puzzle.notation.shows_names and name != spelling:
         parts.append(name)

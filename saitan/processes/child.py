@@ -14,12 +14,12 @@ from typing import Any, BinaryIO, NamedTuple
 from saitan.models.errors import InputError, InternalError
 from saitan.processes.stops import Cause, Stop
 
-PIPE_THREAD = "pipe"  # the name of each thread that only looks after other processes
+PIPE_THREAD = "pipe"  # the name of each housekeeping thread, which does no work for a job
 JOIN_SECONDS = 0.1  # for a job's threads to end after it
 
-# Bytes by which a process may grow and be reused. More would count against the next job's limit.
-MOST_GROWTH = 48 * 2**20
-MOST_FOR_IMPORTS = 160 * 2**20  # a new process would only import the same libraries again
+# Bytes by which a process may grow and still be reused. More would count against the next job.
+MAX_GROWTH = 48 * 2**20
+MAX_IMPORT_GROWTH = 160 * 2**20  # for imports, which a new process would only repeat
 
 
 class Ended(NamedTuple):
@@ -32,11 +32,11 @@ class Ended(NamedTuple):
     cpu_seconds: float | None = None
     """The processor time that it took, if that is known."""
     is_reusable: bool = False
-    """Whether its process can take another order."""
+    """Whether its process can run another job."""
 
 
 def messages(target: str, job: Any) -> Generator[Any, None, None]:
-    """What the generator `module:function` yields for `job`, and then how it ended."""
+    """Yield what the generator `module:function` yields for `job`, and then an Ended."""
     try:
         generator = resolve_name(target)
         if job is not None:  # an order with no job only loads the code
@@ -53,10 +53,10 @@ def messages(target: str, job: Any) -> Generator[Any, None, None]:
         yield Ended()
 
 
-def main(folder: str | None, stays: bool) -> None:
-    """Run the parent's order, and if it `stays`, each one after that.
+def main(folder: str | None, reusable: bool) -> None:
+    """Run the job that the parent sends. With `reusable`, wait for more jobs after it.
 
-    An engine that runs programs has a `folder` for their files.
+    `folder` holds the temporary files of any programs that the engine runs.
     """
     inbox = os.fdopen(os.dup(0), "rb")
     outbox = os.fdopen(os.dup(1), "wb")
@@ -70,7 +70,7 @@ def main(folder: str | None, stays: bool) -> None:
         orders: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         listen = partial(_listen, inbox, job, orders, folder)
         threading.Thread(target=listen, name=PIPE_THREAD, daemon=True).start()
-        growth_so_far = _MemoryGrowth() if stays else None
+        growth_so_far = _MemoryGrowth() if reusable else None
         cpu_before = 0.0
         while True:
             for message in messages(target, job):
@@ -82,7 +82,7 @@ def main(folder: str | None, stays: bool) -> None:
                     )
                 pickle.dump(message, outbox, pickle.HIGHEST_PROTOCOL)
                 outbox.flush()
-            if not stays:
+            if not reusable:
                 break
             target, job = orders.get()
             cpu_before = _cpu_seconds()
@@ -92,7 +92,7 @@ def main(folder: str | None, stays: bool) -> None:
 
 
 class _MemoryGrowth:
-    """What the jobs so far have left behind in this process."""
+    """Tracks the memory that finished jobs have left allocated in this process."""
 
     def __init__(self) -> None:
         self.size_when_new = _size()
@@ -104,11 +104,11 @@ class _MemoryGrowth:
         if ended.stop or ran_users_code or _has_a_thread_at_work():
             return False
         growth = _size() - self.size_when_new
-        if len(sys.modules) > self.modules and growth <= MOST_FOR_IMPORTS:
+        if len(sys.modules) > self.modules and growth <= MAX_IMPORT_GROWTH:
             self.size_when_new += growth
             self.modules = len(sys.modules)
             return True
-        return growth <= MOST_GROWTH
+        return growth <= MAX_GROWTH
 
 
 def _has_a_thread_at_work() -> bool:
@@ -127,7 +127,7 @@ def _size() -> int:
 
 
 def _cpu_seconds() -> float:
-    """Of all this process's threads, and of the programs that it has run."""
+    """The processor time of all this process's threads, and of the programs that it has run."""
     times = os.times()
     return times.user + times.system + times.children_user + times.children_system
 
@@ -135,7 +135,7 @@ def _cpu_seconds() -> float:
 def _listen(
     inbox: BinaryIO, job: Any, orders: queue.SimpleQueue[tuple[str, Any]], folder: str | None
 ) -> None:
-    """Take further orders and changes to the job. End when the parent does, however it does."""
+    """Receive further jobs, and changes to the current job. Exit when the parent's pipe closes."""
     try:
         while True:
             received = pickle.load(inbox)
@@ -153,7 +153,7 @@ def _listen(
 
 
 def _end_programs(folder: str | None) -> None:
-    """The parent does this too, but it may have been killed."""
+    """Kill the programs that the engine started. The parent does so too, unless it was killed."""
     if folder is not None:
         from saitan.processes.programs import Programs
 

@@ -1,4 +1,4 @@
-"""Whose fault an engine's exception was: the disk's, the user's own code's, or Saitan's."""
+"""Classify an engine's exception: a full disk, an error in the user's code, or a bug in Saitan."""
 
 import traceback
 
@@ -9,7 +9,7 @@ from saitan.solvers.settings import Settings
 
 
 def cause_of(error: BaseException, settings: Settings | None) -> Stop:
-    """Only an engine that runs the user's code is given settings that hold it."""
+    """Why the engine stopped. `settings` holds user code only if this engine runs that code."""
     if isinstance(error, OSError) and disk.is_full(error):
         return Stop(Cause.FULL_DISK, disk.cause(error))
     if settings is not None and settings.users_code:
@@ -23,7 +23,7 @@ def cause_of(error: BaseException, settings: Settings | None) -> Stop:
 
 
 def _described(error: BaseException) -> str:
-    """The error, with the last place outside OR-Tools that it passed."""
+    """The error as text, with the innermost frame of its traceback that is outside OR-Tools."""
     frames = traceback.extract_tb(error.__traceback__)
     outside = [frame for frame in frames if "ortools" not in frame.filename]
     place = (outside or frames)[-1]

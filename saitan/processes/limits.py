@@ -16,7 +16,7 @@ MB = 2**20
 DEFAULT_MEMORY_MB = 4096
 
 Progress = Callable[[str, str], None]
-"""Called with who speaks (an engine, a phase, `note` or `answer`) and a line of text."""
+"""Called with a source (an engine, a phase, `note` or `answer`) and a line of text."""
 
 
 def silent(who: str, text: str) -> None:
@@ -31,7 +31,7 @@ def check_limits(time_limit: float | None, memory_limit: float | None) -> None:
 
 
 class Limits:
-    """The clock starts when this is made. None stands for the default."""
+    """The limits of one request. Its clock starts at construction. None means the default."""
 
     def __init__(
         self, time_limit: float | None, memory_limit: float | None, cores: int | None = None
@@ -62,5 +62,5 @@ def resident(pid: int) -> int:
 
 @lru_cache(maxsize=64)
 def process_of(pid: int) -> psutil.Process:
-    """Making one costs twice as much as asking it, and a batch asks a thousand times a second."""
+    """A cached psutil handle. A batch polls 1,000 times a second, and a new handle is slow."""
     return psutil.Process(pid)

@@ -1,7 +1,8 @@
-"""Work of the caller's own process, which can be cut short at a limit.
+"""Phases: work that runs in the caller's own process, and can be interrupted at a limit.
 
-Reading, compiling, reducing and replaying are plain Python, and some of it is the user's. None of
-it has to look at the clock: at a limit it is sent an exception, much as Ctrl-C would send one.
+Reading, compiling, reducing and replaying are plain Python, and some of that code is the user's.
+None of it has to check the clock: at a limit an exception is raised in its thread, much as Ctrl-C
+would raise one.
 """
 
 import os
@@ -17,11 +18,11 @@ from saitan.processes.limits import resident
 from saitan.processes.stops import LimitReachedError
 
 T = TypeVar("T")
-UNWINDING = 0.3  # seconds that abandoned work gets to tidy up
+UNWIND_SECONDS = 0.3  # for interrupted work to clean up
 
 
 class Work:
-    """It is measured from when it is made."""
+    """The base class of phases. Time and memory are measured from construction."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -30,7 +31,7 @@ class Work:
         self.done = threading.Event()
         self.thread = threading.current_thread()
         self.outermost: FrameType | None = None
-        """Where the work begins, if its thread has other business too."""
+        """The frame in which the work begins, if the thread is the caller's own."""
         self.sending = threading.Lock()
 
     @property
@@ -38,7 +39,7 @@ class Work:
         return time.monotonic() - self.began
 
     def memory(self) -> int:
-        """The bytes by which it has grown this process."""
+        """The bytes by which this process has grown since the work began."""
         return resident(os.getpid()) - self.memory_before
 
     def _interrupt(self, exception: type[BaseException]) -> None:
@@ -46,14 +47,14 @@ class Work:
         import ctypes  # slow to load, and seldom needed
 
         while not self.done.is_set():
-            if self._is_importing():  # a library that is cut short may never load again
+            if self._is_importing():  # an interrupted import may leave a library unusable
                 self.done.wait(0.01)
                 continue
             thread = ctypes.c_ulong(self.thread.ident or 0)
             with self.sending:
                 if not self.done.is_set():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(exception))
-            self.done.wait(UNWINDING)
+            self.done.wait(UNWIND_SECONDS)
 
     def _is_importing(self) -> bool:
         frame = sys._current_frames().get(self.thread.ident or 0)
@@ -64,12 +65,12 @@ class Work:
         return False
 
 
-_THIS_THREADS: ContextVar[Work] = ContextVar("phase")
+_CURRENT_PHASE: ContextVar[Work] = ContextVar("phase")
 
 
-def go_on_to(name: str) -> None:
-    """From inside a Phase: the next one begins. For a tiny puzzle, a new thread is much work."""
-    phase = _THIS_THREADS.get()
+def begin_phase(name: str) -> None:
+    """Rename the current Phase and restart its clock. This saves starting another thread."""
+    phase = _CURRENT_PHASE.get()
     phase.name = name
     phase.began = time.monotonic()
 
@@ -84,7 +85,7 @@ class Phase(Work, Generic[T]):
         self.thread.start()
 
     def _run(self, work: Callable[[], T]) -> None:
-        _THIS_THREADS.set(self)
+        _CURRENT_PHASE.set(self)
         try:
             self.value = work()
         except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
@@ -100,18 +101,18 @@ class Phase(Work, Generic[T]):
     def abandon(self) -> None:
         """End the work, and wait a moment for it to unwind."""
         threading.Thread(target=self._interrupt, args=(SystemExit,), daemon=True).start()
-        self.done.wait(UNWINDING)
+        self.done.wait(UNWIND_SECONDS)
 
     def halt(self, signal: threading.Event) -> None:
-        """End work that may be inside a solver, and wait: Python cannot exit while that runs."""
+        """Stop work that may be inside a solver, and wait: Python cannot exit while that runs."""
         signal.set()
-        if not self.done.wait(UNWINDING):
+        if not self.done.wait(UNWIND_SECONDS):
             self.abandon()
             self.thread.join()
 
 
 class _CutShort(BaseException):
-    """Sent to the caller's thread. A user's `except Exception` does not catch it."""
+    """Raised in the caller's thread at a limit. A user's `except Exception` does not catch it."""
 
 
 class CallersPhase(Work):
@@ -126,13 +127,13 @@ class CallersPhase(Work):
             try:
                 return work()
             finally:
-                with self.sending:  # so that nothing is sent to what the caller does next
+                with self.sending:  # so that no exception reaches the caller's later code
                     self.done.set()
         except _CutShort:
             self.done.set()
             raise self.reached from None
 
     def cut_short(self, reached: LimitReachedError) -> None:
-        """For another thread to call."""
+        """Interrupt `run`, from another thread, so that it raises `reached`."""
         self.reached = reached
         self._interrupt(_CutShort)

@@ -1,7 +1,8 @@
-"""One running engine: in a process of its own or, where it must be, in a thread.
+"""One running engine: in a child process or, if it runs the user's plain rules, in a thread.
 
-A process can be killed at once, and its crash harms no other. It is a fresh interpreter, not a fork
-and not `multiprocessing`, so callers need no `__main__` guard and may have threads.
+A process can be killed at once, and its crash harms no other engine. It is a fresh interpreter,
+started without `fork` or `multiprocessing`, so callers need no `__main__` guard and may have
+threads.
 """
 
 import json
@@ -31,7 +32,7 @@ from saitan.processes.programs import Programs
 from saitan.processes.stops import Cause, Stop
 
 LOG_TAIL = 300  # bytes
-BACKLOG = 500  # unread messages; more would still be being read after a limit
+BACKLOG = 500  # unread messages; a longer queue would delay the stop at a limit
 STOP_SECONDS = 0.2  # seconds for a thread to see that it was stopped, before it is interrupted
 _BOOT = (
     "import sys, json; sys.path[:] = json.loads(sys.argv[1]);"
@@ -49,11 +50,11 @@ class Order(NamedTuple):
     pickled: bytes
     """The target with its argument."""
     runs_programs: bool
-    """If so, what the child starts counts as its own memory, and ends when it does."""
+    """Whether the child starts programs. They count towards its memory, and are killed with it."""
 
 
 def pickled_order(name: str, target: str, job: Any, runs_programs: bool) -> Order:
-    """A user's own classes and functions are pickled by value."""
+    """The Order to run `target` on `job`. The user's classes and functions are pickled by value."""
     try:
         return Order(target, cloudpickle.dumps((target, job)), runs_programs)
     except (TypeError, pickle.PicklingError) as error:
@@ -63,24 +64,24 @@ def pickled_order(name: str, target: str, job: Any, runs_programs: bool) -> Orde
 class Process:
     """A child process, with a thread that writes to it and one that reads from it.
 
-    One that `stays` waits for another order when its job has ended.
+    A `reusable` process waits for another order when its job has ended.
     """
 
-    def __init__(self, name: str, order: Order, inbox: Inbox, stays: bool = False) -> None:
+    def __init__(self, name: str, order: Order, inbox: Inbox, reusable: bool = False) -> None:
         self.target = order.target
         self.name = name
         self.inbox = inbox
         self.stopped = False
         self.seconds_worked = 0.0
         self.worked_before = 0.0
-        """On its earlier orders."""
+        """The processor seconds that its earlier orders took."""
         self.log = tempfile.TemporaryFile(dir=disk.temporary_folder())  # noqa: SIM115 - closed in stop()
         command = [sys.executable, "-P", "-c", _BOOT, json.dumps(list(map(str, sys.path)))]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         folder = tempfile.mkdtemp(prefix="saitan-") if order.runs_programs else None
         if folder is not None:
             environment["TMPDIR"] = folder
-        command.append(json.dumps([folder, stays]))
+        command.append(json.dumps([folder, reusable]))
         self.process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -129,10 +130,10 @@ class Process:
         return self.process.poll() is None
 
     def run_next(self, name: str, order: Order, inbox: Inbox) -> None:
-        """Give it another order, once the last message about the one before has come."""
+        """Send another order. The Ended of the previous order must have arrived."""
         self.name = name
         self.inbox = inbox
-        self.worked_before += self.worked()
+        self.worked_before += self.cpu_seconds()
         self.outbox.put(order.pickled)
 
     def tell(self, changes: Mapping[str, object]) -> None:
@@ -144,19 +145,19 @@ class Process:
             return 0
         return resident(self.process.pid) + (self.programs.memory() if self.programs else 0)
 
-    def worked(self) -> float:
-        """Its seconds of processor time, which a busy machine does not inflate."""
+    def cpu_seconds(self) -> float:
+        """The processor time of its current order, which a busy machine does not inflate."""
         with suppress(psutil.Error):
             times = process_of(self.process.pid).cpu_times()
             ended_programs = times.children_user + times.children_system
-            running_programs = self.programs.worked() if self.programs else 0
+            running_programs = self.programs.cpu_seconds() if self.programs else 0
             self.seconds_worked = times.user + times.system + ended_programs + running_programs
         return self.seconds_worked - self.worked_before
 
     def stop(self) -> None:
         self.stopped = True
         if self.programs is not None:
-            self.programs.look()  # while they are still its children
+            self.programs.scan()  # while they are still its children
         self.process.kill()
         self.outbox.put(b"")
         for thread in self.threads:
@@ -172,8 +173,9 @@ class Process:
 class Thread:
     """An engine that must stay in this process, since it searches the user's own functions.
 
-    Another process would import the user's modules afresh. It would miss what they had set at run
-    time, and its objects would be other objects, so it could prove something of another puzzle.
+    Another process would import the user's modules afresh. It would lack any state that was set at
+    run time, and objects compared by identity would differ, so it could prove a result about a
+    different puzzle.
     """
 
     def __init__(self, name: str, target: str, job: Any, inbox: Inbox) -> None:
@@ -196,7 +198,7 @@ class Thread:
     def memory(self) -> int:
         return 0 if self.stopped else self.phase.memory()
 
-    def worked(self) -> float:
+    def cpu_seconds(self) -> float:
         return self.phase.seconds
 
     def stop(self) -> None:

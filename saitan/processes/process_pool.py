@@ -8,17 +8,19 @@ import time
 from saitan.processes.child import PIPE_THREAD
 from saitan.processes.process import Inbox, Order, Process, pickled_order
 
-IDLE = 3.0  # seconds with no job; a cluster's worker is not told when a request has ended
+IDLE_SECONDS = (
+    3.0  # then idle processes are killed; a cluster's worker is not told that a run ended
+)
 
 
 class ProcessPool:
-    """A process only ever runs one target, so it holds no other's libraries. It is thread-safe."""
+    """A thread-safe pool. A process is reused only for one target, so it loads no other's code."""
 
     def __init__(self) -> None:
-        self.forget()
+        self.reset()
 
-    def forget(self) -> None:
-        """Begin with no processes. A fork must, since those that it inherits are not its own."""
+    def reset(self) -> None:
+        """Empty the pool and kill nothing. After a fork, its processes are the parent's."""
         self.idle: list[Process] = []
         self.last_used = 0.0
         self.lock = threading.Lock()
@@ -31,7 +33,7 @@ class ProcessPool:
                 process.run_next(name, order, inbox)
                 return process
             process.stop()
-        return Process(name, order, inbox, stays=True)
+        return Process(name, order, inbox, reusable=True)
 
     def give_back(self, process: Process) -> None:
         with self.lock:
@@ -44,7 +46,7 @@ class ProcessPool:
                 ).start()
 
     def preload(self, target: str, runs_programs: bool) -> None:
-        """Have a process ready. Otherwise a short time limit would kill each one as it loads."""
+        """Load `target` in an idle process, or a short time limit would kill each as it loads."""
         with self.lock:
             self.last_used = time.monotonic()
             if any(process.target == target for process in self.idle):
@@ -78,12 +80,12 @@ class ProcessPool:
         return None
 
     def _clear_when_idle(self) -> None:
-        while time.monotonic() < self.last_used + IDLE:
-            time.sleep(IDLE / 4)
+        while time.monotonic() < self.last_used + IDLE_SECONDS:
+            time.sleep(IDLE_SECONDS / 4)
         self.is_watched = False
         self.clear()
 
 
 POOL = ProcessPool()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=POOL.forget)
+    os.register_at_fork(after_in_child=POOL.reset)

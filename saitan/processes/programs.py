@@ -9,26 +9,26 @@ import psutil
 
 from saitan.processes.limits import resident
 
-LOOK_EVERY = 0.1  # seconds; looking means reading about every process on the machine
-ROUNDS = 50  # of killing, since a program may start another just before it is killed
+SCAN_SECONDS = 0.1  # between scans, each of which reads about every process on the machine
+KILL_ROUNDS = 50  # a program may start another just before it is killed
 
 
 class Programs:
-    """Those of the process `pid`, which leads a session and has `folder` for temporary files."""
+    """The descendants of process `pid`, a session leader. `folder` has their temporary files."""
 
     def __init__(self, pid: int, folder: str) -> None:
         self.pid = pid
         self.folder = folder
         self.seen: set[psutil.Process] = set()
-        self.next_look = 0.0
+        self.next_scan = 0.0
 
     def memory(self) -> int:
-        if time.monotonic() >= self.next_look:
-            self.look()
+        if time.monotonic() >= self.next_scan:
+            self.scan()
         return sum(resident(program.pid) for program in self.seen)
 
-    def worked(self) -> float:
-        """The seconds of processor time of those that are running."""
+    def cpu_seconds(self) -> float:
+        """The processor time of the programs that are still running."""
         seconds = 0.0
         for program in self.seen:
             with suppress(psutil.Error):
@@ -38,8 +38,8 @@ class Programs:
 
     def end(self) -> None:
         """Kill them all, and remove the folder."""
-        for _ in range(ROUNDS):
-            self.look()
+        for _ in range(KILL_ROUNDS):
+            self.scan()
             if not self.seen:
                 break
             for program in self.seen:
@@ -48,8 +48,8 @@ class Programs:
             time.sleep(0.01)
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def look(self) -> None:
-        """A program may leave the session or lose its parent, so one that was seen stays seen."""
+    def scan(self) -> None:
+        """Update `seen`. A live program stays in it, even if orphaned or in a new session."""
         with suppress(psutil.Error):
             self.seen.update(psutil.Process(self.pid).children(recursive=True))
         if os.name == "posix":
@@ -58,7 +58,7 @@ class Programs:
                     if pid != self.pid and os.getsid(pid) == self.pid:
                         self.seen.add(psutil.Process(pid))
         self.seen = set(filter(_is_alive, self.seen))
-        self.next_look = time.monotonic() + LOOK_EVERY
+        self.next_scan = time.monotonic() + SCAN_SECONDS
 
 
 def _is_alive(program: psutil.Process) -> bool:

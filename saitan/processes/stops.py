@@ -1,4 +1,4 @@
-"""Why work stopped. The wording is made from the cause, and is never read back."""
+"""Why work stopped. Code tests the Cause, and never parses the text that is made from it."""
 
 from enum import Enum
 from typing import Any, NamedTuple

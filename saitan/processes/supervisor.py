@@ -1,7 +1,8 @@
 """Keep all the work of one request inside its limits: the engines, and this process's phases.
 
-The caller's thread does nothing but watch. So the limits hold, progress shows and Ctrl-C works
-whatever else is going on. In `do_here` alone, the caller's thread works and another one watches.
+Work runs in other threads and processes, while the caller's thread only monitors it. So the limits
+hold, progress shows and Ctrl-C works whatever the work is doing. The exception is `do_here`, where
+the caller's thread works and another thread monitors it.
 """
 
 import math
@@ -26,9 +27,9 @@ PROGRESS_EVERY = 1.0
 
 
 class Supervisor:
-    """Leaving its `with` block kills whatever still runs.
+    """Runs phases and engines within the limits. Leaving its `with` block kills what still runs.
 
-    With `reuses_processes`, they are taken from the process pool, and go back to it when they end.
+    With `reuses_processes`, engines' processes come from the process pool and are returned to it.
     """
 
     def __init__(
@@ -42,7 +43,7 @@ class Supervisor:
         """The engines whose last message has not been received."""
         self.inbox: Inbox = queue.SimpleQueue()
         self.memory_held = 0
-        """What the phases so far have added to this process."""
+        """The bytes by which the finished phases have grown this process."""
         self.memory_seen = math.inf
         self.next_poll = 0.0
 
@@ -92,7 +93,7 @@ class Supervisor:
         return phase.result()
 
     def do_here(self, name: str, work: Callable[[], T]) -> T:
-        """Like `do`, but in the caller's thread and with no progress, for a debugger's sake."""
+        """Like `do`, but in the caller's thread and with no progress, so that a debugger works."""
         phase = CallersPhase(name)
 
         def watch() -> None:
@@ -138,15 +139,18 @@ class Supervisor:
         engine.tell(changes)
 
     def stop(self, name: str, stop: Stop) -> None:
-        """End the work now. What it had already sent still arrives, ahead of this cause."""
+        """Stop an engine now. The messages that it had sent still arrive, before its Ended."""
         engine = self.running[name]
         if not engine.stopped:
-            ended = Ended(stop, cpu_seconds=engine.worked())
+            ended = Ended(stop, cpu_seconds=engine.cpu_seconds())
             engine.stop()
             self.inbox.put((name, ended))
 
     def receive(self) -> tuple[str, Any] | None:
-        """An engine's name with its next message, the last being an Ended. None after a poll."""
+        """The next message and its engine's name, or None if none arrives within POLL seconds.
+
+        An engine's last message is an Ended.
+        """
         if time.monotonic() >= self.next_poll:
             self._enforce(None)
         try:

@@ -1,4 +1,4 @@
-"""From the arguments that the public functions share to one valid Settings."""
+"""Validate the arguments that the public functions share, and build a Settings from them."""
 
 import inspect
 import re
@@ -45,7 +45,7 @@ def checked_settings(
     memory_limit: float | None = None,
     cross_check_time: float | None = None,
 ) -> Settings:
-    """None stands for the default. This loads the user's files, and so runs their code."""
+    """Validate the options; None means the default. This loads and runs the user's files."""
     check_limits(time_limit, memory_limit)
     expect_types(seed=seed, params={} if params is None else params)
     expect_types(cross_check_time=cross_check_time)
@@ -107,7 +107,7 @@ def _any_takes(takes: Takes, engines: Sequence[str]) -> bool:
 
 
 def engine_names(engines: Iterable[str] | None) -> tuple[str, ...]:
-    """Each engine once: one that ran twice would be no cross-check."""
+    """The names, checked and without repeats: an engine that ran twice would be no cross-check."""
     listed = one_or_many(engines)
     for name in listed:
         expect_types(engine=name)
@@ -117,7 +117,7 @@ def engine_names(engines: Iterable[str] | None) -> tuple[str, ...]:
 
 
 def one_or_many(given: object) -> list[Any]:
-    """An argument that takes several things may be given just one, or None."""
+    """The argument as a list. It may be an iterable, a single value, or None."""
     if given is None:
         return []
     if isinstance(given, Iterable) and not isinstance(given, str | bytes):
@@ -149,7 +149,7 @@ def _schedule_from_text(text: str) -> ScheduleSpec:
 
 
 def _checked_horizons(horizons: Iterable[object]) -> tuple[int, ...]:
-    """An endless list is cut at the number of horizons that there are."""
+    """The horizons, validated. An infinite iterable is cut after MAX_HORIZON + 1 of them."""
     checked = []
     for horizon in islice(horizons, MAX_HORIZON + 1):
         if isinstance(horizon, bool) or not isinstance(horizon, Integral) or int(horizon) < 0:

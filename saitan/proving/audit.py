@@ -1,4 +1,4 @@
-"""The checks that stand between an engine's word and an answer."""
+"""Independent checks of the Task, of its reduction, and of each engine's plan."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, cast
@@ -15,7 +15,7 @@ Moves = Iterable[tuple[str, Any]]
 
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
 SURVEYED_POSITIONS = 100
-WIDE = 30  # positions found for each one compared; a wider puzzle is surveyed less far
+MAX_BRANCHING = 30  # successors for each position compared; above this the survey ends early
 
 
 def checked_reduction(puzzle: Puzzle[Any]) -> Reduction:
@@ -25,9 +25,9 @@ def checked_reduction(puzzle: Puzzle[Any]) -> Reduction:
 
 
 def check_reduction(puzzle: Puzzle[Any], reduction: Reduction, task: Task | None = None) -> None:
-    """The engines share the reduction, so code that shares nothing with it must agree.
+    """Rebuild the reduction with the checker's separate code, since every engine relies on it.
 
-    `task` is what was reduced, if that is the puzzle's Task with another goal.
+    Give `task` if the Task that was reduced is the puzzle's with another goal.
     """
     try:
         justified = justify(task or puzzle.task, reduction.traps)
@@ -39,7 +39,7 @@ def check_reduction(puzzle: Puzzle[Any], reduction: Reduction, task: Task | None
 
 
 def as_moves(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> list[str]:
-    """An engine's plan by the names of the plain rules' moves."""
+    """An engine's plan, as the names of the plain rules' moves."""
     if not plan or isinstance(plan[0], str):
         return list(cast(Sequence[str], plan))
     assert reduction
@@ -47,7 +47,7 @@ def as_moves(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> li
 
 
 def follow(puzzle: Puzzle[Any], reduction: Reduction, plan: Sequence[int]) -> list[str]:
-    """The plain rules' names for a path of the reduced Task's actions."""
+    """Translate a path of the reduced Task's actions into the names of the plain rules' moves."""
     position = puzzle.plain.start
     moves = []
     for number, (action, state) in enumerate(_moves_of(reduction.task, plan), 1):
@@ -88,7 +88,7 @@ def _moves_of(task: Task, plan: Sequence[int]) -> Iterator[tuple[Action, State]]
 def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
     """Play a plan on the plain rules, and compare their moves with the Task's on the way.
 
-    A replay alone cannot see a move that the Task lacks, and that would fake a lower bound.
+    A replay alone cannot detect a move that the Task lacks, which would give a false lower bound.
     """
     position = puzzle.plain.start
     stride = len(moves) // COMPARED_POSITIONS + 1
@@ -106,17 +106,18 @@ def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
 
 
 def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
-    """Compare the Task with the plain rules nearest the start. True if that was everywhere.
+    """Compare the Task with the plain rules near the start. True if every position was compared.
 
-    A missing move may lie off every plan that the Task has, and "unsolvable" has no plan at all.
+    Comparing along plans is not enough: a move that the Task lacks may be far from all of its
+    plans, and an unsolvable Task has no plan.
     """
     queue = [puzzle.plain.start]
     seen = {puzzle.plain.start}
     moves = 0
     for compared, position in enumerate(queue):
-        # A move in steps is as much work as a position, since the Task passes a state for it.
+        # If a move is a run of actions, each move costs as much work as a new position does.
         found = moves if puzzle.moves_in_steps else len(seen)
-        if compared >= positions or found > WIDE * positions:
+        if compared >= positions or found > MAX_BRANCHING * positions:
             return False
         legal = list(puzzle.plain.moves(position))
         compare_moves(puzzle, position, legal)

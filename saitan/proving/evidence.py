@@ -13,7 +13,7 @@ from saitan.models.errors import InternalError
 from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving.ledger import Ledger
-from saitan.proving.lineup import kind_given
+from saitan.proving.lineup import evidence_kind
 from saitan.solvers.engine import Evidence, beyond_every_plan
 
 
@@ -21,8 +21,11 @@ class NotWrittenError(Exception):
     """The answer stands, but there is no certificate of it."""
 
 
-class Archive:
-    """Evidence is written as soon as it is in hand, so that a later limit does not lose it."""
+class ArchiveBuilder:
+    """Builds the certificate in a temporary file.
+
+    Evidence is written as soon as an engine gives it, so that a later limit does not lose it.
+    """
 
     def __init__(self, ledger: Ledger, supervisor: Supervisor, folder: Path) -> None:
         self.ledger = ledger
@@ -37,18 +40,18 @@ class Archive:
         if self.file is not None:
             self.file.close()
 
-    def write_what_is_in_hand(self) -> None:
-        """Write the smallest evidence so far. It is finished even past a limit."""
-        evidence = self._smallest_in_hand()
+    def write_smallest_evidence(self) -> None:
+        """Write the smallest evidence received so far. The limits do not interrupt this."""
+        evidence = self._smallest_evidence()
         if evidence is not None and evidence.kind != self.kind:
             self._write(evidence, to_the_end=True)
 
     def finished(self, may_work: bool) -> IO[bytes]:
-        """The whole archive, from its start. `may_work` allows evidence to be made for it."""
+        """The finished archive, rewound. With `may_work`, CP-SAT may be run to get evidence."""
         if not self.ledger.is_decided:
             raise NotWrittenError("nothing was proved")
-        self.write_what_is_in_hand()
-        kinds = {kind_given(name, self.ledger.puzzle) for name in self.ledger.provers}
+        self.write_smallest_evidence()
+        kinds = {evidence_kind(name, self.ledger.puzzle) for name in self.ledger.provers}
         if self.file is None and may_work and "lrat" in kinds:
             try:
                 with self._refutation() as evidence:
@@ -62,7 +65,7 @@ class Archive:
         self.file.seek(0)
         return self.file
 
-    def _smallest_in_hand(self) -> Evidence | None:
+    def _smallest_evidence(self) -> Evidence | None:
         from saitan.certificates.checker.kinds import KINDS
 
         ledger = self.ledger
@@ -96,7 +99,7 @@ class Archive:
 
     @contextmanager
     def _refutation(self) -> Iterator[Evidence]:
-        """A solver's own refutation cannot be checked, so a plainer formula is refuted anew."""
+        """Have CP-SAT refute the checker's formula, since the engine's proof is not checkable."""
         from saitan.certificates import refuting
         from saitan.solvers.bounded.cpsat import lrat
 

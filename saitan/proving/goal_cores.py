@@ -1,8 +1,8 @@
 """A minimal set of goal facts that no plan within a horizon meets together.
 
-Each question is about the unreduced Task with only some of its goal. The reduction and the pruning
-are done afresh for that part, so nothing assumes the rest. The formulation is always built in,
-since a user's may have the whole goal in its constraints.
+Each query is about the unreduced Task with a subset of its goal. The reduction and the pruning are
+redone for that subset, so nothing assumes the rest of the goal. The formulation is always a
+built-in one, since a user's formulation may have the whole goal in its constraints.
 """
 
 import threading
@@ -23,7 +23,7 @@ from saitan.solvers.bounded.loop import Outcome, Query
 from saitan.solvers.engine import Job
 from saitan.solvers.settings import Settings
 
-# A first try at each question. Where there is a plan, it finds one far sooner than the default.
+# Tried first on each query. If there is a plan, this finds one far sooner than the default does.
 QUICK_FORMULATION = "basic+potential"
 QUICK_PARAMS = {"use_sat_inprocessing": "false", "max_number_of_conflicts": "5000"}
 
@@ -33,7 +33,11 @@ class UndecidedError(Exception):
 
 
 class CoreSearch:
-    """A goal fact is one variable's part of the goal, and goes by that variable's number."""
+    """Finds a core by deleting facts from the goal.
+
+    A goal fact is the goal's condition on one variable, and is identified by that variable's
+    number.
+    """
 
     def __init__(
         self, puzzle: Puzzle[Any], horizon: int, settings: Settings, refuted: Iterable[Task]
@@ -47,11 +51,11 @@ class CoreSearch:
         )
         self.thorough = Settings(seed=settings.seed, params=settings.params)
         self.attained = [self._met_in(self.task.start)]
-        """The goal facts of the positions that are known to lie within the horizon."""
+        """For each position known to lie within the horizon, the goal facts that it meets."""
         self.refuted = list(refuted)
-        """Reduced Tasks with no plan. Dropping a fact often leaves the same one."""
+        """Reduced Tasks with no plan in the horizon. Many subsets reduce to the same one."""
         self.conflict: list[int] = []
-        """The smallest set so far that is shown not to be met together, if any."""
+        """The smallest set of goal facts so far shown to conflict. Empty until there is one."""
         self.doing = ""
 
     @property
@@ -59,7 +63,7 @@ class CoreSearch:
         return self.question.stop
 
     def minimal(self) -> list[int]:
-        """Drop facts from the goal until the others could be met without any one that is left."""
+        """Drop facts from the goal, until dropping any one more would make the rest reachable."""
         whole = list(self.task.goal)
         if self._can_meet(whole):
             raise InternalError(
@@ -68,21 +72,24 @@ class CoreSearch:
             )
         self.conflict = whole
         for group in self._groups():
-            self._drop_the_needless(group)
+            self._drop_redundant(group)
         return sorted(self.conflict)
 
     def _groups(self) -> list[list[int]]:
-        """The facts that ask for the same values, the largest group first.
+        """The goal facts, grouped by the values that they require, the largest group first.
 
-        So empty squares go before pieces do, and a core names the pieces.
+        Empty squares are therefore dropped before pieces, and a core tends to name pieces.
         """
         groups = defaultdict(list)
         for v, allowed in self.task.goal.items():
             groups[allowed].append(v)
         return sorted(groups.values(), key=len, reverse=True)
 
-    def _drop_the_needless(self, facts: list[int]) -> None:
-        """Drop them all, or else try each half. One that stays is needed in any smaller set too."""
+    def _drop_redundant(self, facts: list[int]) -> None:
+        """Drop all these facts if the others still conflict. Otherwise try each half.
+
+        A fact that cannot be dropped now is needed in every smaller conflict too.
+        """
         others = [v for v in self.conflict if v not in facts]
         try:
             are_needless = not self._can_meet(others, may_give_up=len(facts) > 1)
@@ -94,11 +101,11 @@ class CoreSearch:
             self.conflict = others
         elif len(facts) > 1:
             half = len(facts) // 2
-            self._drop_the_needless(facts[:half])
-            self._drop_the_needless(facts[half:])
+            self._drop_redundant(facts[:half])
+            self._drop_redundant(facts[half:])
 
     def _can_meet(self, facts: Collection[int], may_give_up: bool = False) -> bool:
-        """Whether some position within the horizon has all of these."""
+        """Whether some position that is reachable within the horizon meets all these facts."""
         if any(met.issuperset(facts) for met in self.attained):
             return True
         state = self._state_with(facts, may_give_up)
@@ -111,7 +118,7 @@ class CoreSearch:
         return True
 
     def _state_with(self, facts: Collection[int], may_give_up: bool) -> State | None:
-        """Where the plain rules end up after the solver's plan. None if it refutes the horizon."""
+        """The state after the solver's plan for these facts. None if it refutes the horizon."""
         self.doing = f"trying {len(facts)} of the {len(self.task.goal)} goal facts"
         task = replace(self.task, goal={v: self.task.goal[v] for v in facts})
         reduction = reduce(task)
@@ -131,7 +138,10 @@ class CoreSearch:
         return self.puzzle.encoding.encode(end)
 
     def _has_grown(self, task: Task) -> bool:
-        """Dropping many facts at once can unfreeze so much that two halves are easier."""
+        """Whether this Task has more actions than every refuted one.
+
+        Dropping many facts at once can weaken the reduction so much that two halves are easier.
+        """
         return all(len(task.actions) > len(refuted.actions) for refuted in self.refuted)
 
     def _decide(self, task: Task, settings: Settings) -> Outcome:

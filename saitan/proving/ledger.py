@@ -17,7 +17,10 @@ from saitan.solvers.engine import ENGINES, Evidence, Plan, Report
 
 
 class Ledger:
-    """Nothing is entered before its plan has been replayed and no other engine denies it."""
+    """The engines' results so far.
+
+    A plan is recorded only after its replay, and no result is recorded if it contradicts another.
+    """
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle
@@ -28,16 +31,15 @@ class Ledger:
         self.entered: dict[str, float] = {}
         """When each engine began."""
         self.trusted: dict[str, list[str]] = {}
-        """For some engines, the parts that the user supplied and that their bounds rely on."""
+        """By engine, the user's formulation, rules or SAT solver on which its bounds rely."""
         self.evidence: list[Evidence] = []
         self.moves: Sequence[str] | None = None
         """The cheapest plan that has been replayed."""
         self.moves_cost: int | None = None
         self.notes = list(puzzle.notes)
-        self.certificate: str | None = None
 
     def enter(self, name: str) -> None:
-        """An engine begins. One that runs for a second time keeps what it had established."""
+        """Record that an engine has started. A restarted engine keeps its earlier bounds."""
         earlier = self.engines.get(name, EngineResult())
         self.engines[name] = replace(earlier, stopped="", _cause=None)
         self.entered[name] = time.monotonic()
@@ -46,7 +48,7 @@ class Ledger:
         return time.monotonic() - self.entered[name]
 
     def replayed(self, name: str, plan: Plan) -> Sequence[str]:
-        """An engine's plan as the plain rules' moves, once they have played it to the goal."""
+        """Replay an engine's plan on the plain rules, and return the names of its moves."""
         try:
             moves = audit.as_moves(self.puzzle, self.reduction, plan)
             if moves != self.moves:
@@ -61,7 +63,7 @@ class Ledger:
     def record(
         self, name: str, report: Report, moves: Sequence[str] | None, seconds: float
     ) -> None:
-        """Enter a Report. Its plan counts only as `moves`, which come from `replayed`."""
+        """Record a Report. Its own plan is ignored in favour of `moves`, from `replayed`."""
         if report.evidence is not None:
             self.evidence.append(report.evidence)
             return
@@ -84,22 +86,22 @@ class Ledger:
         note = report.note or old.note
         new = EngineResult(status, bound, length, seconds, horizons, note, cost=cost)
         engines = self.engines | {name: new}
-        cross_check({self._with_what_it_trusts(who): found for who, found in engines.items()})
+        cross_check({self._label(who): found for who, found in engines.items()})
         if _is_cheaper(moves_cost, self.moves_cost):
             self.moves, self.moves_cost = moves, moves_cost
         self.engines = engines
 
-    def _with_what_it_trusts(self, name: str) -> str:
+    def _label(self, name: str) -> str:
         trusted = self.trusted.get(name)
         return f"{name} with {' and '.join(trusted)}" if trusted else name
 
     def ended(self, name: str, stop: Stop, cpu_seconds: float | None) -> None:
-        """Enter an engine's last message."""
+        """Record an engine's last message."""
         self.stopped(name, stop)
         self.engines[name] = replace(self.engines[name], cpu_seconds=cpu_seconds)
 
     def stopped(self, name: str, stop: Stop) -> None:
-        """Say why an engine has no verdict. The first cause stands."""
+        """Record why an engine has no verdict. A later cause does not replace the first."""
         engine = self.engines[name]
         if not engine.is_decided and not engine.stopped:
             self.engines[name] = replace(
@@ -113,7 +115,7 @@ class Ledger:
 
     @property
     def plan(self) -> Sequence[str] | None:
-        """The replayed moves, unless an engine has proved a shorter plan that it did not list."""
+        """The best replayed plan, or None if an engine proved a shorter one without its moves."""
         return self.moves if self.moves_cost == self.cost else None
 
     @property
@@ -158,7 +160,6 @@ class Ledger:
             rules=self.puzzle.rules,
             frozen=self._frozen(),
             notes=(*self.notes, *self.puzzle.plain.notes_on_search()),
-            certificate=self.certificate,
             _puzzle=self.puzzle,
             cost=self.cost,
             rests_on=self._rests_on(),
@@ -166,7 +167,7 @@ class Ledger:
         )
 
     def _rests_on(self) -> tuple[str, ...]:
-        """What the user supplied, if every engine that has the bound relies on it."""
+        """The user's code that every engine with the best bound relies on."""
         if self.status == "unsolvable":
             holders = self.provers
         else:
@@ -194,7 +195,7 @@ def _is_cheaper(cost: int | None, other: int | None) -> bool:
 
 
 def cross_check(engines: Mapping[str, EngineResult]) -> None:
-    """No engine's bound may deny any engine's plan, its own included."""
+    """Raise InternalError if any engine's bound contradicts any plan, its own included."""
     for (finder, found), (denier, denial) in product(engines.items(), repeat=2):
         if found.cost is None:
             continue

@@ -1,4 +1,4 @@
-"""Which engines can take a puzzle, and which start first. This is fixed before the race begins."""
+"""Which engines support a puzzle, and which start first. This is fixed before the race begins."""
 
 from typing import Any, NamedTuple
 
@@ -15,11 +15,11 @@ SYMBOLIC_SEARCH = "symbolic"
 PLAIN_SEARCH = "reference"
 THEOREM = "theorem"
 
-SOLVER_DISCS = 8  # the most that each proves in a few seconds
+SOLVER_DISCS = 8  # the largest towers that cpsat and bfs each prove in a few seconds
 SEARCH_DISCS = 14
-SHORT = 25  # moves; the solver suits plans up to this long
+SHORT_PLAN = 25  # moves; the solver suits plans up to this long
 
-# Saitan was founded on CP-SAT's proofs of shogi positions, so it waits for those that are in reach.
+# Saitan began with CP-SAT's proofs of full shogi boards, so CP-SAT gets a head start on those.
 FULL_BOARD = 81
 HEAD_START = 20.0  # seconds of processor time
 
@@ -28,7 +28,7 @@ class Lineup(NamedTuple):
     """What the portfolio knows of the puzzle and the settings."""
 
     first: tuple[str, ...]
-    """The engines that start together, if they are able."""
+    """The engines that start at once, if they are in `able`."""
     able: frozenset[str]
     """The engines that may run at all."""
     is_adaptive: bool = True
@@ -39,10 +39,10 @@ class Lineup(NamedTuple):
     """The engines that can give evidence, if a certificate is wanted."""
     insists_on_the_solver: bool = False
     """Whether the solver must be one of the two provers, however slow it is."""
-    short_plan: int = SHORT
+    short_plan: int = SHORT_PLAN
     """The cost up to which a plan is short."""
     solvers_head_start: float = 0.0
-    """How long it works on a short plan before a second search races it."""
+    """The solver's processor seconds on a short plan, before a second search engine joins."""
 
 
 def lineup_for(
@@ -53,7 +53,7 @@ def lineup_for(
     wants_evidence: bool,
     in_a_batch: bool,
 ) -> Lineup:
-    """`task` is the reduced one, if the puzzle has any."""
+    """`task` is the reduced Task, or None if the puzzle has no Task."""
     first = first_engines(puzzle, settings, in_a_batch)
     is_open = not settings.engines and (classic_discs(puzzle) or 0) <= SEARCH_DISCS
     reserves = (GUIDED_SEARCH, SYMBOLIC_SEARCH, PLAIN_SEARCH) if is_open else ()
@@ -67,9 +67,11 @@ def lineup_for(
         is_adaptive=not settings.engines,
         cores=cores,
         cross_check_time=settings.cross_check_time,
-        certifiers=frozenset(name for name in able if wants_evidence and kind_given(name, puzzle)),
+        certifiers=frozenset(
+            name for name in able if wants_evidence and evidence_kind(name, puzzle)
+        ),
         insists_on_the_solver=_insists_on_the_solver(puzzle, settings),
-        short_plan=SHORT * least_cost,
+        short_plan=SHORT_PLAN * least_cost,
         solvers_head_start=HEAD_START if is_shogi else 0.0,
     )
 
@@ -82,7 +84,7 @@ def first_engines(
     if not puzzle.has_task:
         return (PLAIN_SEARCH,)
     if in_a_batch and not _insists_on_the_solver(puzzle, settings):
-        # On a tiny puzzle the solver would finish last, and killing it costs the next a process.
+        # On a tiny puzzle the solver would be killed unfinished, so its process is never reused.
         return GUIDED_SEARCH if puzzle.has_costs else SEARCH, SYMBOLIC_SEARCH
     discs = classic_discs(puzzle)
     if discs is None or discs <= SOLVER_DISCS:
@@ -96,7 +98,7 @@ def _insists_on_the_solver(puzzle: Puzzle[Any], settings: Settings) -> bool:
 
 
 def refusal(name: str, puzzle: Puzzle[Any], settings: Settings) -> str | None:
-    """Why an engine must be left out of this puzzle, if it must."""
+    """Why an engine cannot run on this puzzle, or None if it can."""
     row = ENGINES[name]
     if row.needs is Needs.TASK and not puzzle.has_task:
         return f"the {name} engine needs variables and actions; state the puzzle with saitan.define"
@@ -113,8 +115,8 @@ def refusal(name: str, puzzle: Puzzle[Any], settings: Settings) -> str | None:
     return None
 
 
-def kind_given(engine: str, puzzle: Puzzle[Any]) -> str | None:
-    """The kind of evidence that an engine gives, unless that ignores this puzzle's costs."""
+def evidence_kind(engine: str, puzzle: Puzzle[Any]) -> str | None:
+    """The kind of evidence that an engine gives, or None if it gives none valid for this puzzle."""
     from saitan.certificates.checker.kinds import KINDS
 
     kind = ENGINES[engine].gives
@@ -124,7 +126,7 @@ def kind_given(engine: str, puzzle: Puzzle[Any]) -> str | None:
 
 
 def checkers(name: str, puzzle: Puzzle[Any]) -> tuple[str, ...]:
-    """The engines that can check this one's answer in a comparison, the likeliest first."""
+    """The engines that can check this engine's answer in `compare`, the most promising first."""
     candidates: tuple[str, ...] = (SEARCH, SYMBOLIC_SEARCH, GUIDED_SEARCH, PLAIN_SEARCH)
     if (classic_discs(puzzle) or 0) > SEARCH_DISCS:
         candidates = (THEOREM,)

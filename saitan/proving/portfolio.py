@@ -1,6 +1,6 @@
 """Which engines run, and for how long: a table of stages, and the pure function `next_step`.
 
-No other module chooses an engine. The choice only spends time well or badly: no bound, plan or
+No other module chooses an engine. The choice affects only the running time: no bound, plan or
 distance passes between engines, so nothing here can change a verdict.
 """
 
@@ -20,15 +20,15 @@ from saitan.proving.lineup import (
 from saitan.proving.standings import WARM_UP, Standings
 from saitan.solvers.engine import ENGINES
 
-# Seconds on the clock, counted from the first proof.
+# Wall-clock seconds, counted from the first proof.
 CROSS_CHECK_TIME = 60.0
-LEAST_WAIT = 2.0  # for a cross-check that is not on course; a bounded engine after "unsolvable"
+LEAST_WAIT = 2.0  # for engines that are off course, and for bounded ones after "unsolvable"
 
 # Seconds of an engine's own processor time.
-SOON = 3.0  # once there is an answer, an engine that needs less than this gets no rival
-FAR_OFF = 20.0  # one that needs more than this gives up its core, if another wants it
-HOPELESS = 600.0  # one that needs more than this to catch up ends the run, if the leader is gone
-SHORT_PLAN_ALLOWANCE = 12.0  # the solver keeps its core for this long, once the plan is known short
+SOON = 3.0  # after the first proof, an engine that needs less than this is on course
+FAR_OFF = 20.0  # an engine that needs more than this is stopped, if its core is needed
+HOPELESS = 600.0  # the run ends if all need this long to catch up with one out of memory
+SHORT_PLAN_ALLOWANCE = 12.0  # the solver is not stopped before this, if the optimal plan is short
 
 OUT_OF_MEMORY = (Cause.MEMORY_LIMIT, Cause.NO_MEMORY)
 
@@ -40,12 +40,12 @@ class Step(NamedTuple):
 
 
 def next_step(lineup: Lineup, state: Standings) -> Step | None:
-    """The engine to start or to stop now, if there is one. Ask again once that is done."""
+    """The engine to start or to stop now, if any. Call it again after each step is carried out."""
     if lineup.is_adaptive:
         for name in state.trying:
             if ENGINES[name].method in state.proved_methods:
                 return Step(name, Stop(Cause.NOT_NEEDED, "another engine of its method finished"))
-        newcomer = _newcomer(lineup, state)
+        newcomer = _engine_to_start(lineup, state)
         if newcomer is not None:
             return Step(newcomer)
     stop = _reason_to_end(lineup, state)
@@ -54,15 +54,15 @@ def next_step(lineup: Lineup, state: Standings) -> Step | None:
         return Step(needless[0], stop)
     if not lineup.is_adaptive:
         return None
-    return _hopeless(state) or _free_a_core(lineup, state)
+    return _stop_if_hopeless(state) or _free_a_core(lineup, state)
 
 
 def cross_check_time(lineup: Lineup, state: Standings) -> float:
-    """The longest that the other engines get, from the first proof."""
+    """The most seconds that the other engines get after the first proof."""
     if lineup.cross_check_time is not None:
         return lineup.cross_check_time
     if lineup.is_adaptive:
-        return max(CROSS_CHECK_TIME, _patience(lineup, state))
+        return max(CROSS_CHECK_TIME, _off_course_wait(lineup, state))
     only_bounded = all(ENGINES[name].bounded for name in state.trying)
     return LEAST_WAIT if state.status == "unsolvable" and only_bounded else CROSS_CHECK_TIME
 
@@ -86,7 +86,7 @@ def _lacks_a_method(lineup: Lineup, state: Standings) -> bool:
 
 
 def _a_quick_proof_lacks_a_check(lineup: Lineup, state: Standings) -> bool:
-    """The plain rules are slow, so they are searched only on a puzzle that has proved easy."""
+    """Whether a quick proof has no second method on course. Only then is slow `reference` used."""
     if not state.is_decided or state.first_proof_seconds >= SOON:
         return False
     search_failed = SEARCH in state.engines and not state.engines[SEARCH].is_decided
@@ -96,7 +96,7 @@ def _a_quick_proof_lacks_a_check(lineup: Lineup, state: Standings) -> bool:
 
 
 def _the_searches_are_slow(lineup: Lineup, state: Standings) -> bool:
-    """Only in a batch does the solver not start first. A tiny puzzle never needs it there."""
+    """Whether the solver should join a batch's puzzle. Outside a batch it starts first."""
     engines = state.engines.values()
     return state.all_have_ended or any(engine.cpu_seconds >= WARM_UP for engine in engines)
 
@@ -109,7 +109,7 @@ STAGES: dict[str, Callable[[Lineup, Standings], bool]] = {
 }
 
 
-def _newcomer(lineup: Lineup, state: Standings) -> str | None:
+def _engine_to_start(lineup: Lineup, state: Standings) -> str | None:
     if state.is_past_the_limit and state.engines:
         return None
     is_over = state.is_cross_checked or state.waited >= cross_check_time(lineup, state)
@@ -118,9 +118,9 @@ def _newcomer(lineup: Lineup, state: Standings) -> str | None:
         is_wanted = not is_over or _will_give_evidence(name, lineup, state)
         if name in lineup.able and is_new and is_wanted and is_due(lineup, state):
             return name
-    if is_over or not state.all_have_ended or state.waited >= _patience(lineup, state):
+    if is_over or not state.all_have_ended or state.waited >= _off_course_wait(lineup, state):
         return None
-    # All the others have failed, so one that gave up its core gets it back.
+    # All other engines have failed, so restart one that was stopped to free a core.
     gave_way = (name for name, engine in state.engines.items() if engine.cause is Cause.OFF_COURSE)
     return next(gave_way, None)
 
@@ -147,7 +147,11 @@ def _seconds_left(name: str, lineup: Lineup, state: Standings) -> float:
 
 
 def _solvers_seconds_left(lineup: Lineup, state: Standings) -> float:
-    """Told the optimum, the solver goes straight to the last horizon, and so shows no pace."""
+    """Like `_seconds_left`, for the solver.
+
+    Once the solver is told the optimum it jumps to the last horizon, so its bound shows no rate of
+    progress. Fixed allowances are used instead.
+    """
     solver = state.engines[SOLVER]
     if state.status == "unsolvable":
         return math.inf
@@ -165,7 +169,7 @@ def _solvers_seconds_left(lineup: Lineup, state: Standings) -> float:
 
 
 def _solver_is_promising(lineup: Lineup, state: Standings) -> bool:
-    """Whether it is at work on a plan that is known to be short, and has not had long."""
+    """Whether the solver is running, the optimal plan is short, and its allowance is not spent."""
     is_short = state.status == "optimal" and state.lower_bound <= lineup.short_plan
     if not is_short or SOLVER not in state.trying:
         return False
@@ -173,7 +177,7 @@ def _solver_is_promising(lineup: Lineup, state: Standings) -> bool:
 
 
 def _owes_evidence(name: str, lineup: Lineup, state: Standings) -> bool:
-    """Whether a certificate is wanted that no finished engine can give, and this one may."""
+    """Whether this engine may give the evidence for a certificate, and no finished engine can."""
     costs_nothing = state.status == "optimal" and state.lower_bound == 0
     if name not in lineup.certifiers or costs_nothing:
         return False
@@ -189,15 +193,15 @@ def _will_give_evidence(name: str, lineup: Lineup, state: Standings) -> bool:
 # Stopping.
 
 
-def _patience(lineup: Lineup, state: Standings) -> float:
-    """If the first proof took 10 s, engines that are not on course get 10 s more."""
+def _off_course_wait(lineup: Lineup, state: Standings) -> float:
+    """How long engines that are off course get: 10 s more, if the first proof took 10 s."""
     if lineup.cross_check_time is not None:
         return lineup.cross_check_time
     return round(max(LEAST_WAIT, state.first_proof_seconds))
 
 
 def _reason_to_end(lineup: Lineup, state: Standings) -> Stop | None:
-    """Why every engine that is still trying should stop."""
+    """Why all unfinished engines should stop now, or None if they should go on."""
     waits_for_the_solver = (
         lineup.insists_on_the_solver and SOLVER in state.trying and state.status != "unsolvable"
     )
@@ -206,15 +210,15 @@ def _reason_to_end(lineup: Lineup, state: Standings) -> Stop | None:
     allowed = cross_check_time(lineup, state)
     if state.waited >= allowed:
         return Stop(Cause.CROSS_CHECK_TIME, f"{allowed:g} s")
-    if lineup.is_adaptive and state.waited >= _patience(lineup, state):
+    if lineup.is_adaptive and state.waited >= _off_course_wait(lineup, state):
         needed = (_seconds_left(name, lineup, state) for name in state.trying)
         if all(seconds > allowed - state.waited for seconds in needed):
             return Stop(Cause.OFF_COURSE)
     return None
 
 
-def _hopeless(state: Standings) -> Step | None:
-    """Stop an engine, if every one that is left is far behind one that ran out of memory."""
+def _stop_if_hopeless(state: Standings) -> Step | None:
+    """Stop an engine, if all running engines are far behind one that ran out of memory."""
     gone = [name for name, engine in state.engines.items() if engine.cause in OUT_OF_MEMORY]
     if state.is_decided or not gone or not state.trying:
         return None
@@ -228,7 +232,7 @@ def _hopeless(state: Standings) -> Step | None:
 
 
 def _free_a_core(lineup: Lineup, state: Standings) -> Step | None:
-    """With more engines than cores, stop the one that is furthest behind, if it is far off."""
+    """With more engines than cores, stop the one furthest behind, if it needs over FAR_OFF."""
     if len(state.trying) <= lineup.cores:
         return None
     sure = [name for name in state.trying if _will_give_evidence(name, lineup, state)]

@@ -1,4 +1,4 @@
-"""From what the user named to a checked, reduced Task: the phases before any engine runs."""
+"""The phases before any engine runs: read the puzzle, compile it, reduce it and audit it."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from saitan.models import catalog
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
-from saitan.processes.phases import go_on_to
+from saitan.processes.phases import begin_phase
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit
 
@@ -26,14 +26,14 @@ PuzzleLike = Puzzle[Any] | Source | str | Path | Mapping[str, Any]
 
 
 def name_of(puzzle: PuzzleLike) -> str:
-    """What a result calls the puzzle, even if it is never read."""
+    """The puzzle's name in a result. This does not read the puzzle."""
     if isinstance(puzzle, Puzzle | Source):
         return puzzle.name
     return catalog.name_of(puzzle) if isinstance(puzzle, Mapping) else str(puzzle)
 
 
 def read(supervisor: Supervisor, puzzle: PuzzleLike) -> Puzzle[Any]:
-    """Raises LimitReachedError if it is not read within the limits."""
+    """Load the puzzle. Raises LimitReachedError if that takes too much time or memory."""
     if isinstance(puzzle, Puzzle):
         return puzzle
     load = puzzle.read if isinstance(puzzle, Source) else partial(catalog.load, puzzle)
@@ -41,7 +41,7 @@ def read(supervisor: Supervisor, puzzle: PuzzleLike) -> Puzzle[Any]:
 
 
 def frozen_words(puzzle: Puzzle[Any], reduction: Reduction) -> str | None:
-    """What can never move, in the family's words, if that is anything worth saying."""
+    """The variables that the reduction froze, in the family's words. None if there is no text."""
     if not reduction.frozen:
         return None
     return puzzle.encoding.describe_frozen(reduction.frozen) or None
@@ -52,9 +52,9 @@ def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
 
     def work() -> Reduction:
         task = puzzle.task
-        go_on_to("reducing")
+        begin_phase("reducing")
         reduction = reduce(task)
-        go_on_to("justifying")
+        begin_phase("justifying")
         audit.check_reduction(puzzle, reduction)
         return reduction
 

@@ -1,4 +1,4 @@
-"""A whole proof as one job for `map_jobs`, and the Result that comes of it."""
+"""A whole proof as one job for `map_jobs`, and the Result that comes back."""
 
 import copy
 from collections.abc import Callable
@@ -21,8 +21,8 @@ def proof_call(
 ) -> Call | None:
     """The job for a worker, or None if the puzzle must be proved in this process.
 
-    A worker would import the user's modules afresh, without what they had set at run time. Rules
-    that are the user's code might then be those of another puzzle.
+    A worker would import the user's modules afresh, without any state that was set at run time.
+    Plain rules that the user wrote could then describe a different puzzle.
     """
     if puzzle.plain.users_functions:
         return None
@@ -32,12 +32,12 @@ def proof_call(
 
 
 def for_sending(result: Result) -> Result:
-    """Without its puzzle, which the caller has already."""
+    """The Result without its Puzzle, which the caller already has."""
     return replace(result, _puzzle=None)
 
 
 def received(outcome: Result | Stop | Exception, puzzle: Puzzle[Any], settings: Settings) -> Result:
-    """The Result of a job's outcome. An InputError or InternalError that it met is raised."""
+    """A job's outcome as a Result. If the outcome is an exception, it is raised."""
     if isinstance(outcome, Exception):
         raise outcome
     if isinstance(outcome, Stop):

@@ -1,4 +1,4 @@
-"""One proof: reduce the puzzle, run the portfolio's engines, and enter what they say."""
+"""One proof: reduce the puzzle, run the portfolio's engines, and record their Reports."""
 
 import time
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from saitan.processes.child import Ended
 from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import POLL, Supervisor
 from saitan.proving import portfolio, preparing
-from saitan.proving.evidence import Archive
+from saitan.proving.evidence import ArchiveBuilder
 from saitan.proving.ledger import Ledger
 from saitan.proving.lineup import SEARCH, SOLVER, first_engines, lineup_for
 from saitan.proving.result import EngineResult, Result, assuming
@@ -20,7 +20,7 @@ from saitan.solvers.settings import Settings
 
 
 class Race:
-    """What it establishes is in the ledger, however it ends."""
+    """One run of the engines on one puzzle. However it ends, `ledger` holds what was proved."""
 
     def __init__(
         self,
@@ -33,7 +33,7 @@ class Race:
         self.settings = settings
         self.supervisor = supervisor
         self.in_a_batch = in_a_batch
-        self.archive: Archive | None = None
+        self.archive: ArchiveBuilder | None = None
         """Where evidence goes, if a certificate is wanted."""
         self.on_answer: Callable[[Result], None] | None = None
         """Called with the first proof, if a cross-check is still to come."""
@@ -49,9 +49,9 @@ class Race:
         return self.ledger.result()
 
     def end(self, stop: Stop) -> None:
-        """Stop everything, and give each engine without a verdict this cause, begun or not."""
+        """Stop all engines. Each one without a verdict, started or not, gets this cause."""
         self.supervisor.stop_all()
-        _enter_the_cause(self.ledger, self.settings, stop)
+        _record_stop(self.ledger, self.settings, stop)
 
     def _prepare(self) -> None:
         """Put the reduced Task in the ledger, or else a short proof that there is no plan."""
@@ -73,7 +73,7 @@ class Race:
             ledger.obstacle = obstacle
 
     def _survey(self) -> None:
-        """Compare the Task with the plain rules. No verdict is entered before this has ended."""
+        """Compare the Task with the plain rules. No verdict is recorded before this has ended."""
         self.ledger.notes += preparing.survey(self.supervisor, self.ledger.puzzle)
 
     def _run_engines(self) -> None:
@@ -104,7 +104,7 @@ class Race:
         steering.finish()
 
     def _enter(self, name: str, message: Report | Ended) -> bool:
-        """Put a message in the ledger. True if it is more than an engine's step on its way."""
+        """Record a message in the ledger. True if the engine has ended or has a verdict."""
         ledger = self.ledger
         if isinstance(message, Ended):
             if message.stop and message.stop.cause is Cause.USERS_ERROR:
@@ -116,18 +116,18 @@ class Race:
         seconds = ledger.seconds(name)
         moves = None
         if message.plan is not None:
-            ledger.record(name, message, None, seconds)  # the bound stands if the replay is cut
+            ledger.record(name, message, None, seconds)  # keep the bound if the replay times out
             moves = self.supervisor.do("replaying", partial(ledger.replayed, name, message.plan))
             message = message._replace(horizon=None)
         ledger.record(name, message, moves, seconds)
         if message.doing:
             self._show(name, message.doing)
         if message.evidence is not None and self.archive is not None:
-            self.archive.write_what_is_in_hand()
+            self.archive.write_smallest_evidence()
         return ledger.engines[name].is_decided
 
     def _show(self, name: str, doing: str) -> None:
-        """Until there is an answer, every line has the best bound, whichever engine reached it."""
+        """Show an engine's progress. Until there is an answer, add any engine's best bound."""
         engines = self.ledger.engines
         leader = max(engines, key=lambda each: engines[each].lower_bound)
         if not self.ledger.is_decided and engines[leader].lower_bound:
@@ -152,9 +152,9 @@ class Race:
 
 
 def unproved(puzzle: Puzzle[Any], settings: Settings, stop: Stop) -> Result:
-    """The Result of a proof that was lost, or never began."""
+    """The undecided Result for a proof that never started, or whose job was lost."""
     ledger = Ledger(puzzle)
-    _enter_the_cause(ledger, settings, stop)
+    _record_stop(ledger, settings, stop)
     return ledger.result()
 
 
@@ -164,7 +164,7 @@ def unread(name: str, settings: Settings, stop: Stop) -> Result:
     return Result(name, engines=dict.fromkeys(settings.engines or (SOLVER, SEARCH), engine))
 
 
-def _enter_the_cause(ledger: Ledger, settings: Settings, stop: Stop) -> None:
+def _record_stop(ledger: Ledger, settings: Settings, stop: Stop) -> None:
     if ledger.obstacle is not None:
         return
     for name in first_engines(ledger.puzzle, settings):

@@ -1,4 +1,4 @@
-"""What the engines established, as plain data: each alone, together, and in a comparison."""
+"""Results as plain data: of one engine, of a whole proof, and of one run of a comparison."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ class EngineResult:
     stopped: str = ""
     """Why it ended early: a limit, an interrupt or a crash."""
     cost: int | None = None
-    """Of its best plan. The lower bound is a cost too."""
+    """The cost of its best plan. `lower_bound` is a cost too."""
     cpu_seconds: float | None = None
     """The processor time of its process, with any programs that it ran."""
     _cause: Cause | None = field(default=None, repr=False, compare=False)
@@ -56,17 +56,17 @@ class Result:
     reason: str | None = None
     """Why there is no solution."""
     replayed: bool = False
-    """Whether a plan was played through."""
+    """Whether a plan was replayed."""
     rules: str = "The puzzle was not read."
     frozen: str | None = None
     """What the reduction showed can never move."""
     notes: tuple[str, ...] = ()
     certificate: str | None = None
-    """The file written."""
+    """The path of the certificate, if one was written."""
     cost: int | None = None
     """The plan's cost. It is the length unless the puzzle has costs; `lower_bound` is a cost."""
     rests_on: tuple[str, ...] = ()
-    """The user's own parts, if no engine reached the bound without them."""
+    """The user's formulation, rules or SAT solver, if no engine reached the bound without them."""
     error: str | None = None
     """Why a batch refused this puzzle. `prove` raises an InputError instead."""
     assumed: tuple[str, ...] = ()
@@ -122,9 +122,9 @@ class Run:
     cpu_seconds: float | None = None
     deterministic_seconds: float | None = None
     total_conflicts: int | None = None
-    """These two are CP-SAT's, over all the horizons of a proof."""
+    """This and `deterministic_seconds` are CP-SAT's totals over all the horizons of a proof."""
     checked_by: str | None = None
-    """The engine of another method that confirmed the answer, or else the bound."""
+    """The independent engine that confirmed the answer or, if there is none, the lower bound."""
     notes: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
     _cause: Cause | None = field(default=None, repr=False, compare=False)
@@ -135,7 +135,7 @@ class Run:
 
 
 def assuming(assumed: Sequence[str]) -> str:
-    """The clause that a verdict gains from what was assumed about its puzzle, if anything was."""
+    """The clause ", assuming that ..." for a verdict. Empty if nothing was assumed."""
     return f", assuming that {' and that '.join(assumed)}" if assumed else ""
 
 

@@ -1,11 +1,11 @@
-"""One horizon, put to CP-SAT in the caller's process.
+"""Solve one horizon with CP-SAT, in the caller's process.
 
 The model is that of the whole reduced Task, with all of the pruning rules. The reduction keeps
-every plan but for moves that change nothing, and the built-in rules keep one plan within any
-horizon that has some. So a refutation is true of the puzzle, whatever its moves cost.
+every plan, apart from moves that change nothing. If a horizon has any plan, the built-in rules keep
+one. So a refutation is true of the puzzle, whatever its moves cost.
 
 With costs, a user's pruning promises only to keep a cheapest plan, and may lose every shorter one.
-So its refutation does not count, and the horizon is asked again without it.
+So a refutation with such pruning does not count, and the horizon is solved again without pruning.
 """
 
 import threading
@@ -41,7 +41,7 @@ ASKED_AGAIN = (
 
 
 class Attempt:
-    """Its attributes hold only what is established, so it can be cut short at any moment."""
+    """One call of `solve`. Its attributes hold only what is proved, so it can stop at any time."""
 
     def __init__(self, supervisor: Supervisor, puzzle: Puzzle[Any], horizon: int) -> None:
         self.supervisor = supervisor
@@ -50,9 +50,9 @@ class Attempt:
         self.model: CpModel | None = None
         self.moves: list[str] | None = None
         self.rests_on: list[str] = []
-        """The user's own code that a refutation has to take on trust."""
+        """The user's code on whose soundness the refutation depends."""
         self.refuted: list[Task] = []
-        """The reduced Task, once it is refuted with no such code."""
+        """Holds the reduced Task, once that is refuted without any of the user's code."""
         self.search: CoreSearch | None = None
         self.core: list[int] | None = None
         self.notes = list(puzzle.notes)
@@ -139,7 +139,7 @@ class Attempt:
         except LimitReachedError as error:
             self.stop = error.stop
         finally:
-            # The objective only steered the search, and would hinder the caller's counting plans.
+            # The objective only guided the search, and would stop the caller from counting plans.
             model.proto.clear_objective()
             self.tried = replace(
                 self.tried,
@@ -158,5 +158,5 @@ class Attempt:
 
 
 def _user_prunes(spec: ModelSpec) -> bool:
-    """No built-in formulation has a `prune` of its own."""
+    """Whether a user's rule or formulation prunes. No built-in formulation overrides `prune`."""
     return bool(spec.users_rules) or spec.formulation_class().prune is not Formulation.prune

@@ -1,4 +1,4 @@
-"""The state of a race at one moment, as plain data: all that the portfolio gets to see of it."""
+"""A snapshot of a race, as plain data. The portfolio sees nothing else of the race."""
 
 import math
 from collections.abc import Mapping
@@ -9,12 +9,12 @@ from saitan.proving.result import DECIDED, Status
 from saitan.solvers.engine import ENGINES
 
 # Seconds of an engine's own processor time.
-WARM_UP = 1.2  # before its pace means anything
+WARM_UP = 1.2  # before this, an engine's rate of progress is not judged
 STALLED_AFTER = 5.0
 
 
 class Standing(NamedTuple):
-    """One engine. Its pace is how far its bound rose in the second half of its time so far."""
+    """One engine's progress. Its pace is the rise of its bound in the second half of its time."""
 
     cpu_seconds: float = 0.0
     lower_bound: int = 0
@@ -26,7 +26,7 @@ class Standing(NamedTuple):
 
     @property
     def is_slowing(self) -> bool:
-        """Whether each move costs it far more than the one before, as when states multiply."""
+        """Whether each rise in bound takes far longer than the last, as when states multiply."""
         return self.cpu_seconds >= WARM_UP and self.lower_bound <= 1.3 * self.bound_at_half_time
 
     @property
@@ -35,7 +35,7 @@ class Standing(NamedTuple):
         return self.cpu_seconds >= STALLED_AFTER and has_hardly_risen
 
     def seconds_to(self, target: int) -> float:
-        """A guess at the time until its bound is `target`. The last step is taken to be free."""
+        """Extrapolate the processor time to reach the bound `target`. The last rise is free."""
         gap = target - self.lower_bound - 1
         if gap <= 0:
             return 0.0
@@ -49,7 +49,7 @@ class Standing(NamedTuple):
 
 class Standings(NamedTuple):
     engines: Mapping[str, Standing]
-    """Each one that has been started."""
+    """Each engine that has been started."""
     status: Status = "unknown"
     first_proof_seconds: float = 0.0
     waited: float = -math.inf
@@ -68,7 +68,7 @@ class Standings(NamedTuple):
 
     @property
     def trying(self) -> list[str]:
-        """The engines that are at work and have no verdict yet."""
+        """The engines that are running and have no verdict yet."""
         return [name for name, own in self.engines.items() if own.is_running and not own.is_decided]
 
     @property

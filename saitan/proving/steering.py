@@ -20,7 +20,7 @@ from saitan.solvers.settings import Settings
 
 
 class _History:
-    """One run of an engine: its bound against its processor time, and what it has been told."""
+    """One run of an engine: its bound over processor time, and the Job fields sent to it."""
 
     def __init__(self, cores: int) -> None:
         self.cpu_seconds = 0.0
@@ -69,7 +69,7 @@ class Steering:
         self.steer()
 
     def steer(self) -> None:
-        """Act on what the ledger now says. It is called many times a second."""
+        """Start and stop engines as the portfolio says. This is called many times a second."""
         if self.ledger.is_decided and self.answered_at is None:
             self.answered_at = time.monotonic()
         while step := portfolio.next_step(self.lineup, self.standings()):
@@ -112,7 +112,7 @@ class Steering:
         history = self.histories[name]
         is_running = name in self.supervisor.working
         if is_running and self.lineup.is_adaptive and not engine.is_decided:
-            history.note(self.supervisor.running[name].worked(), engine.lower_bound)
+            history.note(self.supervisor.running[name].cpu_seconds(), engine.lower_bound)
         return Standing(
             history.cpu_seconds,
             engine.lower_bound,
@@ -166,7 +166,7 @@ class Steering:
         return job
 
     def _note_what_is_trusted(self, name: str) -> None:
-        """Tell the ledger what the user supplied that this engine's bound relies on."""
+        """Record which of the user's code this engine's bound relies on."""
         model_spec = self.settings.model_spec
         takes = ENGINES[name].takes
         trusted = self.ledger.trusted[name] = []
@@ -183,7 +183,7 @@ class Steering:
         return max(1, self.lineup.cores - others)
 
     def _tell(self, takes: Takes, key: str, value: object) -> None:
-        """Set a field of the Job, in each engine that takes it and does not have it yet."""
+        """Send a new value of a Job field to each running engine that uses the field."""
         for name in self.supervisor.working:
             told = self.histories[name].told
             if takes in ENGINES[name].takes and told.get(key) != value:

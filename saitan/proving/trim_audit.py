@@ -1,13 +1,14 @@
 """Check the smaller Task that CP-SAT makes for one horizon, with none of the code that made it.
 
-A state's potential is the sum of its facts' weights. A plan must lower it at least from the start's
-to the highest of any goal state. If one action and the best action in each other step cannot lower
-it that far, no plan within the horizon has that action. This holds whatever the weights are.
+A state's potential is the sum of its facts' weights. A plan must lower the potential by at least
+the start's potential minus the highest potential of a goal state. An action *fits* the horizon if
+its own largest drop, plus the largest drop of any action in each other step, reaches that amount.
+No plan within the horizon uses an action that does not fit. This holds whatever the weights are.
 
-It holds whatever the costs are too, since it counts only moves. The actions that stay must keep
-their costs, and Tasks are equal only if they do.
+The argument counts only moves, so it also holds whatever the costs are. The remaining actions must
+keep their costs, which the comparison of Tasks checks.
 
-A conditional effect is counted as if it applied just when that lowers the potential most.
+A conditional effect is assumed to fire exactly when that lowers the potential most.
 """
 
 from collections.abc import Iterable, Sequence
@@ -30,7 +31,7 @@ def check_trim(task: Task, horizon: int, trim: Trim) -> None:
 
 
 def _fault_in_weights(task: Task, weights: Weights) -> str | None:
-    """They must be integers, whose sums are exact."""
+    """There must be an integer weight for each fact, so that sums are exact."""
     if [len(row) for row in weights] != [len(variable.values) for variable in task.variables]:
         return "there is not one weight for each fact"
     if not all(isinstance(weight, int) for row in weights for weight in row):
@@ -39,14 +40,14 @@ def _fault_in_weights(task: Task, weights: Weights) -> str | None:
 
 
 def _fault_in_fitting(task: Task, horizon: int, trim: Trim) -> str | None:
-    """No action that was left out may fit."""
+    """Every action that fits the horizon must have been kept."""
     if horizon == 0:
         return None  # no action fits in no steps
     needed_drop = 0
     for v, row in enumerate(trim.weights):
         needed_drop += row[task.start[v]] - _heaviest(trim.weights, v, task.goal.get(v))
     drops = [_largest_drop(action, trim.weights) for action in task.actions]
-    best_step = max([0, *drops])  # in the spare steps of a shorter plan it stays level
+    best_step = max([0, *drops])  # an idle step leaves the potential unchanged
     in_the_other_steps = (horizon - 1) * best_step
     fitting = set(trim.fitting)
     for a, action in enumerate(task.actions):
@@ -65,7 +66,7 @@ def _largest_drop(action: Action, weights: Weights) -> int:
 
 
 def _largest_conditional_drop(action: Action, v: int, row: Sequence[int]) -> int:
-    """The variable keeps its value, which is no drop, or one of the effects changes it."""
+    """The largest drop in `v`'s weight that a conditional effect can cause, and at least 0."""
     most = 0
     for when, variable, after in action.conditional:
         if variable != v:
@@ -77,16 +78,20 @@ def _largest_conditional_drop(action: Action, v: int, row: Sequence[int]) -> int
 
 
 def _heaviest(weights: Weights, v: int, allowed: Iterable[int] | None) -> int:
-    """None allows every value. If no value is allowed there is no such state, and 0 will do."""
+    """The largest weight among the allowed values of `v`. None allows every value.
+
+    If no value is allowed there is no such state, so any number would do.
+    """
     if allowed is None:
         return max(weights[v])
     return max((weights[v][x] for x in allowed), default=0)
 
 
 def _fault_in_reduction(task: Task, trim: Trim) -> str | None:
-    """The traps must hold against the fitting actions, and leave exactly the smaller Task."""
+    """The traps must be valid for the fitting actions, and must give exactly the smaller Task."""
     # Every engine's process loads this file with its Job, and few need the checker.
-    from saitan.certificates.checker.justification import Rejected, justify
+    from saitan.certificates.checker.justification import justify
+    from saitan.certificates.checker.rejection import Rejected
 
     fitting = set(trim.fitting)
     actions = []

@@ -10,7 +10,7 @@ from saitan.models.task import Action, Condition, Task
 
 def shrunk(task: Task, fails: Callable[[Task], bool]) -> Task:
     """Delete actions, conditions and effects one at a time, for as long as the test still fails."""
-    skipped = 0  # so many candidates have just passed, and are tried again only after the rest
+    skipped = 0  # this many candidates have just passed, so they are retried last
     while True:
         candidates = list(_with_one_deletion(task))
         order = [*range(skipped, len(candidates)), *range(min(skipped, len(candidates)))]

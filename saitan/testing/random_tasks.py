@@ -52,7 +52,7 @@ def with_random_costs(draw: Callable[[random.Random], Task], rng: random.Random)
 
 
 def _counters(rng: random.Random) -> Task:
-    """Counters to be raised to the top. One long stride often costs more than several short."""
+    """Counters to raise to their maximum. One long stride often costs more than several short."""
     sizes = [rng.randint(3, 4) for _ in range(rng.randint(1, 2))]
     actions: list[Action] = []
     for v, size in enumerate(sizes):

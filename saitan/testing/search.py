@@ -15,7 +15,7 @@ Plan = tuple[int, ...]
 class Optimum(NamedTuple):
     cost: int
     moves: int
-    """The length of the longest of the cheapest plans, so that this horizon holds them all."""
+    """The length of the longest cheapest plan, so that this horizon holds every cheapest plan."""
 
 
 def dijkstra(task: Task) -> Optimum | None:

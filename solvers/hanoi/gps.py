@@ -75,7 +75,7 @@ def _reduce(state: State, goal: Goal, disc: int, depth: int) -> Generator[Line, 
 
 
 def _apply(state: State, operator: Operator, depth: int) -> Generator[Line, None, State]:
-    """Apply an operator, first transforming the state into one that it needs."""
+    """Apply an operator, after transforming the state into one that meets its precondition."""
     if differences(state, operator.needs):
         yield Line(depth, f"Try {operator}: smaller discs are in the way", state)
         state = yield from _transform(state, operator.needs, depth + 1)

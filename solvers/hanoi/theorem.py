@@ -26,8 +26,8 @@ MAX_LISTED_DISCS = 16
 Letter = tuple[int, int]  # one disc's peg before the move, and after it
 
 
-class Reading(NamedTuple):
-    """What is known after some discs."""
+class AutomatonState(NamedTuple):
+    """A state of the automaton, after it has read some of the discs."""
 
     target: int
     target_after: int
@@ -54,13 +54,13 @@ class Theory:
             return None  # a larger disc has moved already
         return self.smaller_discs(old, new)
 
-    def step(self, now: Reading, old: int, new: int) -> Reading | None:
+    def step(self, now: AutomatonState, old: int, new: int) -> AutomatonState | None:
         """Read one more disc. None if no move takes it from `old` to `new`."""
         pegs = self.pegs_after(now.pegs, old, new)
         if pegs is None:
             return None
         digits = _digit(now.target, old) - _digit(now.target_after, new)
-        return Reading(
+        return AutomatonState(
             target=next_target(now.target, old),
             target_after=next_target(now.target_after, new),
             pegs=pegs,
@@ -69,13 +69,13 @@ class Theory:
 
 
 class Proof(NamedTuple):
-    invariant: tuple[Reading, ...]
+    invariant: tuple[AutomatonState, ...]
     counterexample: tuple[Letter, ...] | None
     """A move that changes the measure by more than 1, largest disc first."""
 
 
 CLASSIC = Theory()
-FIRST = tuple(Reading(peg, peg, ANYWHERE, 0) for peg in PEGS)
+INITIAL_STATES = tuple(AutomatonState(peg, peg, ANYWHERE, 0) for peg in PEGS)
 
 
 def _digit(target: int, peg: int) -> int:
@@ -114,7 +114,7 @@ def run(job: RulesJob) -> Iterator[Report]:
 
 
 def prove(theory: Theory = CLASSIC) -> Proof:
-    """Enumeration proposes the invariant, CP-SAT decides its base and step, and both must agree."""
+    """Find the invariant by enumeration, and have CP-SAT confirm its base case and its step."""
     proof = _enumerate(theory)
     if is_inductive(theory, proof.invariant) != (proof.counterexample is None):
         raise InternalError("CP-SAT and enumeration disagree on Hanoi's invariant")
@@ -122,9 +122,9 @@ def prove(theory: Theory = CLASSIC) -> Proof:
 
 
 def _enumerate(theory: Theory) -> Proof:
-    """Every reading that can be reached while the difference stays within 1."""
-    reached_by: dict[Reading, tuple[Letter, ...]] = dict.fromkeys(FIRST, ())
-    queue = list(FIRST)
+    """Every automaton state that can be reached while the difference stays within 1."""
+    reached_by: dict[AutomatonState, tuple[Letter, ...]] = dict.fromkeys(INITIAL_STATES, ())
+    queue = list(INITIAL_STATES)
     counterexample = None
     for now in queue:  # it grows as it is read
         for old, new in product(PEGS, PEGS):
@@ -140,27 +140,27 @@ def _enumerate(theory: Theory) -> Proof:
     return Proof(tuple(sorted(reached_by)), counterexample)
 
 
-def is_inductive(theory: Theory, invariant: tuple[Reading, ...]) -> bool:
-    """Ask CP-SAT for a first reading outside the invariant, and for a step out of it."""
+def is_inductive(theory: Theory, invariant: tuple[AutomatonState, ...]) -> bool:
+    """Whether CP-SAT finds no initial state outside the invariant, and no step out of it."""
     from ortools.sat.python.cp_model import CpModel
 
     base = CpModel()
-    first = _some_reading(base, theory)
-    base.add_allowed_assignments(first, FIRST)
+    first = _state_variables(base, theory)
+    base.add_allowed_assignments(first, INITIAL_STATES)
     base.add_forbidden_assignments(first, invariant)
 
     step = CpModel()
-    now = _some_reading(step, theory)
-    then = _some_reading(step, theory)
+    now = _state_variables(step, theory)
+    then = _state_variables(step, theory)
     step.add_allowed_assignments(now, invariant)
-    _one_disc_between(step, theory, now, then)
+    _add_transition(step, theory, now, then)
     step.add_forbidden_assignments(then, invariant)
 
     return _is_refuted(base) and _is_refuted(step)
 
 
-class _Unknowns(NamedTuple):
-    """A Reading whose fields are CP-SAT's variables."""
+class _StateVariables(NamedTuple):
+    """An AutomatonState whose fields are CP-SAT's variables."""
 
     target: "IntVar"
     target_after: "IntVar"
@@ -168,24 +168,26 @@ class _Unknowns(NamedTuple):
     difference: "IntVar"
 
 
-def _some_reading(model: "CpModel", theory: Theory) -> _Unknowns:
+def _state_variables(model: "CpModel", theory: Theory) -> _StateVariables:
     widest = abs(theory.radix) + 1  # one step from a difference of at most 1
-    return _Unknowns(
-        target=_some_peg(model),
-        target_after=_some_peg(model),
+    return _StateVariables(
+        target=_peg_variable(model),
+        target_after=_peg_variable(model),
         pegs=model.new_int_var(0, ANYWHERE, ""),
         difference=model.new_int_var(-widest, widest, ""),
     )
 
 
-def _some_peg(model: "CpModel") -> "IntVar":
+def _peg_variable(model: "CpModel") -> "IntVar":
     return model.new_int_var(min(PEGS), max(PEGS), "")
 
 
-def _one_disc_between(model: "CpModel", theory: Theory, now: _Unknowns, then: _Unknowns) -> None:
+def _add_transition(
+    model: "CpModel", theory: Theory, now: _StateVariables, then: _StateVariables
+) -> None:
     """`Theory.step` again, as constraints."""
-    old = _some_peg(model)
-    new = _some_peg(model)
+    old = _peg_variable(model)
+    new = _peg_variable(model)
     legal = []
     for row in product(range(ANYWHERE + 1), PEGS, PEGS):
         pegs_after = theory.pegs_after(*row)

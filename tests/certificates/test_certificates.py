@@ -298,7 +298,7 @@ def test_cut_and_damaged_files(cli, tmp_path):
 
 @pytest.mark.parametrize("member", ["certificate.json", "forward.bin"])
 def test_a_bomb_is_refused_unread(tmp_path, layers, member, monkeypatch):
-    monkeypatch.setattr("saitan.certificates.checker.archive.ANY_RATIO", 2**20)
+    monkeypatch.setattr("saitan.certificates.checker.archive.RATIO_EXEMPT_BYTES", 2**20)
     members = {"certificate.json": json.dumps(layers[0]), **layers[1], member: bytes(2**25)}
     with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in members.items():

@@ -470,7 +470,7 @@ def test_prove_writes_format_2(tmp_path, name, kind):
 
 
 def test_even_constant_estimates_are_not_packed_past_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("saitan.certificates.checker.archive.ANY_RATIO", 0)
+    monkeypatch.setattr("saitan.certificates.checker.archive.RATIO_EXEMPT_BYTES", 0)
     claim = writer.Claim(saitan.load("hanoi:1"), 1, ["A>C"], [])
     zeros = {"costs.bin": [bytes(2**24)]}
     with (tmp_path / "proof.zip").open("wb") as file:

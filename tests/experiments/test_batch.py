@@ -121,7 +121,7 @@ def test_a_memory_limit_is_for_each_puzzle():
 
 
 def test_a_worker_that_hangs_is_killed(monkeypatch):
-    monkeypatch.setattr(worker, "HUNG", -59.9)
+    monkeypatch.setattr(worker, "HUNG_SECONDS", -59.9)
     (result,) = saitan.batch(SLOW, engines=["bfs"], time_limit=60)
     assert (result.lower_bound, result.engines["bfs"].stopped) == (0, "it reached the time limit")
 
@@ -177,7 +177,7 @@ def test_an_error_in_the_callers_generator_comes_after_its_rows():
 
 def test_an_executor_gets_several_puzzles_at_a_time(monkeypatch):
     monkeypatch.setattr(mapping, "CHUNK_SECONDS", 100)
-    monkeypatch.setattr(worker, "LONGEST", 0.02)  # so that most chunks are left unfinished
+    monkeypatch.setattr(worker, "MAX_CHUNK_SECONDS", 0.02)  # so most chunks are left unfinished
     steps = [1 + n % 7 for n in range(80)]
     with ThreadPoolExecutor(2) as executor:
         results = saitan.batch(map(walk, steps), engines=["bfs"], executor=executor)

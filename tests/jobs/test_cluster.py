@@ -176,7 +176,7 @@ def test_a_scheduler_that_falls_silent_is_given_up(tmp_path, monkeypatch, stalls
 
     def freeze():
         cluster.scheduler.send_signal(signal.SIGSTOP)
-        monkeypatch.setattr(dask_watch, "SILENCE", 1)
+        monkeypatch.setattr(dask_watch, "SILENCE_SECONDS", 1)
 
     with Cluster(tmp_path) as cluster:
         cluster.add_workers("only")
@@ -194,7 +194,7 @@ def test_workers_that_the_callers_cluster_has_yet_to_start_are_waited_for(ask, m
             await asyncio.sleep(4)
             return await super().start_unsafe()
 
-    monkeypatch.setattr(dask_watch, "SILENCE", 3)
+    monkeypatch.setattr(dask_watch, "SILENCE_SECONDS", 3)
     loopback = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with (
         distributed.LocalCluster(

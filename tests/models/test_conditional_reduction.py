@@ -7,7 +7,8 @@ from itertools import combinations, product
 import pytest
 from oracles import shortest_plans
 
-from saitan.certificates.checker.justification import Rejected, justify
+from saitan.certificates.checker.justification import justify
+from saitan.certificates.checker.rejection import Rejected
 from saitan.models.effect_conflicts import ConflictFinder
 from saitan.models.errors import InputError
 from saitan.models.reduction import reduce

@@ -26,7 +26,8 @@ from support import (
 
 import saitan
 from saitan import testing
-from saitan.certificates.checker.justification import Rejected, justify
+from saitan.certificates.checker.justification import justify
+from saitan.certificates.checker.rejection import Rejected
 from saitan.models.builtin import entries
 from saitan.models.families.hanoi.encoding import ByPlace
 from saitan.models.reduction import reduce

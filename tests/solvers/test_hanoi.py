@@ -56,7 +56,7 @@ def test_the_automaton_reads_exactly_the_plain_rules_moves(n):
     }
     assert (measure([0] * n), measure([2] * n)) == (2**n - 1, 0)
     for before, after in product(positions, repeat=2):
-        reading = theorem.FIRST[2]
+        reading = theorem.INITIAL_STATES[2]
         for letter in zip(before, after, strict=True):
             reading = reading and CLASSIC.step(reading, *letter)
         is_move = positions[after] in dict(puzzle.plain.moves(positions[before])).values()

@@ -20,7 +20,7 @@ MAX_MANIFEST = 16 * MB
 MAX_LINE = 16 * MB
 MAX_UNPACKED = 2**34
 MAX_RATIO = 500
-ANY_RATIO = 256 * MB  # a smaller member may be compressed any amount
+RATIO_EXEMPT_BYTES = 256 * MB  # a member below this size may have any compression ratio
 MAX_TEXT_RATIO = 100  # clauses and proofs pack about 5 to 1, and each line takes long to read
 # Upper bounds on the memory that parsing takes for each of these characters, and for each word.
 JSON_BYTES = {b"[": 96, b"{": 192, b",": 48, b":": 96, b'"': 40}
@@ -32,14 +32,14 @@ Tick = Callable[[str, int], None]
 
 
 def unpacks_to_too_much(member: zipfile.ZipInfo, limit: int = MAX_UNPACKED) -> bool:
-    return member.file_size > min(limit, ANY_RATIO + MAX_RATIO * member.compress_size)
+    return member.file_size > min(limit, RATIO_EXEMPT_BYTES + MAX_RATIO * member.compress_size)
 
 
 class _Bounded(io.FileIO):
-    """zipfile reads an archive's whole directory at once, however large it claims to be."""
+    """A file with a limit on each read, since zipfile reads a directory of any size at once."""
 
     most = MB
-    """In one read. It is raised once the directory has been read."""
+    """The most bytes in one read. It is raised once the directory has been read."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is None or size < 0:  # only the archive's last few bytes are read in this way
@@ -61,7 +61,7 @@ class Archive:
         require(len(set(names)) == len(names), "two members have one name")
 
     def open(self, name: str, limit: int = MAX_UNPACKED) -> IO[bytes]:
-        """A member, refused unread if it would unpack to too much."""
+        """Open a member. One that would unpack to too much is refused before it is read."""
         require(name in self.zipped.namelist(), f"{name} is missing")
         info = self.zipped.getinfo(name)
         usual_method = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -97,7 +97,7 @@ class Archive:
             yield line.split()
 
     def _expect_room(self, name: str, size: int) -> None:
-        """Parsing is one call, which nothing can stop midway, so its memory is bounded first."""
+        """Refuse to parse what may exceed the memory limit, since parsing cannot be interrupted."""
         if size > self.memory_mb * MB:
             raise InputError(f"reading {name} may need over {self.memory_mb:g} MB of memory")
 

@@ -50,7 +50,7 @@ class Claim:
         return self.manifest["evidence"]
 
     def moves(self, position: Any) -> Iterator[tuple[str, Any]]:
-        """The plain rules' moves. It ticks, since even one position may have very many."""
+        """The plain rules' moves. This calls `tick`, since even one position may have very many."""
         for count, move in enumerate(self.puzzle.plain.moves(position), 1):
             if count % MOVES_PER_TICK == 0:
                 self.tick("moves from one position", count)

@@ -63,7 +63,7 @@ class Formula:
             yield from self._frame(t)
             yield from self._nothing_forbidden(t)
             if t + 1 < self.horizon:
-                yield from self._neighbours(t)
+                yield from self._consecutive_actions(t)
 
     def _one_value_each(self) -> Iterator[Clause]:
         for t in range(self.horizon + 1):
@@ -126,7 +126,7 @@ class Formula:
             fails = [-literal for literal in self._literals(t + 1, condition)]
             yield [self.takes(t, self.idle), *fails]
 
-    def _neighbours(self, t: int) -> Iterator[Clause]:
+    def _consecutive_actions(self, t: int) -> Iterator[Clause]:
         """Only idling follows idling, and no pruned pair of actions is consecutive."""
         yield [-self.takes(t, self.idle), self.takes(t + 1, self.idle)]
         if t == 0 and self.task.is_forbidden(self.task.start):

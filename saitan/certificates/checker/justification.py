@@ -22,8 +22,6 @@ from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable
 
-__all__ = ["Facts", "Justified", "Rejected", "justify"]
-
 Facts = Sequence[set[int]]  # some values of each variable
 Kept = dict[int, tuple[int, ...]]
 Moves = Callable[[Any], Iterable[tuple[str, Any]]]
@@ -33,7 +31,7 @@ ITS_ACTION = -1  # in a conditional effect's unmet variables: its action is not 
 
 @dataclass(frozen=True)
 class Justified:
-    """What is left of a Task once its traps are checked. It has the same shortest plans."""
+    """The reduced Task that the checked traps give. It has the same shortest plans."""
 
     task: Task
     kept: Kept
@@ -75,7 +73,7 @@ def justify(task: Task, traps: Sequence[Facts]) -> Justified:
         _require_no_goal_in(trap, task)
         actions = [action for action in actions if not _enters(trap, action)]
         _require_no_way_out(trap, task, actions)
-        possible, actions = _in_reach(task, actions)
+        possible, actions = _relaxed_reachable(task, actions)
         for v, values in enumerate(trap):
             dead[v] |= values
     kept = _still_needed(task, possible)
@@ -107,7 +105,7 @@ def _require_no_way_out(trap: Facts, task: Task, actions: list[Action]) -> None:
                 raise Rejected(f"{action.name} leads out of a position called dead")
 
 
-def _in_reach(task: Task, actions: list[Action]) -> tuple[list[set[int]], list[Action]]:
+def _relaxed_reachable(task: Task, actions: list[Action]) -> tuple[list[set[int]], list[Action]]:
     """The facts and actions that are reachable in the delete relaxation: no fact is ever lost.
 
     The facts are the least set that includes the start, the effects of every action that it

@@ -31,7 +31,7 @@ def lower_bound(claim: Claim) -> float:
     row = _row_format(justified.task)
     forward_sizes = claim.evidence["forward"]
     backward_sizes = claim.evidence["backward"]
-    # The start alone may be a forbidden state, and the backward side never lists one.
+    # Only the start may be a forbidden state, and the backward side never lists one.
     takes_a_move = len(forward_sizes) > 1
     require(takes_a_move or not backward_sizes, "the forward side must take the first move")
     forward = _read_labels(claim, "forward.bin", forward_sizes, row)
@@ -127,7 +127,7 @@ class _ForwardSide:
         if self.justified.is_dead(state):
             return False  # no plan passes through it
         key = self._key(state, move)
-        # Taking it out also shows that no two positions share a state.
+        # Removing the label also checks that no two positions map to one state.
         label = self.unvisited.pop(key, None)
         if label is None or label > depth:
             fault = "is left out" if label is None else f"is labelled {label}"

@@ -16,7 +16,7 @@ from saitan.models.task import Action, Condition, State, Task
 
 
 class Predecessors:
-    """Under one action. A forbidden state has no predecessor, and does not count as one."""
+    """Predecessors under one action. A forbidden state has none, and does not count as one."""
 
     def __init__(self, task: Task, action: Action, tick: Tick) -> None:
         self.task = task

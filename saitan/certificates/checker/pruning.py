@@ -40,7 +40,7 @@ def check_pruning(task: Task, order: Sequence[int], pruned: Sequence[Sequence[in
             out_of_order = rank[b] < rank[a]
             if out_of_order and _exchangeable(task, first, second):
                 continue
-            if not _impossible_or_wasteful(task, first, second, by_changes):
+            if not _impossible_or_redundant(task, first, second, by_changes):
                 raise Rejected(f"nothing justifies pruning {first.name} then {second.name}")
 
 
@@ -65,11 +65,11 @@ def _exchangeable(task: Task, first: Action, second: Action) -> bool:
     return True
 
 
-def _impossible_or_wasteful(
+def _impossible_or_redundant(
     task: Task, first: Action, second: Action, by_changes: Mapping[Changes, list[Action]]
 ) -> bool:
     """Whether first then second is never legal, or always does what fewer moves would do."""
-    needs = _needs_of_both(task, first, second)
+    needs = _combined_precondition(task, first, second)
     if not all(needs.values()):
         return True  # no state allows the pair
     changes = _changes(needs, {**first.effects, **second.effects})
@@ -78,7 +78,7 @@ def _impossible_or_wasteful(
     return any(_implies(needs, single.pre) for single in by_changes.get(changes, ()))
 
 
-def _needs_of_both(task: Task, first: Action, second: Action) -> Condition:
+def _combined_precondition(task: Task, first: Action, second: Action) -> Condition:
     """The combined precondition of first followed by second."""
     needs = dict(first.pre)
     for v, allowed in second.pre.items():
