@@ -99,7 +99,7 @@ class RulesJob(NamedTuple):
     """For each variable of the puzzle's Task, the values that no solution passes through."""
 
 
-def beyond_every_plan(task: Task) -> int:
+def completeness_threshold(task: Task) -> int:
     """A completeness threshold: a shortest plan repeats no state, so none is longer than this."""
     return prod(len(variable.values) for variable in task.variables) - 1
 

@@ -34,7 +34,7 @@ def batch(args: Namespace) -> int:
                     if terminal.reader_has_gone() and not args.output:
                         break
     except KeyboardInterrupt:
-        resuming = "; the same command, with --resume, goes on from here" if args.output else ""
+        resuming = "; the same command goes on from here" if args.output else ""
         terminal.complain(f"interrupted after {words.count(tally.total(), 'row')}{resuming}")
         return INTERRUPTED
     if not args.json:

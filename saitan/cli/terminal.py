@@ -36,6 +36,8 @@ PHASES = {
     "solving",
     "explaining",
     "replaying",
+    "listing",
+    "waiting",
     "certificate",
     "check",
     "search",

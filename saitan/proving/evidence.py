@@ -14,7 +14,7 @@ from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving.ledger import Ledger
 from saitan.proving.lineup import evidence_kind
-from saitan.solvers.engine import Evidence, beyond_every_plan
+from saitan.solvers.engine import Evidence, completeness_threshold
 
 
 class NotWrittenError(Exception):
@@ -106,7 +106,7 @@ class ArchiveBuilder:
         assert self.ledger.reduction
         task = self.ledger.reduction.task
         length = self.ledger.length
-        horizon = beyond_every_plan(task) if length is None else length - 1
+        horizon = completeness_threshold(task) if length is None else length - 1
         with lrat.reserved(self._wait_for_another_run) as proof:
             self.supervisor.progress(
                 "certificate", f"refuting horizon {horizon} again, with a proof"

@@ -5,13 +5,13 @@ refutation of horizon 4 with that budget shows that every plan costs at least 10
 """
 
 from saitan.models.task import Task
-from saitan.solvers.engine import beyond_every_plan
+from saitan.solvers.engine import completeness_threshold
 
 
 class CostBounds:
     def __init__(self, task: Task) -> None:
         self.min_cost = min((action.cost for action in task.actions), default=1)
-        self.completeness_threshold = beyond_every_plan(task)
+        self.completeness_threshold = completeness_threshold(task)
         """A cheapest plan repeats no state, so it has no more moves than this."""
 
     def covering_horizon(self, budget: int) -> int:
