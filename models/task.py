@@ -2,8 +2,9 @@
 
 Glossary. A *state* gives each variable a value. A *fact* is one variable having one value.
 A *condition* gives some variables a set of values each, and *holds* in a state whose values all
-lie in those sets. A *plan* is a list of actions that leads from the start to a state in which the
-goal holds, and its *cost* is the sum of theirs.
+lie in those sets. A *goal state* is one in which any of the goal's *alternatives* holds; most goals
+have just one. A *plan* is a list of actions that leads from the start to a goal state, and its
+*cost* is the sum of theirs.
 A *move* is one action, unless the Task has `at_rest`.
 Variables, values and actions are all referred to by their index.
 """
@@ -17,6 +18,8 @@ from saitan.models.conditions import Condition as Condition
 from saitan.models.conditions import ConditionIndex, implies, may_hold_together
 from saitan.models.effect_conflicts import ConflictFinder
 from saitan.models.errors import InputError, at
+from saitan.models.goals import alternatives_of
+from saitan.models.goals import any_of as any_of
 
 MAX_ACTIONS = 200_000
 MAX_CONDITIONS = 2_000_000  # preconditions and conditions of effects, summed over the actions
@@ -87,6 +90,8 @@ class Task:
     actions: tuple[Action, ...]
     start: State
     goal: Condition
+    """It holds in every goal state. If it was made by `any_of` it may hold in other states too, so
+    it serves for dead ends and lower bounds, and only `goals` and `is_goal` tell a goal state."""
     forbidden: tuple[Condition, ...] = ()
     at_rest: Condition = field(default_factory=dict)
     """If given, *moves are in steps*: a move is a run of actions from one state that meets this to
@@ -123,7 +128,8 @@ class Task:
                     raise InputError(f"{place}: variable {v} has no value {x}")
 
         check("the start", {}, dict(enumerate(self.start)))
-        check("the goal", self.goal, {})
+        for condition in self.goals:
+            check("the goal", condition, {})
         for condition in self.forbidden:
             check("a forbidden state", condition, {})
         for action in self.actions:
@@ -158,6 +164,15 @@ class Task:
                 raise InputError(f"{action.name}: a first step costs 1, and a later one is free")
 
     @property
+    def goals(self) -> tuple[Condition, ...]:
+        """The goal's alternatives. For an ordinary goal this is `(goal,)`."""
+        return alternatives_of(self.goal)
+
+    @property
+    def has_alternative_goals(self) -> bool:
+        return len(self.goals) > 1
+
+    @property
     def moves_in_steps(self) -> bool:
         return bool(self.at_rest)
 
@@ -182,7 +197,9 @@ class Task:
         return action.pre[v] if v in action.pre else self._all_values[v]
 
     def is_goal(self, state: State) -> bool:
-        return holds(self.goal, state)
+        if not self.has_alternative_goals:
+            return holds(self.goal, state)
+        return any(holds(self.goals[i], state) for i in self._goals.candidates(state))
 
     def is_at_rest(self, state: State) -> bool:
         return holds(self.at_rest, state)
@@ -238,6 +255,10 @@ class Task:
     @cached_property
     def _preconditions(self) -> ConditionIndex:
         return ConditionIndex([action.pre for action in self.actions])
+
+    @cached_property
+    def _goals(self) -> ConditionIndex:
+        return ConditionIndex(self.goals)
 
     @cached_property
     def _forbidden(self) -> ConditionIndex:
