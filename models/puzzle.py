@@ -69,7 +69,7 @@ class Puzzle(Generic[P]):
         with at(self.name):
             return self.encoding.task
 
-    # These three decide which engines and formulations can run. A Task has the same three.
+    # These four decide which engines and formulations can run. A Task has the same four.
 
     @property
     def has_costs(self) -> bool:
@@ -78,6 +78,10 @@ class Puzzle(Generic[P]):
     @property
     def has_conditional_effects(self) -> bool:
         return self.has_task and self.encoding.has_conditional_effects
+
+    @property
+    def has_alternative_goals(self) -> bool:
+        return self.has_task and self.encoding.has_alternative_goals
 
     @property
     def moves_in_steps(self) -> bool:

@@ -8,6 +8,9 @@ state, and the goal is lost. So the actions that add such a fact are dropped. So
 unreachable, which drops more actions, which may give a larger trap. The traps, in the order found,
 justify the reduction; `saitan.certificates.checker.justification` checks them with separate code.
 
+If the goal has alternatives, a fact of a trap must contradict each one that is still within reach.
+So when an alternative becomes unreachable, the next trap may be larger.
+
 A conditional effect may or may not happen, so the safe case is assumed: it may lead out of a trap
 and may make a fact reachable, but it is never relied on to add a fact of a trap.
 """
@@ -25,9 +28,11 @@ from saitan.models.task import (
     Task,
     Unreachable,
     Variable,
+    any_of,
 )
 
 Facts = list[set[int]]  # a set of values for each variable
+MOST_REASONS = 3  # that are shown, when each alternative of the goal has its own
 
 
 @dataclass(frozen=True)
@@ -64,11 +69,25 @@ class Reduction:
 
         Pass an encoding's `describe_unreachable` to have it in the family's words.
         """
-        for reduced, (v, possible) in enumerate(self.kept.items()):
-            if self.task.goal.get(reduced) == frozenset():
-                facts = Unreachable(v, tuple(sorted(self.full.goal[v])), possible)
-                return describe(facts) if describe else facts.in_words(self.full.variables)
-        return None
+        if all(self.task.goal.values()):
+            return None
+        goals = self.full.goals
+        reasons = [
+            describe(facts) if describe else facts.in_words(self.full.variables)
+            for facts in map(self._unreachable, goals[:MOST_REASONS])
+        ]
+        if len(goals) == 1:
+            return reasons[0]
+        if len(goals) > MOST_REASONS:
+            reasons.append("and so on")
+        listed = "; ".join(dict.fromkeys(reasons))
+        return f"each of the goal's {len(goals):,} alternatives is out of reach: {listed}"
+
+    def _unreachable(self, goal: Condition) -> Unreachable:
+        """The first variable that puts this alternative of the full Task's goal out of reach."""
+        possible = {v: self.kept.get(v, (self.full.start[v],)) for v in goal}
+        v = min(v for v, allowed in goal.items() if allowed.isdisjoint(possible[v]))
+        return Unreachable(v, tuple(sorted(goal[v])), possible[v])
 
 
 def reduce(task: Task) -> Reduction:
@@ -89,7 +108,8 @@ def reduce(task: Task) -> Reduction:
 
 def _greatest_trap(task: Task, actions: Sequence[Action], reached: Facts) -> Facts:
     """Start from all facts that contradict the goal, and discard those that can be escaped."""
-    trap = [values - task.goal.get(v, values) for v, values in enumerate(reached)]
+    goal = any_of(_goals_in_reach(task, reached) or task.goals)
+    trap = [values - goal.get(v, values) for v, values in enumerate(reached)]
     adders: defaultdict[tuple[int, int], list[Action]] = defaultdict(list)
     pending = list(actions)
     while pending:
@@ -103,6 +123,14 @@ def _greatest_trap(task: Task, actions: Sequence[Action], reached: Facts) -> Fac
                 trap[v].remove(x)
                 pending += adders.pop((v, x), ())
     return trap
+
+
+def _goals_in_reach(task: Task, reached: Facts) -> list[Condition]:
+    return [goal for goal in task.goals if _may_hold(goal, reached)]
+
+
+def _may_hold(condition: Condition, reached: Facts) -> bool:
+    return all(allowed & reached[v] for v, allowed in condition.items())
 
 
 def _facts_removed(action: Action, facts: Facts) -> Iterator[tuple[int, set[int]]]:
@@ -166,10 +194,12 @@ def _project(
     task: Task, actions: Sequence[Action], reached: Facts, traps: tuple[Facts, ...]
 ) -> Reduction:
     """Leave out the variables that never change, and the values that are out of reach."""
+    # If no alternative is within reach, one is enough to show that.
+    goals = _goals_in_reach(task, reached) or task.goals[:1]
     kept = {}
     for v, values in enumerate(reached):
         # A constant that misses the goal stays, so that the reduced Task is unsolvable too.
-        misses_goal = v in task.goal and not values <= task.goal[v]
+        misses_goal = v in goals[0] and not values <= goals[0][v]
         if len(values) > 1 or misses_goal:
             kept[v] = tuple(sorted(values))
     place = {v: i for i, v in enumerate(kept)}
@@ -187,7 +217,7 @@ def _project(
         conditional = tuple(
             ConditionalEffect(narrow(when), place[v], number[v][x])
             for when, v, x in action.conditional
-            if v in kept and may_hold(when)
+            if v in kept and _may_hold(when, reached)
         )
         return Action(action.name, narrow(action.pre), effects, action.cost, conditional)
 
@@ -195,16 +225,13 @@ def _project(
         name, values = task.variables[v]
         return Variable(name, tuple(values[x] for x in kept[v]))
 
-    def may_hold(condition: Condition) -> bool:
-        return all(allowed & reached[v] for v, allowed in condition.items())
-
     shrunk = map(shrink, actions)
     reduced = Task(
         variables=tuple(map(variable, kept)),
         actions=tuple(action for action in shrunk if action.effects or action.conditional),
         start=tuple(number[v][task.start[v]] for v in kept),
-        goal=narrow(task.goal),
-        forbidden=tuple(narrow(condition) for condition in task.forbidden if may_hold(condition)),
+        goal=any_of(map(narrow, goals)),
+        forbidden=tuple(narrow(each) for each in task.forbidden if _may_hold(each, reached)),
         at_rest=narrow(task.at_rest),
     )
     return Reduction(task, reduced, traps, kept)

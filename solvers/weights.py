@@ -40,6 +40,8 @@ def suggest(task: Task, costs: Sequence[int], scale: int) -> list[list[int]]:
     for v, x in enumerate(task.start):
         wanted = task.goal.get(v, frozenset(task.domain(v)))
         _add_difference(objective, program.weights[v][x], program.upper_bound(v, wanted))
+    if task.has_alternative_goals:
+        objective.SetCoefficient(program.goal_correction(task), -1)
     objective.SetMaximization()
     if program.solver.Solve() != program.solver.OPTIMAL:
         return zeros
@@ -66,6 +68,17 @@ class _Program:
             for x in values:
                 self.solver.Add(self.upper_bounds[v, values] >= self.weights[v][x])
         return self.upper_bounds[v, values]
+
+    def goal_correction(self, task: Task) -> Any:
+        """An LP variable that bounds each alternative's potential minus that of `task.goal`."""
+        correction = self.solver.NumVar(-self.solver.infinity(), 0, "")
+        for goal in task.goals:
+            row = self.solver.Constraint(-self.solver.infinity(), 0)
+            row.SetCoefficient(correction, -1)
+            for v, allowed in goal.items():
+                implied = task.goal.get(v, frozenset(task.domain(v)))
+                _add_difference(row, self.upper_bound(v, allowed), self.upper_bound(v, implied))
+        return correction
 
     def conditional_decreases(self, task: Task, action: Action) -> list[Any]:
         """For each variable set conditionally, an LP variable that bounds its weight's decrease.

@@ -28,7 +28,7 @@ FED = (
 
 
 class RandomProblem:
-    def __init__(self, rng, costs=False, derived=False):
+    def __init__(self, rng, costs=False, derived=False, alternatives=False):
         self.rng = rng
         self.derived = derived
         self.has_metric = costs and rng.random() < 0.8
@@ -43,9 +43,34 @@ class RandomProblem:
         """Whether a move that can be made has no cost, where costs count."""
         self.distances = self.search()
         target = list(self.distances)[-1] if rng.random() < 0.85 else frozenset(others[::2])
+        self.goal = self.conjunction_for(target, others)
+        if alternatives:
+            self.goal = self.with_alternatives(self.goal, others)
+
+    def conjunction_for(self, target, others):
         changed = sorted(target ^ self.start) or others
-        facts = rng.sample(changed, min(len(changed), 4))
-        self.goal = ("and", *(fact if fact in target else ("not", fact) for fact in facts))
+        facts = self.rng.sample(changed, min(len(changed), 4))
+        return ("and", *(fact if fact in target else ("not", fact) for fact in facts))
+
+    def with_alternatives(self, goal, others):
+        """The goal or another, in each way that PDDL can say so. The start seldom meets it."""
+        rng = self.rng
+        other = self.conjunction_for(rng.choice(list(self.distances)), others)
+        for _ in range(10):
+            somewhere = ("and", ("at", "?x"), self.condition(["?x"], 1))
+            exists = ("exists", (("?x", rng.choice(["lamp", "object"])),), somewhere)
+            drawn = rng.choice(
+                [
+                    ("or", goal, other),
+                    ("or", goal, self.condition([], 3)),
+                    ("imply", ("not", goal), other),
+                    ("not", ("and", ("not", goal), ("not", other), ("not", exists))),
+                    ("and", exists, rng.choice(goal[1:])),
+                ]
+            )
+            if not holds(drawn, self.with_all_facts(self.start), {}):
+                break
+        return drawn
 
     def variables(self, how_many):
         kinds = list(MEMBERS)
@@ -158,7 +183,7 @@ class RandomProblem:
         return distances
 
     def solved(self, state):
-        return holds(self.goal, state, {})
+        return holds(self.goal, self.with_all_facts(state), {})
 
     def optimum(self):
         return min((d for state, d in self.distances.items() if self.solved(state)), default=None)

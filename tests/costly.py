@@ -72,6 +72,6 @@ def declared(task):
         actions=list(map(written, task.actions)),
         costs={action.name: action.cost for action in task.actions},
         start=assigned(enumerate(task.start)),
-        goal=named(task.goal),
+        goal=list(map(named, task.goals)) if task.has_alternative_goals else named(task.goal),
         forbidden=[named(condition) for condition in task.forbidden],
     )

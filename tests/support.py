@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from unittest.mock import patch
 
 from hypothesis import strategies as st
+from ortools.sat.python import cp_model
 
 from saitan.models.families.board import encoding
 from saitan.models.importing import from_typed_keys
@@ -68,6 +69,16 @@ def play(puzzle, text):
         names.append(puzzle.notation.read(position, written, names[-1]))
         position = dict(puzzle.plain.moves(position))[names[-1]]
     return names[1:]
+
+
+def is_satisfiable(formula):
+    model = cp_model.CpModel()
+    variables = [model.new_bool_var("") for _ in range(formula.variables + 1)]
+    for clause in formula.clauses():
+        model.add_bool_or(variables[n] if n > 0 else ~variables[-n] for n in clause)
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = 1
+    return solver.solve(model) == cp_model.OPTIMAL
 
 
 def unpack(path):

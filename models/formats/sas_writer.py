@@ -13,6 +13,8 @@ Change = tuple[Mapping[int, int], int, int]  # the facts that it needs, a variab
 
 def write_sas(task: Task) -> str:
     """SAS has no value sets and no forbidden states, so each action becomes several operators."""
+    if task.has_alternative_goals:
+        raise InputError("SAS cannot state a goal with alternatives")
     if any(len(allowed) != 1 for allowed in task.goal.values()):
         raise InputError("SAS cannot state this goal, which is not one value for each variable")
     if not task.goal:  # planners insist on a goal, and an empty one holds at the start

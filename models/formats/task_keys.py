@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from saitan.models.goals import alternatives_of
 from saitan.models.puzzle import Keys
 from saitan.models.task import Action, Condition, State, Task, Variable
 
@@ -19,12 +20,13 @@ def keys_of(
     goal: Condition,
     forbidden: Sequence[Condition] = (),
 ) -> Keys:
+    goals = [_pattern(variables, condition) for condition in alternatives_of(goal)]
     keys = {
         "kind": "task",
         "variables": {name: list(values) for name, values in variables},
         "actions": [_action(variables, action) for action in actions],
         "start": _assignment(variables, enumerate(start)),
-        "goal": _pattern(variables, goal),
+        "goal": goals if len(goals) > 1 else goals[0],
         "forbidden": [_pattern(variables, condition) for condition in forbidden],
         "costs": {action.name: action.cost for action in actions if action.cost != 1},
     }

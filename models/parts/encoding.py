@@ -1,7 +1,7 @@
 """The encoding: a puzzle as a Task, and what the Task's variables mean in the family's words."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from math import prod
 from typing import Generic
@@ -20,6 +20,8 @@ class Encoding(ABC, Generic[P]):
 
     has_conditional_effects = False
     """Whether the Task may have any. Engines are chosen by this, before it is compiled."""
+    has_alternative_goals = False
+    """Likewise, whether the Task's goal may have alternatives."""
     is_projection = False
     """Whether the Task leaves out parts of a position on which the goal does not depend."""
 
@@ -58,8 +60,12 @@ class Encoding(ABC, Generic[P]):
 
     def describe_goal(self, variable: int) -> str:
         """What the goal asks of one variable, in words."""
+        return self.describe_values(variable, self.task.goal[variable])
+
+    def describe_values(self, variable: int, allowed: Iterable[int]) -> str:
+        """What one alternative of the goal asks of a variable, in words."""
         name, values = self.task.variables[variable]
-        wanted = [values[x] for x in sorted(self.task.goal[variable])]
+        wanted = [values[x] for x in sorted(allowed)]
         return f"{name} = {' or '.join(wanted) or 'no value at all'}"
 
     def describe_unreachable(self, facts: Unreachable) -> str:

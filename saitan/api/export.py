@@ -138,7 +138,7 @@ def _write_model(
 
 def _sas(puzzle: Puzzle[Any], task: Task) -> str:
     # If the reduction has shown the goal met or unreachable, only the full Task still states it.
-    goal_is_met = not task.goal
+    goal_is_met = not any(task.goals)
     goal_is_lost = not all(task.goal.values())
     with at(puzzle.name):
         return write_sas(puzzle.task if goal_is_met or goal_is_lost else task)

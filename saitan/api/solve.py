@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import starmap
 from numbers import Integral
 from typing import Any
 
@@ -10,6 +11,7 @@ from ortools.sat.python.cp_model import CpModel
 
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
+from saitan.models.task import Condition
 from saitan.output.data import as_json
 from saitan.processes.limits import Limits, Progress, silent
 from saitan.processes.stops import Cause, Interrupted, LimitReachedError, Stop
@@ -36,7 +38,8 @@ class HorizonResult(Horizon):
     length: int | None = None
     cost: int | None = None
     core: tuple[str, ...] | None = None
-    """A minimal set of goal facts that cannot be met together within the horizon."""
+    """A minimal set of goal facts that cannot be met together within the horizon. If the goal has
+    alternatives, each item is such a set, joined by "and", and each alternative includes one."""
     rests_on: tuple[str, ...] = ()
     """The user's formulation and rules, if the status `infeasible` depends on their soundness."""
     notes: tuple[str, ...] = ()
@@ -124,7 +127,7 @@ def _result(attempt: Attempt, why: bool) -> HorizonResult:
     puzzle = attempt.puzzle
     moves = attempt.moves
     notes = [*attempt.notes, *puzzle.plain.notes_on_search()]
-    if why and attempt.core is None:
+    if why and attempt.cores is None:
         notes.append(_why_no_core(attempt))
     return HorizonResult(
         **vars(attempt.tried),
@@ -132,9 +135,7 @@ def _result(attempt: Attempt, why: bool) -> HorizonResult:
         moves=None if moves is None else tuple(moves),
         length=None if moves is None else len(moves),
         cost=None if moves is None else sum(map(puzzle.plain.cost, moves)),
-        core=None
-        if attempt.core is None
-        else tuple(map(puzzle.encoding.describe_goal, attempt.core)),
+        core=None if attempt.cores is None else _in_words(puzzle, attempt.cores),
         rests_on=tuple(attempt.rests_on),
         notes=tuple(notes),
         stopped=str(attempt.stop or ""),
@@ -144,12 +145,19 @@ def _result(attempt: Attempt, why: bool) -> HorizonResult:
     )
 
 
+def _in_words(puzzle: Puzzle[Any], cores: list[Condition]) -> tuple[str, ...]:
+    encoding = puzzle.encoding
+    if not puzzle.task.has_alternative_goals:
+        return tuple(map(encoding.describe_goal, cores[0]))
+    return tuple(" and ".join(starmap(encoding.describe_values, core.items())) for core in cores)
+
+
 def _why_no_core(attempt: Attempt) -> str:
     if attempt.search is None:
         return "there is no core, since the horizon was not refuted"
     unfinished = f"no minimal core was found, because {attempt.stop}"
     has_shrunk = 0 < len(attempt.search.conflict) < len(attempt.puzzle.task.goal)
-    if not has_shrunk:
+    if not has_shrunk or attempt.puzzle.task.has_alternative_goals:
         return unfinished
     facts = "; ".join(map(attempt.puzzle.encoding.describe_goal, sorted(attempt.search.conflict)))
     return f"{unfinished}. These cannot be met together, though fewer may do: {facts}"

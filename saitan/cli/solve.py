@@ -12,6 +12,7 @@ from saitan.cli import reports, terminal
 from saitan.cli.calling import LIMITS, call, given, load, params
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models.errors import InputError, InternalError
+from saitan.models.task import Task
 from saitan.output.words import count, qualified, replayed_on
 from saitan.proving.preparing import Source
 from saitan.proving.result import assuming
@@ -66,8 +67,8 @@ def _report(result: HorizonResult) -> Iterator[str]:
         yield terminal.labelled("Solver", f"{result.status}, after {effort}")
     yield ""
     yield from _verdict(result)
-    if result.core is not None:
-        yield from _core(result.core, count(result.horizon))
+    if result._puzzle is not None and result.core is not None:
+        yield from _core(result._puzzle.task, result.core, count(result.horizon))
 
 
 def _verdict(result: HorizonResult) -> Iterator[str]:
@@ -89,8 +90,10 @@ def _verdict(result: HorizonResult) -> Iterator[str]:
         yield f"Undecided: a solution of {within} is neither found nor ruled out; {result.stopped}."
 
 
-def _core(core: tuple[str, ...], moves: str) -> Iterator[str]:
-    if len(core) == 1:
+def _core(task: Task, core: tuple[str, ...], moves: str) -> Iterator[str]:
+    if task.has_alternative_goals:
+        yield f"Each alternative of the goal needs one of these. None can be met within {moves}:"
+    elif len(core) == 1:
         yield f"This part of the goal alone cannot be met within {moves}:"
     else:
         yield f"These parts of the goal cannot be met together within {moves}."

@@ -3,6 +3,8 @@
 Each query is about the unreduced Task with a subset of its goal. The reduction and the pruning are
 redone for that subset, so nothing assumes the rest of the goal. The formulation is always a
 built-in one, since a user's formulation may have the whole goal in its constraints.
+
+If the goal has alternatives, none of them can be met, so each has a core of its own.
 """
 
 import threading
@@ -11,10 +13,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
+from saitan.models.conditions import implies
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import reduce
-from saitan.models.task import State, Task
+from saitan.models.task import Condition, State, Task
 from saitan.proving import audit
 from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.cpsat.engine import CpSat
@@ -43,15 +46,16 @@ class CoreSearch:
         self, puzzle: Puzzle[Any], horizon: int, settings: Settings, refuted: Iterable[Task]
     ) -> None:
         self.puzzle = puzzle
-        self.task = puzzle.task
+        self.goal: Condition = {}
+        """The alternative whose core is being sought."""
         self.question = Query(horizon)
         quick_params = {**QUICK_PARAMS, **settings.params}
         self.quick = Settings(
             model_spec=resolve(QUICK_FORMULATION), seed=settings.seed, params=quick_params
         )
         self.thorough = Settings(seed=settings.seed, params=settings.params)
-        self.attained = [self._met_in(self.task.start)]
-        """For each position known to lie within the horizon, the goal facts that it meets."""
+        self.attained = [puzzle.task.start]
+        """States that are known to lie within the horizon."""
         self.refuted = list(refuted)
         """Reduced Tasks with no plan in the horizon. Many subsets reduce to the same one."""
         self.conflict: list[int] = []
@@ -62,9 +66,18 @@ class CoreSearch:
     def halt(self) -> threading.Event:
         return self.question.stop
 
-    def minimal(self) -> list[int]:
+    def cores(self) -> list[Condition]:
+        """Minimal conflicts, such that each alternative of the goal implies one of them."""
+        cores: list[Condition] = []
+        for goal in self.puzzle.task.goals:
+            if not any(implies(goal, core) for core in cores):
+                self.goal = goal
+                cores.append({v: goal[v] for v in self._minimal()})
+        return cores
+
+    def _minimal(self) -> list[int]:
         """Drop facts from the goal, until dropping any one more would make the rest reachable."""
-        whole = list(self.task.goal)
+        whole = list(self.goal)
         if self._can_meet(whole):
             raise InternalError(
                 f"horizon {self.question.horizon} was refuted, "
@@ -81,7 +94,7 @@ class CoreSearch:
         Empty squares are therefore dropped before pieces, and a core tends to name pieces.
         """
         groups = defaultdict(list)
-        for v, allowed in self.task.goal.items():
+        for v, allowed in self.goal.items():
             groups[allowed].append(v)
         return sorted(groups.values(), key=len, reverse=True)
 
@@ -106,21 +119,20 @@ class CoreSearch:
 
     def _can_meet(self, facts: Collection[int], may_give_up: bool = False) -> bool:
         """Whether some position that is reachable within the horizon meets all these facts."""
-        if any(met.issuperset(facts) for met in self.attained):
+        if any(self._meets(state, facts) for state in self.attained):
             return True
         state = self._state_with(facts, may_give_up)
         if state is None:
             return False
-        met = self._met_in(state)
-        if not met.issuperset(facts):
+        if not self._meets(state, facts):
             raise InternalError("a plan for a part of the goal does not reach that part")
-        self.attained.append(met)
+        self.attained.append(state)
         return True
 
     def _state_with(self, facts: Collection[int], may_give_up: bool) -> State | None:
         """The state after the solver's plan for these facts. None if it refutes the horizon."""
-        self.doing = f"trying {len(facts)} of the {len(self.task.goal)} goal facts"
-        task = replace(self.task, goal={v: self.task.goal[v] for v in facts})
+        self.doing = f"trying {len(facts)} of the {len(self.goal)} goal facts"
+        task = replace(self.puzzle.task, goal={v: self.goal[v] for v in facts})
         reduction = reduce(task)
         audit.check_reduction(self.puzzle, reduction, task)
         if reduction.task in self.refuted:
@@ -147,5 +159,5 @@ class CoreSearch:
     def _decide(self, task: Task, settings: Settings) -> Outcome:
         return CpSat(Job(task, settings, justify=check_trim)).decide(self.question)
 
-    def _met_in(self, state: State) -> set[int]:
-        return {v for v, allowed in self.task.goal.items() if state[v] in allowed}
+    def _meets(self, state: State, facts: Collection[int]) -> bool:
+        return all(state[v] in self.goal[v] for v in facts)

@@ -20,7 +20,7 @@ from ortools.sat.python.cp_model import CpModel
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
-from saitan.models.task import Task
+from saitan.models.task import Condition, Task
 from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit, preparing
@@ -54,7 +54,7 @@ class Attempt:
         self.refuted: list[Task] = []
         """Holds the reduced Task, once that is refuted without any of the user's code."""
         self.search: CoreSearch | None = None
-        self.core: list[int] | None = None
+        self.cores: list[Condition] | None = None
         self.notes = list(puzzle.notes)
         self.stop: Stop | None = None
 
@@ -86,13 +86,15 @@ class Attempt:
         """Find a minimal core of a horizon that has been refuted."""
         search = self.search = CoreSearch(self.puzzle, self.tried.horizon, settings, self.refuted)
         try:
-            self.core = self.supervisor.do(
-                "explaining", search.minimal, detail=lambda: search.doing, halt=search.halt
+            self.cores = self.supervisor.do(
+                "explaining", search.cores, detail=lambda: search.doing, halt=search.halt
             )
         except UndecidedError:
             self.stop = Stop(Cause.GAVE_UP)
         finally:
-            if search.conflict:  # a built-in formulation has refuted the horizon too
+            # A conflict in one of several alternatives does not yet refute the horizon.
+            has_one_goal = not self.puzzle.task.has_alternative_goals
+            if self.cores or (search.conflict and has_one_goal):  # so a built-in has refuted it too
                 self.rests_on = []
 
     def _prepare(self, settings: Settings) -> Reduction:

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from saitan.models.errors import InternalError
-from saitan.models.task import Action, Task
+from saitan.models.task import Action, Condition, Task
 from saitan.solvers.bounded.pruning.trim import Trim, Weights
 
 
@@ -43,9 +43,8 @@ def _fault_in_fitting(task: Task, horizon: int, trim: Trim) -> str | None:
     """Every action that fits the horizon must have been kept."""
     if horizon == 0:
         return None  # no action fits in no steps
-    needed_drop = 0
-    for v, row in enumerate(trim.weights):
-        needed_drop += row[task.start[v]] - _heaviest(trim.weights, v, task.goal.get(v))
+    at_the_start = sum(row[x] for row, x in zip(trim.weights, task.start, strict=True))
+    needed_drop = at_the_start - max(_heaviest_state(trim.weights, goal) for goal in task.goals)
     drops = [_largest_drop(action, trim.weights) for action in task.actions]
     best_step = max([0, *drops])  # an idle step leaves the potential unchanged
     in_the_other_steps = (horizon - 1) * best_step
@@ -75,6 +74,10 @@ def _largest_conditional_drop(action: Action, v: int, row: Sequence[int]) -> int
             if v not in action.pre or before in action.pre[v]:
                 most = max(most, row[before] - row[after])
     return most
+
+
+def _heaviest_state(weights: Weights, condition: Condition) -> int:
+    return sum(_heaviest(weights, v, condition.get(v)) for v in range(len(weights)))
 
 
 def _heaviest(weights: Weights, v: int, allowed: Iterable[int] | None) -> int:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from saitan.models.errors import InputError
-from saitan.models.task import Action, Condition, Task
+from saitan.models.task import Action, Condition, Task, any_of
 
 
 def shrunk(task: Task, fails: Callable[[Task], bool]) -> Task:
@@ -25,8 +25,12 @@ def _with_one_deletion(task: Task) -> Iterator[Task]:
         yield replace(task, actions=task.actions[:a] + task.actions[a + 1 :])
     for i in range(len(task.forbidden)):
         yield replace(task, forbidden=task.forbidden[:i] + task.forbidden[i + 1 :])
-    for v in task.goal:
-        yield replace(task, goal=_without(task.goal, v))
+    for i, goal in enumerate(task.goals):
+        before, after = task.goals[:i], task.goals[i + 1 :]
+        if before or after:
+            yield replace(task, goal=any_of(before + after))
+        for v in goal:
+            yield replace(task, goal=any_of([*before, _without(goal, v), *after]))
     for a, action in enumerate(task.actions):
         for simpler in _simpler_actions(action):
             with suppress(InputError):  # with a weaker condition, two effects may clash
@@ -50,7 +54,8 @@ def _without(condition: Condition, v: int) -> Condition:
 
 def task_text(task: Task) -> str:
     start = ", ".join(f"v{v} = {x}" for v, x in enumerate(task.start))
-    lines = [f"start: {start}", f"goal: {_condition_text(task.goal)}"]
+    goal = "; or ".join(map(_condition_text, task.goals))
+    lines = [f"start: {start}", f"goal: {goal}"]
     for condition in task.forbidden:
         lines.append(f"forbidden: {_condition_text(condition)}")
     for action in task.actions:

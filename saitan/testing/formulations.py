@@ -29,6 +29,7 @@ from saitan.testing.random_tasks import (
     random_task,
     random_task_with_conditional_effects,
     random_task_with_costs,
+    with_alternative_goals,
     with_random_costs,
 )
 from saitan.testing.search import MAX_STATES, Optimum, TooManyStatesError
@@ -57,7 +58,7 @@ def check_formulation(
         rules: more pruning rules, as for `prove`.
         puzzles: test on just these, and not on random Tasks.
         tasks: how many tiny random Tasks to draw. There are also some with long plans, and some
-            with costs or conditional effects if the classes claim to handle those.
+            with costs, conditional effects or alternative goals if the classes claim those.
         seed: for the random Tasks and plans.
     """
     expect_types(tasks=tasks)
@@ -113,6 +114,9 @@ def _samplers(spec: ModelSpec, count: int) -> list[Sampler]:
             count / 10
         )
         deep += [partial(with_random_costs, deep_task_with_conditional_effects)]
+    if spec.lacking(Claim.ALTERNATIVE_GOALS) is None:
+        tiny += [partial(with_alternative_goals, draw) for draw in tiny[::5]]
+        deep += [partial(with_alternative_goals, deep_task)] * few
     return tiny + deep
 
 

@@ -1,11 +1,20 @@
-"""Tiny random Tasks, which between them use forbidden states, costs and conditional effects."""
+"""Tiny random Tasks, with forbidden states, costs, conditional effects and alternative goals."""
 
 import random
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import product
 
-from saitan.models.task import MAX_COST, Action, Condition, ConditionalEffect, State, Task, Variable
+from saitan.models.task import (
+    MAX_COST,
+    Action,
+    Condition,
+    ConditionalEffect,
+    State,
+    Task,
+    Variable,
+    any_of,
+)
 
 COST_SETS = ((1, 2, 3), (2, 3), (1, 1, 10), (1, MAX_COST))
 STRIDES = (-1, 1, 1, 2, 3)
@@ -49,6 +58,24 @@ def with_random_costs(draw: Callable[[random.Random], Task], rng: random.Random)
     costs = rng.choice(COST_SETS)
     actions = tuple(action._replace(cost=rng.choice(costs)) for action in task.actions)
     return replace(task, actions=actions)
+
+
+def with_alternative_goals(draw: Callable[[random.Random], Task], rng: random.Random) -> Task:
+    """A Task from `draw`, with more ways to meet its goal. Most are distant, or out of reach."""
+    while True:
+        task = draw(rng)
+        sizes = [len(variable.values) for variable in task.variables]
+        generator = TaskGenerator(rng, sizes)
+        states = reachable(task)
+        goals = [task.goal]
+        for _ in range(rng.randint(1, 3)):
+            distant = rng.choice(states[len(states) // 2 :])
+            anywhere = tuple(map(rng.randrange, sizes))
+            goals.append(generator.goal_around(rng.choice([distant, anywhere])))
+        rng.shuffle(goals)
+        task = replace(task, goal=any_of(goals))
+        if task.has_alternative_goals and not task.is_goal(task.start):
+            return task
 
 
 def _counters(rng: random.Random) -> Task:

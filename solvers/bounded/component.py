@@ -22,6 +22,11 @@ class Component:
     """
     handles_conditional_effects = False
     """Set it to True in your class's own body, if the class allows for `action.conditional`."""
+    handles_alternative_goals = False
+    """Set it to True in your class's own body, if the class allows for any one of `task.goals`.
+
+    `task.goal` then holds in every goal state, but perhaps in other states too.
+    """
     only_for: str | Collection[str] = ()
     """The `kind` of puzzle that the class is written for, or several. Any other is refused."""
 
@@ -51,6 +56,7 @@ class Claim(Enum):
 
     COSTS = "handles_costs"
     CONDITIONAL_EFFECTS = "handles_conditional_effects"
+    ALTERNATIVE_GOALS = "handles_alternative_goals"
 
     def __str__(self) -> str:
         return self.value.removeprefix("handles_").replace("_", " ")
@@ -66,6 +72,8 @@ def claims_needed(subject: Puzzle[Any] | Task) -> list[Claim]:
         needed.append(Claim.COSTS)
     if subject.has_conditional_effects:
         needed.append(Claim.CONDITIONAL_EFFECTS)
+    if subject.has_alternative_goals:
+        needed.append(Claim.ALTERNATIVE_GOALS)
     return needed
 
 

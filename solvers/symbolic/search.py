@@ -62,7 +62,7 @@ def run(job: Job) -> Iterator[Report]:
     measure = "cost" if task.has_costs else "depth"
     # If the goal leaves cells unspecified, a backward move in steps must encode which cells are
     # connected on every possible board. That diagram is huge, however small the goal's is.
-    only_forward = task.moves_in_steps and len(task.goal) < len(task.variables)
+    only_forward = task.moves_in_steps and min(map(len, task.goals)) < len(task.variables)
     best = None
     side, other = forward, backward
     while True:
@@ -106,9 +106,13 @@ def _sides(space: Space) -> tuple[Side, Side]:
     allowed = _filters(space, (~space.where(condition) for condition in task.forbidden))
     implied = (space.fact(v, x).imp(space.where(then)) for v, x, then in mutexes.implications(task))
     possible = allowed + _filters(space, implied)
+    solved = space.nothing
+    for alternative in task.goals:
+        solved |= space.where(alternative)
+        space.collect_garbage()
     # Restrict every variable to its domain, so that the goal holds no unused bit pattern.
     anything = {v: frozenset(task.domain(v)) for v in range(len(task.variables))}
-    goal = within(space.where({**anything, **task.goal}), possible)
+    goal = within(space.where(anything) & solved, possible)
     forward = Side(space, space.only(task.start), successors, predecessors, allowed)
     backward = Side(space, goal, predecessors, successors, possible)
     return forward, backward

@@ -2,13 +2,17 @@
 
 import random
 import time
+from dataclasses import replace
 
 import pytest
+from alternatives import jugs, tasks_with_alternatives
+from oracles import depths
 from support import EXAMPLES, make
 
 import saitan
 from saitan.models.formats.task_keys import keys_of_task
 from saitan.models.keys import from_keys
+from saitan.output import puzzle_file
 from saitan.proving.goal_cores import CoreSearch, UndecidedError
 from saitan.testing import random_tasks
 
@@ -130,6 +134,48 @@ def test_the_core_of_a_pddl_problem_is_its_own_atoms(tmp_path):
         " (:goal (and (lit a) (lit b) (lit c))))"
     )
     assert sorted(saitan.solve(tmp_path / "two.pddl", 1, why=True).core) == ["lit(a)", "lit(b)"]
+
+
+def test_each_alternative_includes_a_minimal_core():
+    several = 0
+    for number, task in enumerate(tasks_with_alternatives(seed=5, count=30)):
+        horizon = number % 2
+        puzzle = of_task(task)
+        found = saitan.solve(puzzle, horizon, why=True)
+        assert (found.core is None) == (min(depths_of_goals(task), default=2) <= horizon)
+        if found.core is None:
+            continue
+        cores = [set(core.split(" and ")) for core in found.core]
+        alone = [of_task(replace(task, goal=goal)) for goal in task.goals]
+        for core in cores:
+            owner = next(each for each in alone if core <= goal_facts(each))
+            expect_minimal(owner, horizon, core)
+        for goal in task.goals:
+            assert any(all(needs(task, goal, fact) for fact in core) for core in cores)
+        several += len(cores) > 1
+    assert several > 5
+
+
+def depths_of_goals(task):
+    return [depth for state, depth in depths(task).items() if task.is_goal(state)]
+
+
+def goal_facts(puzzle):
+    return set(map(puzzle.encoding.describe_goal, puzzle.task.goal))
+
+
+def needs(task, goal, fact):
+    """Whether the goal implies a fact such as "v1 = 0 or 2"."""
+    name, values = fact.split(" = ")
+    v = int(name.removeprefix("v"))
+    return set(goal.get(v, task.domain(v))) <= set(map(int, values.split(" or ")))
+
+
+def test_the_command_lists_a_core_for_each_alternative(cli, tmp_path):
+    puzzle = jugs([{"a": 1, "b": 5}, {"a": 1, "b": 0}, {"b": 4}])
+    (tmp_path / "jugs.toml").write_text(puzzle_file.with_start(puzzle, [(0, 0)], "jugs", ""))
+    shown = cli("solve", "jugs.toml", "--horizon", 3, "--why")
+    assert shown.out.endswith("None can be met within 3 moves:\n  a = 1\n  b = 4\n")
 
 
 def test_the_command_lists_the_core(cli):

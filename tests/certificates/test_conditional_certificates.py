@@ -6,8 +6,7 @@ import zipfile
 from itertools import product
 
 import pytest
-from ortools.sat.python import cp_model
-from support import DATA, make, unpack
+from support import DATA, is_satisfiable, make, unpack
 
 import saitan
 from saitan.certificates.refuting import frozen_formula
@@ -25,16 +24,6 @@ def check(tmp_path):
         return saitan.check(tmp_path / "forged.zip")
 
     return checked
-
-
-def is_satisfiable(formula):
-    model = cp_model.CpModel()
-    variables = [model.new_bool_var("") for _ in range(formula.variables + 1)]
-    for clause in formula.clauses():
-        model.add_bool_or(variables[n] if n > 0 else ~variables[-n] for n in clause)
-    solver = cp_model.CpSolver()
-    solver.parameters.num_workers = 1
-    return solver.solve(model) == cp_model.OPTIMAL
 
 
 def test_the_formula_is_satisfiable_just_from_the_optimum_on():

@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import pytest
+from alternatives import jugs
 from copying import pancakes
 from costly import declared
 from support import EXAMPLES
@@ -38,6 +39,7 @@ class Harmless(saitan.Rule):
 class Claims(Harmless):
     handles_costs = True
     handles_conditional_effects = True
+    handles_alternative_goals = True
 
 
 class Heir(Claims):
@@ -99,6 +101,7 @@ def test_a_verdict_that_search_confirms_rests_on_nothing():
     [
         (saitan.load(EXAMPLES / "bridge.toml"), "costs"),
         (declared(pancakes([2, 0, 1])), "conditional effects"),
+        (jugs([{"a": 1}, {"b": 4}]), "alternative goals"),
     ],
 )
 def test_only_a_class_with_its_own_claim_is_trusted(puzzle, feature):

@@ -14,6 +14,7 @@ from saitan.models.families.declared.encoding import DeclaredEncoding
 from saitan.models.families.declared.rules import Assignment, DeclaredRules
 from saitan.models.families.declared.view import DeclaredView
 from saitan.models.formats import fields
+from saitan.models.goals import MAX_GOALS
 from saitan.models.parts.named_moves import NamedMoves
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import MAX_ACTIONS, MAX_FACTS
@@ -76,7 +77,7 @@ def define(
     variables: Mapping[str, Iterable[Value]],
     actions: Iterable[Move],
     start: Assignment,
-    goal: Pattern,
+    goal: Pattern | Iterable[Pattern],
     forbidden: Iterable[Pattern] = (),
     costs: Mapping[str, int] | None = None,
     rules: PlainRules | None = None,
@@ -89,8 +90,9 @@ def define(
         variables: each variable's values, which are strings or whole numbers.
         actions: the Moves.
         start: a value for each variable.
-        goal: for some variables, a value or a collection of values.
-        forbidden: patterns like `goal`. No move may lead to a state that matches one.
+        goal: for some variables, a value or a collection of values. Or a list of such patterns,
+            any one of which solves the puzzle.
+        forbidden: a list of patterns. No move may lead to a state that matches one.
         costs: by a move's name. A move that is left out costs 1.
         rules: plain rules, written apart from `actions`, on which plans are then replayed. Given a
             state, it yields each legal move's name with the next state.
@@ -104,7 +106,7 @@ def define(
                 _action_data(move) for move in islice(_each("actions", actions), MAX_ACTIONS + 1)
             ],
             "start": _as_data("start", start),
-            "goal": _as_data("goal", goal),
+            "goal": _goal_data(goal),
             "forbidden": [_as_data("forbidden", each) for each in _each("forbidden", forbidden)],
         }
         if costs is not None:
@@ -123,6 +125,13 @@ def _each(place: str, items: object) -> Iterable[Any]:
     if not isinstance(items, Iterable) or isinstance(items, str | Mapping):
         raise InputError(f"{place}: expected a list, not {quoted(items)}")
     return items
+
+
+def _goal_data(goal: object) -> dict[str, Any] | list[dict[str, Any]]:
+    if isinstance(goal, str | Mapping) or not isinstance(goal, Iterable):
+        return _as_data("goal", goal)
+    numbered = enumerate(islice(goal, MAX_GOALS + 1), 1)
+    return [_as_data(f"goal: alternative {number}", pattern) for number, pattern in numbered]
 
 
 def _action_data(move: object) -> dict[str, Any]:

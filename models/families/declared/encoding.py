@@ -7,7 +7,16 @@ from saitan.models.families.declared.actions import Allowed, DeclaredAction, Val
 from saitan.models.families.declared.copies import DeclaredCopy, Value
 from saitan.models.families.declared.rules import DeclaredRules
 from saitan.models.parts.encoding import Encoding
-from saitan.models.task import Action, Condition, ConditionalEffect, State, Task, Variable, bounded
+from saitan.models.task import (
+    Action,
+    Condition,
+    ConditionalEffect,
+    State,
+    Task,
+    Variable,
+    any_of,
+    bounded,
+)
 
 
 class DeclaredEncoding(Encoding[Values]):
@@ -16,6 +25,7 @@ class DeclaredEncoding(Encoding[Values]):
         self.numbers = list(rules.domains.values())
         """`numbers[v][value]` is the Task's number for a value of variable v."""
         self.has_conditional_effects = any(a.copies or a.conditional for a in rules.actions)
+        self.has_alternative_goals = len(rules.goals) > 1
         self._shared: dict[tuple[int, tuple[Value, ...]], Condition] = {}
 
     def compile(self) -> Task:
@@ -24,7 +34,7 @@ class DeclaredEncoding(Encoding[Values]):
             tuple(Variable(name, tuple(map(str, xs))) for name, xs in rules.domains.items()),
             bounded(self.action(action, rules.costs[action.name]) for action in rules.actions),
             self.encode(rules.start),
-            self.condition(rules.goal),
+            any_of(map(self.condition, rules.goals)),
             tuple(map(self.condition, rules.forbidden)),
         )
 

@@ -20,6 +20,7 @@ from saitan.models.families.declared.actions import (
 from saitan.models.families.declared.copies import DeclaredCopy, Value
 from saitan.models.families.move_names import distinctly_named
 from saitan.models.formats import fields
+from saitan.models.goals import MAX_GOALS
 from saitan.models.parts.rules import Rules
 from saitan.models.task import (
     MAX_ACTIONS,
@@ -46,7 +47,7 @@ class DeclaredRules(Rules[Values]):
         with at("start"):
             self.start = self.position(fields.typed(data["start"], dict))
         with at("goal"):
-            self.goal = self._pattern(data["goal"])
+            self.goals = self._goals(data["goal"])
         with at("forbidden"):
             patterns = fields.typed(data.get("forbidden", []), list)
             self.forbidden = [self._pattern(pattern) for pattern in patterns]
@@ -76,6 +77,18 @@ class DeclaredRules(Rules[Values]):
         prices = set(self.costs.values())
         span = f"from {min(prices)} to {max(prices)}" if len(prices) > 1 else min(prices)
         return f"A move costs {span}, and the cheapest solution is best. {rules}"
+
+    def _goals(self, goal: object) -> list[Allowed]:
+        """One pattern, or a list of them, any one of which solves the puzzle."""
+        if not isinstance(goal, list):
+            return [self._pattern(goal)]
+        if not 1 <= len(goal) <= MAX_GOALS:
+            raise InputError(f"a list needs from 1 to {MAX_GOALS:,} alternatives")
+        patterns = []
+        for number, alternative in enumerate(goal, 1):
+            with at(f"alternative {number}"):
+                patterns.append(self._pattern(alternative))
+        return patterns
 
     def _costs(self, table: object) -> dict[str, int]:
         costs = {}
@@ -178,6 +191,10 @@ class DeclaredRules(Rules[Values]):
         return ConditionIndex([action.when for action in self.actions])
 
     @cached_property
+    def _goal_index(self) -> ConditionIndex:
+        return ConditionIndex(self.goals)
+
+    @cached_property
     def _forbidden_index(self) -> ConditionIndex:
         return ConditionIndex(self.forbidden)
 
@@ -194,7 +211,7 @@ class DeclaredRules(Rules[Values]):
         return self.costs.get(without_number, 1)
 
     def solved(self, position: Values) -> bool:
-        return matches(self.goal, position)
+        return any(matches(self.goals[i], position) for i in self._goal_index.candidates(position))
 
 
 def _digest(source: Mapping[str, Any]) -> str:

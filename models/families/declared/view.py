@@ -1,8 +1,10 @@
 """A position as a line for each variable."""
 
-from saitan.models.families.declared.actions import Values
+from saitan.models.families.declared.actions import Allowed, Values
 from saitan.models.families.declared.rules import DeclaredRules
 from saitan.models.parts.view import View
+
+MOST_GOALS_SHOWN = 8
 
 
 class DeclaredView(View[Values]):
@@ -13,9 +15,18 @@ class DeclaredView(View[Values]):
         return "\n".join(f"{name} = {value}" for name, value in self.rules.named(position).items())
 
     def goal_diagram(self) -> str:
+        goals = self.rules.goals
+        shown = [self._pattern_diagram(goal) for goal in goals[:MOST_GOALS_SHOWN]]
+        if len(goals) > 1:
+            shown = [diagram or "anything" for diagram in shown]
+        if len(goals) > MOST_GOALS_SHOWN:
+            shown.append(f"{len(goals) - MOST_GOALS_SHOWN:,} more, not shown")
+        return "\nor\n".join(shown)
+
+    def _pattern_diagram(self, pattern: Allowed) -> str:
         lines = []
         for name, v in self.rules.index.items():
-            if v in self.rules.goal:
-                values = sorted(map(str, self.rules.goal[v]))
+            if v in pattern:
+                values = sorted(map(str, pattern[v]))
                 lines.append(f"{name} = {' or '.join(values)}")
         return "\n".join(lines)

@@ -28,6 +28,7 @@ from saitan.models.task import (
     Task,
     Unreachable,
     Variable,
+    any_of,
     bounded,
 )
 
@@ -66,8 +67,8 @@ class PddlEncoding(Encoding[frozenset[Fact]]):
         named = [
             _variable(v, [grounded.facts[n] for n in facts]) for v, facts in enumerate(variables)
         ]
-        wanted = translator.condition(goal.literals)
-        assert wanted is not None  # it breaks no mutex group
+        conditions = map(translator.condition, goal.cases)
+        wanted = any_of(condition for condition in conditions if condition is not None)
         if goal.impossible:  # an extra variable that never changes makes the Task unsolvable
             wanted = {len(named): frozenset([0])}
             named.append(Variable("the goal", ("met", "not met")))
@@ -77,6 +78,7 @@ class PddlEncoding(Encoding[frozenset[Fact]]):
         by_name = tuple(sorted(useful, key=lambda action: action.name))
         self._task = Task(tuple(named), by_name, self.encode(problem.init), wanted)
         self.has_conditional_effects = self._task.has_conditional_effects
+        self.has_alternative_goals = self._task.has_alternative_goals
 
     def compile(self) -> Task:
         return self._task
@@ -97,12 +99,13 @@ class PddlEncoding(Encoding[frozenset[Fact]]):
                 raise InternalError(f"the plain rules reach {text_of(fact)}, and the Task cannot")
         return tuple(state)
 
-    def describe_goal(self, variable: int) -> str:
-        (wanted,) = self.task.goal[variable]
+    def describe_values(self, variable: int, allowed: Iterable[int]) -> str:
+        (wanted,) = allowed
         return self.impossible or self.task.variables[variable].values[wanted]
 
     def describe_unreachable(self, facts: Unreachable) -> str:
-        needs = f"the goal needs {self.describe_goal(facts.variable)}"
+        subject = "one" if self.has_alternative_goals else "the goal"
+        needs = f"{subject} needs {self.describe_values(facts.variable, facts.wanted)}"
         if self.impossible:
             return f"{needs}, which no actions can bring about"
         return f"{needs}, which cannot come about {WITHOUT_LOSING}"

@@ -1,9 +1,9 @@
-"""The goal as one set of literals, or else the part of it that no position can meet."""
+"""The goal as alternative sets of literals, or else the part of it that no position can meet."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from saitan.models.errors import InputError, at
+from saitan.models.errors import at
 from saitan.models.families.pddl.budget import Budget
 from saitan.models.families.pddl.grounding import Ground
 from saitan.models.families.pddl.mutexes import Mutexes
@@ -14,9 +14,14 @@ LONGEST_SHOWN = 150  # characters of a condition, in a reason
 
 
 class Goal(NamedTuple):
-    literals: Case = ALWAYS
+    cases: Sequence[Case] = (ALWAYS,)
     impossible: str | None = None
     """If the goal is unreachable, the part of it that shows this, in words."""
+
+    @property
+    def literals(self) -> Case:
+        """The literals of all the cases."""
+        return frozenset().union(*self.cases)
 
 
 def ground_goal(problem: Problem, ground: Ground, mutexes: Mutexes, budget: Budget) -> Goal:
@@ -36,14 +41,8 @@ def ground_goal(problem: Problem, ground: Ground, mutexes: Mutexes, budget: Budg
             return Goal(impossible=_shortened(written(part, {})))
 
     possible = _weakest([case for case in cases if not mutexes.broken_by(case)])
-    if len(possible) > 1:
-        part = next(part for part, cases in zip(parts, conditions, strict=True) if len(cases) > 1)
-        raise InputError(
-            "a goal with alternatives is not supported, and "
-            f"{_shortened(written(part, {}))} can be met in more than one way"
-        )
     if possible:
-        return Goal(possible[0])
+        return Goal(possible)
     if len(cases) == 1:
         first, second = (text_of(ground.facts[n]) for n in mutexes.broken_by(cases[0]))
         return Goal(impossible=_shortened(f"{first} together with {second}"))

@@ -2,8 +2,9 @@
 every clause and on their order, so those are frozen; formulations are tuned elsewhere.
 
 A refutation is a lower bound because a plan would satisfy the formula. Take the shortest plan that
-`pruning` shows to survive, and pad it with idle steps at its end. Set the literals `holds`, `takes`
-and `fires` to match that plan. Each method below then gives clauses that this assignment satisfies.
+`pruning` shows to survive, and pad it with idle steps at its end. Set the literals `holds`,
+`takes`, `fires` and `meets` to match that plan. Each method below then gives clauses that this
+assignment satisfies.
 """
 
 from collections import defaultdict
@@ -23,7 +24,8 @@ class Formula:
     `pruned[a]` lists the actions that may not directly follow a. Idling is one more action, the
     last. Each time has a block of Boolean variables: the facts, and then the actions. They have the
     odd numbers, and the even number after each is its auxiliary in `_exactly_one`. After all the
-    blocks comes a variable for each step and conditional effect.
+    blocks comes a variable for each step and conditional effect, and then, if the goal has
+    alternatives, one for each of those.
     """
 
     def __init__(self, task: Task, horizon: int, pruned: Sequence[Sequence[int]]) -> None:
@@ -38,7 +40,9 @@ class Formula:
             (a, effect) for a, action in enumerate(task.actions) for effect in action.conditional
         ]
         self.blocks = self.block * (horizon + 1)
-        self.variables = self.blocks + horizon * len(self.conditional)
+        self.before_goals = self.blocks + horizon * len(self.conditional)
+        self.alternatives = task.goals if task.has_alternative_goals else ()
+        self.variables = self.before_goals + len(self.alternatives)
 
     def holds(self, t: int, v: int, x: int) -> int:
         """The literal for "after t steps, variable v has value x"."""
@@ -52,10 +56,16 @@ class Formula:
         """The literal for "conditional effect e happens between time t and time t + 1"."""
         return self.blocks + t * len(self.conditional) + e + 1
 
+    def meets(self, g: int) -> int:
+        """The literal for "the last state meets alternative g of the goal"."""
+        return self.before_goals + g + 1
+
     def clauses(self) -> Iterator[Clause]:
         """The whole formula, in its frozen order."""
         yield from self._one_value_each()
         yield from self._start_and_goal()
+        if self.alternatives:
+            yield from self._some_alternative()
         for t in range(self.horizon):
             yield from self._one_action(t)
             yield from self._preconditions_and_effects(t)
@@ -75,6 +85,13 @@ class Formula:
             yield [self.holds(0, v, x)]
         for literal in self._literals(self.horizon, self.task.goal):
             yield [literal]
+
+    def _some_alternative(self) -> Iterator[Clause]:
+        """`task.goal` is only what all the alternatives imply. One of them must hold in full."""
+        yield [self.meets(g) for g in range(len(self.alternatives))]
+        for g, alternative in enumerate(self.alternatives):
+            for literal in self._literals(self.horizon, alternative):
+                yield [-self.meets(g), literal]
 
     def _one_action(self, t: int) -> Iterator[Clause]:
         return _exactly_one([self.takes(t, a) for a in range(self.idle + 1)])

@@ -7,6 +7,9 @@ another. A state with such a fact is *dead*: every later state has one too, so n
 No plan adds a fact of a trap, so the actions that do are dropped, and so are the actions that then
 become unreachable. Each later trap need only hold for the actions that are left.
 
+If the goal has alternatives, no plan ends in one that needs an unreachable fact. Such alternatives
+are dropped too, and a later trap need only contradict the others.
+
 Only an effect that is sure to happen counts as adding a fact of a trap. A conditional effect counts
 as removing every fact that it might remove.
 """
@@ -20,7 +23,7 @@ from typing import Any
 
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.puzzle import Puzzle
-from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable
+from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable, any_of
 
 Facts = Sequence[set[int]]  # some values of each variable
 Kept = dict[int, tuple[int, ...]]
@@ -70,22 +73,29 @@ def justify(task: Task, traps: Sequence[Facts]) -> Justified:
     dead: list[set[int]] = [set() for _ in task.variables]
     possible = [set(task.domain(v)) for v in range(len(task.variables))]
     for trap in traps:
-        _require_no_goal_in(trap, task)
+        _require_no_goal_in(trap, task, possible)
         actions = [action for action in actions if not _enters(trap, action)]
         _require_no_way_out(trap, task, actions)
         possible, actions = _relaxed_reachable(task, actions)
         for v, values in enumerate(trap):
             dead[v] |= values
-    kept = _still_needed(task, possible)
-    return Justified(_restricted(task, actions, possible, kept), kept, dead)
+    # If no alternative can hold there is no plan, and the first alone gives a Task with none.
+    goals = [goal for goal in task.goals if _can_hold(goal, possible)] or [task.goals[0]]
+    kept = _still_needed(task, goals, possible)
+    return Justified(_restricted(task, actions, goals, possible, kept), kept, dead)
 
 
-def _require_no_goal_in(trap: Facts, task: Task) -> None:
-    """The goal must rule out every fact of the trap."""
+def _can_hold(condition: Condition, possible: Facts) -> bool:
+    return all(possible[v] & allowed for v, allowed in condition.items())
+
+
+def _require_no_goal_in(trap: Facts, task: Task, possible: Facts) -> None:
+    """Each alternative of the goal that can still hold must rule out every fact of the trap."""
+    goals = [goal for goal in task.goals if _can_hold(goal, possible)] or task.goals
     for v, values in enumerate(trap):
-        suits_goal = task.goal.get(v, task.domain(v))
-        name = task.variables[v].name
-        require(values.isdisjoint(suits_goal), f"a dead fact of {name} suits the goal")
+        if values:
+            is_ruled_out = all(v in goal and values.isdisjoint(goal[v]) for goal in goals)
+            require(is_ruled_out, f"a dead fact of {task.variables[v].name} suits the goal")
 
 
 def _enters(trap: Facts, action: Action) -> bool:
@@ -154,19 +164,20 @@ def _relaxed_reachable(task: Task, actions: list[Action]) -> tuple[list[set[int]
     return possible, enabled
 
 
-def _still_needed(task: Task, possible: Facts) -> Kept:
+def _still_needed(task: Task, goals: list[Condition], possible: Facts) -> Kept:
     """The variables that can change, or that are stuck at a value that the goal rules out."""
     kept = {}
     for v, values in enumerate(possible):
         can_change = len(values) > 1
-        starts_wrong = v in task.goal and task.start[v] not in task.goal[v]
-        if can_change or starts_wrong:
+        if can_change or any(v in goal and task.start[v] not in goal[v] for goal in goals):
             kept[v] = tuple(sorted(values))
     return kept
 
 
-def _restricted(task: Task, actions: list[Action], possible: Facts, kept: Kept) -> Task:
-    """The Task with only these actions, and the kept variables and values, numbered afresh."""
+def _restricted(
+    task: Task, actions: list[Action], goals: list[Condition], possible: Facts, kept: Kept
+) -> Task:
+    """The Task with only these actions and goals, and what is kept, numbered afresh."""
     new_variable = {v: number for number, v in enumerate(kept)}
     new_value = {}
     variables = []
@@ -188,23 +199,20 @@ def _restricted(task: Task, actions: list[Action], possible: Facts, kept: Kept) 
                 new[new_variable[v]] = new_values(v, allowed)
         return new
 
-    def can_hold(condition: Condition) -> bool:
-        return all(possible[v] & allowed for v, allowed in condition.items())
-
     new_actions = []
     for action in actions:
         effects = {new_variable[v]: new_value[v, x] for v, x in action.effects.items() if v in kept}
         conditional = []
         for when, v, x in action.conditional:
-            if v in kept and can_hold(when):
+            if v in kept and _can_hold(when, possible):
                 effect = ConditionalEffect(new_condition(when), new_variable[v], new_value[v, x])
                 conditional.append(effect)
         if effects or conditional:  # otherwise it changes nothing, and no shortest plan has it
             pre = new_condition(action.pre)
             new_actions.append(Action(action.name, pre, effects, action.cost, tuple(conditional)))
 
-    forbidden = [new_condition(condition) for condition in task.forbidden if can_hold(condition)]
+    forbidden = [new_condition(each) for each in task.forbidden if _can_hold(each, possible)]
     start = tuple(new_value[v, task.start[v]] for v in kept)
-    goal = new_condition(task.goal)
+    goal = any_of(map(new_condition, goals))
     at_rest = new_condition(task.at_rest)
     return Task(tuple(variables), tuple(new_actions), start, goal, tuple(forbidden), at_rest)

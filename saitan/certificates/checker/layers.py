@@ -19,7 +19,7 @@ from saitan.certificates.checker.predecessors import Predecessors
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.task import Action, State, Task, bounded
 
-MAX_GOAL_STATES = 2**16
+MAX_GOAL_STATES = 2**16  # of one alternative
 VALUES_IN_A_BYTE = 256
 
 Labels = dict[bytes, int]  # by the state's row in the file
@@ -162,9 +162,8 @@ def _check_backward_side(
             raise Rejected(f"a state {depth} moves from the goal is left out or labelled higher")
 
     # The base: each goal state is labelled 0.
-    goal_values = [task.goal.get(v, task.domain(v)) for v in range(len(task.variables))]
-    for count, state in enumerate(product(*goal_values)):
-        require(count < MAX_GOAL_STATES, "the goal has too many states for a backward side")
+    for count, state in enumerate(_goal_states(task)):
+        claim.tick("goal states", count)
         if not task.is_forbidden(state):
             require_listed(state, 0)
 
@@ -182,6 +181,14 @@ def _check_backward_side(
             for predecessors in conditional:
                 for before in predecessors.of(state):
                     require_listed(before, depth + 1)
+
+
+def _goal_states(task: Task) -> Iterator[State]:
+    for goal in task.goals:
+        values = [goal.get(v, task.domain(v)) for v in range(len(task.variables))]
+        is_small = math.prod(map(len, values)) <= MAX_GOAL_STATES
+        require(is_small, "the goal has too many states for a backward side")
+        yield from product(*values)
 
 
 def _inverse_actions(task: Task, actions: list[Action]) -> Iterator[Action]:

@@ -13,9 +13,9 @@ def obstacle(claim: Claim) -> float:
 
 
 def reduction(claim: Claim) -> float:
-    """There is no solution if some variable can take none of the values that the goal allows."""
-    goal = claim.checked_reduction().task.goal
-    goal_is_out_of_reach = any(not allowed for allowed in goal.values())
+    """There is no solution if each alternative of the goal allows some variable no value."""
+    goals = claim.checked_reduction().task.goals
+    goal_is_out_of_reach = all(frozenset() in goal.values() for goal in goals)
     return math.inf if goal_is_out_of_reach else 0
 
 

@@ -9,6 +9,7 @@ class Basic(BooleanStates):
     """`steps[t][a]` is true when step t takes action a."""
 
     handles_conditional_effects = True
+    handles_alternative_goals = True
 
     def encode(self) -> None:
         self.states()

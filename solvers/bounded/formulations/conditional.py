@@ -1,12 +1,12 @@
 """Conditional effects as clauses, for any formulation that has a literal for each fact."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import CpModel
 
-from saitan.models.task import Action, Condition, Task
-from saitan.solvers.bounded.formulations import names
+from saitan.models.task import Action, Task
+from saitan.solvers.bounded.formulations.condition_literals import ConditionLiterals, Holds
 from saitan.solvers.bounded.formulations.formulation import Literal
 from saitan.solvers.bounded.lookups import by_variable, lookups
 
@@ -20,14 +20,12 @@ class ConditionalEffects:
     These clauses then say which of them do.
     """
 
-    def __init__(
-        self, model: CpModel, task: Task, holds: Callable[[int, int, int], Literal], t: int
-    ) -> None:
+    def __init__(self, model: CpModel, task: Task, holds: Holds, t: int) -> None:
         self.model = model
         self.task = task
         self.holds = holds
         self.t = t
-        self.condition_literals: dict[Hashable, Literal] = {}
+        self.met = ConditionLiterals(model, task, holds, t).met
 
     def encode(self, causes: Iterable[Cause]) -> None:
         for action, chosen in causes:
@@ -51,28 +49,6 @@ class ConditionalEffects:
             for x, given in reasons.items():
                 kept = [] if is_overwritten else [self.holds(self.t, v, x)]
                 self.model.add_bool_or([~chosen, ~self.holds(self.t + 1, v, x), *given, *kept])
-
-    def met(self, condition: Condition) -> Literal:
-        """A literal that is true exactly when the condition holds before the step."""
-        key = frozenset(condition.items())
-        if key not in self.condition_literals:
-            self.condition_literals[key] = self.new_literal(condition)
-        return self.condition_literals[key]
-
-    def new_literal(self, condition: Condition) -> Literal:
-        literals: list[Literal] = []
-        for v, allowed in condition.items():
-            if len(allowed) == 1:
-                literals.append(self.holds(self.t, v, min(allowed)))
-            else:
-                others = [x for x in self.task.domain(v) if x not in allowed]
-                literals += [~self.holds(self.t, v, x) for x in others]
-        if len(literals) == 1:
-            return literals[0]
-        met = self.model.new_bool_var(f"when {names.condition(self.task, condition)}@{self.t}")
-        self.model.add_bool_and(literals).only_enforce_if(met)
-        self.model.add_bool_or([met, *(~literal for literal in literals)])
-        return met
 
 
 def may_add(action: Action) -> set[tuple[int, int]]:

@@ -7,6 +7,7 @@ from ortools.sat.python.cp_model import Domain, IntVar
 
 from saitan.models.task import Action
 from saitan.solvers.bounded.formulations import names
+from saitan.solvers.bounded.formulations.condition_literals import ConditionLiterals
 from saitan.solvers.bounded.formulations.conditional import ConditionalEffects
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal, Value
 
@@ -28,6 +29,7 @@ class Integer(Formulation):
     """`state[t][v]` is the value of variable v in state t, and `step[t]` the action of step t."""
 
     handles_conditional_effects = True
+    handles_alternative_goals = True
 
     def encode(self) -> None:
         self.equalities: dict[tuple[int, int], Literal] = {}
@@ -55,6 +57,12 @@ class Integer(Formulation):
         for v, allowed in self.task.goal.items():
             values = Domain.from_values(sorted(allowed))
             self.model.add_linear_expression_in_domain(self.state[-1][v], values)
+        if self.task.has_alternative_goals:
+            self.some_alternative_of_the_goal()
+
+    def some_alternative_of_the_goal(self) -> None:
+        last_state = ConditionLiterals(self.model, self.task, self.holds, self.horizon)
+        self.model.add_bool_or([last_state.met(goal) for goal in self.task.goals])
 
     @cached_property
     def tables(self) -> list[Table]:

@@ -79,8 +79,10 @@ class ModelSpec(NamedTuple):
         for label, user in self.users_classes.items():
             if not claim.is_made_by(user.code):
                 return label
-        # Every built-in formulation handles costs, so there is no need to import OR-Tools to ask.
-        if claim is Claim.COSTS or claim.is_made_by(self.formulation_class()):
+        # Every built-in formulation handles these two, so OR-Tools need not be imported to ask.
+        if claim in (Claim.COSTS, Claim.ALTERNATIVE_GOALS):
+            return None
+        if claim.is_made_by(self.formulation_class()):
             return None
         return "the formulation"
 

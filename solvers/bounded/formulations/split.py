@@ -23,6 +23,7 @@ class Split(BooleanStates):
     """`steps[t][kind][part]` is true when the action of step t has that part."""
 
     handles_conditional_effects = True
+    handles_alternative_goals = True
 
     def encode(self) -> None:
         self.states()

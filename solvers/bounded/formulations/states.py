@@ -7,6 +7,7 @@ from ortools.sat.python.cp_model import IntVar
 
 from saitan.models.task import Condition
 from saitan.solvers.bounded.formulations import names
+from saitan.solvers.bounded.formulations.condition_literals import ConditionLiterals
 from saitan.solvers.bounded.formulations.conditional import (
     Cause,
     ConditionalEffects,
@@ -25,6 +26,12 @@ class BooleanStates(Formulation):
         self.facts = [self.one_value_per_variable(t) for t in range(self.horizon + 1)]
         self.model.add_bool_and([self.holds(0, v, x) for v, x in enumerate(self.task.start)])
         self.model.add_bool_and(self.literals(self.horizon, self.task.goal))
+        if self.task.has_alternative_goals:
+            self.some_alternative_of_the_goal()
+
+    def some_alternative_of_the_goal(self) -> None:
+        last_state = ConditionLiterals(self.model, self.task, self.holds, self.horizon)
+        self.model.add_bool_or([last_state.met(goal) for goal in self.task.goals])
 
     def one_value_per_variable(self, t: int) -> list[list[IntVar]]:
         """The Booleans of state t."""

@@ -89,6 +89,7 @@ class Order(MovePruning):
 
     handles_costs = True  # exchanging two actions changes neither the length nor the cost
     handles_conditional_effects = True
+    handles_alternative_goals = True  # the plan that is kept ends in the same state
 
     def __init__(self, task: Task) -> None:
         self.order = list(range(len(task.actions)))
@@ -111,6 +112,7 @@ class Shortcut(MovePruning):
 
     handles_costs = True
     handles_conditional_effects = True
+    handles_alternative_goals = True  # the plan that is kept ends in the same state
 
     def redundant_pairs(self, facts: FactMatrices) -> Matrix:
         share_a_variable = intersects(facts.may_set, facts.may_set)

@@ -33,6 +33,7 @@ class Potential(Rule):
 
     handles_costs = True  # it counts moves, and removes no plan
     handles_conditional_effects = True
+    handles_alternative_goals = True
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -42,10 +43,8 @@ class Potential(Rule):
         self.max_decrease = max([1, *decreases])
         self.reduced_costs = [self.max_decrease - decrease for decrease in (*decreases, 0)]
         """For each action, and last for idling, which lowers nothing."""
-        self.total_decrease = 0
-        for v, x in enumerate(task.start):
-            at_the_goal = self._max_weight(v, task.goal.get(v, task.domain(v)))
-            self.total_decrease += self.weights[v][x] - at_the_goal
+        at_the_start = sum(self.weights[v][x] for v, x in enumerate(task.start))
+        self.total_decrease = at_the_start - self._highest_goal_potential()
         fewest_steps = -(-self.total_decrease // self.max_decrease)  # rounded up
         self.estimate = max(0, fewest_steps)
 
@@ -69,6 +68,14 @@ class Potential(Rule):
 
     def _max_weight(self, v: int, values: Collection[int]) -> int:
         return max((self.weights[v][x] for x in values), default=0)
+
+    def _highest_goal_potential(self) -> int:
+        """The highest potential of any state, less what the least demanding alternative takes."""
+        highest = [max(row) for row in self.weights]
+        return sum(highest) - min(
+            sum(highest[v] - self._max_weight(v, allowed) for v, allowed in goal.items())
+            for goal in self.task.goals
+        )
 
     def _decrease(self, action: Action) -> int:
         """The most by which the action can lower a state's potential."""

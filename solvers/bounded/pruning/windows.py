@@ -5,8 +5,9 @@ can stand there only in states 3 to T - 2.
 
 Round 0 has the pairs of facts in the start. Each round adds the pairs that one more action could
 give, testing its precondition only pair by pair, as in a planning graph. The same is done backwards
-from the goal. Every pair in the state t moves along a real plan is found within t rounds, so the
-rule removes no plan at all. A pair that is never found is a mutex.
+from the pairs that some alternative of the goal allows. Every pair in the state t moves along a
+real plan is found within t rounds, so the rule removes no plan at all. A pair that is never found
+is a mutex.
 
 A conditional effect is taken both to apply and not to, whatever its condition. That only finds
 more pairs, and sooner.
@@ -34,6 +35,7 @@ class Windows(Rule):
 
     handles_costs = True  # it counts moves, and removes no plan
     handles_conditional_effects = True
+    handles_alternative_goals = True
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -44,7 +46,8 @@ class Windows(Rule):
             return
         facts = self.facts = FactMatrices(task)
         at_start = {v: frozenset([x]) for v, x in enumerate(task.start)}
-        start, goal = facts.matrix([at_start, task.goal])
+        start = facts.matrix([at_start])
+        goals = facts.matrix(task.goals)
         possible = (facts.variable[:, None] != facts.variable) | np.eye(size, dtype=bool)
         self.pair_from_start, self.action_from_start = _h2_rounds(
             facts, start, facts.allowed, facts.added, possible
@@ -53,9 +56,9 @@ class Windows(Rule):
         # real plan are reachable, so the forward mutexes hold in the backward pass too.
         restored = facts.allowed & facts.may_set
         self.pair_to_goal, self.action_to_goal = _h2_rounds(
-            facts, goal, facts.after, restored, self.pair_from_start < NEVER
+            facts, goals, facts.after, restored, self.pair_from_start < NEVER
         )
-        farthest_pair = int(self.pair_to_goal[np.ix_(start, start)].max(initial=0))
+        farthest_pair = int(self.pair_to_goal[np.ix_(start[0], start[0])].max(initial=0))
         if farthest_pair < NEVER:
             self.estimate = farthest_pair
 
@@ -125,18 +128,18 @@ def _terms(facts: FactMatrices, needs: Matrix) -> tuple[Matrix, Matrix]:
 
 
 def _h2_rounds(
-    facts: FactMatrices, seed: Matrix, needs: Matrix, gives: Matrix, possible: Matrix
+    facts: FactMatrices, seeds: Matrix, needs: Matrix, gives: Matrix, possible: Matrix
 ) -> tuple[Times, Times]:
     """The first round in which each pair of facts holds, and in which each action is taken.
 
-    `seed` has the facts of round 0. `needs` and `gives` have a row of facts for each action. Only
-    the pairs in `possible` are ever found.
+    Round 0 has the pairs of facts that share a row of `seeds`. `needs` and `gives` have a row of
+    facts for each action. Only the pairs in `possible` are ever found.
     """
     terms, asks = _terms(facts, needs)
-    pairs = np.outer(seed, seed) & possible
+    pairs = intersects(seeds.T, seeds.T) & possible
     pair_times = np.where(pairs, 0, NEVER).astype(np.int32)
     action_times = np.full(len(needs), NEVER, np.int32)
-    work_of_a_round = 3 * needs.size * max(len(terms), len(seed))
+    work_of_a_round = 3 * needs.size * max(len(terms), len(pairs))
     rounds = min(MAX_WORK // max(work_of_a_round, 1), MAX_ROUNDS)
     for now in range(1, rounds + 1):
         with_term = intersects(terms, pairs)  # the facts that can hold together with each term

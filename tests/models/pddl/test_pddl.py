@@ -74,6 +74,36 @@ def test_a_goal_whose_alternatives_come_to_one_is_read():
     assert optimum(saitan.load(TYPED / "exists-goal.pddl")) == 2
 
 
+@pytest.mark.parametrize(
+    ("goal", "length"),
+    [
+        ("(or (at c) (and (at b) (lit)))", 2),
+        ("(or (at c) (lit))", 1),
+        ("(exists (?x) (and (at ?x) (not (= ?x home))))", 1),
+        ("(imply (not (lit)) (at c))", 1),
+        ("(and (lit) (not (and (not (at b)) (not (at c)))))", 2),
+    ],
+)
+def test_a_goal_may_have_alternatives(tmp_path, goal, length):
+    puzzle = load(tmp_path, WALK, TRIP.replace("(at c)", goal))
+    assert len(puzzle.task.goals) == 2
+    assert optimum(puzzle, "symbolic") == optimum(puzzle, "cpsat") == length
+
+
+def test_a_core_of_alternatives_names_atoms(tmp_path):
+    puzzle = load(tmp_path, WALK, TRIP.replace("(at c)", "(or (at c) (and (at b) (lit)))"))
+    assert saitan.solve(puzzle, 1, why=True).core == ("at(c)", "at(b) and lit()")
+
+
+def test_too_many_alternatives_are_refused(tmp_path):
+    domain = """(define (domain lamps) (:predicates (red ?x) (blue ?x))
+     (:action paint :parameters (?x) :effect (and (red ?x) (blue ?x))))"""
+    problem = """(define (problem p) (:domain lamps) (:objects a b c d e f g h i j k l m n)
+     (:init) (:goal (forall (?x) (or (red ?x) (blue ?x)))))"""
+    with pytest.raises(InputError, match="the goal has more than 10,000 alternatives"):
+        load(tmp_path, domain, problem)
+
+
 def test_an_empty_goal_takes_no_move_and_any_legal_plan(cli):
     assert cli("prove", TYPED / "empty-goal.pddl", "--json").json["length"] == 0
     found = saitan.verify(TYPED / "empty-goal.pddl", "(light)")
@@ -83,12 +113,10 @@ def test_an_empty_goal_takes_no_move_and_any_legal_plan(cli):
 @pytest.mark.parametrize(
     ("domain", "problem", "message"),
     [
-        (WALK, TRIP.replace("(at c)", "(or (at c) (lit))"), r"alternatives.*\(or \(at c\)"),
-        (WALK, TRIP.replace("(at c)", "(exists (?x) (at ?x))"), r"alternatives.*\(exists"),
         (WALK.replace(":action light", ":durative-action light"), TRIP, "durative actions"),
         (WALK.replace(":effect (lit)", ":effect (decrease (fuel) 1)"), TRIP, "numeric fluents"),
     ],
-    ids=["or", "exists", "durative", "numeric"],
+    ids=["durative", "numeric"],
 )
 def test_a_refusal_names_what_the_file_uses(tmp_path, domain, problem, message):
     with pytest.raises(InputError, match=message):

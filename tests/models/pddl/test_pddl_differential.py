@@ -4,6 +4,7 @@ import random
 
 import pytest
 from adl import OBJECTS, RandomProblem
+from support import alone
 
 import saitan
 from saitan.models.replay.judge import judge_list
@@ -58,6 +59,24 @@ def test_every_move_from_every_position_agrees(tmp_path, first_seed):
         compared += 1
         with_groups += any(len(variable.values) > 2 for variable in puzzle.task.variables)
     assert compared > 35 and with_groups > 3
+
+
+def test_goals_with_alternatives_agree(tmp_path):
+    with_alternatives = 0
+    for seed in range(120):
+        rng = random.Random(seed)
+        problem = RandomProblem(rng, costs=seed % 2 == 1, derived=seed % 5 == 0, alternatives=True)
+        puzzle = loaded(problem, tmp_path)
+        if puzzle is None:
+            continue
+        constant = problem.start - puzzle.plain.start
+        for state in problem.distances:
+            position = state - constant
+            assert puzzle.plain.solved(position) == problem.solved(state), seed
+            audit.compare_moves(puzzle, position)
+        assert alone("symbolic", puzzle).cost == problem.optimum(), seed
+        with_alternatives += puzzle.has_alternative_goals
+    assert with_alternatives > 15
 
 
 @pytest.mark.parametrize("seed", range(15))

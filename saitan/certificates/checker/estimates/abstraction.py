@@ -2,8 +2,9 @@
 
 Some variables are kept, and each of their values is mapped to an *abstract value*. That maps each
 state to an *abstract state*. An abstract condition allows the abstract value of each value that the
-real condition allows, so it holds wherever the real one does. Hence a goal maps to an abstract
-goal, and each legal move either leaves the abstract state unchanged or maps to an abstract move.
+real condition allows, so it holds wherever the real one does. Hence a goal state maps to an
+abstract goal, which is where the abstraction of any alternative of the goal holds. And each legal
+move either leaves the abstract state unchanged or maps to an abstract move.
 
 An abstract state may not determine which conditional effects fire. The action then becomes several
 abstract actions, its *variants*. Whichever effects fire, one variant has the same result. An
@@ -43,7 +44,8 @@ class Abstraction:
         # Forbid an abstract state only if every state that maps to it is forbidden.
         forbidden = [self._condition(each) for each in task.forbidden if self._is_exact(each, {})]
         actions = list(self._actions())
-        self.space = Space(sizes, actions, start, self._condition(task.goal), forbidden)
+        goals = [self._condition(goal) for goal in task.goals]
+        self.space = Space(sizes, actions, start, goals, forbidden)
         self.value_type = value_type(sizes)
         self.map_arrays = {v: np.array(value_maps[v], self.value_type) for v in value_maps}
 

@@ -40,9 +40,12 @@ class Potential:
                 falls[v] = max(falls[v], heaviest(v, old_values) - exact[v][x])
             return falls
 
-        self.goal_weight = 0
-        for v in range(len(task.variables)):
-            self.goal_weight += heaviest(v, task.goal.get(v, task.domain(v)))
+        goal_weights = []
+        for count, goal in enumerate(task.goals):
+            tick("goals under a potential", count)
+            variables = range(len(task.variables))
+            goal_weights.append(sum(heaviest(v, goal.get(v, task.domain(v))) for v in variables))
+        self.goal_weight = max(goal_weights)
 
         for a, action in enumerate(task.actions):
             tick("actions under a potential", a)

@@ -28,19 +28,19 @@ class Space(NamedTuple):
     """How many values each variable has."""
     actions: Sequence[Action]
     start: State
-    goal: Condition
+    goals: Sequence[Condition]
     forbidden: Sequence[Condition]
 
     @classmethod
     def of(cls, task: Task) -> Self:
         sizes = [len(variable.values) for variable in task.variables]
-        return cls(sizes, task.actions, task.start, task.goal, task.forbidden)
+        return cls(sizes, task.actions, task.start, task.goals, task.forbidden)
 
     def start_batch(self) -> Batch:
         return np.array(self.start, value_type(self.sizes)).reshape(len(self.sizes), 1)
 
     def are_goals(self, batch: Batch) -> Flags:
-        return self._tester(batch)(self.goal)
+        return self._meet_any(batch, self.goals)
 
     def moves(self, batch: Batch) -> Iterator[Moves]:
         """Every legal move from these states, in pieces that are not much larger than a batch."""
@@ -79,12 +79,15 @@ class Space(NamedTuple):
         """Those that lead into no forbidden condition."""
         if not self.forbidden:
             return moves
-        holds = self._tester(moves.after)
-        is_forbidden = np.zeros(len(moves.origins), bool)
-        for condition in self.forbidden:
-            is_forbidden |= holds(condition)
-        (legal,) = (~is_forbidden).nonzero()
+        (legal,) = (~self._meet_any(moves.after, self.forbidden)).nonzero()
         return Moves(moves.origins[legal], moves.actions[legal], moves.after.take(legal, axis=1))
+
+    def _meet_any(self, batch: Batch, conditions: Sequence[Condition]) -> Flags:
+        holds = self._tester(batch)
+        flags = np.zeros(batch.shape[1], bool)
+        for condition in conditions:
+            flags |= holds(condition)
+        return flags
 
     def _tester(self, batch: Batch) -> Tester:
         """A function that says in which of these states a condition holds."""
