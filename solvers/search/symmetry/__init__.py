@@ -1,0 +1,1 @@
+"""The symmetries of a Task: found by `find`, checked by `verify`, and held in a `group.Group`."""
