@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import prod
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from saitan.models.puzzle import Puzzle
@@ -83,8 +84,12 @@ class Job:
     """Whether a certificate is wanted."""
     memory_mb: float = 4096
     """The run's memory limit, or the machine's memory if that is less, to size tables by."""
+    memory_share: float = 1
+    """The part of that memory on which the engine can count, while others run beside it."""
     cores: int = 1
     """How many cores the engine may use now."""
+    shelf: Path | None = None
+    """A folder in which the puzzles of a batch share their large pattern databases."""
     expected: int | None = None
     """The optimum that another engine found: a hint of which horizon to try, never a bound."""
     justify: "Justify | None" = None
@@ -171,14 +176,16 @@ ENGINES = {
         "bidirectional breadth-first search on packed states",
         method="search on packed states",
         handles_conditional_effects=True,
+        takes=(Takes.CORES,),
         gives="layers",
     ),
     "astar": Engine(
         "saitan.solvers.search.astar.engine:run",
-        "A* with pattern databases that it builds by itself",
+        "A* and IDA* with pattern databases that it builds by itself",
         method="search on packed states",
         handles=EVERY_PUZZLE,
         handles_conditional_effects=True,
+        takes=(Takes.CORES,),
         gives="estimates",
     ),
     "symbolic": Engine(

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from saitan.experiments import journal
@@ -13,6 +14,7 @@ from saitan.experiments.batch_rows import Rows
 from saitan.jobs.executors import check_destination, workers_at
 from saitan.jobs.mapping import map_jobs
 from saitan.models.argument_types import expect_types
+from saitan.models.disk import temporary_folder
 from saitan.models.errors import ClusterError, InternalError
 from saitan.output import files, rows
 from saitan.processes.limits import Progress, silent
@@ -97,8 +99,11 @@ def batch(
             stack.callback(atexit.unregister, stack.close)
             saved = stack.enter_context(journal.journal_of(outputs, resume, progress))
             drafts = [stack.enter_context(rows.draft(path)) for path in outputs]
+            shelf = stack.enter_context(
+                TemporaryDirectory(prefix="saitan-", dir=temporary_folder())
+            )
             workers = stack.enter_context(workers_at(scheduler, executor, time_limit))
-            table = Rows(inputs, settings, saved, progress)
+            table = Rows(inputs, settings, saved, Path(shelf), progress)
             in_order = map_jobs(table.jobs(), workers, table.settle, table.show_progress)
             yield from _written(stack.enter_context(closing(in_order)), drafts)
 

@@ -75,6 +75,8 @@ class Exploration:
     hardest: Hardest | None = None
     assumed: tuple[str, ...] = ()
     """What the input did not say, and the answer depends on."""
+    symmetries: int = 1
+    """How many symmetries the search used, with the identity. The counts do not depend on it."""
     _inputs: frozenset[Path] = field(default=frozenset(), repr=False, compare=False)
     """The files that were read, which `save` must not replace."""
     _hardest_asked: bool = field(default=False, repr=False, compare=False)

@@ -22,7 +22,8 @@ from saitan.solvers.engine import Plan
 from saitan.solvers.search.census import messages
 
 MAX_SOLUTIONS = 10_000
-CENSUS = "saitan.solvers.search.census.run:run"
+CENSUS_OF_RULES = "saitan.solvers.search.census.run:run"
+CENSUS_OF_A_TASK = "saitan.solvers.search.census.of_a_task:run"
 
 
 def explore(
@@ -104,10 +105,14 @@ class _Explorer:
         # One shortest solution is always replayed. With costs, solutions are not counted at all.
         plans = 0 if self.puzzle.has_costs else max(self.wanted, 1)
         subject = self.puzzle if self.reduction is None else self.reduction.task
-        request = messages.Request(subject, plans, self.count_only, self.hardest)
+        limits = self.supervisor.limits
+        request = messages.Request(
+            subject, plans, self.count_only, self.hardest, limits.usable_memory_mb, limits.cores
+        )
+        census = CENSUS_OF_RULES if subject is self.puzzle else CENSUS_OF_A_TASK
         # A user's functions must run in this process: another would import their modules afresh.
         for message in self.supervisor.stream(
-            "search", CENSUS, request, here=subject is self.puzzle
+            "search", census, request, here=subject is self.puzzle
         ):
             if isinstance(message, Ended):
                 return message.stop
@@ -172,6 +177,8 @@ class _Explorer:
         elif isinstance(message, messages.Status):
             self.lower_bound = max(self.lower_bound, message.lower_bound)
             progress(message.line)
+        elif isinstance(message, messages.Symmetric):
+            self.found = replace(self.found, symmetries=message.order)
         elif isinstance(message, messages.Shortest):
             self.found = self.supervisor.do("replaying", partial(self._with_count, message))
             if self.wanted:

@@ -66,6 +66,9 @@ def _report(found: Exploration) -> Iterator[str]:
         yield labelled("Frozen", found.frozen)
     if found.states:
         yield labelled("Positions", _positions(found))
+    if found.symmetries > 1:
+        kept = "the search kept one position of each class, and all are counted"
+        yield labelled("Symmetry", f"{found.symmetries:,} symmetries; {kept}.")
     if found._hardest_asked:
         yield labelled("Solvable", _solvable(found))
     if found.hardest and found.cost is not None and found.length is None:

@@ -3,9 +3,12 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from saitan.experiments.batch_puzzles import Inputs
+from saitan.experiments.compiling import compile_first
 from saitan.experiments.journal import Journal
 from saitan.experiments.keys import Key, proof_key, settings_key
 from saitan.models.errors import InputError, InternalError
@@ -28,7 +31,7 @@ Pending = tuple[Puzzle[Any], Key | None] | None
 """A job's tag: its puzzle and its key in the journal, or None if its Result is already known."""
 
 
-def prove_in_a_batch(puzzle: Puzzle[Any], settings: Settings) -> Result:
+def prove_in_a_batch(shelf: Path, puzzle: Puzzle[Any], settings: Settings) -> Result:
     """The job for one puzzle. Its clock starts once its engines' processes have loaded."""
     if puzzle.has_task:
         for name in first_engines(puzzle, settings, in_a_batch=True):
@@ -37,15 +40,21 @@ def prove_in_a_batch(puzzle: Puzzle[Any], settings: Settings) -> Result:
     cores = 1 if settings.engines else 2
     limits = Limits(settings.time_limit, settings.memory_limit, cores)
     supervisor = Supervisor(limits, reuses_processes=True)
-    return for_sending(Race(puzzle, settings, supervisor, in_a_batch=True).run())
+    return for_sending(Race(puzzle, settings, supervisor, shelf).run())
 
 
 class Rows:
     """Supplies `map_jobs` with a batch's jobs, its `settle` function and its progress."""
 
     def __init__(
-        self, inputs: Inputs, settings: Settings, journal: Journal | None, progress: Progress
+        self,
+        inputs: Inputs,
+        settings: Settings,
+        journal: Journal | None,
+        shelf: Path,
+        progress: Progress,
     ) -> None:
+        self.prove = partial(prove_in_a_batch, shelf)
         self.inputs = inputs
         self.settings = settings
         self.journal = journal
@@ -64,12 +73,15 @@ class Rows:
             if saved is not None:
                 yield None, saved
             else:
-                call = proof_call(prove_in_a_batch, puzzle, self.settings)
+                if puzzle.has_task:
+                    engines = first_engines(puzzle, self.settings, in_a_batch=True)
+                    compile_first(engines, self.progress)
+                call = proof_call(self.prove, puzzle, self.settings)
                 yield (puzzle, key), call or self._proved_here(puzzle)
 
     def _proved_here(self, puzzle: Puzzle[Any]) -> Result | Stop | Exception:
         try:
-            return prove_in_a_batch(puzzle, self.settings)
+            return self.prove(puzzle, self.settings)
         except (InputError, InternalError) as error:
             return error
         except Exception as error:  # noqa: BLE001 - one puzzle must not stop the others

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from saitan.experiments.compiling import compile_first
 from saitan.models.puzzle import Puzzle
 from saitan.processes.limits import Limits, Progress, silent
 from saitan.processes.stops import Cause, Stop
@@ -25,6 +26,7 @@ def measure(puzzle: Puzzle[Any], settings: Settings, progress: Progress = silent
     why_not = refusal(engine, puzzle, settings)
     if why_not:
         return for_sending(unproved(puzzle, settings, Stop(Cause.UNSUITED, why_not)))
+    compile_first(settings.engines, progress)
     limits = Limits(settings.time_limit, settings.memory_limit, cores=1)
     return for_sending(Race(puzzle, settings, Supervisor(limits, progress)).run())
 

@@ -65,8 +65,7 @@ def main(folder: str | None, reusable: bool) -> None:
     try:
         target, job = pickle.load(inbox)  # from the parent process, never from a file
         # On Windows, the first import of NumPy can hang while another thread reads stdin.
-        with suppress(Exception):  # the job will meet the same error, and report it
-            resolve_name(target)
+        _import_while_the_parent_lives(target)
         orders: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         listen = partial(_listen, inbox, job, orders, folder)
         threading.Thread(target=listen, name=PIPE_THREAD, daemon=True).start()
@@ -89,6 +88,22 @@ def main(folder: str | None, reusable: bool) -> None:
     finally:
         _end_programs(folder)
     os._exit(0)
+
+
+def _import_while_the_parent_lives(target: str) -> None:
+    """An import that compiles kernels is long, and nothing listens to the parent's pipe as yet."""
+    parent = os.getppid()
+    imported = threading.Event()
+
+    def watch() -> None:
+        while not imported.wait(JOIN_SECONDS):
+            if os.getppid() != parent:
+                os._exit(1)
+
+    threading.Thread(target=watch, name=PIPE_THREAD, daemon=True).start()
+    with suppress(Exception):  # the job will meet the same error, and report it
+        resolve_name(target)
+    imported.set()
 
 
 class _MemoryGrowth:

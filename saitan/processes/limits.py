@@ -41,6 +41,11 @@ class Limits:
         self.cores = cores or usable_cores()
         self.memory_mb: float = memory_limit or min(DEFAULT_MEMORY_MB, installed_memory_mb() // 2)
 
+    @property
+    def usable_memory_mb(self) -> float:
+        """The limit, or the machine's memory if that is less. Engines size their tables by it."""
+        return min(self.memory_mb, installed_memory_mb())
+
 
 @cache
 def installed_memory_mb() -> int:

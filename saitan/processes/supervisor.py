@@ -19,11 +19,13 @@ from saitan.processes.phases import CallersPhase, Phase, Work
 from saitan.processes.process import Inbox, Order, Process, Thread, pickled_order
 from saitan.processes.process_pool import POOL
 from saitan.processes.stops import Cause, LimitReachedError, Stop
+from saitan.solvers.search import kernel_cache
 
 T = TypeVar("T")
 POLL = 0.025
 GRACE = 0.75  # seconds; a phase this short may pass the limit, so a late plan is still replayed
 PROGRESS_EVERY = 1.0
+COMPILING = "compiling its kernels; they are kept for later runs"
 
 
 class Supervisor:
@@ -41,6 +43,8 @@ class Supervisor:
         self.progress = progress
         self.running: dict[str, Process | Thread] = {}
         """The engines whose last message has not been received."""
+        self.compiling: dict[str, str] = {}
+        """The target of each engine that must compile its kernels, until its first message."""
         self.inbox: Inbox = queue.SimpleQueue()
         self.memory_held = 0
         """The bytes by which the finished phases have grown this process."""
@@ -125,6 +129,9 @@ class Supervisor:
 
     def start_order(self, name: str, order: Order) -> None:
         """Like `start`, for a job that is already pickled."""
+        if kernel_cache.must_compile(order.target):
+            self.compiling[name] = order.target
+            self.progress(name, COMPILING)
         begin = POOL.run if self.reuses_processes else Process
         self.running[name] = begin(name, order, self.inbox)
 
@@ -159,6 +166,9 @@ class Supervisor:
             return None
         if name not in self.running:
             return None
+        compiled = self.compiling.pop(name, None)
+        if compiled and not (isinstance(message, Ended) and message.stop):
+            kernel_cache.note_compiled(compiled)
         if isinstance(message, Ended):
             engine = self.running.pop(name)
             if message.is_reusable and isinstance(engine, Process) and not engine.stopped:

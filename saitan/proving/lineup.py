@@ -1,11 +1,13 @@
 """Which engines support a puzzle, and which start first. This is fixed before the race begins."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
 from saitan.solvers.engine import ENGINES, Needs, Takes
 from saitan.solvers.hanoi.scope import classic_discs
+from saitan.solvers.search.astar.shelf import Shelf
 from saitan.solvers.settings import Settings
 
 SOLVER = "cpsat"
@@ -51,10 +53,17 @@ def lineup_for(
     settings: Settings,
     cores: int,
     wants_evidence: bool,
-    in_a_batch: bool,
+    shelf: Path | None,
 ) -> Lineup:
-    """`task` is the reduced Task, or None if the puzzle has no Task."""
-    first = first_engines(puzzle, settings, in_a_batch)
+    """`task` is the reduced Task, or None if the puzzle has no Task. A batch has a `shelf`."""
+    first = first_engines(puzzle, settings, in_a_batch=shelf is not None)
+    if (
+        SYMBOLIC_SEARCH in first
+        and not settings.engines
+        and task
+        and Shelf(shelf).marked_size(task)
+    ):
+        first = (GUIDED_SEARCH,)  # a puzzle just like this one needed large pattern databases
     is_open = not settings.engines and (classic_discs(puzzle) or 0) <= SEARCH_DISCS
     reserves = (GUIDED_SEARCH, SYMBOLIC_SEARCH, PLAIN_SEARCH) if is_open else ()
     candidates = {*first, *first_engines(puzzle, settings), *reserves}

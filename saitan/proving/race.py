@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from saitan.models.puzzle import Puzzle
@@ -27,12 +28,13 @@ class Race:
         puzzle: Puzzle[Any],
         settings: Settings,
         supervisor: Supervisor,
-        in_a_batch: bool = False,
+        shelf: Path | None = None,
     ) -> None:
+        """`shelf` is given for a puzzle of a batch. See `Job.shelf`."""
         self.ledger = Ledger(puzzle)
         self.settings = settings
         self.supervisor = supervisor
-        self.in_a_batch = in_a_batch
+        self.shelf = shelf
         self.archive: ArchiveBuilder | None = None
         """Where evidence goes, if a certificate is wanted."""
         self.on_answer: Callable[[Result], None] | None = None
@@ -84,9 +86,9 @@ class Race:
             self.settings,
             self.supervisor.limits.cores,
             wants_evidence=self.archive is not None,
-            in_a_batch=self.in_a_batch,
+            shelf=self.shelf,
         )
-        steering = Steering(lineup, self.settings, ledger, self.supervisor)
+        steering = Steering(lineup, self.settings, ledger, self.supervisor, self.shelf)
         steering.begin()
         if ledger.puzzle.has_task:
             self._survey()  # while the engines start

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from saitan.models.errors import InputError
-from saitan.processes.limits import installed_memory_mb
 from saitan.processes.stops import Cause, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import portfolio
@@ -18,20 +17,26 @@ from saitan.proving.trim_audit import check_trim
 from saitan.solvers.engine import ENGINES, Job, Needs, RulesJob, Takes
 from saitan.solvers.settings import Settings
 
+SHARE_BESIDE_OTHERS = 0.6  # of the memory limit
+
 
 class _History:
     """One run of an engine: its bound over processor time, and the Job fields sent to it."""
 
     def __init__(self, cores: int) -> None:
+        self.compiling_seconds = 0.0
+        """These say nothing of its pace, and are left out of the rest."""
         self.cpu_seconds = 0.0
         self.times = [0.0]
         self.bounds = [0]
         self.told: dict[str, object] = {"cores": cores}
 
-    def note(self, cpu_seconds: float, bound: int) -> None:
-        self.cpu_seconds = cpu_seconds
+    def note(self, cpu_seconds: float, bound: int, is_compiling: bool) -> None:
+        if is_compiling:
+            self.compiling_seconds = cpu_seconds
+        self.cpu_seconds = cpu_seconds - self.compiling_seconds
         if bound > self.bounds[-1]:
-            self.times.append(cpu_seconds)
+            self.times.append(self.cpu_seconds)
             self.bounds.append(bound)
 
     @property
@@ -41,8 +46,14 @@ class _History:
 
 class Steering:
     def __init__(
-        self, lineup: Lineup, settings: Settings, ledger: Ledger, supervisor: Supervisor
+        self,
+        lineup: Lineup,
+        settings: Settings,
+        ledger: Ledger,
+        supervisor: Supervisor,
+        shelf: Path | None = None,
     ) -> None:
+        self.shelf = shelf
         self.lineup = lineup
         self.settings = settings
         self.ledger = ledger
@@ -112,7 +123,8 @@ class Steering:
         history = self.histories[name]
         is_running = name in self.supervisor.working
         if is_running and self.lineup.is_adaptive and not engine.is_decided:
-            history.note(self.supervisor.running[name].cpu_seconds(), engine.lower_bound)
+            cpu_seconds = self.supervisor.running[name].cpu_seconds()
+            history.note(cpu_seconds, engine.lower_bound, name in self.supervisor.compiling)
         return Standing(
             history.cpu_seconds,
             engine.lower_bound,
@@ -155,8 +167,10 @@ class Steering:
         job = Job(
             reduction.task,
             evidence=name in self.lineup.certifiers,
-            memory_mb=min(self.supervisor.limits.memory_mb, installed_memory_mb()),
+            memory_mb=self.supervisor.limits.usable_memory_mb,
+            memory_share=1 if len(self.lineup.able) == 1 else SHARE_BESIDE_OTHERS,
             cores=cores,
+            shelf=self.shelf,
         )
         if Takes.OPTIONS in ENGINES[name].takes:  # the user's code reaches no other engine
             job.settings = replace(

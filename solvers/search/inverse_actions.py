@@ -42,7 +42,7 @@ def _plain_inverses(task: Task, action: Action) -> Iterator[Action]:
     overwritten = [sorted(task.before(action, v)) for v in action.effects]
     for old_values in product(*overwritten):
         restoring = dict(zip(action.effects, old_values, strict=True))
-        yield Action(action.name, afterwards, restoring)
+        yield Action(action.name, afterwards, restoring, action.cost)
 
 
 class _ConditionalInverses:
@@ -79,7 +79,7 @@ class _ConditionalInverses:
             afterwards = {v: frozenset([x]) for v, x in known.items()}
             restoring = {v: x for v, x in old_values.items() if v in self.changed}
             pre = {**self.action.pre, **afterwards, **images}
-            yield Action(self.action.name, pre, restoring, conditional=tuple(copying_back))
+            yield Action(self.action.name, pre, restoring, self.action.cost, tuple(copying_back))
 
     def _results(self, old_values: dict[int, int]) -> dict[int, int]:
         """What the action sets, as far as that follows from the enumerated values."""

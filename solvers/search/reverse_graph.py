@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from saitan.solvers.search.packed import Indices, spans
+Indices = NDArray[np.int64]
 
 
 class ReverseGraph:
@@ -25,4 +25,6 @@ class ReverseGraph:
     def into(self, numbers: Indices) -> tuple[Indices, Indices]:
         """The in-degrees of one or more states, and the indices of all the edges into them."""
         counts = self.counts.take(numbers)
-        return counts, spans(self.firsts.take(numbers), counts)
+        ends = np.cumsum(counts)
+        shifts = self.firsts.take(numbers) - (ends - counts)
+        return counts, np.arange(ends[-1]) + np.repeat(shifts, counts)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable
+from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable, any_of
 from saitan.solvers.search.copies import possible_effects
 
 ValueMaps = Mapping[int, tuple[int, ...]]
@@ -85,7 +85,7 @@ class Abstractor:
             tuple(Variable(str(v), tuple(map(str, range(size)))) for v, size in sizes.items()),
             tuple(actions),
             tuple(merged[task.start[v]] for v, merged in value_maps.items()),
-            projector.of_condition(task.goal),
+            any_of(map(projector.of_condition, task.goals)),
             tuple(forbidden),
         )
         return Abstraction(value_maps, small, labels, np.array(variant_labels, np.int32))

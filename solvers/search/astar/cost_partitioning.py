@@ -8,21 +8,23 @@ Different orders suit different states, so a few are kept.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from saitan.solvers.search.astar.heuristic import CostPartition, StateIndex
-from saitan.solvers.search.astar.potential import Potential
-from saitan.solvers.search.astar.transition_system import (
-    INFINITE,
-    MAX_DISTANCE,
-    Costs,
-    TransitionSystem,
+from saitan.solvers.search.astar.heuristic import (
+    CostPartition,
+    Heuristic,
+    LargeSum,
+    Part,
+    Weights,
+    codes_of,
 )
-from saitan.solvers.search.astar.weight_sums import Weights, WeightSums
-from saitan.solvers.search.packed import Batch, Packing
-from saitan.solvers.search.stateset import FIRST
+from saitan.solvers.search.astar.potential import Potential
+from saitan.solvers.search.astar.transition_system import Costs, TransitionSystem
+from saitan.solvers.search.kernels.compiler import Ints, Rows
+from saitan.solvers.search.kernels.distances import INFINITE, MAX_DISTANCE
+from saitan.solvers.search.kernels.state_set import FIRST
+from saitan.solvers.search.packing import Packing
 
-MOST_PARTITIONS = 8
+MOST_PARTS = 8
 LEAST_GAIN = 0.002  # a partition that raises the estimates by less is not worth looking up
 OVERHEAD = 20_000  # the fixed cost of computing distances, counted in transitions
 
@@ -41,26 +43,29 @@ def saturated(
     return partition
 
 
-class PartitionSelector:
-    """Picks the partitions that estimate some sample states highest."""
+class PartSelector:
+    """Picks the parts of a heuristic that estimate some sample states highest."""
 
-    def __init__(self, packing: Packing, costs: Costs, samples: Batch) -> None:
+    def __init__(self, packing: Packing, costs: Costs, samples: Rows) -> None:
         self.packing = packing
         self.costs = costs
         self.samples = samples
-        self.offered: list[tuple[CostPartition, Costs]] = []
-        self.numbers: dict[TransitionSystem, NDArray[np.int32]] = {}
+        self.offered: list[tuple[Part, Costs]] = []
+        self.numbers: dict[TransitionSystem, Ints] = {}
 
-    def offer(self, partition: CostPartition) -> float:
+    def offer(self, part: Part) -> float:
         """Add a candidate. Returns its mean estimate over the samples."""
-        estimates = np.zeros(self.samples.shape[1], np.int64)
-        if partition.potential is not None:
-            weights = dict(enumerate(partition.potential.weights))
-            estimates += partition.potential.estimates(self._sums(weights))
-        for system, distances in partition.distances.items():
-            estimates += np.minimum(distances.take(self._numbers(system)), MAX_DISTANCE)
+        estimates = np.zeros(len(self.samples), np.int64)
+        if isinstance(part, LargeSum):
+            estimates = Heuristic(self.packing, [part]).of(self.samples)
+        else:
+            if part.potential is not None:
+                weights = dict(enumerate(part.potential.weights))
+                estimates += part.potential.estimates(self._sums(weights))
+            for system, distances in part.distances.items():
+                estimates += np.minimum(distances.take(self._numbers(system)), MAX_DISTANCE)
         estimates = np.minimum(estimates, MAX_DISTANCE)
-        self.offered.append((partition, estimates))
+        self.offered.append((part, estimates))
         return float(estimates.mean())
 
     def offer_greedy_orders(
@@ -80,7 +85,7 @@ class PartitionSelector:
         scores = np.where(estimates == INFINITE, 0, estimates) / np.maximum(taken, 1)[:, None]
         orders = max(2, work // sum(system.size + OVERHEAD for system in systems))
         tried = set()
-        for sample in range(min(orders, self.samples.shape[1])):
+        for sample in range(min(orders, len(self.samples))):
             order = tuple(systems[i] for i in np.argsort(-scores[:, sample], kind="stable"))
             if order not in tried:
                 tried.add(order)
@@ -88,26 +93,31 @@ class PartitionSelector:
                 if sample == 0 and potential is not None:
                     self.offer(saturated(order, self.costs, potential))
 
-    def best(self) -> list[CostPartition]:
-        """Choose greedily: each time, the partition that raises the samples' estimates most."""
+    def best(self) -> list[Part]:
+        """Choose greedily: each time, the part that raises the samples' estimates most."""
         chosen = []
-        so_far = np.zeros(self.samples.shape[1], np.int64)
-        for _ in range(min(MOST_PARTITIONS, len(self.offered))):
+        so_far = np.zeros(len(self.samples), np.int64)
+        for _ in range(min(MOST_PARTS, len(self.offered))):
             gains = [np.maximum(estimates - so_far, 0).sum() for _, estimates in self.offered]
             if max(gains) <= LEAST_GAIN * so_far.sum(where=so_far < MAX_DISTANCE):
                 break
-            partition, estimates = self.offered[int(np.argmax(gains))]
-            chosen.append(partition)
+            part, estimates = self.offered[int(np.argmax(gains))]
+            chosen.append(part)
             so_far = np.maximum(so_far, estimates)
         return chosen
 
     def _sums(self, weights: Weights) -> Costs:
-        sums: Costs = WeightSums(self.packing, [weights]).of(self.samples)[0]
+        sums = np.zeros(len(self.samples), np.int64)
+        for v, row in weights.items():
+            sums += np.take(row, self.packing.fields[v].read(self.samples))
         return sums
 
-    def _numbers(self, system: TransitionSystem) -> NDArray[np.int32]:
+    def _numbers(self, system: TransitionSystem) -> Ints:
+        """The number of each sample's abstract state."""
         if system not in self.numbers:
-            index = StateIndex(system)
-            codes = self._sums(index.weights)
-            self.numbers[system] = index.numbers.take(index.rows(codes))
+            weights, codes, _ = codes_of(system)
+            order = np.argsort(codes)
+            self.numbers[system] = (
+                FIRST + order[codes.searchsorted(self._sums(weights), sorter=order)]
+            )
         return self.numbers[system]

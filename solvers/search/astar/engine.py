@@ -1,7 +1,7 @@
-"""The engine `astar`: search, and if that takes too long, build a better heuristic and restart.
+"""The engine `astar`: search, and whenever that has taken long enough, build a better heuristic.
 
-The first search is blind, and the second has only the potential heuristic. Each search may do about
-as much work as building the next heuristic would take, so an easy puzzle pays almost nothing.
+The first search is blind. Before each level of the heuristic, the search may do about as much work
+as building that level takes, so an easy puzzle pays almost nothing.
 """
 
 import math
@@ -9,69 +9,102 @@ import time
 from collections.abc import Iterator
 
 from saitan.solvers.engine import Job, Report
+from saitan.solvers.search.astar.best_first import BestFirst
 from saitan.solvers.search.astar.evidence import evidence
 from saitan.solvers.search.astar.heuristic import Heuristic
-from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Level
-from saitan.solvers.search.astar.search import Search
-from saitan.solvers.search.astar.transition_system import INFINITE
-from saitan.solvers.search.expander import Expander
-from saitan.solvers.search.packed import Packing
+from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Large, Level, Small
+from saitan.solvers.search.astar.searches import Searches
+from saitan.solvers.search.astar.shelf import Shelf
+from saitan.solvers.search.kernels.distances import INFINITE
+from saitan.solvers.search.symmetry.find import find_group
 
-SAMPLES = 500
 REPORT_EVERY = 0.2  # seconds, while the bound does not rise
+TABLES_SHARE = 0.6  # of the memory, at most, for large pattern databases
+NO_EVIDENCE = (
+    "A* would have run out of memory, and what took over gives no evidence for a certificate"
+)
 
-# The successors that each search may generate.
-BLIND = 10_000
-WITH_THE_POTENTIAL = 30_000
-LEVELS = {
-    Level(most_states=400, work=500_000): 400_000,
-    Level(most_states=5_000, work=3_000_000): 2_000_000,
-    Level(most_states=60_000, work=12_000_000): 6_000_000,
-    Level(most_states=600_000, work=30_000_000): math.inf,
+# Each level, with the search's work before it is built. The unit is that of `searches`.
+BLIND = 200_000
+LEVELS: dict[Level, float] = {
+    Small(most_states=0, work=0): 0,  # only the potential
+    Small(most_states=400, work=500_000): 1_000_000,
+    Small(most_states=5_000, work=3_000_000): 4_000_000,
+    Large(most_entries=2**20): 4_000_000,
+    Small(most_states=60_000, work=12_000_000): 20_000_000,
+    Small(most_states=600_000, work=30_000_000): 60_000_000,
+    Large(most_entries=2**24): 20_000_000,
+    Large(most_entries=2**24, of_pieces=False): 400_000_000,
+    Large(most_entries=2**28): 1_000_000_000,
+    Large(most_entries=2**28, of_pieces=False): 4_000_000_000,
 }
 
 
 def run(job: Job) -> Iterator[Report]:
-    task = job.task
-    packing = Packing(task)
-    expander = Expander(task, packing, task.actions)
-    search = Search(task, expander, Heuristic(packing))
-    yield from _searching(search, BLIND)
-    if not search.is_over:
-        builder = HeuristicBuilder(task, packing)
-        search = Search(task, expander, Heuristic(packing, builder.partitions))
-        yield from _searching(search, WITH_THE_POTENTIAL)
-    for level, most_generated in LEVELS.items():
-        if search.is_over:
-            break
-        yield Report(f"building pattern databases of up to {level.most_states:,} states")
-        samples = search.samples(SAMPLES)
-        del search  # its memory is needed
-        builder.improve(level, samples)
-        search = Search(task, expander, Heuristic(packing, builder.partitions))
-        yield from _searching(search, most_generated)
-    yield _verdict(search)
-    if job.evidence:
-        yield Report(evidence=evidence(search))
+    searches = Searches(job)
+    yield from _searching(searches, BLIND)
+    # A certificate lists every state, so symmetry would save it nothing.
+    if searches.winner is None and searches.best_first is not None and not job.evidence:
+        group = find_group(job.task, keep_start=True)
+        if group.order > 1:
+            searches.restart(group)
+            yield from _searching(searches, BLIND)
+    yield from _improving(job, searches)
+    yield from _searching(searches, math.inf)
+
+    winner = searches.winner
+    assert winner
+    effort = winner.in_words() + searches.heuristic.in_words()
+    has_evidence = isinstance(winner, BestFirst) and not searches.heuristic.large_sums
+    warnings = [NO_EVIDENCE] if job.evidence and not has_evidence else []
+    if winner.best_cost == INFINITE:
+        note = f"every way from the start is a dead end; {effort}"
+        yield Report(unsolvable=True, note=note, warnings=warnings)
+    else:
+        yield Report("", winner.best_cost, winner.plan(), note=effort, warnings=warnings)
+    if job.evidence and isinstance(winner, BestFirst) and has_evidence:
+        yield Report(evidence=evidence(winner))
 
 
-def _searching(search: Search, most_generated: float) -> Iterator[Report]:
+def _improving(job: Job, searches: Searches) -> Iterator[Report]:
+    """Search, and build each level of the heuristic that may help, until the search has ended."""
+    if searches.winner is not None:
+        return
+    builder = HeuristicBuilder(job, searches.packing, TABLES_SHARE * searches.memory)
+    shelf = Shelf(job.shelf)
+    levels = list(LEVELS.items())
+    # An earlier puzzle of the batch may have built large databases, which then cost nothing.
+    shelved = Large(shelf.marked_size(job.task))
+    if shelved in LEVELS:
+        levels = [(shelved, 0), *levels[list(LEVELS).index(shelved) + 1 :]]
+    for level, work in levels:
+        if not builder.may_gain_from(level):
+            continue
+        if job.evidence and isinstance(level, Large):  # a certificate cannot hold one
+            yield from _searching(searches, math.inf, while_best_first_runs=True)
+        yield from _searching(searches, work)
+        if searches.winner is not None:
+            return
+        samples = searches.samples()
+        searches.make_room(builder.bytes_to_build(level))
+        yield from map(Report, builder.improve(level, samples))
+        searches.use(Heuristic(searches.packing, builder.parts))
+        if isinstance(level, Large) and level.of_pieces and builder.has_only_large_tables:
+            shelf.mark(job.task, level.most_entries)
+
+
+def _searching(
+    searches: Searches, work: float, while_best_first_runs: bool = False
+) -> Iterator[Report]:
+    end = searches.work + work
     reported = -1
     next_report = 0.0
-    while not search.is_over and search.generated < most_generated:
-        if search.lower_bound > reported or time.monotonic() > next_report:
-            reported = search.lower_bound
+    while searches.winner is None and searches.work < end:
+        if while_best_first_runs and searches.best_first is None:
+            return
+        if searches.lower_bound > reported or time.monotonic() > next_report:
+            reported = searches.lower_bound
             next_report = time.monotonic() + REPORT_EVERY
-            yield Report(f"bound {reported}, {search.expanded:,} states expanded", reported)
-        search.step()
-
-
-def _verdict(search: Search) -> Report:
-    databases = len(search.heuristic.databases)
-    effort = f"{search.expanded:,} states expanded"
-    if databases:
-        noun = "pattern database" if databases == 1 else "pattern databases"
-        effort += f", with {databases} {noun}"
-    if search.lower_bound == INFINITE:
-        return Report(unsolvable=True, note=f"every way from the start is a dead end; {effort}")
-    return Report("", search.lower_bound, search.plan(), note=effort)
+            efforts = " and ".join(search.in_words() for search in searches.running)
+            yield Report(f"bound {reported}, {efforts}", reported)
+        searches.step(end - searches.work)

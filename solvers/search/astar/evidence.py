@@ -9,12 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from saitan.solvers.engine import Evidence
+from saitan.solvers.search.astar.best_first import BestFirst
 from saitan.solvers.search.astar.heuristic import Heuristic
-from saitan.solvers.search.astar.potential import SCALE
-from saitan.solvers.search.astar.search import Search
-from saitan.solvers.search.astar.transition_system import INFINITE, Costs, TransitionSystem
-from saitan.solvers.search.packed import Batch, Packing
-from saitan.solvers.search.stateset import FIRST
+from saitan.solvers.search.astar.transition_system import Costs, TransitionSystem
+from saitan.solvers.search.kernels.compiler import Rows
+from saitan.solvers.search.kernels.distances import INFINITE
+from saitan.solvers.search.kernels.estimates import SCALE
+from saitan.solvers.search.kernels.state_set import FIRST
+from saitan.solvers.search.packing import Packing
 
 CHUNK = 2**16
 DEAD_END = -1
@@ -22,7 +24,7 @@ DEAD_END = -1
 Members = dict[str, list[bytes]]
 
 
-def evidence(search: Search) -> Evidence:
+def evidence(search: BestFirst) -> Evidence:
     """docs/certificates.md gives the format."""
     heuristic = search.heuristic
     names = ("weights.bin", "classes.bin", "images.bin", "distances.bin", "shares.bin")
@@ -37,7 +39,7 @@ def evidence(search: Search) -> Evidence:
     keys = {
         "partitions": partitions,
         "tables": databases,
-        "states": sum(batch.shape[1] for batch in batches),
+        "states": sum(map(len, batches)),
     }
     rows = _Rows(heuristic.packing, batches)
     listed: dict[str, Iterable[bytes]] = {"states.bin": rows, "costs.bin": costs}
@@ -47,7 +49,7 @@ def evidence(search: Search) -> Evidence:
 def _add_potentials(heuristic: Heuristic, members: Members) -> list[dict[str, int | None]]:
     """Write the potentials to the members. Returns each partition's keys for the manifest."""
     keys: list[dict[str, int | None]] = []
-    for potential in heuristic.potentials:
+    for _, potential in heuristic.partitions:
         if potential is None:
             keys.append({"scale": None})
         else:
@@ -63,7 +65,7 @@ def _add_database(
     """Write a pattern database to the members. Returns its keys for the manifest."""
     value_maps = system.abstraction.value_maps
     members["classes.bin"].append(_numbers(list(chain(*value_maps.values()))))
-    states = system.states.states[:, FIRST : system.states.end]
+    states = system.states[FIRST:]
     members["images.bin"].append(system.packing.rows(states).tobytes())
     partitions = []
     for number, partition in enumerate(heuristic.partitions):
@@ -73,17 +75,17 @@ def _add_database(
             marked = np.where(distances == INFINITE, DEAD_END, distances)
             members["distances.bin"].append(_numbers(marked[FIRST:]))
             members["shares.bin"].append(_numbers(system.saturated_costs(distances)))
-    return {"variables": list(value_maps), "images": system.states.count, "partitions": partitions}
+    return {"variables": list(value_maps), "images": len(states), "partitions": partitions}
 
 
-def _closed_set(search: Search) -> Iterator[tuple[Batch, Costs]]:
+def _closed_set(search: BestFirst) -> Iterator[tuple[Rows, Costs]]:
     """The states whose f is below the optimum, with their g."""
     for begin in range(FIRST, search.seen.end, CHUNK):
         chunk = slice(begin, min(begin + CHUNK, search.seen.end))
-        states = search.seen.states[:, chunk]
-        g = search.g[chunk]
+        states = search.seen.states[chunk]
+        g = search.nodes.g[chunk]
         is_closed = g + search.heuristic.of(states) < search.best_cost
-        yield states[:, is_closed], g[is_closed]
+        yield states[is_closed], g[is_closed]
 
 
 @dataclass
@@ -91,7 +93,7 @@ class _Rows:
     """States that stay packed until they are written, since their rows are far larger."""
 
     packing: Packing
-    batches: list[Batch]
+    batches: list[Rows]
 
     def __iter__(self) -> Iterator[bytes]:
         for batch in self.batches:

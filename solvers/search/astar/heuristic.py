@@ -1,137 +1,216 @@
-"""The heuristic: the maximum, over a few cost partitions, of a sum of pattern database entries.
+"""The heuristic: the maximum of a few sums of pattern database entries.
 
 A *pattern database* holds the goal distance of each state of an abstraction. A *cost partition*
 splits each action's cost among several databases. A move lowers a database's entry by at most that
 database's part of its cost, so it lowers the sum by at most its whole cost. In a goal state no
-entry is above 0. Each sum is therefore consistent, and so is the maximum of the sums and 0.
+entry is above 0. Each sum is therefore admissible, and so is the maximum of the sums and 0.
+
+A *small* database lists the abstract states that the start reaches, and has an entry for each cost
+partition that uses it. A *large* one has a byte for every abstract state; see `large_table`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from saitan.solvers.search.astar.potential import Potential
-from saitan.solvers.search.astar.transition_system import INFINITE, Costs, TransitionSystem
-from saitan.solvers.search.astar.weight_sums import Weights, WeightSums
-from saitan.solvers.search.packed import Batch, Packing
-from saitan.solvers.search.stateset import FIRST
+from saitan.solvers.search.astar.transition_system import Costs, TransitionSystem
+from saitan.solvers.search.kernels.compiler import Bytes, Ints, NumberRows, Rows
+from saitan.solvers.search.kernels.distances import INFINITE
+from saitan.solvers.search.kernels.estimates import (
+    DEAD_END,
+    NO_CODE,
+    NO_POTENTIAL,
+    UNREACHABLE,
+    Estimator,
+    enter_codes,
+    raise_estimates,
+)
+from saitan.solvers.search.kernels.state_set import FIRST
+from saitan.solvers.search.packing import Packing, as_rows, firsts_of
 
-MAX_DIRECT = 2**20  # entries; a larger database is looked up by hashing
-Entries = NDArray[np.signedinteger]
+MAX_DIRECT = 2**20  # entries; a larger small database is looked up by hashing
+CHUNK = 2**12  # states
+
+Weights = Mapping[int, ArrayLike]
+"""For some variables, a number for each value."""
 
 
 class CostPartition(NamedTuple):
-    """One way to split the actions' costs among pattern databases and a potential."""
+    """One way to split the actions' costs among small pattern databases and a potential."""
 
     distances: dict[TransitionSystem, Costs]
     """For each abstraction that is used, its goal distances under its part of the costs."""
     potential: Potential | None = None
 
 
-class StateIndex:
-    """Maps a state to its row in a pattern database.
+class Lookup(NamedTuple):
+    """A look-up in a large pattern database. A state's weights add up to its index."""
 
-    The abstract state is written as one number, its *code*, which is a sum of weights of the
-    state's facts. In a small database the code is the row. Otherwise a hash set gives the row.
-    """
-
-    def __init__(self, system: TransitionSystem) -> None:
-        self.states = system.states
-        sizes = [len(variable.values) for variable in system.abstraction.task.variables]
-        self.is_direct = prod(sizes) <= MAX_DIRECT
-        if self.is_direct:
-            places = [prod(sizes[:i]) for i in range(len(sizes))]
-        else:  # the code is the packed abstract state
-            places = [2**field.shift for field in system.packing.fields]
-        value_maps = system.abstraction.value_maps
-        self.weights: Weights = {
-            v: [value * place for value in value_maps[v]]
-            for v, place in zip(value_maps, places, strict=True)
-        }
-        self.numbers = np.arange(system.states.end, dtype=np.int32)
-        """For each row, the abstract state's number in the transition system."""
-        if self.is_direct:
-            states = system.states.states[:, FIRST : system.states.end]
-            codes = np.zeros(states.shape[1], np.uint64)
-            for i, place in enumerate(places):
-                codes += system.packing.values(states, i) * np.uint64(place)
-            self.numbers = np.zeros(prod(sizes), np.int32)
-            self.numbers[codes] = np.arange(FIRST, system.states.end)
-
-    def rows(self, codes: NDArray[np.int64]) -> NDArray[np.signedinteger]:
-        if self.is_direct:
-            return codes
-        return self.states.find(codes.view(np.uint64)[None])
+    weights: Weights
+    first_entry: int
+    unit: int
+    """The cost that an entry of 1 stands for."""
 
 
-class PatternDatabase(NamedTuple):
-    lookup: StateIndex
-    entries: Entries
-    """For each row, a distance in each partition."""
-    dead_ends: NDArray[np.bool_] | None
-    """For each row, whether the goal is out of reach; None if it never is."""
+class LargeSum(NamedTuple):
+    """Look-ups in large pattern databases, of which no two count the same action."""
+
+    lookups: Sequence[Lookup]
+    entries: Bytes
+    """The databases, one after another. All the sums of one heuristic share this array."""
+    is_mirrored: bool = False
+
+
+Part = CostPartition | LargeSum
+
+
+class Codes(NamedTuple):
+    """A small database's abstract states as numbers, each a sum of weights of a state's facts."""
+
+    weights: Weights
+    of_states: Ints
+    """For each abstract state, from FIRST on."""
+    direct_rows: int
+    """If the codes are few enough to serve as rows, their range. Otherwise 0."""
+
+
+def codes_of(system: TransitionSystem) -> Codes:
+    sizes = system.packing.sizes
+    is_direct = prod(sizes) <= MAX_DIRECT
+    places = [
+        prod(sizes[:i]) if is_direct else 2**field.shift
+        for i, field in enumerate(system.packing.fields)
+    ]
+    value_maps = system.abstraction.value_maps
+    weights = {v: np.array(value_maps[v]) * places[i] for i, v in enumerate(value_maps)}
+    codes = np.zeros(len(system.states) - FIRST, np.int64)
+    for field, place in zip(system.packing.fields, places, strict=True):
+        codes += field.read(system.states[FIRST:]) * place
+    return Codes(weights, codes, prod(sizes) if is_direct else 0)
 
 
 class Heuristic:
-    """With no partitions it estimates 0 everywhere."""
+    """With no parts it estimates 0 everywhere."""
 
-    def __init__(self, packing: Packing, partitions: Sequence[CostPartition] = ()) -> None:
+    def __init__(self, packing: Packing, parts: Sequence[Part] = ()) -> None:
         self.packing = packing
-        self.partitions = partitions
-        self.potentials = [partition.potential for partition in partitions]
-        self.systems = list(dict.fromkeys(s for each in partitions for s in each.distances))
-        largest = sum(_largest(system, partitions) for system in self.systems)
-        self.type = np.min_scalar_type(-largest - 1)  # small entries are kinder to the cache
-        # NumPy copies rows faster when their size is a power of two.
-        self.width = 1 << max(0, len(partitions) - 1).bit_length()
-        self.databases = [self._database(system, partitions) for system in self.systems]
-        columns = [database.lookup.weights for database in self.databases]
-        for potential in self.potentials:
-            if potential is not None:
-                columns.append(dict(enumerate(potential.weights)))
-        self.sums = WeightSums(packing, columns)
-
-    def _database(
-        self, system: TransitionSystem, partitions: Sequence[CostPartition]
-    ) -> PatternDatabase:
-        index = StateIndex(system)
-        entries = np.zeros((system.states.end, self.width), self.type)
-        dead_ends = np.zeros(system.states.end, bool)
-        for column, partition in enumerate(partitions):
-            if system in partition.distances:
-                distances = partition.distances[system]
-                dead_ends = distances == INFINITE
-                entries[:, column] = np.where(dead_ends, 0, distances)
-        dead_ends[0] = False  # no state has that number
-        return PatternDatabase(
-            index,
-            entries.take(index.numbers, axis=0),
-            dead_ends.take(index.numbers) if dead_ends.any() else None,
+        self.large_sums = [part for part in parts if isinstance(part, LargeSum)]
+        self.partitions = [part for part in parts if isinstance(part, CostPartition)]
+        self.systems = list(dict.fromkeys(s for each in self.partitions for s in each.distances))
+        self._columns: list[Weights] = []
+        large = [
+            (self._column(weights), first_entry, unit)
+            for each in self.large_sums
+            for weights, first_entry, unit in each.lookups
+        ]
+        potentials = [
+            (self._column(dict(enumerate(potential.weights))), potential.goal_weight)
+            if potential
+            else (NO_POTENTIAL, 0)
+            for _, potential in self.partitions
+        ]
+        shift = self._shift()
+        small, slots, small_entries = self._small_databases(shift)
+        self._estimator = Estimator(
+            packing.sums(self._columns),
+            firsts_of(len(each.lookups) for each in self.large_sums),
+            as_rows(large, 3),
+            self.large_sums[0].entries if self.large_sums else np.empty(0, np.uint8),
+            small,
+            slots,
+            small_entries,
+            shift,
+            as_rows(potentials, 2),
+            codes=np.empty(0, np.int64),
+            partial_sums=np.empty((0, 0), np.int64),
         )
 
-    def of(self, batch: Batch) -> Costs:
+    def estimator(self, most_states: int) -> Estimator:
+        """The kernels' view, with its own room to estimate so many states at once."""
+        partial_sums = np.empty((max(1, len(self.partitions)), most_states), np.int64)
+        codes = np.empty(most_states, np.int64)
+        return self._estimator._replace(codes=codes, partial_sums=partial_sums)
+
+    def of(self, states: Rows) -> Costs:
         """Each state's estimate, or INFINITE. The states must be reachable from the start."""
-        sums = iter(self.sums.of(batch))
-        totals = np.zeros((batch.shape[1], self.width), self.type)
-        is_dead = np.zeros(batch.shape[1], bool)
-        for database in self.databases:
-            rows = database.lookup.rows(next(sums))
-            totals += database.entries.take(rows, axis=0)
-            if database.dead_ends is not None:
-                is_dead |= database.dead_ends.take(rows)
-        estimates = np.zeros(batch.shape[1], np.int64)
-        for column, potential in enumerate(self.potentials):
-            total = totals[:, column]
-            if potential is not None:
-                total = total + potential.estimates(next(sums))
-            np.maximum(estimates, total, out=estimates)
-        estimates[is_dead] = INFINITE
+        estimator = self.estimator(CHUNK)
+        estimates = np.zeros(len(states), np.int64)
+        for begin in range(0, len(states), CHUNK):
+            chunk = states[begin : begin + CHUNK]
+            for stage in range(len(estimator.stages)):
+                raise_estimates(estimator, stage, chunk, len(chunk), estimates[begin:])
         return estimates
 
+    @property
+    def bytes(self) -> int:
+        """The memory of the databases, and of the transition systems behind them."""
+        estimator = self._estimator
+        arrays: list[NDArray[Any]] = [
+            estimator.large_entries,
+            estimator.small_entries,
+            estimator.slots,
+        ]
+        for system in self.systems:
+            arrays += [system.states, *system.edges]
+        for partition in self.partitions:
+            arrays += partition.distances.values()
+        return sum(array.nbytes for array in arrays)
 
-def _largest(system: TransitionSystem, partitions: Sequence[CostPartition]) -> int:
-    columns = [p.distances[system] for p in partitions if system in p.distances]
-    return max(int(column.max(where=column != INFINITE, initial=0)) for column in columns)
+    def in_words(self) -> str:
+        large = {lookup.first_entry for each in self.large_sums for lookup in each.lookups}
+        databases = len(self.systems) + len(large)
+        if not databases:
+            return ""
+        words = f", with {databases} pattern database{'' if databases == 1 else 's'}"
+        if large:
+            words += f" of {len(self._estimator.large_entries):,} large entries"
+        if mirrored := sum(each.is_mirrored for each in self.large_sums):
+            words += f", looked up under {mirrored + 1} symmetries"
+        return words
+
+    def _column(self, weights: Weights) -> int:
+        self._columns.append(weights)
+        return len(self._columns) - 1
+
+    def _shift(self) -> int:
+        """The low bits that a distance must lose, by rounding down, to fit an entry of 31 bits."""
+        columns = [column for each in self.partitions for column in each.distances.values()]
+        largest = max((c.max(where=c != INFINITE, initial=0) for c in columns), default=0)
+        return max(0, int(largest).bit_length() - 31)
+
+    def _small_databases(self, shift: int) -> tuple[Rows, Rows, NumberRows]:
+        """The Estimator's `small`, `slots` and `small_entries`. A free slot leads to row 0."""
+        all_codes = list(map(codes_of, self.systems))
+        sizes = [codes.direct_rows or len(codes.of_states) for codes in all_codes]
+        entries = np.full((1 + sum(sizes), len(self.partitions)), UNREACHABLE, np.int32)
+        small = []
+        tables = [np.empty((0, 2), np.int64)]
+        for system, codes, first in zip(
+            self.systems, all_codes, 1 + firsts_of(sizes), strict=False
+        ):
+            column = self._column(codes.weights)
+            if codes.direct_rows:
+                rows = first + codes.of_states
+                small.append((column, first, 0))
+            else:
+                rows = first + np.arange(len(codes.of_states))
+                slots = np.full((1 << (3 * len(rows) // 2).bit_length(), 2), (NO_CODE, 0))
+                enter_codes(slots, codes.of_states, first)
+                small.append((column, sum(map(len, tables)), len(slots)))
+                tables.append(slots)
+            entries[rows] = self._entries(system, shift)
+        return as_rows(small, 3), np.vstack(tables), entries
+
+    def _entries(self, system: TransitionSystem, shift: int) -> NumberRows:
+        entries = np.zeros((len(system.states) - FIRST, len(self.partitions)), np.int32)
+        for column, partition in enumerate(self.partitions):
+            if system in partition.distances:
+                distances = partition.distances[system][FIRST:]
+                is_dead = distances == INFINITE  # whatever the costs are
+                entries[:, column] = np.where(is_dead, 0, distances >> shift)
+        entries[is_dead] = DEAD_END
+        return entries

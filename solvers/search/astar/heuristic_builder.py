@@ -2,57 +2,123 @@
 
 import random
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from saitan.models.task import Task
+from saitan.solvers.engine import Job
 from saitan.solvers.search.astar.abstraction import NO_LABEL, Abstractor, TooLargeError, ValueMaps
-from saitan.solvers.search.astar.cost_partitioning import PartitionSelector, saturated
-from saitan.solvers.search.astar.heuristic import CostPartition
+from saitan.solvers.search.astar.cost_partitioning import PartSelector, saturated
+from saitan.solvers.search.astar.heuristic import CostPartition, LargeSum, Part
+from saitan.solvers.search.astar.large_sums import LargeSums
+from saitan.solvers.search.astar.large_table import LargeTable
 from saitan.solvers.search.astar.piece_types import PieceTypes
-from saitan.solvers.search.astar.potential import potential_for
+from saitan.solvers.search.astar.potential import Potential, potential_for
 from saitan.solvers.search.astar.projections import Projections
 from saitan.solvers.search.astar.transition_system import TransitionSystem, costs_of
-from saitan.solvers.search.packed import Batch, Packing
+from saitan.solvers.search.kernels.compiler import Rows
+from saitan.solvers.search.packing import Packing
 
 # Work is counted in abstract transitions.
 SETTING_UP = 30_000  # for a pattern database, however small it is
 PER_ACTION = 30  # for each of the Task's actions that affect it, and each conditional effect
 ORDERING = 4  # times a level's work, for trying orders of its databases
 MAX_PIECE_DATABASES = 8  # each look-up is a hash probe, so more would cost more than they gain
+BYTES_PER_TRANSITION = 24  # at the peak of building a level
 
 
-class Level(NamedTuple):
+class Small(NamedTuple):
+    """A level of small pattern databases. With no states, it is just the potential heuristic."""
+
     most_states: int
     """In one pattern database."""
     work: int
     """The budget for all its new pattern databases."""
 
 
-class HeuristicBuilder:
-    """Begins with only the potential heuristic, and adds pattern databases a level at a time."""
+class Large(NamedTuple):
+    """A level of large pattern databases, of groups of pieces or else of projections."""
 
-    def __init__(self, task: Task, packing: Packing) -> None:
+    most_entries: int
+    of_pieces: bool = True
+
+
+Level = Small | Large
+
+
+class HeuristicBuilder:
+    """Adds to the heuristic a level at a time, and keeps the parts that do best on samples."""
+
+    def __init__(self, job: Job, packing: Packing, memory: float) -> None:
+        """`memory` is the most bytes that building one level may take."""
+        self.task = job.task
         self.packing = packing
-        self.costs = costs_of(task)
-        self.abstractor = Abstractor(task)
-        self.task = task
+        self.memory = memory
+        self.costs = costs_of(self.task)
+        self.abstractor = Abstractor(self.task)
+        self.large_sums = LargeSums(job, packing, self.abstractor)
+        self.large_tables = cache(self._large_tables)
         self.rng = random.Random(0)
-        self.potential = potential_for(task, self.costs)
-        self.partitions = [CostPartition({}, self.potential)] if self.potential else []
+        self.potential: Potential | None = None
+        self.parts: list[Part] = []
         """The best so far."""
         self.systems: dict[object, TransitionSystem] = {}
         """The transition systems in use, and those just built, by their value maps."""
         self.projections_help = True
+        self.large_tables_help = {True: True, False: True}
+        """By `Large.of_pieces`: whether the last such level was of any use."""
+        self.large_entries = 0
         self.levels_built = 0
         self.work_left = 0
 
-    def improve(self, level: Level, samples: Batch) -> None:
-        """Build larger databases, and keep the partitions that estimate the samples highest."""
-        selector = PartitionSelector(self.packing, self.costs, samples)
-        for partition in self.partitions:
-            selector.offer(partition)
+    @property
+    def has_only_large_tables(self) -> bool:
+        """Whether large pattern databases have put all the small ones out of use."""
+        return not self.systems and any(isinstance(part, LargeSum) for part in self.parts)
+
+    def may_gain_from(self, level: Level) -> bool:
+        """Whether a level fits the memory, and may be better than what the earlier levels gave."""
+        if isinstance(level, Small):
+            return not self.has_only_large_tables and self.bytes_to_build(level) <= self.memory
+        suits = self.large_tables_help[level.of_pieces] and (
+            level.of_pieces or self.projections_help
+        )
+        return suits and self.large_entries < self.bytes_to_build(level) <= self.memory
+
+    def bytes_to_build(self, level: Level) -> int:
+        if isinstance(level, Small):
+            return BYTES_PER_TRANSITION * level.work
+        return sum(table.numbering.size for table in self.large_tables(level))
+
+    def improve(self, level: Level, samples: Rows) -> Iterator[str]:
+        """Build a level, and yield lines of progress."""
+        selector = PartSelector(self.packing, self.costs, samples)
+        for part in self.parts:
+            if isinstance(level, Small) or isinstance(part, CostPartition):
+                selector.offer(part)  # one level's large databases replace another's
+        if isinstance(level, Large):
+            yield from self._add_large(selector, level)
+        elif level.most_states:
+            yield f"building pattern databases of up to {level.most_states:,} states"
+            self._add_small(selector, level)
+        else:
+            self.potential = potential_for(self.task, self.costs)
+            self.parts = [CostPartition({}, self.potential)] if self.potential else []
+
+    def _large_tables(self, level: Large) -> list[LargeTable]:
+        choose = self.large_sums.of_pieces if level.of_pieces else self.large_sums.of_projections
+        return choose(level.most_entries)
+
+    def _add_large(self, selector: PartSelector, level: Large) -> Iterator[str]:
+        for large_sum in (yield from self.large_sums.build(self.large_tables(level))):
+            selector.offer(large_sum)
+        self._keep(selector)
+        helps = any(isinstance(part, LargeSum) for part in self.parts)
+        self.large_tables_help[level.of_pieces] = helps
+        self.large_entries = self.bytes_to_build(level) if helps else 0
+
+    def _add_small(self, selector: PartSelector, level: Small) -> None:
         by_types = self._offer_piece_types(selector, level)
         self._keep(selector)
         # Piece types are few and quick to try, so at the first level they are tried alone.
@@ -63,7 +129,7 @@ class HeuristicBuilder:
             self._keep(selector)
             self.projections_help = by_projections >= by_types
 
-    def _offer_piece_types(self, selector: PartitionSelector, level: Level) -> float:
+    def _offer_piece_types(self, selector: PartSelector, level: Small) -> float:
         """Offer abstractions by piece type. Returns their best mean estimate."""
         groupings = PieceTypes(self.task).groupings(level.most_states, self.rng)
         means = [0.0]
@@ -77,7 +143,7 @@ class HeuristicBuilder:
                 break
         return max(means)
 
-    def _offer_projections(self, selector: PartitionSelector, level: Level) -> float:
+    def _offer_projections(self, selector: PartSelector, level: Small) -> float:
         """Offer projections. Returns their best mean estimate without the potential."""
         projections = Projections(self.task)
         singles = next(self._build([projections.singles()], level))
@@ -89,13 +155,14 @@ class HeuristicBuilder:
         selector.offer_greedy_orders(everything, self.potential, ORDERING * level.work)
         return max(means)
 
-    def _keep(self, selector: PartitionSelector) -> None:
-        self.partitions = selector.best()
-        used = {system for partition in self.partitions for system in partition.distances}
+    def _keep(self, selector: PartSelector) -> None:
+        self.parts = selector.best()
+        partitions = [part for part in self.parts if isinstance(part, CostPartition)]
+        used = {system for partition in partitions for system in partition.distances}
         self.systems = {key: system for key, system in self.systems.items() if system in used}
 
     def _build(
-        self, lists: Iterable[list[ValueMaps]], level: Level
+        self, lists: Iterable[list[ValueMaps]], level: Small
     ) -> Iterator[list[TransitionSystem]]:
         """Build lists until the budget is spent. The last may overrun it by as much again."""
         self.work_left = level.work
@@ -105,7 +172,7 @@ class HeuristicBuilder:
             if self.work_left <= 0:
                 return
 
-    def _system(self, value_maps: ValueMaps, level: Level) -> TransitionSystem | None:
+    def _system(self, value_maps: ValueMaps, level: Small) -> TransitionSystem | None:
         key = tuple(value_maps.items())
         if key in self.systems:
             return self.systems[key]

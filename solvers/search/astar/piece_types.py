@@ -7,19 +7,21 @@ merging of values gives a valid abstraction.
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
-from math import comb
+from math import comb, prod
 from typing import NamedTuple
 
 from saitan.models.task import Action, Task
 from saitan.solvers.search.astar.abstraction import ValueMaps
+from saitan.solvers.search.astar.numbering import Fact
 from saitan.solvers.search.astar.transition_system import MAX_BITS
 from saitan.solvers.search.copies import changes_of
 
-Fact = tuple[int, int]
 FAR = 100  # the distance between cells that no moves join
 SHUFFLES = 30
+MANY_SHUFFLES = 100
 
 
 class PieceType(NamedTuple):
@@ -29,6 +31,9 @@ class PieceType(NamedTuple):
     pieces: int
     goal_cells: tuple[int, ...]
     """The cells that it must occupy in the goal."""
+
+
+Grouping = tuple[tuple[PieceType, ...], ...]
 
 
 class PieceTypes:
@@ -84,24 +89,42 @@ class PieceTypes:
         """
         if not self.types:
             return
-        found = {self._random_grouping(most_states, rng) for _ in range(SHUFFLES)}
+        fits = partial(self._has_few_placements, most_states)
+        found = {self._random_grouping(self.types, fits, rng) for _ in range(SHUFFLES)}
         used: set[tuple[PieceType, ...]] = set()
-        for groups in sorted(found, key=lambda groups: (len(groups), self._spread(groups), groups)):
+        for groups in sorted(found, key=self._rank):
             if used.isdisjoint(groups):
                 used.update(groups)
-                yield [self._value_maps(group) for group in groups]
+                yield [self.value_maps(group) for group in groups]
+
+    def numbered_grouping(self, most_entries: int) -> Grouping:
+        """The best groups of the pieces that have no twin, for tables with a digit for each."""
+        single = [piece_type for piece_type in self.types if piece_type.pieces == 1]
+
+        def fits(group: Sequence[PieceType]) -> bool:
+            return prod(len(piece_type.facts) for piece_type in group) <= most_entries
+
+        rng = random.Random(0)
+        found = {self._random_grouping(single, fits, rng) for _ in range(MANY_SHUFFLES)}
+        return min(found, key=self._rank)
+
+    def _rank(self, groups: Grouping) -> tuple[int, int, Grouping]:
+        return len(groups), self._spread(groups), groups
 
     def _random_grouping(
-        self, most_states: int, rng: random.Random
-    ) -> tuple[tuple[PieceType, ...], ...]:
-        left = [piece_type for piece_type in self.types if self._fits([piece_type], most_states)]
+        self,
+        types: Sequence[PieceType],
+        fits: Callable[[Sequence[PieceType]], bool],
+        rng: random.Random,
+    ) -> Grouping:
+        left = [piece_type for piece_type in types if fits([piece_type])]
         rng.shuffle(left)
         groups = []
         while left:
             group = [left.pop()]
             while left:
                 nearest = min(left, key=lambda new: sum(self._distance(new, old) for old in group))
-                if not self._fits([*group, nearest], most_states):
+                if not fits([*group, nearest]):
                     break
                 left.remove(nearest)
                 group.append(nearest)
@@ -114,7 +137,7 @@ class PieceTypes:
     def _spread(self, groups: Sequence[Sequence[PieceType]]) -> int:
         return sum(self._distance(*pair) for group in groups for pair in combinations(group, 2))
 
-    def _fits(self, group: Sequence[PieceType], most_states: int) -> bool:
+    def _has_few_placements(self, most_states: int, group: Sequence[PieceType]) -> bool:
         """Whether the group has few enough placements, and an abstract state fits in one word."""
         values = Counter(v for piece_type in group for v, _ in piece_type.facts)
         states = 1
@@ -129,7 +152,7 @@ class PieceTypes:
         bits = sum(count.bit_length() for count in values.values())
         return states <= most_states and bits <= MAX_BITS
 
-    def _value_maps(self, group: Sequence[PieceType]) -> ValueMaps:
+    def value_maps(self, group: Sequence[PieceType]) -> ValueMaps:
         """Each fact of the group keeps a value of its own. A cell's other values are merged."""
         kept: defaultdict[int, list[int]] = defaultdict(list)
         for v, x in sorted(fact for piece_type in group for fact in piece_type.facts):

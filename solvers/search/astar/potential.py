@@ -12,8 +12,8 @@ import numpy as np
 
 from saitan.models.task import Task
 from saitan.solvers.search.astar.transition_system import Costs
+from saitan.solvers.search.kernels.estimates import SCALE as SCALE
 
-SCALE = 2520  # keeps fractions down to tenths exact
 HEAVIEST = 2**58  # so that no sum overflows
 
 
@@ -57,7 +57,9 @@ def verified(task: Task, costs: Costs, weights: list[list[int]]) -> Potential | 
         drop += sum(falls.values())
         saturated_costs.append(-(-drop // SCALE))
     variables = range(len(task.variables))
-    goal_weight = sum(highest(v, task.goal.get(v, task.domain(v))) for v in variables)
+    goal_weight = max(
+        sum(highest(v, goal.get(v, task.domain(v))) for v in variables) for goal in task.goals
+    )
     start_weight = sum(weights[v][x] for v, x in enumerate(task.start))
     potential = Potential(weights, goal_weight, np.array(saturated_costs, np.int64))
     if start_weight <= goal_weight or (potential.saturated_costs > costs).any():

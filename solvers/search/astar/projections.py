@@ -18,7 +18,8 @@ class Projections:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.sizes = [len(variable.values) for variable in task.variables]
-        self.goals = [v for v, allowed in task.goal.items() if len(allowed) < self.sizes[v]]
+        asked = (test for goal in task.goals for test in goal.items())
+        self.goals = list(dict.fromkeys(v for v, allowed in asked if len(allowed) < self.sizes[v]))
         self.needs: list[Counter[int]] = [Counter() for _ in task.variables]
         """For each variable, the others that its actions read or set, and how often."""
         self.setters: Counter[int] = Counter()

@@ -6,17 +6,16 @@ from numpy.typing import NDArray
 from saitan.models.task import Task
 from saitan.solvers.search.astar.abstraction import NO_LABEL, Abstraction, TooLargeError
 from saitan.solvers.search.expander import Expander
-from saitan.solvers.search.packed import Matcher, Packing
+from saitan.solvers.search.kernels.distances import INFINITE, Edges, greatest_drops, relax
+from saitan.solvers.search.kernels.state_set import FIRST
+from saitan.solvers.search.matching import matcher, matches
+from saitan.solvers.search.packing import Packing
 from saitan.solvers.search.reverse_graph import ReverseGraph
-from saitan.solvers.search.stateset import FIRST, StateSet
+from saitan.solvers.search.state_set import StateSet
 
 Costs = NDArray[np.int64]
 
-MAX_BITS = 63  # an abstract state is looked up as one signed word
-INFINITE = 2**60
-"""The distance of a state from which the goal cannot be reached."""
-MAX_DISTANCE = 2**40
-"""Distances and costs are capped at this. They stay consistent, and sums cannot overflow."""
+MAX_BITS = 63  # an abstract state is looked up as one word, which must not be negative
 
 
 def costs_of(task: Task) -> Costs:
@@ -28,65 +27,51 @@ class TransitionSystem:
 
     def __init__(self, abstraction: Abstraction, most_moves: int) -> None:
         self.abstraction = abstraction
-        self.packing = Packing(abstraction.task)
-        self.states = StateSet(self.packing.words)
+        task = abstraction.task
+        self.packing = Packing(task)
         if self.packing.words > 1 or sum(field.bits for field in self.packing.fields) > MAX_BITS:
             raise TooLargeError
-        origins, targets, actions = self._explore(most_moves)
-        self.moves = ReverseGraph(
-            origins, targets, abstraction.variant_labels.take(actions), self.states.end
-        )
-        goal = Matcher(self.packing, [abstraction.task.goal])
-        self.goals = FIRST + np.flatnonzero(
-            goal.any(self.states.states[:, FIRST : self.states.end])
-        )
+        seen = StateSet(self.packing)
+        origins, targets, actions = self._explore(seen, most_moves)
+        self.states = seen.states.copy()
+        """By number. Row 0 is not a state."""
+        graph = ReverseGraph(origins, targets, abstraction.variant_labels[actions], seen.end)
+        self.edges = Edges(np.append(graph.firsts, len(origins)), graph.origins, graph.labels)
+        goals = matcher(task, self.packing, task.goals)
+        self.goals = FIRST + np.flatnonzero(matches(goals, self.states[FIRST:]))
         self.relevant_actions = np.flatnonzero(abstraction.labels != NO_LABEL)
         self.relevant_labels = abstraction.labels[self.relevant_actions]
 
-    def _explore(self, most_moves: int) -> list[NDArray[np.int32]]:
+    def _explore(self, seen: StateSet, most_moves: int) -> list[NDArray[np.int32]]:
         """Each move's origin, target and action."""
         task = self.abstraction.task
-        states = self.states
         expander = Expander(task, self.packing, task.actions)
-        states.add(self.packing.pack([task.start]), np.zeros(1, np.intp))
+        seen.add(self.packing.pack([task.start]))
         found = []
         moves = 0
         begin = FIRST
-        while begin < states.end:
-            end = min(begin + expander.chunk, states.end)
-            origins, actions, after = expander.expand(states.states[:, begin:end])
-            origins += begin
-            found.append((origins, states.add(after, origins), actions))
-            moves += len(origins)
-            if moves > most_moves:
-                raise TooLargeError
+        while begin < seen.end:
+            end = seen.end
+            for origins, actions, after in expander.expand(seen.states[begin:end]):
+                found.append(np.array([begin + origins, seen.add(after), actions], np.int32))
+                moves += len(origins)
+                if moves > most_moves:
+                    raise TooLargeError
             begin = end
-        return [np.concatenate(parts, dtype=np.int32) for parts in zip(*found, strict=True)]
+        return list(np.hstack(found))
 
     @property
     def size(self) -> int:
-        return len(self.moves.origins)
+        return len(self.edges.origins)
 
     def distances(self, costs: Costs) -> Costs:
         """Each state's least cost to a goal, if the Task's actions have these costs."""
         cheapest = np.full(len(self.abstraction.task.actions), INFINITE)
         np.minimum.at(cheapest, self.relevant_labels, costs[self.relevant_actions])
-        distances = np.full(self.states.end, INFINITE)
+        distances = np.full(len(self.states), INFINITE)
         distances[self.goals] = 0
-        is_lowered = np.zeros(self.states.end, bool)
-        lowered = self.goals
-        while len(lowered):  # Bellman-Ford: relax the moves into the states that changed
-            counts, moves = self.moves.into(lowered)
-            offers = np.repeat(distances.take(lowered), counts)
-            offers += cheapest.take(self.moves.labels.take(moves))
-            np.minimum(offers, MAX_DISTANCE, out=offers)
-            origins = self.moves.origins.take(moves)
-            better = np.flatnonzero(offers < distances.take(origins))
-            origins = origins.take(better)
-            np.minimum.at(distances, origins, offers.take(better))
-            is_lowered[origins] = True
-            lowered = np.flatnonzero(is_lowered)
-            is_lowered[lowered] = False
+        queue = np.empty(len(distances), np.int64)
+        relax(self.edges, cheapest, distances, queue, np.empty(len(distances), np.uint8))
         return distances
 
     def saturated_costs(self, distances: Costs) -> Costs:
@@ -94,12 +79,9 @@ class TransitionSystem:
 
         That is its *saturated cost*: the least that keeps them consistent. It may be negative.
         """
-        after = np.repeat(distances, self.moves.counts)
-        drops = distances.take(self.moves.origins) - after
-        drops[after == INFINITE] = -INFINITE  # a move into a dead end needs no cost
-        most = np.full(len(self.abstraction.task.actions), -INFINITE)
-        np.maximum.at(most, self.moves.labels, drops)
-        most[most == -INFINITE] = 0
+        drops = np.full(len(self.abstraction.task.actions), -INFINITE)
+        greatest_drops(self.edges, distances, drops)
+        drops[drops == -INFINITE] = 0
         saturated_costs = np.zeros(len(self.abstraction.labels), np.int64)
-        saturated_costs[self.relevant_actions] = most.take(self.relevant_labels)
+        saturated_costs[self.relevant_actions] = drops[self.relevant_labels]
         return saturated_costs

@@ -9,16 +9,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from saitan.solvers.search.census.messages import Distances, Route, Status
+from saitan.solvers.search.census.messages import Distances, Status
 from saitan.solvers.search.census.space import (
-    POSITIONS_SHOWN,
     START,
     UNKNOWN,
     MoveFinder,
     Moves,
+    Nodes,
     Space,
+    routes_through,
 )
-from saitan.solvers.search.packed import Indices
 from saitan.solvers.search.reverse_graph import ReverseGraph
 
 INFINITE = 2**62
@@ -33,13 +33,10 @@ def goal_distances(space: Space) -> Iterator[Status | Distances]:
         distance, states = search.settle_nearest()
         if states:
             histogram.append((distance, states))
-            yield Status(f"{distance} from the goal, of {space.end - START:,} states")
+            yield Status(f"{distance} from the goal")
     greatest, _ = histogram[-1]
-    routes = []
-    for state in np.flatnonzero(search.distances == greatest)[:POSITIONS_SHOWN].tolist():
-        path = space.path_to(state)
-        whole = path + search.path_after(state)
-        routes.append(Route(space.plan_along(path), space.plan_along(whole)))
+    hardest = map(int, np.flatnonzero(search.distances == greatest))
+    routes = routes_through(space, hardest, search.path_after)
     space.check(found_goal=True)
     yield Distances(histogram, search.distances.item(START), routes)
 
@@ -48,7 +45,8 @@ class _BackwardSearch:
     """For each state, the least known cost to a goal, and the next state on that path."""
 
     def __init__(self, space: Space) -> None:
-        goals = np.concatenate([space.goals(space.layer(depth)) for depth in range(space.depth)])
+        goals = space.goals(range(START, space.end))
+        self.space = space
         self.moves_into = space.inverse() or _stored_inverse(space)
         self.distances = np.full(space.end, INFINITE)
         self.distances[goals] = 0
@@ -67,7 +65,7 @@ class _BackwardSearch:
             bucket.clear()
             # A state whose distance has fallen since it was put here is already settled.
             states = states[self.distances.take(states) == distance]
-            settled += len(states)
+            settled += self.space.positions_in(states)
             for moves in self.moves_into(states):
                 self._relax(distance, moves)
         del self.buckets[distance]
@@ -101,7 +99,7 @@ def _stored_inverse(space: Space) -> MoveFinder:
     all_origins, all_targets, all_costs = np.concatenate(list(batches), axis=1)
     graph = ReverseGraph(all_origins, all_targets, all_costs, space.end)
 
-    def moves_into(states: Indices) -> Iterator[Moves]:
+    def moves_into(states: Nodes) -> Iterator[Moves]:
         for begin in range(0, len(states), CHUNK):
             chunk = states[begin : begin + CHUNK]
             counts, edges = graph.into(chunk)

@@ -1,15 +1,15 @@
 """What the census is asked, and what it reports. Each message states only what is established."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
-from saitan.models.puzzle import Puzzle
-from saitan.models.task import Task
 from saitan.solvers.engine import Plan
 
+Subject = TypeVar("Subject")
 
-class Request(NamedTuple):
-    subject: Task | Puzzle[Any]
+
+class Request(NamedTuple, Generic[Subject]):
+    subject: Subject
     """A Task, or a puzzle whose plain rules are to be searched."""
     plans: int
     """How many shortest plans to list. With 0 they are not counted either."""
@@ -17,6 +17,8 @@ class Request(NamedTuple):
     """Stop once the shortest plans are counted and listed, and report no layers."""
     hardest: bool = False
     """Also find each state's distance to the goal."""
+    memory_mb: float = 4096
+    cores: int = 1
 
 
 class Status(NamedTuple):
@@ -25,6 +27,12 @@ class Status(NamedTuple):
     line: str
     lower_bound: int = 0
     """No plan has fewer moves."""
+
+
+class Symmetric(NamedTuple):
+    """The number of symmetries that the search uses, with the identity."""
+
+    order: int
 
 
 class Layer(NamedTuple):
@@ -71,4 +79,4 @@ class Distances(NamedTuple):
     hardest: Sequence[Route]
 
 
-Message = Status | Layer | Shortest | MorePlans | Farthest | Distances
+Message = Status | Symmetric | Layer | Shortest | MorePlans | Farthest | Distances

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from saitan.models.puzzle import Puzzle
-from saitan.solvers.search.census.space import START, UNKNOWN, Moves, Space
-from saitan.solvers.search.packed import Indices
+from saitan.solvers.search.census.messages import Route
+from saitan.solvers.search.census.space import START, UNKNOWN, Moves, Nodes, Space
 
 CHUNK = 2**12  # states whose moves make one batch
 
@@ -21,17 +21,13 @@ class RulesSpace(Space):
         self.positions: list[Hashable] = [None, puzzle.plain.start]
         """By number."""
         self.parents = [UNKNOWN, UNKNOWN]
-        self.bounds = [START, self.end]
+        self.bounds = [START, START + 1]
         """Layer d is numbered from `bounds[d]` up to `bounds[d + 1]`."""
         self.move_between = cache(self._move_between)
 
     @property
     def depth(self) -> int:
         return len(self.bounds) - 2
-
-    @property
-    def end(self) -> int:
-        return len(self.positions)
 
     def grow(self) -> None:
         for origin in range(self.bounds[-2], self.bounds[-1]):
@@ -40,30 +36,44 @@ class RulesSpace(Space):
                     self.numbers[after] = len(self.positions)
                     self.positions.append(after)
                     self.parents.append(origin)
-        self.bounds.append(self.end)
+        self.bounds.append(len(self.positions))
 
-    def layer(self, depth: int) -> Indices:
-        return np.arange(self.bounds[depth], self.bounds[depth + 1])
+    def layer(self, depth: int) -> range:
+        return range(self.bounds[depth], self.bounds[depth + 1])
 
-    def goals(self, states: Indices) -> Indices:
+    def goals(self, nodes: range) -> Nodes:
         solved = self.rules.solved
-        return np.array([s for s in states.tolist() if solved(self.positions[s])], np.intp)
+        return np.array([node for node in nodes if solved(self.positions[node])], np.int64)
 
-    def moves_from(self, states: Indices) -> Iterator[Moves]:
+    def moves_from(self, nodes: Nodes) -> Iterator[Moves]:
         rules = self.rules
-        for begin in range(0, len(states), CHUNK):
+        for begin in range(0, len(nodes), CHUNK):
             found: list[int] = []
-            for origin in states[begin : begin + CHUNK].tolist():
+            for origin in nodes[begin : begin + CHUNK].tolist():
                 for move, after in rules.moves(self.positions[origin]):
                     cost = rules.cost(move) if rules.has_costs else 1
                     found += origin, self.numbers.get(after, UNKNOWN), cost
-            yield Moves(*np.array(found, np.intp).reshape(-1, 3).T)
+            yield Moves(*np.array(found, np.int64).reshape(-1, 3).T)
 
-    def parent(self, state: int) -> int:
-        return self.parents[state]
+    def successors(self, nodes: Nodes) -> Iterator[tuple[Nodes, Nodes]]:
+        for origins, targets, _ in self.moves_from(nodes):
+            _, firsts = np.unique(origins << 32 | targets, return_index=True)
+            distinct = np.sort(firsts)
+            yield origins[distinct], targets[distinct]
 
-    def plan_along(self, path: Sequence[int]) -> list[str]:
-        return [self.move_between(origin, target) for origin, target in pairwise(path)]
+    def path_to(self, node: int) -> list[int]:
+        path = []
+        while node != UNKNOWN:
+            path.append(node)
+            node = self.parents[node]
+        return path[::-1]
+
+    def plans_along(self, path: Sequence[int]) -> Iterator[list[str]]:
+        yield [self.move_between(origin, target) for origin, target in pairwise(path)]
+
+    def routes(self, path: Sequence[int], stop: int) -> Iterator[Route]:
+        for plan in self.plans_along(path):
+            yield Route(plan[:stop], plan)
 
     def _move_between(self, origin: int, target: int) -> str:
         moves = self.rules.moves(self.positions[origin])

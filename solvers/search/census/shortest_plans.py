@@ -1,29 +1,28 @@
-"""Count and list the shortest plans. Two plans differ if they pass through different states.
+"""Count and list the shortest plans. Two plans differ if they pass through different positions.
 
-A shortest plan has one state in each layer. So, working back from the goals, a state is on a
-shortest plan if it has a move to such a state in the next layer, and its number of ways to finish
-is the sum of theirs.
+A shortest plan has one position in each layer. So, working back from the goals, a position's number
+of ways to finish is the sum of those of its successors in the next layer. Symmetric positions have
+equally many, so one position of each node is enough.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 
 import numpy as np
 
 from saitan.solvers.search.census.messages import MorePlans, Shortest
-from saitan.solvers.search.census.space import START, Moves, Space
-from saitan.solvers.search.packed import Indices
+from saitan.solvers.search.census.space import START, Space
 
 PLANS_PER_MESSAGE = 50
+CHUNK = 2**14  # nodes
 
 
-def shortest_plans(space: Space, goals: Indices, wanted: int) -> Iterator[Shortest | MorePlans]:
-    """The count, and the first `wanted` plans. `goals` are the nearest, in the last layer."""
+def shortest_plans(space: Space, wanted: int) -> Iterator[Shortest | MorePlans]:
+    """The count, and the first `wanted` plans. The space's last layer has the nearest goals."""
     space.check(found_goal=True)  # counting would fail on positions that have changed
-    layers, count = _count(space, goals)
-    plans = map(space.plan_along, islice(_paths(space, layers), wanted))
+    count, onward = _count(space)
+    plans = islice(chain.from_iterable(map(space.plans_along, _paths(onward))), wanted)
     first = next(plans)
     space.check(found_goal=True)
     yield Shortest(space.depth, count, first)
@@ -31,53 +30,32 @@ def shortest_plans(space: Space, goals: Indices, wanted: int) -> Iterator[Shorte
         yield MorePlans(more)
 
 
-def _count(space: Space, goals: Indices) -> tuple[list[Indices], int]:
-    """The states of each layer that are on a shortest plan, and the number of such plans."""
-    on_a_plan = np.zeros(space.end, bool)
-    layers = [goals]
-    ways = dict.fromkeys(goals.tolist(), 1)
-    for depth in reversed(range(space.depth)):
-        on_a_plan[layers[-1]] = True
-        earlier_ways: defaultdict[int, int] = defaultdict(int)
-        for origins, targets, _ in _candidate_moves(space, space.layer(depth), layers[-1]):
-            is_useful = on_a_plan[targets]
-            edges = zip(origins[is_useful].tolist(), targets[is_useful].tolist(), strict=True)
-            for origin, target in set(edges):  # two moves between the same states count once
-                earlier_ways[origin] += ways[target]
-        ways = earlier_ways
-        layers.append(np.array(sorted(ways)))
-    return layers[::-1], ways[START]
+def _count(space: Space) -> tuple[int, dict[int, list[int]]]:
+    """The number of shortest plans, and for each node on one, the nodes that can come next."""
+    last = space.layer(space.depth)
+    firsts = np.array([space.layer(depth).start for depth in range(space.depth + 1)])
+    ways = dict.fromkeys(space.goals(last).tolist(), 1)
+    onward = defaultdict(list)
+    for end in range(last.start, START, -CHUNK):
+        steps: list[tuple[int, int]] = []
+        for origins, targets in space.successors(np.arange(max(START, end - CHUNK), end)):
+            is_deeper = targets >= firsts[firsts.searchsorted(origins, side="right")]
+            steps += zip(origins[is_deeper].tolist(), targets[is_deeper].tolist(), strict=True)
+        for origin, target in reversed(steps):
+            if target in ways:
+                ways[origin] = ways.get(origin, 0) + ways[target]
+                onward[origin].append(target)
+    return ways[START], onward
 
 
-def _candidate_moves(space: Space, layer: Indices, wanted: Indices) -> Iterator[Moves]:
-    """Moves out of a layer. They include all those that lead to the wanted states."""
-    moves_into = space.inverse() if len(wanted) < len(layer) else None
-    if moves_into is None:
-        yield from space.moves_from(layer)
-        return
-    for origins, targets, costs in moves_into(wanted):
-        in_layer = (layer[0] <= origins) & (origins <= layer[-1])
-        yield Moves(origins[in_layer], targets[in_layer], costs[in_layer])
-
-
-def _paths(space: Space, layers: Sequence[Indices]) -> Iterator[list[int]]:
-    """Depth first, in the order of each state's moves. Plans can be too long for recursion."""
-
-    @cache
-    def successors(state: int, depth: int) -> list[int]:
-        following = layers[depth + 1]
-        if len(following) == 1:
-            return [following.item()]
-        targets = np.concatenate([moves.targets for moves in space.moves_from(np.array([state]))])
-        nearest = following.take(following.searchsorted(targets), mode="clip")
-        return list(dict.fromkeys(targets[nearest == targets].tolist()))
-
+def _paths(onward: Mapping[int, list[int]]) -> Iterator[list[int]]:
+    """Depth first, in the order of each node's moves. Plans can be too long for recursion."""
     path: list[int] = []
     stack = [(START, 0)]
     while stack:
-        state, depth = stack.pop()
-        path[depth:] = [state]
-        if len(path) == len(layers):
-            yield list(path)
+        node, depth = stack.pop()
+        path[depth:] = [node]
+        if node in onward:
+            stack += [(after, depth + 1) for after in dict.fromkeys(onward[node])]
         else:
-            stack += [(after, depth + 1) for after in reversed(successors(state, depth))]
+            yield list(path)

@@ -1,101 +1,106 @@
 """The state space of a Task, on packed states."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
-from saitan.models.task import Task
-from saitan.solvers.search import bfs
-from saitan.solvers.search.census.bidirectional import extend_to_goal
-from saitan.solvers.search.census.messages import Status
-from saitan.solvers.search.census.space import MoveFinder, Moves, Space
-from saitan.solvers.search.inverse_actions import inverse_actions
-from saitan.solvers.search.multi_step import MoveExpander, move_expander
-from saitan.solvers.search.packed import Batch, Indices, Matcher, Packing
+from saitan.solvers.search.bidirectional import Graph
+from saitan.solvers.search.census.class_sizes import states_in
+from saitan.solvers.search.census.messages import Route
+from saitan.solvers.search.census.narrowing import layers_before, side_of
+from saitan.solvers.search.census.space import UNKNOWN, MoveFinder, Moves, Nodes, Space
+from saitan.solvers.search.classes import Classes
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.kernels.compiler import Rows
+from saitan.solvers.search.matching import matches
+from saitan.solvers.search.side import Side
+
+FEW_NODES = 4096  # storing their moves is quicker than building the inverse actions
 
 
 class TaskSpace(Space):
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self.packing = Packing(task)
-        self.side = bfs.forward_side(task, self.packing)
-        self.goal = Matcher(self.packing, [task.goal])
-        self.costs = None
-        """Each action's cost, or None if every move costs 1, as a move in steps does."""
-        if task.has_costs and not task.moves_in_steps:
-            self.costs = np.array([action.cost for action in task.actions], np.intp)
-        self.pruned_layers: dict[int, Indices] = {}
-        """By depth, the layers of which only the states on shortest plans are left."""
+    """`moves_from` and `inverse` look nodes up, so for those the side's set must not be dense."""
+
+    def __init__(self, graph: Graph, side: Side) -> None:
+        self.graph = graph
+        self.task = graph.task
+        self.side = side
+        self.classes = side.classes
 
     @property
     def depth(self) -> int:
         return self.side.depth
 
-    @property
-    def end(self) -> int:
-        return self.side.seen.end
-
     def grow(self) -> None:
-        for _ in self.side.grow():
-            pass
+        depth = self.depth
+        while self.depth == depth:
+            self.side.grow(self.graph.nothing, widest=0)
 
-    def layer(self, depth: int) -> Indices:
-        if depth in self.pruned_layers:
-            return self.pruned_layers[depth]
-        layer = self.side.layer(depth)
-        return np.arange(layer.start, layer.stop)
+    def layer(self, depth: int) -> range:
+        return self.side.layer(depth)
 
-    def goals(self, states: Indices) -> Indices:
-        return states[self.goal.any(self._packed(states))]
+    def positions_in(self, nodes: range | Nodes) -> int:
+        return states_in(self.classes, self._states(nodes))
 
-    def moves_from(self, states: Indices) -> Iterator[Moves]:
-        return self._expand(self.side.expander, states)
+    def goals(self, nodes: range) -> Nodes:
+        return nodes.start + np.flatnonzero(matches(self.graph.goal.goals, self._states(nodes)))
 
-    def parent(self, state: int) -> int:
-        return self.side.seen.parents.item(state)
+    def narrowed(self, goals: Nodes) -> "TaskSpace":
+        last = self._states(goals)
+        layers = layers_before(self.graph, self.side, self.depth, last, self.graph.backwards)
+        return TaskSpace(self.graph, side_of(self.graph, self.classes, [*layers, last]))
 
-    def plan_along(self, path: Sequence[int]) -> list[int]:
-        return self.side.expander.actions_along(self._packed(np.array(path)))
+    def moves_from(self, nodes: Nodes) -> Iterator[Moves]:
+        return self._expand(self.graph.forwards, nodes)
+
+    def successors(self, nodes: Nodes) -> Iterator[tuple[Nodes, Nodes]]:
+        for places, _, after in self.graph.forwards.expand(self._states(nodes)):
+            targets = self.side.seen.find(self.classes.canonical(after))
+            known = np.flatnonzero(targets != UNKNOWN)
+            _, firsts = np.unique(np.c_[places, after][known], axis=0, return_index=True)
+            distinct = known[np.sort(firsts)]
+            yield nodes[places[distinct]], targets[distinct]
 
     def inverse(self) -> MoveFinder | None:
-        # Inverse actions have no costs, and never lead to a forbidden state, as the start may be.
-        if self.costs is not None or self.task.is_forbidden(self.task.start):
+        # Inverse actions never lead to a forbidden state, as the start may be.
+        if self.task.is_forbidden(self.task.start) or self.end <= FEW_NODES:
             return None
-        is_worth_building = self.side.seen.count > self.side.expander.chunk
-        if not is_worth_building or self.backwards is None:
-            return None
-        return partial(self._moves_into, self.backwards)
+        backwards = self.graph.backwards
+        return None if backwards is None else partial(self._moves_into, backwards)
 
-    @cached_property
-    def backwards(self) -> MoveExpander | None:
-        actions = inverse_actions(self.task)
-        return None if actions is None else move_expander(self.task, self.packing, actions)
+    def path_to(self, node: int) -> list[int]:
+        path: list[int] = self.side.seen.path_to(node).tolist()
+        return path
 
-    def skip_to_goal(self) -> Iterator[Status]:
-        if self.task.is_goal(self.task.start):
-            return
-        search = bfs.Search(self.task, self.packing, self.side, forward_first=0)
-        if search.backward is not None:
-            self.backwards = search.backward.expander
-        while not search.is_exhausted():
-            yield Status(search.in_words(), search.lower_bound())
-            if search.grow() is not None:
-                depth = self.depth
-                self.pruned_layers[depth] = extend_to_goal(search)
-                return
-        self.side.end_layer()  # an empty one
+    def plans_along(self, path: Sequence[int]) -> Iterator[list[int]]:
+        for _, plan in self.graph.forwards.real_paths(self._states(np.array(path)), self.classes):
+            yield plan
 
-    def _moves_into(self, backwards: MoveExpander, states: Indices) -> Iterator[Moves]:
-        for targets, origins, costs in self._expand(backwards, states):
+    def routes(self, path: Sequence[int], stop: int) -> Iterator[Route]:
+        """The images of one real path under the symmetries, one for each position at `stop`."""
+        expander = self.graph.forwards
+        plan_along = partial(expander.plan_along, classes=Classes(self.graph.packing))
+        first, _ = next(expander.real_paths(self._states(np.array(path)), self.classes))
+        paths = [first]
+        seen = {first[stop].tobytes()}
+        for real in paths:
+            yield Route(plan_along(real[: stop + 1]), plan_along(real))
+            for symmetry in self.classes.generators():
+                image = self.classes.mapped(symmetry, real)
+                if image[stop].tobytes() not in seen:
+                    seen.add(image[stop].tobytes())
+                    paths.append(image)
+
+    def _moves_into(self, backwards: Expander, nodes: Nodes) -> Iterator[Moves]:
+        for targets, origins, costs in self._expand(backwards, nodes):
             yield Moves(origins, targets, costs)
 
-    def _expand(self, expander: MoveExpander, states: Indices) -> Iterator[Moves]:
-        for chunk in expander.chunks(0, len(states)):
-            places, actions, after = expander.expand(self._packed(states[chunk]))
-            targets = self.side.seen.find(after).astype(np.intp)
-            costs = np.ones_like(targets) if self.costs is None else self.costs[actions]
-            yield Moves(states[chunk].take(places), targets, costs)
+    def _expand(self, expander: Expander, nodes: Nodes) -> Iterator[Moves]:
+        for places, actions, after in expander.expand(self._states(nodes)):
+            targets = self.side.seen.find(self.classes.canonical(after))
+            yield Moves(nodes[places], targets, expander.actions.costs[actions])
 
-    def _packed(self, states: Indices) -> Batch:
-        return self.side.seen.states.take(states, axis=1)
+    def _states(self, nodes: range | Nodes) -> Rows:
+        states = self.side.seen.states
+        return states[nodes.start : nodes.stop] if isinstance(nodes, range) else states[nodes]

@@ -1,0 +1,98 @@
+"""Classes of symmetric states: a verified Group, arranged for `kernels.canonical`."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from saitan.solvers.search.kernels.canonical import Objects, Symmetries, canonicalise
+from saitan.solvers.search.kernels.compiler import Ints, Rows
+from saitan.solvers.search.packing import Packing, as_rows, firsts_of
+from saitan.solvers.search.symmetry.group import Group, Permutation
+
+NO_SYMMETRY = Group()
+
+
+class Classes:
+    """With the trivial group, each state is a class of its own."""
+
+    def __init__(self, packing: Packing, group: Group = NO_SYMMETRY) -> None:
+        self.packing = packing
+        self.group = group
+        self.order = group.order
+        self.first_facts = firsts_of(packing.sizes)
+        self.variable_of = np.repeat(np.arange(len(packing.sizes)), packing.sizes)
+        """For each fact."""
+        columns = [column for each in group.listed for column in self._image_columns(each)]
+        self.images = packing.sums(columns)
+        self.objects = self._objects()
+        self.symmetries = self.for_a_thread()
+
+    def for_a_thread(self) -> Symmetries:
+        """The kernels' view of the group, with its own room to work in."""
+        keys, order, places = np.zeros((3, len(self.objects.firsts) - 1), np.int64)
+        scratch = np.zeros((2, self.packing.words), np.int64)
+        true_facts = np.zeros(len(self.objects.variables), np.int64)
+        listed = len(self.group.listed)
+        return Symmetries(
+            listed, self.images, self.objects, scratch, true_facts, keys, order, places
+        )
+
+    def canonical(self, states: Rows) -> Rows:
+        """The canonical form of each state."""
+        if self.order > 1:
+            states = states.copy()
+            canonicalise(self.symmetries, states, len(states))
+        return states
+
+    def in_words(self, count: int) -> str:
+        """A number of stored states."""
+        if self.order == 1:
+            return f"{count:,} states"
+        return f"{count:,} classes of states under {self.order:,} symmetries"
+
+    def generators(self) -> Iterator[Permutation]:
+        """Symmetries whose products give the whole group."""
+        yield from self.group.listed
+        for facts, _ in self.group.interchangeable:
+            for row, next_row in pairwise(facts):
+                exchange = np.arange(len(self.variable_of))
+                exchange[row], exchange[next_row] = next_row, row
+                yield exchange
+
+    def mapped(self, symmetry: Permutation, states: Rows) -> Rows:
+        """Each state's image."""
+        facts = symmetry[self.packing.rows(states) + self.first_facts[:-1]]
+        return self.packing.pack(np.sort(facts) - self.first_facts[:-1])
+
+    def _image_columns(self, symmetry: Permutation) -> list[dict[int, Ints]]:
+        """For each word of an image, the bits that each value of each variable puts there."""
+        columns: list[dict[int, Ints]] = [{} for _ in range(self.packing.words)]
+        for v, (first, end) in enumerate(pairwise(self.first_facts)):
+            target = self.variable_of[symmetry[first]]
+            field = self.packing.fields[target]
+            columns[field.word][v] = (symmetry[first:end] - self.first_facts[target]) << field.shift
+        return columns
+
+    def _objects(self) -> Objects:
+        facts = np.full((len(self.variable_of), 3), -1)
+        cells = []
+        rows = [(row, kind.weights) for kind in self.group.interchangeable for row in kind.facts]
+        for number, (row, weights) in enumerate(rows):
+            for column, fact in enumerate(row.tolist()):
+                facts[fact] = number, column, weights[column]
+                v = self.variable_of[fact]
+                field = self.packing.fields[v]
+                value = fact - int(self.first_facts[v])
+                cells.append((field.word, field.others, field.holding(value)))
+        variables = []
+        for v in np.unique(self.variable_of[facts[:, 0] >= 0]):
+            field = self.packing.fields[v]
+            variables.append((field.word, field.shift, field.mask, self.first_facts[v]))
+        return Objects(
+            as_rows(variables, 4),
+            facts,
+            firsts_of(len(kind.facts) for kind in self.group.interchangeable),
+            firsts_of(len(row) for row, _ in rows),
+            as_rows(cells, 3),
+        )
