@@ -2,36 +2,19 @@
 
 import argparse
 import itertools
-import shlex
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import tomlkit
 from batch import exchanges
-from measure import ROOT, SAITAN, Measured, hardware, head, in_turn, ratio, row
+from classics import pancakes, write
+from measure import ROOT, SAITAN, command_line, hardware, head, in_turn, ratio, row
 
 PUZZLES = (
     "shogi-swap shogi-mino shogi-yagura anaguma.toml open-board.toml shogi-edo tetsu.toml guarini "
     "eleventh-hour.toml klotski rush-hour century.toml eight-puzzle bridge.toml hanoi:3 hanoi:8 "
     "hanoi:12 hanoi-tricolor:2 hanoi-4peg:8 hanoi-cyclic:5"
 )
-
-
-def pancakes(stack: tuple[int, ...]) -> dict[str, object]:
-    """A puzzle whose moves copy values."""
-    places = [f"p{i}" for i in range(len(stack))]
-    flips = [
-        {"name": f"flip {k}", "then": {places[i]: {"copy": places[k - 1 - i]} for i in range(k)}}
-        for k in range(2, len(stack) + 1)
-    ]
-    return {
-        "kind": "task",
-        "variables": {place: sorted(stack) for place in places},
-        "actions": flips,
-        "start": dict(zip(places, stack, strict=True)),
-        "goal": dict(zip(places, sorted(stack), strict=True)),
-    }
 
 
 def commands(folder: Path) -> Iterator[tuple[str, list[object]]]:
@@ -43,22 +26,14 @@ def commands(folder: Path) -> Iterator[tuple[str, list[object]]]:
         "60 stacks of pancakes": map(pancakes, list(itertools.permutations(range(5)))[::2]),
     }
     for name, puzzles in batches.items():
-        files = []
-        for number, keys in enumerate(puzzles):
-            files.append(folder / f"{name} {number}.toml")
-            files[-1].write_text(tomlkit.dumps(keys), "utf-8")
+        files = [write(keys, folder / f"{name} {n}.toml") for n, keys in enumerate(puzzles)]
         yield f"a batch of {name}", ["batch", *files]
-
-
-def provers(run: Measured) -> str:
-    engines = run.json["engines"]
-    return ", ".join(name for name in engines if engines[name]["status"] == "optimal")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "other", nargs="?", type=shlex.split, help="such as ../old/.venv/bin/saitan"
+        "other", nargs="?", type=command_line, help="such as ../old/.venv/bin/saitan"
     )
     parser.add_argument("--only", default="", help="run just the rows whose names have this text")
     parser.add_argument("--repeats", type=int, default=3)
@@ -72,7 +47,7 @@ def main() -> None:
                 continue
             each = {str(n): [*program, *words, "--json"] for n, program in enumerate(programs)}
             ours, *others = in_turn(each, 300, args.repeats).values()
-            cells = [name, ours.json["length"], provers(ours), f"{ours.seconds:.2f}"]
+            cells = [name, ours.json["length"], ours.provers, f"{ours.seconds:.2f}"]
             for theirs in others:
                 if ours.json["cost"] != theirs.json["cost"]:
                     raise SystemExit(f"{name}: the answers differ")
