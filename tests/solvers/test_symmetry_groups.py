@@ -9,7 +9,7 @@ from math import factorial, prod
 
 import numpy as np
 import pytest
-from copying import exactly, lights_out, variables
+from copying import copy, exactly, lights_out, variables
 from oracles import all_states
 from symmetric import FLAWS, map_state, near_symmetric, orbit, planted_tasks, renumbered
 
@@ -235,12 +235,20 @@ def test_a_second_name_for_an_action_counts():
 
 def test_a_symmetry_keeps_at_rest():
     both = exactly([0, 0])
-    task = Task(variables([2, 2]), (), (0, 0), both, at_rest=both)
+    steps = tuple(Action(f"leave {v}", both, {v: 1}) for v in (0, 1))
+    task = Task(variables([2, 2]), steps, (0, 0), both, at_rest=both)
     group = find_group(task, keep_start=True)
     lopsided = replace(task, at_rest=ON_0)
     assert (group.order, find_group(lopsided, keep_start=True).order) == (2, 1)
     with pytest.raises(NotASymmetryError):
         verify(lopsided, group, keep_start=True)
+
+
+def test_a_symmetry_that_fixes_every_reachable_state_is_not_listed():
+    """Two lamps switch together. To exchange them matters only if they start unlike."""
+    switch = Action("switch", {}, {}, conditional=(*copy(0, 0, [1, 0]), *copy(1, 1, [1, 0])))
+    tasks = [Task(variables([2, 2]), (switch,), (0, x), exactly([1, 1])) for x in (0, 1)]
+    assert [find_group(task, keep_start=False).order for task in tasks] == [1, 2]
 
 
 def test_constants_and_an_empty_task_have_no_symmetry():

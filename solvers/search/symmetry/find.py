@@ -1,7 +1,5 @@
 """Find a group of a Task's symmetries. Nothing here is trusted: `verify` checks the result."""
 
-from contextlib import suppress
-
 from saitan.models.task import Task
 from saitan.solvers.search.symmetry.graph import Graph, graph_of
 from saitan.solvers.search.symmetry.group import Group
@@ -22,6 +20,8 @@ WORK = 25_000_000  # for the Interchangeables, and as much again for the listed 
 def find_group(task: Task, keep_start: bool) -> Group:
     """All the Task's symmetries, or a subgroup if they do not fit a Group or take long to find.
 
+    Symmetries that fix the start and every action are never listed: they move no reachable state.
+
     Args:
         task: the same Task always gives the same Group.
         keep_start: whether a symmetry must also map the start to itself.
@@ -39,14 +39,15 @@ def find_group(task: Task, keep_start: bool) -> Group:
 
 def _largest_group(graph: Graph) -> Group:
     refiner = Refiner(graph, Budget(WORK))
-    objects = []
-    with suppress(OutOfWorkError):
+    try:
         colours = refiner.coarsest()
         bound = _order_bound(refiner, colours)
         if bound == 1:
             return Group()
-        if bound > SMALL_ORDER:
-            objects = find_interchangeable(refiner, colours)
+        roles = _roles(graph, refiner.budget)
+    except OutOfWorkError:
+        return Group()
+    objects = find_interchangeable(refiner, colours) if bound > SMALL_ORDER else []
 
     # Listed symmetries must keep the rows, so fewer Interchangeables may give a larger group.
     without_pairs = sum(len(these.facts) > 2 for these in objects)
@@ -57,10 +58,20 @@ def _largest_group(graph: Graph) -> Group:
         if best.order >= MAX_ORDER * Group((), chosen).order:
             break
         with_rows = graph.with_rows(these.facts for these in chosen)
-        group = Group(list_automorphisms(Refiner(with_rows, budget)), chosen)
+        group = Group(list_automorphisms(Refiner(with_rows, budget), roles), chosen)
         if group.order > best.order or group.order == best.order <= SMALL_ORDER:
             best = group
     return best
+
+
+def _roles(graph: Graph, budget: Budget) -> Colouring:
+    """A colouring that is kept only by symmetries that map the start and each action to itself.
+
+    Such a symmetry fixes every reachable state, so to list it would only slow a search down. On a
+    puzzle made of stickers, one turns a corner's places and its colours together.
+    """
+    refiner = Refiner(graph.with_distinct_rules(), budget)
+    return refiner.individualise(refiner.coarsest(), [graph.start])
 
 
 def _order_bound(refiner: Refiner, colours: Colouring) -> int:

@@ -12,9 +12,9 @@ Whatever makes no difference is left out, so that it cannot hide a symmetry: a c
 every value, an effect that changes nothing, a rule that never applies, and a repeated condition.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from enum import IntEnum, auto
-from itertools import accumulate, chain
+from itertools import accumulate, count
 from typing import NamedTuple
 
 import numpy as np
@@ -41,12 +41,6 @@ class Kind(IntEnum):
     COLUMN = auto()
 
 
-class Vertex(NamedTuple):
-    number: int
-    colour: int
-    children: Sequence[int]
-
-
 class Layer(NamedTuple):
     vertices: NDArray[np.int64]
     colours: NDArray[np.uint64]
@@ -59,6 +53,8 @@ class Layer(NamedTuple):
 class Graph(NamedTuple):
     variable_of: NDArray[np.int64]
     """For each fact."""
+    start: list[int]
+    """The start's facts, whether or not automorphisms must keep them."""
     layers: tuple[Layer, ...]
 
     @property
@@ -71,12 +67,20 @@ class Graph(NamedTuple):
 
     def with_rows(self, tables: Iterable[NDArray[np.int64]]) -> "Graph":
         """The graph whose automorphisms also map tables of facts to tables, keeping row order."""
-        lines = []
+        lines = _Vertices()
+        numbers = count(self.vertex_count)
         for table in tables:
-            lines += [(_colour(Kind.ROW, i), row) for i, row in enumerate(table.tolist())]
-            lines += [(_colour(Kind.COLUMN), column) for column in table.T.tolist()]
-        vertices = [Vertex(number, *line) for number, line in enumerate(lines, self.vertex_count)]
-        return Graph(self.variable_of, (*self.layers, *_layers(vertices)))
+            for i, row in enumerate(table.tolist()):
+                lines.add(next(numbers), _colour(Kind.ROW, i), row)
+            for column in table.T.tolist():
+                lines.add(next(numbers), Kind.COLUMN, column)
+        return self._replace(layers=self.layers + _layers(lines))
+
+    def with_distinct_rules(self) -> "Graph":
+        """The graph whose automorphisms also map each rule to itself."""
+        *lower, rules = self.layers
+        distinct = rules._replace(colours=np.arange(len(rules.vertices), dtype=np.uint64))
+        return self._replace(layers=(*lower, distinct))
 
 
 def graph_of(task: Task, keep_start: bool) -> Graph | None:
@@ -97,6 +101,22 @@ class _TooLargeError(Exception):
     pass
 
 
+class _Vertices:
+    """A layer that is being built. Flat lists give the garbage collector nothing to do."""
+
+    def __init__(self) -> None:
+        self.numbers: list[int] = []
+        self.colours: list[int] = []
+        self.degrees: list[int] = []
+        self.children: list[int] = []
+
+    def add(self, number: int, colour: int, children: Collection[int]) -> None:
+        self.numbers.append(number)
+        self.colours.append(colour)
+        self.degrees.append(len(children))
+        self.children += children
+
+
 class _Builder:
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -104,9 +124,9 @@ class _Builder:
         self.first = [0, *accumulate(self.sizes)]
         self.vertex_count = self.first[-1]
         self.edges_left = MAX_EDGES
-        self.sets: list[Vertex] = []
-        self.effects: list[Vertex] = []
-        self.rules: list[Vertex] = []
+        self.sets = _Vertices()
+        self.effects = _Vertices()
+        self.rules = _Vertices()
         self.set_vertices: dict[tuple[int, frozenset[int]], int] = {}
         self.effect_vertices: dict[frozenset[int], int] = {}
 
@@ -116,8 +136,9 @@ class _Builder:
             # Exchanging two constants would change no state, so each has a colour of its own.
             colour = _colour(Kind.VARIABLE, v + 1 if size == 1 else 0)
             self._add(self.sets, colour, range(self.first[v], self.first[v + 1]))
+        start = [self.first[v] + x for v, x in enumerate(task.start)]
         if keep_start:
-            self._add(self.sets, Kind.START, [self.first[v] + x for v, x in enumerate(task.start)])
+            self._add(self.sets, Kind.START, start)
         self._add_conditions(Kind.FORBIDDEN, task.forbidden)
         self._add_conditions(Kind.GOAL, task.goals)
         self._add_conditions(Kind.AT_REST, [task.at_rest])
@@ -125,13 +146,13 @@ class _Builder:
             if all(action.pre.values()):
                 self._add_action(action)
         variable_of = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        return Graph(variable_of, _layers(self.sets, self.effects, self.rules))
+        return Graph(variable_of, start, _layers(self.sets, self.effects, self.rules))
 
-    def _add(self, layer: list[Vertex], colour: int, children: Sequence[int]) -> int:
+    def _add(self, layer: _Vertices, colour: int, children: Collection[int]) -> int:
         self.edges_left -= EDGES_PER_VERTEX + len(children)
         if self.edges_left < 0:
             raise _TooLargeError
-        layer.append(Vertex(self.vertex_count, colour, children))
+        layer.add(self.vertex_count, colour, children)
         self.vertex_count += 1
         return self.vertex_count - 1
 
@@ -173,7 +194,7 @@ class _Builder:
             return fact
         children = frozenset([*self._sets_of(when), fact])
         if children not in self.effect_vertices:
-            self.effect_vertices[children] = self._add(self.effects, Kind.EFFECT, list(children))
+            self.effect_vertices[children] = self._add(self.effects, Kind.EFFECT, children)
         return self.effect_vertices[children]
 
 
@@ -184,12 +205,15 @@ def _colour(kind: Kind, number: int = 0) -> int:
     return kind + _KINDS * number
 
 
-def _layers(*layers: Sequence[Vertex]) -> tuple[Layer, ...]:
+def _layers(*layers: _Vertices) -> tuple[Layer, ...]:
     """Those that have vertices, as arrays."""
-    arrays = []
-    for vertices in filter(None, layers):
-        numbers, colours, children = zip(*vertices, strict=True)
-        parents = np.repeat(np.arange(len(vertices)), list(map(len, children)))
-        edges = np.fromiter(chain.from_iterable(children), np.int64, len(parents))
-        arrays.append(Layer(np.array(numbers), np.array(colours, np.uint64), parents, edges))
-    return tuple(arrays)
+    return tuple(
+        Layer(
+            vertices=np.array(layer.numbers),
+            colours=np.array(layer.colours, np.uint64),
+            parents=np.repeat(np.arange(len(layer.numbers)), layer.degrees),
+            children=np.array(layer.children, np.int64),
+        )
+        for layer in layers
+        if layer.numbers
+    )

@@ -40,8 +40,11 @@ def stabiliser_chain(refiner: Refiner, colours: Colouring) -> Iterator[Step]:
         colours = narrowed
 
 
-def list_automorphisms(refiner: Refiner) -> tuple[Permutation, ...]:
-    """The automorphisms but the identity; or a subgroup's, if they are too many or too dear."""
+def list_automorphisms(refiner: Refiner, roles: Colouring) -> tuple[Permutation, ...]:
+    """The automorphisms but the identity; or a subgroup's, if they are too many or too dear.
+
+    The subgroup has no element, but the identity, that keeps the colouring `roles`.
+    """
     elements = [np.arange(refiner.fact_count)]
     generators: list[Permutation] = []
     misfits = 0
@@ -56,15 +59,16 @@ def list_automorphisms(refiner: Refiner) -> tuple[Permutation, ...]:
                 found = refiner.match(narrowed, refiner.individualise(colours, [image]))
                 if found is None:
                     continue
-                if larger := generated([*generators, found]):
+                larger = _generated([*generators, found])
+                if larger is None:
+                    misfits += 1
+                elif not any(np.array_equal(roles[element], roles) for element in larger[1:]):
                     generators.append(found)
                     elements = larger
-                else:
-                    misfits += 1
     return tuple(elements[1:])
 
 
-def generated(generators: Sequence[Permutation]) -> list[Permutation] | None:
+def _generated(generators: Sequence[Permutation]) -> list[Permutation] | None:
     """The group that they generate, with the identity first. None if it is too large to list."""
     elements = [np.arange(len(generators[0]))]
     seen = {elements[0].tobytes()}

@@ -5,7 +5,7 @@ to mix into each colour those of the fact's surroundings, until no cell splits. 
 leaves a cell. To *individualise* some facts is to give them colours of their own, and refine.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +17,7 @@ Colouring = NDArray[np.uint64]
 
 PASS_OVERHEAD = 8_000  # NumPy's calls in a pass over the graph take as long as this many edges
 WORK_PER_FACT = 8  # facts are also sorted
+WORK_PER_OBJECT = 100  # objects are marked one by one
 
 
 class OutOfWorkError(Exception):
@@ -51,8 +52,11 @@ class Refiner:
         """The colouring in which nothing is individualised."""
         return self._refine(np.zeros(self.fact_count, np.uint64))
 
-    def individualise(self, colours: Colouring, objects: Iterable[range | int]) -> Colouring:
+    def individualise(
+        self, colours: Colouring, objects: Sequence[Sequence[int] | int]
+    ) -> Colouring:
         """Mark each object, which is one or more facts, with its place among the objects."""
+        self.budget.spend(WORK_PER_OBJECT * len(objects))
         marked = colours.copy()
         for place, facts in enumerate(objects):
             marked[facts] ^= self._labels[place]

@@ -25,9 +25,9 @@ from saitan.models.task import Action, Condition, Task
 from saitan.solvers.search.symmetry.group import Group, Interchangeable, Permutation
 
 # (facts, None) needs one of the facts of each variable that they mention. (facts, f) makes fact f
-# true where that holds. A rule is a label, such as an action's cost, and a set of parts' numbers.
+# true where that holds. A rule is a label, such as an action's cost, and its parts, in order.
 Part = tuple[frozenset[int], int | None]
-Rule = tuple[int | str, frozenset[int]]
+Rule = tuple[int | str, tuple[int, ...]]
 
 
 class NotASymmetryError(InternalError):
@@ -129,19 +129,19 @@ class _Rules:
         self.needs: dict[tuple[int, frozenset[int]], int | None] = {}
         conditions = {"goal": task.goals, "forbidden": task.forbidden, "at rest": [task.at_rest]}
         stated: set[Rule] = {
-            (label, frozenset(self._needs(condition)))
+            (label, tuple(sorted(self._needs(condition))))
             for label, alternatives in conditions.items()
             for condition in alternatives
             if all(condition.values())
         }
         for low, high in pairwise(self.first):
-            stated.add(("variable", frozenset([self._part(frozenset(range(low, high)), None)])))
+            stated.add(("variable", (self._part(frozenset(range(low, high)), None),)))
         if keep_start:
             start = frozenset(self.first[v] + x for v, x in enumerate(task.start))
-            stated.add(("start", frozenset([self._part(start, None)])))
+            stated.add(("start", (self._part(start, None),)))
         self.counts = Counter(stated)
         self.counts.update(
-            (action.cost, frozenset([*self._needs(action.pre), *self._changes(action)]))
+            (action.cost, tuple(sorted({*self._needs(action.pre), *self._changes(action)})))
             for action in task.actions
             if all(action.pre.values())
         )
@@ -157,7 +157,7 @@ class _Rules:
         moved = {number for number, to in enumerate(mapped) if to != number}
         numbers = [-1 if to is None else to for to in mapped]
         return all(
-            self.counts[label, frozenset([numbers[part] for part in parts])] == count
+            self.counts[label, tuple(sorted([numbers[part] for part in parts]))] == count
             for (label, parts), count in self.counts.items()
             if not moved.isdisjoint(parts)
         )
