@@ -1,12 +1,16 @@
 import json
 import os
 from collections import namedtuple
+from pkgutil import resolve_name
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from saitan.cli import main
 from saitan.solvers.engine import ENGINES, Engine
+from saitan.solvers.search import kernel_cache
+
+os.environ["NUMBA_BOUNDSCHECK"] = "1"  # Numba is not imported yet, and child processes inherit it
 
 settings.register_profile(
     "seeded",
@@ -17,6 +21,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Compile the kernels before any time limit runs, and before xdist starts its workers."""
+    for name in kernel_cache.COMPILED:
+        target = f"saitan.solvers.search.{name}"
+        if kernel_cache.must_compile(target):
+            resolve_name(target)
+            kernel_cache.note_compiled(target)
 
 
 class Outcome(namedtuple("Outcome", "code out err")):

@@ -2,9 +2,10 @@
 
 from unittest.mock import patch
 
+from searching import small_sizes
+
 import saitan
 from saitan.processes.supervisor import Supervisor
-from saitan.solvers.search import expander
 
 stream = Supervisor.stream
 
@@ -13,12 +14,9 @@ def in_a_thread(self, *args, **options):
     return stream(self, *args, **options | {"here": True})
 
 
-def explored(puzzle, chunk=4096, **options):
-    """With no new process. A small chunk makes even a tiny search use inverse actions."""
-    with (
-        patch.object(Supervisor, "stream", in_a_thread),
-        patch.multiple(expander, CHUNK_WORDS=0, MIN_CHUNK=chunk),
-    ):
+def explored(puzzle, small=False, **options):
+    """With no new process. With `small`, even a tiny search works as a huge one does."""
+    with patch.object(Supervisor, "stream", in_a_thread), small_sizes(small):
         return saitan.explore(puzzle, **options)
 
 

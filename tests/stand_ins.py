@@ -6,11 +6,16 @@ import time
 
 from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.engine import Report
-from saitan.solvers.search import bfs
+
+
+def _bfs(job):
+    from saitan.solvers.search import bfs  # the other stand-ins need not pay for loading Numba
+
+    return bfs.run(job)
 
 
 def _plan(job):
-    return list(bfs.run(job))[-1].plan
+    return list(_bfs(job))[-1].plan
 
 
 def overstates(job):
@@ -70,7 +75,7 @@ def gets_far_and_runs_out_of_memory(job):
 
 def is_late(job):
     time.sleep(3)
-    yield from bfs.run(job)
+    yield from _bfs(job)
 
 
 def waits_for_the_length(job):
@@ -90,11 +95,11 @@ def hoards(job):
 def waits_for_a_core(job):
     while job.cores < 2:
         time.sleep(0.01)
-    yield from bfs.run(job)
+    yield from _bfs(job)
 
 
 def dies_over_its_evidence(job):
-    yield from (report for report in bfs.run(job) if report.evidence is None)
+    yield from (report for report in _bfs(job) if report.evidence is None)
     raise MemoryError
 
 

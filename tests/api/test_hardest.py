@@ -2,7 +2,6 @@
 
 from collections import Counter
 from math import comb
-from unittest.mock import patch
 
 import pytest
 from copying import conditional_tasks
@@ -14,22 +13,20 @@ from oracles import distances_to_the_goal, positions_up_to
 from support import EXAMPLES, boards_with_options, shogi, small_levels, small_puzzles
 
 import saitan
-from saitan.solvers.search import bfs
-from saitan.solvers.search.census import bidirectional
-from saitan.solvers.search.census import run as census
+from saitan.solvers.search import bidirectional
+from saitan.solvers.search.census import of_a_task as census
 
 UNIT = (1,)
 FEWER = settings(max_examples=settings().max_examples // 2)
-CHUNKS = st.sampled_from([1, 4096])
 UNSOLVABLE = ["2 1 3/4 5 0", "--goal", "1 2 3/4 5 0"]
 
 
-def check_hardest(puzzle, chunk=4096):
+def check_hardest(puzzle, small=False):
     positions = positions_up_to(puzzle, 600)
     if positions is None:
         return False
     distances = distances_to_the_goal(puzzle, positions)
-    found = explored(puzzle, chunk, hardest=True)
+    found = explored(puzzle, small, hardest=True)
     assert (found.solvable, found.partial) == (len(distances), False)
     assert found.solvable <= found.states <= len(positions)
     assert found.to_goal == tuple(sorted(Counter(distances.values()).items()))
@@ -45,32 +42,32 @@ def check_hardest(puzzle, chunk=4096):
     return True
 
 
-def check_count(puzzle, chunk=4096):
+def check_count(puzzle, small=False):
     """The whole census is itself compared with the plain rules, in test_explore.py."""
     whole = explored(puzzle, solutions=10)
-    with patch.object(bidirectional, "WIDE", chunk):
-        found = explored(puzzle, chunk, count=True, solutions=10)
+    found = explored(puzzle, small, count=True, solutions=10)
     for field in ("length", "shortest_solutions", "unique", "solutions", "partial"):
         assert getattr(found, field) == getattr(whole, field)
     assert (found.states, found.histogram, found.farthest) == (None, (), ())
 
 
 @FEWER
-@given(small_puzzles() | boards_with_options() | small_levels("pushes"), CHUNKS)
-def test_the_families_match_a_plain_search(puzzle, chunk):
-    assume(check_hardest(puzzle, chunk))
+@given(small_puzzles() | boards_with_options() | small_levels("pushes"), st.booleans())
+def test_the_families_match_a_plain_search(puzzle, small):
+    assume(check_hardest(puzzle, small))
     if not puzzle.has_costs:
-        check_count(puzzle, chunk)
+        check_count(puzzle, small)
 
 
 @pytest.mark.parametrize("prices", [UNIT, None], ids=["moves", "costs"])
-@pytest.mark.parametrize("chunk", [1, 4096])
-def test_tasks_with_every_oddity_match_a_plain_search(prices, chunk):
-    for task in conditional_tasks(chunk, 30, prices) + costly_tasks(chunk, 30, prices):
+@pytest.mark.parametrize("small", [True, False])
+def test_tasks_with_every_oddity_match_a_plain_search(prices, small):
+    seed = 1 if small else 2
+    for task in conditional_tasks(seed, 30, prices) + costly_tasks(seed, 30, prices):
         puzzle = declared(task)
-        assert check_hardest(puzzle, chunk)
+        assert check_hardest(puzzle, small)
         if not puzzle.has_costs:
-            check_count(puzzle, chunk)
+            check_count(puzzle, small)
 
 
 def test_bare_rules_match_a_plain_search():
@@ -85,8 +82,8 @@ def test_a_forbidden_start_is_measured_too():
     steps = [saitan.Move(f"to {n + 1}", {"x": n}, {"x": n + 1}) for n in range(5)]
     ends = {"start": {"x": 0}, "goal": {"x": 5}, "forbidden": [{"x": 0}]}
     line = saitan.define("line", variables={"x": range(6)}, actions=steps, **ends)
-    assert explored(line, 1, hardest=True).hardest.positions == ("x = 0",)
-    assert explored(line, 1, count=True).shortest_solutions == 1
+    assert explored(line, small=True, hardest=True).hardest.positions == ("x = 0",)
+    assert explored(line, small=True, count=True).shortest_solutions == 1
 
 
 @pytest.mark.parametrize(
@@ -112,13 +109,15 @@ def test_the_swap_is_counted_from_both_ends(cli):
     assert "Positions" not in cli("explore", "guarini", "--count").out
 
 
-@pytest.mark.parametrize("most_goals", [0, bfs.MAX_GOAL_STATES], ids=["forwards", "both ends"])
+@pytest.mark.parametrize(
+    "most_goals", [0, bidirectional.MAX_GOAL_STATES], ids=["forwards", "both ends"]
+)
 def test_a_count_beyond_64_bits(monkeypatch, most_goals):
-    monkeypatch.setattr(bfs, "MAX_GOAL_STATES", most_goals)
+    monkeypatch.setattr(bidirectional, "MAX_GOAL_STATES", most_goals)
     steps = [saitan.Move(f"{v}{n}", {v: n}, {v: n + 1}) for v in "xy" for n in range(40)]
     ends = {"start": {"x": 0, "y": 0}, "goal": {"x": 40, "y": 40}}
     grid = saitan.define("grid", variables={"x": range(41), "y": range(41)}, actions=steps, **ends)
-    assert explored(grid, 4, count=True).shortest_solutions == comb(80, 40) > 2**64
+    assert explored(grid, small=True, count=True).shortest_solutions == comb(80, 40) > 2**64
 
 
 def test_counting_stops_at_the_goal_of_an_endless_space():

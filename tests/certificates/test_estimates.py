@@ -25,7 +25,7 @@ from saitan.proving import audit
 from saitan.solvers.engine import Evidence, Job
 from saitan.solvers.search.astar import engine
 from saitan.solvers.search.astar.cost_partitioning import saturated
-from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Level
+from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Small
 from saitan.solvers.search.astar.transition_system import TransitionSystem
 
 SAMPLES = DATA / "format-2"
@@ -370,8 +370,7 @@ def test_the_index_tells_long_states_apart():
 @pytest.fixture
 def with_databases(monkeypatch):
     monkeypatch.setattr(engine, "BLIND", 0)
-    monkeypatch.setattr(engine, "WITH_THE_POTENTIAL", 0)
-    monkeypatch.setattr(engine, "LEVELS", {Level(40, 100_000): math.inf})
+    monkeypatch.setattr(engine, "LEVELS", {Small(0, 0): 0, Small(40, 100_000): 0})
 
 
 def certify(path, puzzle):
@@ -391,6 +390,9 @@ class AnyDatabases(HeuristicBuilder):
     """It merges values at random and keeps every partition, useful or not."""
 
     def improve(self, level, samples):
+        if not level.most_states:
+            yield from super().improve(level, samples)
+            return
         task = self.task
         rng = random.Random(len(task.actions))
         variables = range(len(task.variables))
@@ -401,7 +403,7 @@ class AnyDatabases(HeuristicBuilder):
                 v: tuple(rng.choice(task.domain(v)) for _ in task.domain(v)) for v in kept
             }
             systems.append(TransitionSystem(self.abstractor.abstract(value_maps), 10**6))
-        self.partitions = [
+        self.parts = [
             saturated(systems, self.costs, self.potential),
             saturated(systems[::-1], self.costs, None),
         ]

@@ -1,6 +1,7 @@
 """The portfolio's decisions, as a pure function of the standings: no engine and no clock runs."""
 
 import math
+from pathlib import Path
 
 import pytest
 
@@ -17,7 +18,8 @@ FRESH = Standing()
 def lineup(name="klotski", cores=2, certificate=False, in_a_batch=False, **options):
     puzzle = saitan.load(name)
     settings = checked_settings(**options)
-    return lineup_for(puzzle, puzzle.task, settings, cores, certificate, in_a_batch)
+    shelf = Path("an empty shelf") if in_a_batch else None
+    return lineup_for(puzzle, puzzle.task, settings, cores, certificate, shelf)
 
 
 def proved(length):

@@ -4,7 +4,6 @@ import math
 import random
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from copying import conditional_tasks
 from costly import costly_tasks, declared
@@ -35,7 +34,6 @@ from saitan.models.task import Action, Task, Variable
 from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
-from saitan.solvers.search.stateset import StateSet
 from saitan.testing.random_tasks import random_task
 
 
@@ -161,21 +159,6 @@ def test_states_wider_than_two_words():
     variables = tuple(Variable(f"v{v}", values) for v in range(size))
     task = Task(variables, tuple(actions), (4, *[0] * (size - 1)), {size - 1: frozenset([4])})
     assert list(bfs.run(Job(task)))[-1].plan == list(range(size - 1))
-
-
-@pytest.mark.parametrize("words", [1, 3])
-def test_the_state_set_is_a_set(words):
-    rng, stored, truth = np.random.default_rng(3), StateSet(words), set()
-    for _ in range(12):
-        batch = rng.integers(0, round(60_000 ** (1 / words)), (words, 5000)).astype(
-            np.uint64
-        ) << np.uint64(40)
-        keys = list(map(tuple, batch.T.tolist()))
-        assert (stored.find(batch) != 0).tolist() == [key in truth for key in keys]
-        stored.add(batch, np.zeros(5000, np.intp))
-        truth.update(keys)
-        assert stored.end - 1 == len(truth)
-        assert (stored.states[:, stored.find(batch)] == batch).all()
 
 
 def test_a_false_justification_is_refused():

@@ -9,44 +9,41 @@ import pytest
 from copying import conditional_tasks, copy, exactly, lights_out, pancakes, variables
 from costly import costly_tasks
 from oracles import all_states, costs_to_the_goal, reaches_the_goal
+from searching import small_sizes
 
 from saitan.models.task import Action, ConditionalEffect, Task
 from saitan.solvers.engine import Job
-from saitan.solvers.search import bfs, conditional, expander, inverse_actions
-from saitan.solvers.search.census import run as census
+from saitan.solvers.search import bfs, inverse_actions
+from saitan.solvers.search.census import of_a_task as census
 from saitan.solvers.search.census.messages import Layer, Request, Shortest
 from saitan.solvers.search.copies import Copy, changes_of
 from saitan.solvers.search.expander import Expander
-from saitan.solvers.search.packed import Packing
+from saitan.solvers.search.packing import Packing
 
 UNIT = (1,)
 
 
 def packed_moves(task, actions, states):
     packing = Packing(task)
-    origins, taken, after = Expander(task, packing, actions).expand(packing.pack(states))
-    reached = map(tuple, packing.rows(after).tolist())
-    return sorted(zip([states[i] for i in origins], taken.tolist(), reached, strict=True))
+    moves = []
+    for origins, taken, after in Expander(task, packing, actions).expand(packing.pack(states)):
+        moves += zip(
+            [states[i] for i in origins], taken.tolist(), packing.unpack(after), strict=True
+        )
+    return sorted(moves)
 
 
 def plain_moves(task, states):
     return sorted((state, a, after) for state in states for a, after in task.successors(state))
 
 
-@pytest.fixture(params=["tables", "tested"])
-def either_way(request, monkeypatch):
-    if request.param == "tested":
-        monkeypatch.setattr(conditional, "MAX_COPY_WORDS", 0)
-        monkeypatch.setattr(conditional, "EFFECTS_AT_ONCE", 200)
-
-
-def test_an_expander_gives_the_tasks_successors(either_way):
+def test_an_expander_gives_the_tasks_successors():
     for task in conditional_tasks(1, 300):
         states = all_states(task)
         assert packed_moves(task, task.actions, states) == plain_moves(task, states)
 
 
-def test_values_are_copied_from_word_to_word(either_way):
+def test_values_are_copied_from_word_to_word():
     rng = random.Random(2)
     sizes = [3, 17, 2, 1, 300, 8] * 8
     actions = []
@@ -102,10 +99,8 @@ def test_bfs_finds_the_optimum_with_or_without_a_backward_side(monkeypatch):
     assert from_both_ends > 15
 
 
-@pytest.mark.parametrize("chunk", [1, 4096], ids=["with inverses", "forwards only"])
-def test_the_census_counts_positions_and_shortest_plans(monkeypatch, chunk):
-    monkeypatch.setattr(expander, "CHUNK_WORDS", 0)
-    monkeypatch.setattr(expander, "MIN_CHUNK", chunk)
+@pytest.mark.parametrize("small", [True, False])
+def test_the_census_counts_positions_and_shortest_plans(small):
     for task in conditional_tasks(5, 100, UNIT) + costly_tasks(5, 40, UNIT):
         layers = [{task.start: 1}]  # each state, with the number of shortest ways to it
         while layers[-1]:
@@ -115,7 +110,8 @@ def test_the_census_counts_positions_and_shortest_plans(monkeypatch, chunk):
                     layer[after] += ways
             layers.append(layer)
         arriving = [sum(n for state, n in each.items() if task.is_goal(state)) for each in layers]
-        messages = list(census.run(Request(task, 3)))
+        with small_sizes(small):
+            messages = list(census.run(Request(task, 3)))
         sizes = [message.states for message in messages if isinstance(message, Layer)]
         assert sizes == [len(layer) for layer in layers[:-1]]
         found = [message for message in messages if isinstance(message, Shortest)]

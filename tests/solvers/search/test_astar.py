@@ -18,10 +18,11 @@ from saitan.solvers.search.astar import abstraction, engine, heuristic, potentia
 from saitan.solvers.search.astar.abstraction import Abstractor
 from saitan.solvers.search.astar.cost_partitioning import saturated
 from saitan.solvers.search.astar.heuristic import Heuristic
-from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Level
+from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Small
 from saitan.solvers.search.astar.piece_types import PieceTypes
-from saitan.solvers.search.astar.transition_system import INFINITE, TransitionSystem, costs_of
-from saitan.solvers.search.packed import Packing
+from saitan.solvers.search.astar.transition_system import TransitionSystem, costs_of
+from saitan.solvers.search.kernels.distances import INFINITE
+from saitan.solvers.search.packing import Packing
 
 TILES = make("tiles", start=[[4, 5, 0], [1, 2, 3]]).task
 BOARD = reduce(shogi("GKS/3/2P", "2P/3/SKG").task).task
@@ -51,9 +52,11 @@ def random_heuristic(task, rng):
 
 def built_heuristic(task, most_states):
     packing = Packing(task)
-    builder = HeuristicBuilder(task, packing)
-    builder.improve(Level(most_states, 200_000), packing.pack(list(costs_to_the_goal(task))[:50]))
-    return Heuristic(packing, builder.partitions)
+    builder = HeuristicBuilder(Job(task), packing, memory=2**30)
+    samples = packing.pack(list(costs_to_the_goal(task))[:50])
+    for level in (Small(0, 0), Small(most_states, 200_000)):
+        list(builder.improve(level, samples))
+    return Heuristic(packing, builder.parts)
 
 
 def fault(task, estimator):
@@ -122,7 +125,7 @@ def test_a_copy_has_one_variant_if_its_source_is_merged_like_its_target():
     abstractor = Abstractor(PANCAKES)
     alike = abstractor.abstract(dict.fromkeys(range(5), (0, 1, 2, 2, 2)))
     assert alike.variant_labels.tolist() == [0, 1, 2, 3]
-    assert TransitionSystem(alike, 10**6).states.count == 5 * 4
+    assert TransitionSystem(alike, 10**6).states[1:].size == 5 * 4
     with pytest.raises(abstraction.TooLargeError):
         Abstractor(pancakes(range(9))).abstract(dict.fromkeys(range(3), tuple(range(9))))
 
@@ -147,8 +150,7 @@ def test_weights_count_what_conditional_effects_can_do():
 @pytest.mark.parametrize("blind", [20_000, 0], ids=["blind", "with pattern databases"])
 def test_the_engine_finds_the_cheapest_plan_and_no_bound_passes_it(monkeypatch, blind):
     monkeypatch.setattr(engine, "BLIND", blind)
-    monkeypatch.setattr(engine, "WITH_THE_POTENTIAL", 1)
-    monkeypatch.setattr(engine, "LEVELS", {Level(4, 100_000): math.inf})
+    monkeypatch.setattr(engine, "LEVELS", {Small(0, 0): 0, Small(4, 100_000): 1})
     longer_but_cheaper = 0
     for task in costly_tasks(7 + blind, 200):
         truth = costs_to_the_goal(task)[task.start]
