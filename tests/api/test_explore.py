@@ -1,6 +1,7 @@
 from math import comb
 
 import pytest
+from exploring import explored
 from hypothesis import given, settings
 from support import make, shogi, small_puzzles
 
@@ -21,7 +22,7 @@ def count_by_hand(puzzle):
 @settings(max_examples=settings().max_examples // 2)
 @given(small_puzzles())
 def test_counts_match_the_plain_rules(puzzle):
-    found = saitan.explore(puzzle, solutions=20)
+    found = explored(puzzle, solutions=20)
     assert found.shortest_solutions == count_by_hand(puzzle)
     walks = {tuple(puzzle.plain.positions(moves)) for moves in found.solutions}
     assert len(walks) == len(found.solutions) == min(20, found.shortest_solutions)

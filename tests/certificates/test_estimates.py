@@ -12,6 +12,7 @@ import pytest
 from copying import conditional_tasks, pancakes
 from costly import costly_tasks, declared
 from oracles import costs_to_the_goal
+from searching import certify
 from support import DATA, make, shogi
 
 import saitan
@@ -21,8 +22,7 @@ from saitan.certificates.checker.estimates.index import ABSENT, Index
 from saitan.certificates.checker.kinds import KINDS
 from saitan.models.families.declared.encoding import DeclaredEncoding
 from saitan.models.reduction import reduce
-from saitan.proving import audit
-from saitan.solvers.engine import Evidence, Job
+from saitan.solvers.engine import Evidence
 from saitan.solvers.search.astar import engine
 from saitan.solvers.search.astar.cost_partitioning import saturated
 from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Small
@@ -371,19 +371,6 @@ def test_the_index_tells_long_states_apart():
 def with_databases(monkeypatch):
     monkeypatch.setattr(engine, "BLIND", 0)
     monkeypatch.setattr(engine, "LEVELS", {Small(0, 0): 0, Small(40, 100_000): 0})
-
-
-def certify(path, puzzle):
-    """Run the engine in this process. Returns what was written."""
-    reduction = reduce(puzzle.task)
-    *_, verdict, last = engine.run(Job(reduction.task, evidence=True))
-    claim = writer.Claim(puzzle, None, None, reduction.traps)
-    if not verdict.unsolvable:
-        plan = audit.follow(puzzle, reduction, verdict.plan)
-        claim = claim._replace(length=len(plan), plan=plan, cost=verdict.lower_bound)
-    with path.open("wb") as file:
-        writer.write(file, claim, last.evidence)
-    return claim, last.evidence
 
 
 class AnyDatabases(HeuristicBuilder):

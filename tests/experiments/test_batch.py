@@ -114,9 +114,9 @@ def test_a_slow_puzzle_has_its_own_limit_and_holds_back_only_so_many(monkeypatch
 
 
 def test_a_memory_limit_is_for_each_puzzle():
-    puzzles = ["hanoi-4peg:16", *TOWERS]
-    greedy, *others = saitan.batch(puzzles, engines=["bfs"], memory_limit=70)
-    assert "memory limit of 70 MB" in greedy.engines["bfs"].stopped
+    puzzles = ["hanoi-4peg:20", *TOWERS]
+    greedy, *others = saitan.batch(puzzles, engines=["bfs"], memory_limit=300)
+    assert "memory limit of 300 MB" in greedy.engines["bfs"].stopped
     assert [result.length for result in others] == [1, 3, 7]
 
 

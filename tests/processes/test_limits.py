@@ -68,8 +68,8 @@ def test_the_time_limit_holds_and_progress_shows(monkeypatch, phase):
 @pytest.mark.parametrize("phase", ["reading", "reducing", "replaying"])
 def test_the_memory_limit_holds(monkeypatch, phase):
     monkeypatch.setattr(*PHASES[phase], hoard)
-    result = saitan.prove("hanoi:2", engines=["bfs"], memory_limit=150)
-    assert result.engines["bfs"].stopped == f"it reached the memory limit of 150 MB while {phase}"
+    result = saitan.prove("hanoi:2", engines=["bfs"], memory_limit=500)
+    assert result.engines["bfs"].stopped == f"it reached the memory limit of 500 MB while {phase}"
 
 
 def test_engines_are_watched_during_a_phase(monkeypatch, stand_in):

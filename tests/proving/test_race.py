@@ -99,7 +99,7 @@ def test_cpsat_gets_the_core_of_an_engine_that_has_finished(stand_in, monkeypatc
 
 
 def test_the_memory_limit_stops_the_largest_engine(stand_in):
-    result = saitan.prove("hanoi:3", engines=[stand_in("hoards"), "bfs"], memory_limit=200)
+    result = saitan.prove("hanoi:3", engines=[stand_in("hoards"), "bfs"], memory_limit=500)
     assert result.length == 7
     assert "memory limit" in result.engines["hoards"].stopped
 
@@ -108,7 +108,7 @@ def test_a_hard_15_puzzle_ends_with_honest_bounds():
     # Korf's first instance, which takes 57 moves.
     start = [[14, 13, 15, 7], [11, 12, 9, 5], [6, 0, 2, 1], [4, 8, 10, 3]]
     goal = [list(range(row, row + 4)) for row in range(0, 16, 4)]
-    result = saitan.prove(make("tiles", start=start, goal=goal), engines=["bfs"], memory_limit=150)
+    result = saitan.prove(make("tiles", start=start, goal=goal), engines=["bfs"], memory_limit=300)
     assert result.status == "unknown" and 10 < result.lower_bound <= 57
     assert "memory limit" in result.engines["bfs"].stopped
 

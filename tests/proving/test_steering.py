@@ -82,7 +82,7 @@ def test_a_hopeless_run_ends_and_its_progress_has_the_best_bound(stand_in):
 def test_an_engine_that_gives_evidence_keeps_running_for_a_certificate(stand_in, tmp_path):
     stand_in("raises", "cpsat")
     stand_in("is_late", "bfs")
-    result = saitan.prove(LONG, certificate=tmp_path / "c", cross_check_time=0)
+    result = saitan.prove(LONG, certificate=tmp_path / "c", cross_check_time=0.01)
     assert provers(result) == {"symbolic", "bfs"}
     assert saitan.check(tmp_path / "c").length == 80
 
