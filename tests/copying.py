@@ -32,6 +32,12 @@ def pancakes(stack):
     return Task(variables([n] * n), tuple(flips), tuple(stack), exactly(range(n)))
 
 
+def line(length, cost=1):
+    """One variable, to be raised from its first value to its last, a step at a time."""
+    steps = [Action(f"to {x + 1}", exactly([x]), {0: x + 1}, cost) for x in range(length)]
+    return Task(variables([length + 1]), tuple(steps), (0,), exactly([length]))
+
+
 def lights_out(n):
     """All the lamps are lit."""
     cells = list(product(range(n), repeat=2))

@@ -1,6 +1,7 @@
 """True answers for tests to compare with: plain searches that share no code with an engine."""
 
 import math
+from collections import Counter
 from itertools import product
 
 # On a puzzle's plain rules.
@@ -67,6 +68,20 @@ def depths(task):
     return found
 
 
+def layers_with_ways(task):
+    """For each number of whole moves: the states first reached, each with its shortest paths."""
+    layers = [{task.start: 1}]
+    seen = {task.start}
+    while layers[-1]:
+        layer = Counter()
+        for state, ways in layers[-1].items():
+            for after in {after for _, after in task.moves(state)} - seen:
+                layer[after] += ways
+        layers.append(layer)
+        seen.update(layer)
+    return layers[:-1]
+
+
 def costs_to_the_goal(task):
     """For each state that the start reaches; infinite where the goal is lost."""
     moves = {state: list(task.successors(state)) for state in depths(task)}
@@ -100,10 +115,16 @@ def shortest_plans(task, longest=6):
     return set()
 
 
-def reaches_the_goal(task, plan):
-    state = task.start
+def states_along(task, plan):
+    """The start, and the state after each action. None if one of them is illegal."""
+    states = [task.start]
     for a in plan:
-        state = task.apply(task.actions[a], state)
-        if state is None:
-            return False
-    return task.is_goal(state)
+        states.append(task.apply(task.actions[a], states[-1]))
+        if states[-1] is None:
+            return None
+    return states
+
+
+def reaches_the_goal(task, plan):
+    states = states_along(task, plan)
+    return states is not None and task.is_goal(states[-1])

@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from dataclasses import replace
 
 from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.engine import Report
@@ -101,6 +102,22 @@ def waits_for_a_core(job):
 def dies_over_its_evidence(job):
     yield from (report for report in _bfs(job) if report.evidence is None)
     raise MemoryError
+
+
+def begins_with_large_tables(job):
+    """`astar`, with a note of whether it filled any."""
+    from searching import Large, astar, with_levels
+
+    with with_levels(Large(300)):
+        *reports, verdict = astar.run(job)
+    has_filled = any("pattern database" in report.doing for report in reports)
+    yield verdict._replace(note=f"{'filled' if has_filled else 'found'}: {verdict.note}")
+
+
+def has_no_memory_for_best_first(job):
+    from searching import astar
+
+    yield from astar.run(replace(job, memory_mb=0.001))
 
 
 class NeverIdle(Rule):

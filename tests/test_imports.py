@@ -79,6 +79,24 @@ def test_no_import_runs_in_a_circle():
     assert len(list(TopologicalSorter(graph).static_order())) == len(MODULES)
 
 
+def test_what_checks_the_compiled_search_shares_no_code_with_it():
+    checkers = ("certificates.checker", "solvers.symbolic", "solvers.reference")
+    reached = [module for module in MODULES if module.removeprefix("saitan.").startswith(checkers)]
+    assert len(reached) > 20
+    for module in reached:
+        reached += imports(module).difference(reached)
+    assert [module for module in reached if module.startswith("saitan.solvers.search")] == []
+
+
+def test_only_the_kernels_import_numba():
+    importing = {
+        module.rpartition(".")[0]
+        for module, path in MODULES.items()
+        if re.search(r"(?m)^\s*(import|from) (numba|llvmlite)", path.read_text("utf-8"))
+    }
+    assert importing == {"saitan.solvers.search.kernels"}
+
+
 def test_only_their_own_folders_and_tables_know_the_families():
     knowing = {
         module

@@ -8,6 +8,7 @@ import pytest
 from copying import conditional_tasks, lights_out, pancakes
 from costly import costly_tasks, with_costs
 from oracles import costs_to_the_goal, reaches_the_goal
+from searching import fault, start_estimate
 from support import make, optimum, shogi
 
 import saitan
@@ -21,7 +22,6 @@ from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Small
 from saitan.solvers.search.astar.piece_types import PieceTypes
 from saitan.solvers.search.astar.transition_system import TransitionSystem, costs_of
-from saitan.solvers.search.kernels.distances import INFINITE
 from saitan.solvers.search.packing import Packing
 
 TILES = make("tiles", start=[[4, 5, 0], [1, 2, 3]]).task
@@ -57,24 +57,6 @@ def built_heuristic(task, most_states):
     for level in (Small(0, 0), Small(most_states, 200_000)):
         list(builder.improve(level, samples))
     return Heuristic(packing, builder.parts)
-
-
-def fault(task, estimator):
-    """How the estimates go wrong, if they do."""
-    truth = costs_to_the_goal(task)
-    found = estimator.of(estimator.packing.pack(list(truth))).tolist()
-    h = {s: math.inf if n == INFINITE else n for s, n in zip(truth, found, strict=True)}
-    for state in truth:
-        if h[state] > truth[state]:
-            return "overestimate"
-        for a, after in task.successors(state):
-            if h[state] > task.actions[a].cost + h[after]:
-                return "inconsistent"
-    return None
-
-
-def start_estimate(task, estimator):
-    return estimator.of(estimator.packing.pack([task.start])).item()
 
 
 @pytest.mark.parametrize("most_direct", [2**20, 0], ids=["direct", "hashed"])

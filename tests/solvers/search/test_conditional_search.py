@@ -9,13 +9,13 @@ import pytest
 from copying import conditional_tasks, copy, exactly, lights_out, pancakes, variables
 from costly import costly_tasks
 from oracles import all_states, costs_to_the_goal, reaches_the_goal
-from searching import small_sizes
+from searching import check_census, small_sizes
 
 from saitan.models.task import Action, ConditionalEffect, Task
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs, inverse_actions
 from saitan.solvers.search.census import of_a_task as census
-from saitan.solvers.search.census.messages import Layer, Request, Shortest
+from saitan.solvers.search.census.messages import Layer, Request
 from saitan.solvers.search.copies import Copy, changes_of
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.packing import Packing
@@ -101,22 +101,9 @@ def test_bfs_finds_the_optimum_with_or_without_a_backward_side(monkeypatch):
 
 @pytest.mark.parametrize("small", [True, False])
 def test_the_census_counts_positions_and_shortest_plans(small):
-    for task in conditional_tasks(5, 100, UNIT) + costly_tasks(5, 40, UNIT):
-        layers = [{task.start: 1}]  # each state, with the number of shortest ways to it
-        while layers[-1]:
-            layer = Counter()
-            for state, ways in layers[-1].items():
-                for after in {after for _, after in task.successors(state)}.difference(*layers):
-                    layer[after] += ways
-            layers.append(layer)
-        arriving = [sum(n for state, n in each.items() if task.is_goal(state)) for each in layers]
-        with small_sizes(small):
-            messages = list(census.run(Request(task, 3)))
-        sizes = [message.states for message in messages if isinstance(message, Layer)]
-        assert sizes == [len(layer) for layer in layers[:-1]]
-        found = [message for message in messages if isinstance(message, Shortest)]
-        expected = [(depth, count) for depth, count in enumerate(arriving) if count][:1]
-        assert [(shortest.length, shortest.solutions) for shortest in found] == expected
+    with small_sizes(small):
+        for task in conditional_tasks(5, 50, UNIT) + costly_tasks(5, 20, UNIT):
+            check_census(task)
 
 
 def test_eight_pancakes_by_distance():

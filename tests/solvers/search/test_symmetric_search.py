@@ -1,0 +1,105 @@
+"""A search that keeps one state of each class must give the answers of one that keeps them all."""
+
+from dataclasses import replace
+from math import comb, factorial
+
+import pytest
+from copying import exactly, variables
+from costly import declared
+from exploring import explored
+from oracles import costs_to_the_goal, reaches_the_goal
+from searching import (
+    EVERY_LEVEL,
+    astar,
+    census_of,
+    certify,
+    check_census,
+    check_engine,
+    counts_moves,
+    nearly_symmetric_tasks,
+    small_sizes,
+    symmetric_tasks,
+    with_levels,
+)
+
+import saitan
+from saitan.models.task import Action, Task
+from saitan.solvers.search import bfs
+from saitan.solvers.search.census.messages import Distances, Layer, Shortest, Symmetric
+
+
+def with_unit_costs(task):
+    if counts_moves(task):
+        return task
+    return replace(task, actions=tuple(action._replace(cost=1) for action in task.actions))
+
+
+def switches(count):
+    """Alike switches, to be turned on in any order."""
+    actions = [Action(f"on {v}", {v: frozenset([0])}, {v: 1}) for v in range(count)]
+    return Task(variables([2] * count), tuple(actions), (0,) * count, exactly([1] * count))
+
+
+each_kind = pytest.mark.parametrize("tasks", [symmetric_tasks, nearly_symmetric_tasks])
+
+
+@each_kind
+def test_bfs(tasks):
+    with small_sizes():
+        notes = [check_engine(bfs, with_unit_costs(t))[-1].note for t in tasks()]
+    assert sum("symmetries" in note for note in notes) > 9
+
+
+@each_kind
+@pytest.mark.parametrize("levels", [(), EVERY_LEVEL], ids=["blind", "with pattern databases"])
+def test_astar(tasks, levels):
+    with with_levels(*levels, work=10):
+        notes = [check_engine(astar, task)[-1].note for task in tasks()]
+    assert sum("classes of states" in note for note in notes) > 3
+
+
+@each_kind
+def test_the_census(tasks):
+    orders = []
+    for number, task in enumerate(tasks()):
+        with small_sizes(number % 5 < 3):
+            orders.append(check_census(task))
+    assert sum(order > 1 for order in orders) > 6
+
+
+def test_counts_beyond_64_bits():
+    task = switches(70)
+    found = census_of(task, 1, hardest=True)
+    assert found[Symmetric] == [Symmetric(factorial(70))]
+    sizes = [comb(70, on) for on in range(71)]
+    assert [layer.states for layer in found[Layer]] == sizes and max(sizes) > 2**64
+    assert list(found[Distances][0].histogram) == list(enumerate(sizes))
+    for (shortest,) in (found[Shortest], census_of(task, 1, count_only=True)[Shortest]):
+        assert (shortest.length, shortest.solutions) == (70, factorial(70))
+        assert reaches_the_goal(task, shortest.plan)
+
+
+def test_the_output_says_how_many_symmetries_were_used(cli):
+    done = cli("explore", "hanoi-4peg:3")
+    assert "2 symmetries" in done.out and "64" in done.out
+    assert explored("hanoi-4peg:3").to_json()["symmetries"] == 2
+    assert explored("hanoi:3").symmetries == 1
+
+
+@pytest.mark.parametrize("engine", ["bfs", "astar"])
+def test_a_proof_says_how_many_symmetries_it_used(engine):
+    actions = (*switches(24).actions, Action("reset", {}, dict.fromkeys(range(24), 0)))
+    result = saitan.prove(declared(replace(switches(24), actions=actions)), engines=[engine])
+    assert result.length == 24
+    assert f"{factorial(24):,} symmetries" in result.engines[engine].note
+
+
+@pytest.mark.parametrize("engine", [bfs, astar], ids=["bfs", "astar"])
+def test_certificates(tmp_path, monkeypatch, engine):
+    monkeypatch.setattr(bfs, "FORWARD_FIRST", 0)
+    tasks = [task for task in symmetric_tasks()[:14] if not task.moves_in_steps]
+    for task in map(with_unit_costs, tasks) if engine is bfs else tasks:
+        with small_sizes(), with_levels(*EVERY_LEVEL, work=10):
+            certify(tmp_path / "proof.zip", declared(task), engine)
+        found = saitan.check(tmp_path / "proof.zip")
+        assert (found.reason, found.cost) == (None, costs_to_the_goal(task)[task.start])
