@@ -1,5 +1,6 @@
 """The child process that runs one engine. `process.Process` is the other end of its pipes."""
 
+import gc
 import os
 import pickle
 import queue
@@ -101,8 +102,11 @@ def _import_while_the_parent_lives(target: str) -> None:
                 os._exit(1)
 
     threading.Thread(target=watch, name=PIPE_THREAD, daemon=True).start()
+    gc.disable()  # an import makes many objects, and no garbage
     with suppress(Exception):  # the job will meet the same error, and report it
         resolve_name(target)
+    gc.freeze()
+    gc.enable()
     imported.set()
 
 

@@ -8,7 +8,8 @@ from saitan.models.task import Action, ConditionalEffect, Task
 from saitan.solvers.search.copies import changes_of
 from saitan.solvers.search.kernels.compiler import Ints, Rows
 from saitan.solvers.search.kernels.conditions import BLOCK
-from saitan.solvers.search.kernels.successors import BATCH, Actions, Conditional, Successors
+from saitan.solvers.search.kernels.states import BATCH
+from saitan.solvers.search.kernels.successors import Actions, Conditional, Successors
 from saitan.solvers.search.matching import block_tests, matcher
 from saitan.solvers.search.packing import Field, Packing, as_rows, firsts_of, lookups
 

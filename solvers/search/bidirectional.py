@@ -133,7 +133,7 @@ class Search:
         side = self.growing
         depth = side.depth
         target = self.graph.nothing if self.is_probed else self.target_of(side)
-        met = side.grow(target, self._widest(side), budget)
+        met = side.grow(target, self._widest(side), cores, budget)
         if met != ABSENT:
             self.meeting = Meeting(side, side.seen.store.parents[met], side.seen.states[met])
         if side.depth > depth:

@@ -7,6 +7,7 @@ import numpy as np
 
 from saitan.solvers.search.kernels.canonical import Objects, Symmetries, canonicalise
 from saitan.solvers.search.kernels.compiler import Ints, Rows
+from saitan.solvers.search.kernels.states import BATCH
 from saitan.solvers.search.packing import Packing, as_rows, firsts_of
 from saitan.solvers.search.symmetry.group import Group, Permutation
 
@@ -24,18 +25,25 @@ class Classes:
         self.variable_of = np.repeat(np.arange(len(packing.sizes)), packing.sizes)
         """For each fact."""
         columns = [column for each in group.listed for column in self._image_columns(each)]
-        self.images = packing.sums(columns)
+        self.words = packing.sums(columns)
         self.objects = self._objects()
         self.symmetries = self.for_a_thread()
 
     def for_a_thread(self) -> Symmetries:
         """The kernels' view of the group, with its own room to work in."""
         keys, order, places = np.zeros((3, len(self.objects.firsts) - 1), np.int64)
-        scratch = np.zeros((2, self.packing.words), np.int64)
-        true_facts = np.zeros(len(self.objects.variables), np.int64)
-        listed = len(self.group.listed)
+        given, images = np.empty((2, BATCH, self.packing.words), np.int64)
         return Symmetries(
-            listed, self.images, self.objects, scratch, true_facts, keys, order, places
+            len(self.group.listed),
+            self.words,
+            self.objects,
+            given,
+            images,
+            sums=np.empty(BATCH, np.int64),
+            true_facts=np.empty(len(self.objects.variables), np.int64),
+            keys=keys,
+            order=order,
+            places=places,
         )
 
     def canonical(self, states: Rows) -> Rows:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from saitan.solvers.search.kernels import state_set
 from saitan.solvers.search.kernels.compiler import Ints, Rows
 from saitan.solvers.search.kernels.state_set import ABSENT, FIRST, FULLEST, Store
-from saitan.solvers.search.kernels.successors import BATCH
+from saitan.solvers.search.kernels.states import BATCH
 from saitan.solvers.search.packing import Packing
 
 MAX_STATES = 2**30
@@ -73,11 +73,12 @@ class StateSet:
         state_set.find(self.store, states, len(states), numbers)
         return numbers
 
-    def add(self, states: Rows) -> Ints:
-        """Store the states that are new, with no parent. Returns each state's number."""
+    def add(self, states: Rows, parents: Ints | None = None) -> Ints:
+        """Store the states that are new. Returns each state's number."""
         self.reserve(len(states))
         numbers = np.empty(len(states), np.int64)
-        state_set.insert(self.store, states, len(states), np.full(len(states), ABSENT), numbers)
+        parents = np.full(len(states), ABSENT) if parents is None else parents
+        state_set.insert(self.store, states, len(states), parents, numbers)
         return numbers
 
     def path_to(self, number: int) -> Ints:

@@ -32,4 +32,4 @@ def run(request: Request[Task]) -> Iterator[Message]:
     else:
         seen = StateSet(graph.packing, memory, may_be_dense=not request.hardest)
         side = Side(graph.forwards, classes, seen, graph.packing.pack([task.start]))
-        yield from census(TaskSpace(graph, side), request)
+        yield from census(TaskSpace(graph, side, request.cores), request)

@@ -22,7 +22,8 @@ FEW_NODES = 4096  # storing their moves is quicker than building the inverse act
 class TaskSpace(Space):
     """`moves_from` and `inverse` look nodes up, so for those the side's set must not be dense."""
 
-    def __init__(self, graph: Graph, side: Side) -> None:
+    def __init__(self, graph: Graph, side: Side, cores: int = 1) -> None:
+        self.cores = cores
         self.graph = graph
         self.task = graph.task
         self.side = side
@@ -35,7 +36,7 @@ class TaskSpace(Space):
     def grow(self) -> None:
         depth = self.depth
         while self.depth == depth:
-            self.side.grow(self.graph.nothing, widest=0)
+            self.side.grow(self.graph.nothing, widest=0, cores=self.cores)
 
     def layer(self, depth: int) -> range:
         return self.side.layer(depth)

@@ -14,6 +14,7 @@ from saitan.solvers.search.kernels.state_set import (
     has_room,
     insert,
 )
+from saitan.solvers.search.kernels.states import copy
 from saitan.solvers.search.kernels.successors import Actions, Successors, expand
 
 DEPTH, CURSOR = range(2)
@@ -48,6 +49,18 @@ def first_hit(target: Target, states: Rows, count: int, hits: Ints) -> int:
         if hits[i] != ABSENT:
             first = i
     return first
+
+
+@kernel
+def keep_unseen(store: Store, states: Rows, origins: Ints, numbers: Ints) -> int:
+    """Move the states that a store lacks to the front, with their origins. Returns their count."""
+    find(store, states, len(states), numbers)
+    count = 0
+    for i in range(len(states)):
+        copy(states, i, states, count)
+        origins[count] = origins[i]
+        count += numbers[i] == ABSENT
+    return count
 
 
 @kernel

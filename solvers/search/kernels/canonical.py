@@ -7,11 +7,10 @@ canonical form is the least of the sorted images of a state under the listed sym
 from typing import NamedTuple
 
 from saitan.solvers.search.kernels.compiler import Ints, Rows, inline, kernel
-from saitan.solvers.search.kernels.lookups import OFFSET, Lookups, total, value_of
-from saitan.solvers.search.kernels.states import copy, precedes
+from saitan.solvers.search.kernels.lookups import OFFSET, Lookups, totals, value_of
+from saitan.solvers.search.kernels.states import BATCH
 
 ROW, COLUMN, WEIGHT = range(3)
-GIVEN, IMAGE = range(2)
 
 
 class Objects(NamedTuple):
@@ -31,11 +30,13 @@ class Objects(NamedTuple):
 
 class Symmetries(NamedTuple):
     listed: int
-    images: Lookups
+    words: Lookups
     """For each listed symmetry and each word, a column that sums to that word of the image."""
     objects: Objects
     # Room to work in, so each thread needs its own.
-    scratch: Rows
+    given: Rows
+    images: Rows
+    sums: Ints
     true_facts: Ints
     keys: Ints
     order: Ints
@@ -43,11 +44,10 @@ class Symmetries(NamedTuple):
 
 
 @inline
-def sort_objects(symmetries: Symmetries, states: Rows, i: int) -> None:
-    """Permute the objects of a state so that each kind's keys rise."""
+def find_keys(symmetries: Symmetries, states: Rows, i: int) -> None:
+    """Set `true_facts` and `keys` for a state."""
     objects = symmetries.objects
     keys = symmetries.keys
-    order = symmetries.order
     for row in range(len(keys)):
         keys[row] = 0
     for v in range(len(objects.variables)):
@@ -55,6 +55,14 @@ def sort_objects(symmetries: Symmetries, states: Rows, i: int) -> None:
         symmetries.true_facts[v] = fact
         if objects.facts[fact, ROW] >= 0:
             keys[objects.facts[fact, ROW]] += objects.facts[fact, WEIGHT]
+
+
+@inline
+def sort_state(symmetries: Symmetries, states: Rows, i: int) -> None:
+    objects = symmetries.objects
+    keys = symmetries.keys
+    order = symmetries.order
+    find_keys(symmetries, states, i)
     for kind in range(len(objects.kinds) - 1):
         for row in range(objects.kinds[kind], objects.kinds[kind + 1]):  # insertion sort
             place = row
@@ -73,27 +81,53 @@ def sort_objects(symmetries: Symmetries, states: Rows, i: int) -> None:
             states[i, word] = (states[i, word] & objects.cells[cell, 1]) | objects.cells[cell, 2]
 
 
-@inline
-def make_image(symmetries: Symmetries, listed: int, states: Rows, i: int) -> None:
-    """Put the sorted image of a state under one listed symmetry in the row IMAGE of `scratch`."""
+@kernel
+def sort_objects(symmetries: Symmetries, states: Rows, count: int) -> None:
+    """Permute the objects of each of the first `count` states, so that each kind's keys rise."""
+    for i in range(count):
+        sort_state(symmetries, states, i)
+
+
+@kernel
+def make_images(symmetries: Symmetries, listed: int, states: Rows, count: int) -> None:
+    """Put in `images` the sorted images of at most BATCH states under one listed symmetry."""
     words = states.shape[1]
     for word in range(words):
-        symmetries.scratch[IMAGE, word] = total(symmetries.images, listed * words + word, states, i)
+        totals(symmetries.words, listed * words + word, states, count, symmetries.sums)
+        for i in range(count):
+            symmetries.images[i, word] = symmetries.sums[i]
     if len(symmetries.keys):
-        sort_objects(symmetries, symmetries.scratch, IMAGE)
+        sort_objects(symmetries, symmetries.images, count)
+
+
+@inline
+def keep_least(candidates: Rows, least: Rows, count: int, is_less: Ints) -> None:
+    """Replace each state by its candidate, if that is less. The last word counts the most."""
+    for i in range(count):
+        is_less[i] = candidates[i, 0] < least[i, 0]
+    for word in range(1, least.shape[1]):
+        for i in range(count):
+            is_tied = candidates[i, word] == least[i, word]
+            is_less[i] = (candidates[i, word] < least[i, word]) | (is_tied & is_less[i])
+    for word in range(least.shape[1]):
+        for i in range(count):
+            # Arithmetic, since a branch would be mispredicted half the time.
+            least[i, word] ^= (least[i, word] ^ candidates[i, word]) & -is_less[i]
 
 
 @kernel
 def canonicalise(symmetries: Symmetries, states: Rows, count: int) -> None:
     """Replace each of the first `count` states by its canonical form."""
-    if not symmetries.listed and not len(symmetries.keys):
+    if len(symmetries.keys):
+        sort_objects(symmetries, states, count)
+    if not symmetries.listed:
         return
-    scratch = symmetries.scratch
-    for i in range(count):
-        if len(symmetries.keys):
-            sort_objects(symmetries, states, i)
-        copy(states, i, scratch, GIVEN)
+    for begin in range(0, count, BATCH):
+        least = states[begin:]
+        size = min(BATCH, count - begin)
+        for word in range(states.shape[1]):
+            for i in range(size):
+                symmetries.given[i, word] = least[i, word]
         for listed in range(symmetries.listed):
-            make_image(symmetries, listed, scratch, GIVEN)
-            if precedes(scratch, IMAGE, states, i):
-                copy(scratch, IMAGE, states, i)
+            make_images(symmetries, listed, symmetries.given, size)
+            keep_least(symmetries.images, least, size, symmetries.sums)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from saitan.solvers.search.kernels.compiler import Ints, Numbers, Rows, inline, kernel
 from saitan.solvers.search.kernels.intrinsics import prefetch
 from saitan.solvers.search.kernels.lookups import Lookups, totals
-from saitan.solvers.search.kernels.states import are_equal, copy, hash_of
+from saitan.solvers.search.kernels.states import BATCH, are_equal, copy, hash_of
 
 ABSENT = 0  # in place of a number
 FIRST = 1  # the first state's number
@@ -77,13 +77,15 @@ def locate(store: Store, states: Rows, count: int, keys: Ints) -> None:
 @kernel
 def find(store: Store, states: Rows, count: int, numbers: Ints) -> None:
     """Look up the first `count` states."""
-    locate(store, states, count, numbers)
-    for i in range(count):
-        key = numbers[i]
-        if store.is_dense:
-            numbers[i] = PRESENT if (store.slots[key >> 6] >> (key & 63)) & 1 else ABSENT
-        else:
-            numbers[i] = store.slots[slot_for(store, key, states, i)] & NUMBER
+    for begin in range(0, count, BATCH):
+        end = min(begin + BATCH, count)
+        locate(store, states[begin:], end - begin, numbers[begin:])
+        for i in range(begin, end):
+            key = numbers[i]
+            if store.is_dense:
+                numbers[i] = PRESENT * ((store.slots[key >> 6] >> (key & 63)) & 1)
+            else:
+                numbers[i] = store.slots[slot_for(store, key, states, i)] & NUMBER
 
 
 @kernel
@@ -92,9 +94,10 @@ def insert(store: Store, states: Rows, count: int, parents: Ints, numbers: Ints)
 
     A hash set also writes each state's number.
     """
-    locate(store, states, count, numbers)
     end = store.end[0]
     for i in range(count):
+        if i % BATCH == 0:
+            locate(store, states[i:], min(BATCH, count - i), numbers[i:])
         key = numbers[i]
         if store.is_dense:
             is_new = ~(store.slots[key >> 6] >> (key & 63)) & 1

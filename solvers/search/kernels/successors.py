@@ -14,7 +14,6 @@ from saitan.solvers.search.kernels.intrinsics import lowest_bit
 from saitan.solvers.search.kernels.lookups import Lookups, conjunction, total
 from saitan.solvers.search.kernels.states import are_equal, copy, hash_of
 
-BATCH = 256  # successors; so many cache misses overlap well, and they all stay in the cache
 
 
 class Conditional(NamedTuple):
@@ -76,34 +75,48 @@ def apply_conditional(
 
 
 @inline
-def add_steps(actions: Actions, states: Rows, i: int, out: Successors, count: int) -> int:
-    """Append the result of each action that is legal in a state. Returns the new count."""
-    preconditions = actions.preconditions
+def move_row(out: Successors, source: int, target: int) -> None:
+    copy(out.states, source, out.states, target)
+    out.origins[target] = out.origins[source]
+    out.actions[target] = out.actions[source]
+
+
+@inline
+def list_applicable(
+    preconditions: Conditions, states: Rows, i: int, out: Successors, count: int
+) -> int:
+    """Append a row for each action whose precondition holds in a state. Returns the new count."""
     for key in range(len(preconditions.keys)):
         begin, end = filed_under(preconditions, key, states, i)
         for row in range(begin, end):
             applicable = holding(preconditions, row, states, i)
             first = preconditions.filed[row, 0] * BLOCK
             while applicable:
-                a = preconditions.numbers[first + lowest_bit(applicable)]
-                applicable &= applicable - 1
-                for word in range(states.shape[1]):
-                    kept = states[i, word] & actions.keep[a, word]
-                    out.states[count, word] = kept | actions.put[a, word]
-                if len(actions.conditional.firsts):
-                    apply_conditional(actions.conditional, a, states, i, out.states, count)
                 out.origins[count] = i
-                out.actions[count] = a
-                if not any_holds(actions.forbidden, out.states, count):
-                    count += 1
+                out.actions[count] = preconditions.numbers[first + lowest_bit(applicable)]
+                count += 1
+                applicable &= applicable - 1
     return count
 
 
 @inline
-def move_row(out: Successors, source: int, target: int) -> None:
-    copy(out.states, source, out.states, target)
-    out.origins[target] = out.origins[source]
-    out.actions[target] = out.actions[source]
+def apply_listed(actions: Actions, states: Rows, out: Successors, begin: int, end: int) -> int:
+    """Give these rows their states, and drop the forbidden ones. Returns the new end."""
+    for word in range(states.shape[1]):
+        for row in range(begin, end):
+            i, a = out.origins[row], out.actions[row]
+            out.states[row, word] = (states[i, word] & actions.keep[a, word]) | actions.put[a, word]
+    if len(actions.conditional.firsts):
+        for row in range(begin, end):
+            i, a = out.origins[row], out.actions[row]
+            apply_conditional(actions.conditional, a, states, i, out.states, row)
+    if not len(actions.forbidden.keys):
+        return end
+    count = begin
+    for row in range(begin, end):
+        move_row(out, row, count)
+        count += not any_holds(actions.forbidden, out.states, row)
+    return count
 
 
 @inline
@@ -136,15 +149,14 @@ def keep_ends_of_runs(at_rest: Conditions, out: Successors, begin: int, end: int
 
 
 @inline
-def add_moves(actions: Actions, states: Rows, i: int, out: Successors, first: int) -> int:
-    """Append a state's successors. For runs of steps, the rows serve as a search's queue."""
+def add_runs(actions: Actions, states: Rows, i: int, out: Successors, first: int) -> int:
+    """Append the end of each run of steps from a state. The rows serve as a search's queue."""
     source, row = states, i
     count = first
     cursor = first
     while True:
-        end = add_steps(actions, source, row, out, count)
-        if not len(actions.at_rest.keys):
-            return end
+        end = list_applicable(actions.preconditions, source, row, out, count)
+        end = apply_listed(actions, source, out, count, end)
         for step in range(count, end):
             out.origins[step] = i
         count = drop_repeats(out, count, end)
@@ -167,7 +179,12 @@ def expand(
     Returns the first state that was not expanded, and the number of successors.
     """
     count = 0
+    if len(actions.at_rest.keys):
+        while begin < end and count < out.size:
+            count = add_runs(actions, states, begin, out, count)
+            begin += 1
+        return begin, count
     while begin < end and count < out.size:
-        count = add_moves(actions, states, begin, out, count)
+        count = list_applicable(actions.preconditions, states, begin, out, count)
         begin += 1
-    return begin, count
+    return begin, apply_listed(actions, states, out, 0, count)
