@@ -87,7 +87,7 @@ class Search:
         self.meeting: Meeting | None = None
 
         def side(expander: Expander, roots: list[State]) -> Side:
-            seen = StateSet(graph.packing, memory, may_be_dense=True)
+            seen = StateSet(graph.packing, memory, needs_numbers=False)
             return Side(expander, classes, seen, graph.packing.pack(roots))
 
         self.forward = side(graph.forwards, [graph.task.start])

@@ -58,6 +58,7 @@ class Packing:
             self.fields.append(Field(word, shift if bits else 0, bits))
             shift += bits
         self.words = word + 1
+        self.bits = sum(field.bits for field in self.fields)
 
     def pack(self, states: Sequence[State] | Rows) -> Rows:
         values = np.array(states, np.int64).reshape(len(states), len(self.fields))

@@ -8,15 +8,23 @@ from numpy.typing import NDArray
 
 from saitan.solvers.search.kernels import state_set
 from saitan.solvers.search.kernels.compiler import Ints, Rows
-from saitan.solvers.search.kernels.state_set import ABSENT, FIRST, FULLEST, Store
-from saitan.solvers.search.kernels.states import BATCH
+from saitan.solvers.search.kernels.state_set import (
+    ABSENT,
+    DENSE,
+    EXACT,
+    FIRST,
+    FULLEST,
+    NUMBERED,
+    Store,
+)
+from saitan.solvers.search.kernels.states import BATCH, EXACT_BITS
 from saitan.solvers.search.packing import Packing
 
 MAX_STATES = 2**30
 FIRST_SIZE = 2**12
 LARGE = 2**20  # states
 DENSE_SHARE = 1 / 4  # of the memory, at most
-DENSE_ADVANTAGE = 8  # a dense set replaces a hash set when it is at most so many times its size
+DENSE_ADVANTAGE = 2  # a dense set replaces a hash set when it is at most so many times its size
 
 Element = TypeVar("Element", bound=np.generic)
 
@@ -31,20 +39,21 @@ def enlarged(array: NDArray[Element], rows: int) -> NDArray[Element]:
 class StateSet:
     """Each state is stored once, with a number and the number of its parent."""
 
-    def __init__(self, packing: Packing, memory: float = 0, may_be_dense: bool = False) -> None:
+    def __init__(self, packing: Packing, memory: float = 0, needs_numbers: bool = True) -> None:
         """`memory` is the most bytes that it could ever use, if that is known.
 
-        Once it has become a dense set, `find` and `add` give no numbers.
+        Without `needs_numbers` it is quicker, and `find` and `add` give no numbers.
         """
         self.packing = packing
         self.memory = memory
-        self.may_be_dense = may_be_dense
+        self.needs_numbers = needs_numbers
+        is_short = packing.words == 1 and packing.bits <= EXACT_BITS
         self.store = Store(
             np.zeros((FIRST_SIZE, packing.words), np.int64),
             np.zeros(FIRST_SIZE, np.int32),
             np.array([FIRST], np.int64),
+            EXACT if is_short and not needs_numbers else NUMBERED,
             np.zeros(FIRST_SIZE, np.int64),
-            False,
             packing.sums([]),
         )
 
@@ -68,7 +77,7 @@ class StateSet:
         return count * (8 * self.packing.words + 4) + 12 * slots
 
     def find(self, states: Rows) -> Ints:
-        """Each state's number, or ABSENT."""
+        """Each state's number or PRESENT, or else ABSENT."""
         numbers = np.empty(len(states), np.int64)
         state_set.find(self.store, states, len(states), numbers)
         return numbers
@@ -101,18 +110,18 @@ class StateSet:
             states = enlarged(store.states[: self.end], rows)
             parents = enlarged(store.parents[: self.end], rows)
             self.store = store._replace(states=states, parents=parents)
-        if not store.is_dense and end > FULLEST * len(store.slots):
+        if store.kind != DENSE and end > FULLEST * len(store.slots):
             self._enlarge_slots(1 << int(end / FULLEST).bit_length())
 
     def _enlarge_slots(self, size: int) -> None:
         sizes = self.packing.sizes
         dense_size = prod(sizes) // 64 + 1
         fits = dense_size <= DENSE_ADVANTAGE * size and 8 * dense_size <= DENSE_SHARE * self.memory
-        if self.may_be_dense and fits:
+        if fits and not self.needs_numbers:
             ranks = {v: np.arange(values) * prod(sizes[:v]) for v, values in enumerate(sizes)}
             self.store = self.store._replace(
                 slots=np.zeros(dense_size, np.int64),
-                is_dense=True,
+                kind=DENSE,
                 ranks=self.packing.sums([ranks]),
             )
             state_set.set_bits(self.store, np.empty(BATCH, np.int64))

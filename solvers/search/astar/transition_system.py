@@ -29,7 +29,7 @@ class TransitionSystem:
         self.abstraction = abstraction
         task = abstraction.task
         self.packing = Packing(task)
-        if self.packing.words > 1 or sum(field.bits for field in self.packing.fields) > MAX_BITS:
+        if self.packing.words > 1 or self.packing.bits > MAX_BITS:
             raise TooLargeError
         seen = StateSet(self.packing)
         origins, targets, actions = self._explore(seen, most_moves)

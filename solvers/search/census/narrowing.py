@@ -27,7 +27,8 @@ def layers_before(
     `reverse` undoes the side's moves. It saves expanding the whole of each layer again.
     """
     layers = []
-    marked = StateSet(graph.packing)  # no mark can fall in a later layer's turn: it would be nearer
+    # Marks need no clearing: a state has no move into a layer that is two or more further on.
+    marked = StateSet(graph.packing, needs_numbers=False)
     for earlier in reversed(range(depth)):
         layer = side.states_at(earlier)
         if len(layer) == 1:  # as the start is, which may be forbidden and so have no move into it
@@ -43,7 +44,7 @@ def layers_before(
 
 
 def _having_a_move_into(graph: Graph, side: Side, layer: Rows, wanted: Rows) -> Rows:
-    targets = StateSet(graph.packing)
+    targets = StateSet(graph.packing, needs_numbers=False)
     targets.add(wanted)
     hits = side.hits(layer, graph.target(targets))
     return np.unique(np.concatenate([origins for origins, _ in hits]))

@@ -30,6 +30,6 @@ def run(request: Request[Task]) -> Iterator[Message]:
             side = side_of(graph, classes, layers_through_the_meeting(search))
             yield from shortest_plans(TaskSpace(graph, side), request.plans)
     else:
-        seen = StateSet(graph.packing, memory, may_be_dense=not request.hardest)
+        seen = StateSet(graph.packing, memory, needs_numbers=request.hardest)
         side = Side(graph.forwards, classes, seen, graph.packing.pack([task.start]))
         yield from census(TaskSpace(graph, side, request.cores), request)

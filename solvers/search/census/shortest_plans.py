@@ -5,24 +5,24 @@ of ways to finish is the sum of those of its successors in the next layer. Symme
 equally many, so one position of each node is enough.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from saitan.solvers.search.census.messages import MorePlans, Shortest
-from saitan.solvers.search.census.space import START, Space
+from saitan.solvers.search.census.space import START, Nodes, Space
 
 PLANS_PER_MESSAGE = 50
-CHUNK = 2**14  # nodes
 
 
 def shortest_plans(space: Space, wanted: int) -> Iterator[Shortest | MorePlans]:
     """The count, and the first `wanted` plans. The space's last layer has the nearest goals."""
     space.check(found_goal=True)  # counting would fail on positions that have changed
-    count, onward = _count(space)
-    plans = islice(chain.from_iterable(map(space.plans_along, _paths(onward))), wanted)
+    count, steps = _count(space)
+    plans = islice(chain.from_iterable(map(space.plans_along, _paths(steps))), wanted)
     first = next(plans)
     space.check(found_goal=True)
     yield Shortest(space.depth, count, first)
@@ -30,32 +30,47 @@ def shortest_plans(space: Space, wanted: int) -> Iterator[Shortest | MorePlans]:
         yield MorePlans(more)
 
 
-def _count(space: Space) -> tuple[int, dict[int, list[int]]]:
-    """The number of shortest plans, and for each node on one, the nodes that can come next."""
-    last = space.layer(space.depth)
+class _Steps(NamedTuple):
+    """Moves from one layer to the next, in the order of their origins."""
+
+    origins: Nodes
+    targets: Nodes
+
+
+def _count(space: Space) -> tuple[int, _Steps]:
+    """The number of shortest plans, and their moves."""
     firsts = np.array([space.layer(depth).start for depth in range(space.depth + 1)])
-    ways = dict.fromkeys(space.goals(last).tolist(), 1)
-    onward = defaultdict(list)
-    for end in range(last.start, START, -CHUNK):
-        steps: list[tuple[int, int]] = []
-        for origins, targets in space.successors(np.arange(max(START, end - CHUNK), end)):
-            is_deeper = targets >= firsts[firsts.searchsorted(origins, side="right")]
-            steps += zip(origins[is_deeper].tolist(), targets[is_deeper].tolist(), strict=True)
-        for origin, target in reversed(steps):
-            if target in ways:
-                ways[origin] = ways.get(origin, 0) + ways[target]
-                onward[origin].append(target)
-    return ways[START], onward
+    origins, targets = _steps(space, firsts)
+    ways = np.zeros(space.end, object)  # Python's integers, which never overflow
+    ways[space.goals(space.layer(space.depth))] = 1
+    for begin, end in reversed(list(pairwise(origins.searchsorted(firsts)))):
+        np.add.at(ways, origins[begin:end], ways[targets[begin:end]])
+    is_on_a_plan = (ways != 0)[targets]
+    return ways[START], _Steps(origins[is_on_a_plan], targets[is_on_a_plan])
 
 
-def _paths(onward: Mapping[int, list[int]]) -> Iterator[list[int]]:
+def _steps(space: Space, firsts: Nodes) -> _Steps:
+    """`firsts` has the first node of each layer."""
+    found = [np.empty((2, 0), np.int64)]
+    for origins, targets in space.successors(np.arange(START, firsts[-1])):
+        is_deeper = targets >= firsts[firsts.searchsorted(origins, side="right")]
+        found.append(np.array([origins[is_deeper], targets[is_deeper]]))
+    return _Steps(*np.hstack(found))
+
+
+def _paths(steps: _Steps) -> Iterator[list[int]]:
     """Depth first, in the order of each node's moves. Plans can be too long for recursion."""
+
+    @cache
+    def onward(node: int) -> list[int]:
+        begin, end = steps.origins.searchsorted([node, node + 1])
+        return list(dict.fromkeys(steps.targets[begin:end].tolist()))
+
     path: list[int] = []
     stack = [(START, 0)]
     while stack:
         node, depth = stack.pop()
         path[depth:] = [node]
-        if node in onward:
-            stack += [(after, depth + 1) for after in dict.fromkeys(onward[node])]
-        else:
+        stack += [(after, depth + 1) for after in reversed(onward(node))]
+        if not onward(node):
             yield list(path)

@@ -20,7 +20,7 @@ FEW_NODES = 4096  # storing their moves is quicker than building the inverse act
 
 
 class TaskSpace(Space):
-    """`moves_from` and `inverse` look nodes up, so for those the side's set must not be dense."""
+    """`moves_from` and `inverse` look nodes up, so those need a set that tells numbers."""
 
     def __init__(self, graph: Graph, side: Side, cores: int = 1) -> None:
         self.cores = cores

@@ -61,7 +61,7 @@ def keep_unpruned(
         if len(pruned) and stack.nodes[parent, ACTION] != NONE:
             is_dropped |= pruned[stack.nodes[parent, ACTION] * len(actions.costs) + out.actions[i]]
         if is_split:
-            is_dropped |= hash_of(out.states, i) % counters[PARTS] != counters[PART]
+            is_dropped |= (hash_of(out.states, i) >> 32) % counters[PARTS] != counters[PART]
         move_row(out, i, kept)
         out.numbers[kept] = g
         stack.h[kept] = 0

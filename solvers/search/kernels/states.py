@@ -5,8 +5,10 @@ Most states have one word, so the first word is dealt with before the loop over 
 
 from saitan.solvers.search.kernels.compiler import Rows, inline
 
-BATCH = 256  # states; so many cache misses overlap well, and they all stay in the cache
+BATCH = 512  # states; enough for their look-ups to overlap, and they all stay in the cache
 GOLDEN = 0x9E3779B97F4A7C15 - 2**64  # 2^64 over the golden ratio, which mixes bits well
+LARGEST = 2**63 - 1
+EXACT_BITS = 62
 
 
 @inline
@@ -26,15 +28,18 @@ def are_equal(first: Rows, i: int, second: Rows, j: int) -> bool:
 
 @inline
 def mixed(word: int) -> int:
-    """A hash of one word. Its top bits are the best mixed."""
-    word *= GOLDEN
-    return (word ^ (word >> 29)) * GOLDEN
+    """A hash from 0 to 2^63 - 1, whose top bits are the best mixed.
+
+    Each step is one-to-one on such numbers, and keeps 0 as it is.
+    """
+    word = ((word ^ (word >> 32)) * GOLDEN) & LARGEST
+    return ((word ^ (word >> 29)) * GOLDEN) & LARGEST
 
 
 @inline
 def hash_of(states: Rows, i: int) -> int:
-    """A number from 0 to 2^31 - 1."""
-    hashed = mixed(states[i, 0])
+    """For states of up to EXACT_BITS, no two hashes are equal, and none is 0."""
+    hashed = mixed(states[i, 0] + 1)
     for word in range(1, states.shape[1]):
-        hashed = mixed((hashed >> 32) ^ hashed ^ states[i, word])
-    return (hashed >> 33) & 0x7FFFFFFF
+        hashed = mixed(hashed ^ states[i, word])
+    return hashed

@@ -15,7 +15,6 @@ from saitan.solvers.search.kernels.lookups import Lookups, conjunction, total
 from saitan.solvers.search.kernels.states import are_equal, copy, hash_of
 
 
-
 class Conditional(NamedTuple):
     """The conditional effects. Its arrays are empty if there are none."""
 
@@ -125,7 +124,7 @@ def drop_repeats(out: Successors, begin: int, end: int) -> int:
     mask = len(out.slots) - 1
     count = begin
     for row in range(begin, end):
-        slot = hash_of(out.states, row) & mask
+        slot = (hash_of(out.states, row) >> 32) & mask
         while out.slots[slot] and not are_equal(out.states, out.slots[slot] - 1, out.states, row):
             slot = (slot + 1) & mask
         if not out.slots[slot]:
