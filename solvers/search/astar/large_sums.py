@@ -7,7 +7,7 @@ to one that is as far from it, so each sum can be looked up for mirror images of
 import random
 from collections.abc import Generator, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from saitan.solvers.search.astar.abstraction import Abstractor, TooLargeError, V
 from saitan.solvers.search.astar.heuristic import LargeSum, Lookup
 from saitan.solvers.search.astar.large_table import LargeTable
 from saitan.solvers.search.astar.numbering import Fact, Numbering
-from saitan.solvers.search.astar.piece_types import PieceTypes
+from saitan.solvers.search.astar.piece_types import PieceType, PieceTypes
 from saitan.solvers.search.astar.projections import Projections
 from saitan.solvers.search.astar.shelf import Shelf
 from saitan.solvers.search.classes import Classes
@@ -38,32 +38,51 @@ class LargeSums:
         self.shelf = Shelf(job.shelf)
 
     def of_pieces(self, most_entries: int) -> list[LargeTable]:
-        """A database for each group of pieces, with a digit for the place of each piece."""
+        """A database for each group of pieces, with a digit for the place of each piece.
+
+        Each also follows the gap, but counts only the moves of its own pieces.
+        """
         types = PieceTypes(self.task)
-        tables = (
-            self._table(types.value_maps(group), [piece_type.facts for piece_type in group])
-            for group in types.numbered_grouping(most_entries)
-        )
+
+        def table(group: Sequence[PieceType]) -> LargeTable | None:
+            followed = [*types.gap, *group]
+            own = {fact for piece_type in group for fact in piece_type.facts}
+            return self._table(types.value_maps(followed), [each.facts for each in followed], own)
+
+        tables = map(table, types.numbered_grouping(most_entries))
         return _within(tables, most_entries)
 
     def of_projections(self, most_entries: int) -> list[LargeTable]:
         """A database for each pattern of a collection, with a digit for each variable."""
         collections = Projections(self.task).collections(most_entries, random.Random(0))
-        tables = (
-            self._table(pattern, [[(v, x) for x in values] for v, values in pattern.items()])
-            for pattern in next(collections, [])
-        )
+
+        def table(pattern: ValueMaps) -> LargeTable | None:
+            digits = [[(v, x) for x in values] for v, values in pattern.items()]
+            return self._table(pattern, digits, set(chain(*digits)))
+
+        tables = map(table, next(collections, []))
         return _within(tables, most_entries)
 
-    def _table(self, value_maps: ValueMaps, digits: Sequence[Sequence[Fact]]) -> LargeTable | None:
-        """None if the digits do not number the abstraction, or it cannot be searched backwards."""
+    def _table(
+        self, value_maps: ValueMaps, digits: Sequence[Sequence[Fact]], own: set[Fact]
+    ) -> LargeTable | None:
+        """It counts the actions that may add one of its `own` facts.
+
+        None if the digits do not number the abstraction, or it cannot be searched backwards.
+        """
+        counted = frozenset(
+            a
+            for a, action in enumerate(self.task.actions)
+            if not own.isdisjoint(action.effects.items())
+            or any((v, x) in own for _, v, x in action.conditional)
+        )
         places = {v: i for i, v in enumerate(value_maps)}
         abstract_digits = [[(places[v], value_maps[v][x]) for v, x in facts] for facts in digits]
         try:
             abstraction = self.abstractor.abstract(value_maps)
             numbering = Numbering(abstraction.task, abstract_digits)
             if numbering.covers(abstraction.task.start) and numbering.is_exact():
-                return LargeTable(self.task, abstraction, numbering)
+                return LargeTable(self.task, abstraction, numbering, counted)
         except TooLargeError:
             pass
         return None

@@ -26,7 +26,7 @@ from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.inverse_actions import inverse_actions
 from saitan.solvers.search.kernels.compiler import Bytes, Ints
 from saitan.solvers.search.kernels.estimates import DEAD_BYTE
-from saitan.solvers.search.kernels.large_tables import decode_all, settle
+from saitan.solvers.search.kernels.large_tables import decode, settle
 from saitan.solvers.search.packing import Packing
 from saitan.solvers.search.threads import on_each_core
 
@@ -44,21 +44,24 @@ UNITS = (
     32,
 )  # what an action may cost; each needs a pass in each round
 UNITS_OF_THE_MEDIAN = 4
-SCANNED = 2**18  # entries that a thread takes at once
+SCANNED = 2**20  # entries that a thread takes at once
 
 
 class LargeTable:
     """Raises TooLargeError if the abstraction has too many inverse actions."""
 
-    def __init__(self, task: Task, abstraction: Abstraction, numbering: Numbering) -> None:
+    def __init__(
+        self, task: Task, abstraction: Abstraction, numbering: Numbering, counted: frozenset[int]
+    ) -> None:
+        """The actions that are not `counted` are free, so other databases can count them."""
         self.abstraction = abstraction
         self.numbering = numbering
-        self.counted = frozenset(np.flatnonzero(abstraction.labels != NO_LABEL).tolist())
-        """The actions that can change the abstract state."""
+        self.counted = counted
         label_costs: dict[int, int] = {}
-        for a in self.counted:
-            label, cost = int(abstraction.labels[a]), task.actions[a].cost
+        for a, label in enumerate(abstraction.labels.tolist()):
+            cost = task.actions[a].cost if a in counted else 0
             label_costs[label] = min(cost, label_costs.get(label, cost))
+        label_costs.pop(NO_LABEL, None)
         priced = [cost for cost in label_costs.values() if cost] or [1]
         self.unit = max(gcd(*priced), median_low(priced) // UNITS_OF_THE_MEDIAN)
 
@@ -118,18 +121,17 @@ class _BackwardSearch:
         found_any = False
         for first in begins:
             is_due = self.entries[first : first + SCANNED] == distance - cost
-            pending = [first + np.flatnonzero(is_due)]
-            while pending:
-                for settled in self._settle_predecessors(pending.pop(), cost, distance):
-                    found_any = True
-                    if cost == 0:  # they are due in this pass, and the scan may have passed them
-                        pending.append(settled)
+            due = first + np.flatnonzero(is_due)
+            while len(due):
+                settled = np.concatenate([*self._settle_predecessors(due, cost, distance)])
+                found_any |= len(settled) > 0
+                # After a free action they are due in this pass, and the scan may have passed them.
+                due = settled if cost == 0 else due[:0]
         return found_any
 
     def _settle_predecessors(self, indices: Ints, cost: int, distance: int) -> Iterator[Ints]:
         states = np.empty((len(indices), self.packing.words), np.int64)
-        decode_all(self.digits, indices, states)
+        decode(self.digits, indices, states)
         for _, _, before in self.inverses[cost].expand(states):
             settled = np.empty(len(before), np.int64)
-            if count := settle(self.digits, before, self.entries, distance, settled):
-                yield settled[:count]
+            yield settled[: settle(self.digits, before, self.entries, distance, settled)]

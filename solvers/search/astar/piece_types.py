@@ -42,6 +42,8 @@ class PieceTypes:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.neighbours: defaultdict[int, set[int]] = defaultdict(set)
+        self.gap: list[PieceType] = []
+        """The blank, if there is just one. Where it is says much about how far the pieces are."""
         self.types = self._find()
         goal_cells = {piece_type.goal_cells[0] for piece_type in self.types}
         self.steps = {goal_cell: self._steps_from(goal_cell) for goal_cell in goal_cells}
@@ -69,7 +71,9 @@ class PieceTypes:
         for facts in families:
             pieces = sum(task.start[v] == x for v, x in facts)
             goal_cells = tuple(v for v, x in facts if task.goal.get(v) == frozenset([x]))
-            if facts is not blank and pieces and goal_cells:
+            if facts is blank and pieces == 1:
+                self.gap = [PieceType(facts, pieces, goal_cells)]
+            elif facts is not blank and pieces and goal_cells:
                 types.append(PieceType(facts, pieces, goal_cells))
         return types
 
@@ -98,14 +102,21 @@ class PieceTypes:
                 yield [self.value_maps(group) for group in groups]
 
     def numbered_grouping(self, most_entries: int) -> Grouping:
-        """The best groups of the pieces that have no twin, for tables with a digit for each."""
+        """The best groups of the pieces that have no twin, for tables with a digit for each.
+
+        Each table has room for the gap too. The last move is made by a piece beside the gap's goal
+        cell, and only a table that has all those pieces can know it. So they begin the first group.
+        """
         single = [piece_type for piece_type in self.types if piece_type.pieces == 1]
 
         def fits(group: Sequence[PieceType]) -> bool:
-            return prod(len(piece_type.facts) for piece_type in group) <= most_entries
+            return prod(len(piece_type.facts) for piece_type in [*self.gap, *group]) <= most_entries
 
         rng = random.Random(0)
-        found = {self._random_grouping(single, fits, rng) for _ in range(MANY_SHUFFLES)}
+        beside = {cell for gap in self.gap for v in gap.goal_cells for cell in self.neighbours[v]}
+        first = [piece_type for piece_type in single if piece_type.goal_cells[0] in beside]
+        first = first if fits(first) else []
+        found = {self._random_grouping(single, fits, rng, first) for _ in range(MANY_SHUFFLES)}
         return min(found, key=self._rank)
 
     def _rank(self, groups: Grouping) -> tuple[int, int, Grouping]:
@@ -116,12 +127,14 @@ class PieceTypes:
         types: Sequence[PieceType],
         fits: Callable[[Sequence[PieceType]], bool],
         rng: random.Random,
+        first: Sequence[PieceType] = (),
     ) -> Grouping:
-        left = [piece_type for piece_type in types if fits([piece_type])]
+        left = [each for each in types if fits([each]) and each not in first]
         rng.shuffle(left)
         groups = []
-        while left:
-            group = [left.pop()]
+        while left or first:
+            group = list(first) or [left.pop()]
+            first = ()
             while left:
                 nearest = min(left, key=lambda new: sum(self._distance(new, old) for old in group))
                 if not fits([*group, nearest]):

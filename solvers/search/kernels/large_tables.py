@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from saitan.solvers.search.kernels.compiler import Bytes, Ints, Rows, inline, kernel
+import numpy as np
+
+from saitan.solvers.search.kernels.compiler import Bytes, Ints, Rows, kernel
 from saitan.solvers.search.kernels.estimates import DEAD_BYTE
 from saitan.solvers.search.kernels.intrinsics import prefetch
 from saitan.solvers.search.kernels.lookups import Lookups, totals
@@ -12,7 +14,7 @@ AHEAD = 32  # entries that are being loaded at any time
 
 
 class Digits(NamedTuple):
-    """An index is a number in mixed radix. Each value of a digit stands for one fact."""
+    """An index is a number in mixed radix, below 2^32. Each value of a digit stands for one fact."""
 
     firsts: Ints
     """Digit d has the rows of `facts` from `firsts[d]` up to `firsts[d + 1]`."""
@@ -24,21 +26,20 @@ class Digits(NamedTuple):
     """Its one column is a state's index."""
 
 
-@inline
-def decode(digits: Digits, index: int, states: Rows, i: int) -> None:
-    copy(digits.blank, 0, states, i)
-    for digit in range(len(digits.firsts) - 1):
-        radix = digits.firsts[digit + 1] - digits.firsts[digit]
-        fact = digits.firsts[digit] + index % radix
-        index //= radix
-        word = digits.facts[fact, 0]
-        states[i, word] = (states[i, word] & digits.facts[fact, 1]) | digits.facts[fact, 2]
-
-
 @kernel
-def decode_all(digits: Digits, indices: Ints, states: Rows) -> None:
+def decode(digits: Digits, indices: Ints, states: Rows) -> None:
+    """Write the state of each index. The indices are used up."""
     for i in range(len(indices)):
-        decode(digits, indices[i], states, i)
+        copy(digits.blank, 0, states, i)
+    for digit in range(len(digits.firsts) - 1):
+        first = digits.firsts[digit]
+        radix = np.uint32(digits.firsts[digit + 1] - first)  # 32 bits divide far sooner than 64
+        for i in range(len(indices)):
+            rest = np.int64(np.uint32(indices[i]) // radix)
+            fact = first + indices[i] - rest * np.int64(radix)
+            indices[i] = rest
+            word = digits.facts[fact, 0]
+            states[i, word] = (states[i, word] & digits.facts[fact, 1]) | digits.facts[fact, 2]
 
 
 @kernel
