@@ -122,6 +122,8 @@ class _MemoryGrowth:
         ran_users_code = hasattr(job, "settings") and job.settings.users_code
         if ended.stop or ran_users_code or _has_a_thread_at_work():
             return False
+        if _size() - self.size_when_new > MAX_GROWTH:
+            gc.collect()  # a search's tables may be held only by a cycle
         growth = _size() - self.size_when_new
         if len(sys.modules) > self.modules and growth <= MAX_IMPORT_GROWTH:
             self.size_when_new += growth

@@ -57,12 +57,7 @@ def lineup_for(
 ) -> Lineup:
     """`task` is the reduced Task, or None if the puzzle has no Task. A batch has a `shelf`."""
     first = first_engines(puzzle, settings, in_a_batch=shelf is not None)
-    if (
-        SYMBOLIC_SEARCH in first
-        and not settings.engines
-        and task
-        and Shelf(shelf).marked_size(task)
-    ):
+    if task and SOLVER not in first and not settings.engines and Shelf(shelf).marked_size(task):
         first = (GUIDED_SEARCH,)  # a puzzle just like this one needed large pattern databases
     is_open = not settings.engines and (classic_discs(puzzle) or 0) <= SEARCH_DISCS
     reserves = (GUIDED_SEARCH, SYMBOLIC_SEARCH, PLAIN_SEARCH) if is_open else ()
@@ -94,7 +89,8 @@ def first_engines(
         return (PLAIN_SEARCH,)
     if in_a_batch and not _insists_on_the_solver(puzzle, settings):
         # On a tiny puzzle the solver would be killed unfinished, so its process is never reused.
-        return GUIDED_SEARCH if puzzle.has_costs else SEARCH, SYMBOLIC_SEARCH
+        search = GUIDED_SEARCH if puzzle.has_costs else SEARCH
+        return (search,) if settings.cross_check_time == 0 else (search, SYMBOLIC_SEARCH)
     discs = classic_discs(puzzle)
     if discs is None or discs <= SOLVER_DISCS:
         return SOLVER, SEARCH

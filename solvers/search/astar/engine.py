@@ -29,11 +29,11 @@ BLIND = 200_000
 LEVELS: dict[Level, float] = {
     Small(most_states=0, work=0): 0,  # only the potential
     Small(most_states=400, work=500_000): 1_000_000,
+    Large(most_entries=2**20): 2_000_000,
     Small(most_states=5_000, work=3_000_000): 4_000_000,
-    Large(most_entries=2**20): 4_000_000,
-    Small(most_states=60_000, work=12_000_000): 20_000_000,
-    Small(most_states=600_000, work=30_000_000): 60_000_000,
-    Large(most_entries=2**24): 20_000_000,
+    Small(most_states=60_000, work=12_000_000): 15_000_000,
+    Small(most_states=600_000, work=30_000_000): 50_000_000,
+    Large(most_entries=2**24): 10_000_000,
     Large(most_entries=2**24, of_pieces=False): 400_000_000,
     Large(most_entries=2**28): 1_000_000_000,
     Large(most_entries=2**28, of_pieces=False): 4_000_000_000,
@@ -85,6 +85,8 @@ def _improving(job: Job, searches: Searches) -> Iterator[Report]:
         yield from _searching(searches, work)
         if searches.winner is not None:
             return
+        if not builder.can_build(level):
+            continue
         samples = searches.samples()
         searches.make_room(builder.bytes_to_build(level))
         yield from map(Report, builder.improve(level, samples))

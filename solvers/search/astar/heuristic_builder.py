@@ -69,22 +69,24 @@ class HeuristicBuilder:
         self.large_tables_help = {True: True, False: True}
         """By `Large.of_pieces`: whether the last such level was of any use."""
         self.large_entries = 0
+        self.has_only_large_tables = False
+        """Whether those of the pieces beat all the small ones, which would only slow the search."""
         self.levels_built = 0
         self.work_left = 0
 
-    @property
-    def has_only_large_tables(self) -> bool:
-        """Whether large pattern databases have put all the small ones out of use."""
-        return not self.systems and any(isinstance(part, LargeSum) for part in self.parts)
-
     def may_gain_from(self, level: Level) -> bool:
-        """Whether a level fits the memory, and may be better than what the earlier levels gave."""
+        """Whether a level may be better than what the earlier levels gave."""
         if isinstance(level, Small):
-            return not self.has_only_large_tables and self.bytes_to_build(level) <= self.memory
-        suits = self.large_tables_help[level.of_pieces] and (
-            level.of_pieces or self.projections_help
-        )
-        return suits and self.large_entries < self.bytes_to_build(level) <= self.memory
+            return not self.has_only_large_tables
+        if level.of_pieces:
+            return self.large_tables_help[True]
+        has_pieces = self.has_only_large_tables
+        return self.large_tables_help[False] and self.projections_help and not has_pieces
+
+    def can_build(self, level: Level) -> bool:
+        """Whether a level fits the memory, and has anything new."""
+        in_hand = self.large_entries if isinstance(level, Large) else -1
+        return in_hand < self.bytes_to_build(level) <= self.memory
 
     def bytes_to_build(self, level: Level) -> int:
         if isinstance(level, Small):
@@ -114,6 +116,10 @@ class HeuristicBuilder:
         for large_sum in (yield from self.large_sums.build(self.large_tables(level))):
             selector.offer(large_sum)
         self._keep(selector)
+        if level.of_pieces and any(isinstance(best, LargeSum) for best in self.parts[:1]):
+            self.has_only_large_tables = True
+            self.parts = [part for part in self.parts if isinstance(part, LargeSum)]
+            self.systems = {}
         helps = any(isinstance(part, LargeSum) for part in self.parts)
         self.large_tables_help[level.of_pieces] = helps
         self.large_entries = self.bytes_to_build(level) if helps else 0

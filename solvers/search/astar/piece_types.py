@@ -9,7 +9,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 from math import comb, prod
 from typing import NamedTuple
 
@@ -21,16 +21,18 @@ from saitan.solvers.search.copies import changes_of
 
 FAR = 100  # the distance between cells that no moves join
 SHUFFLES = 30
-MANY_SHUFFLES = 100
 
 
 class PieceType(NamedTuple):
-    """A piece that travels from cell to cell, or several identical pieces."""
+    """A piece that travels from cell to cell, or several identical pieces.
 
-    facts: tuple[Fact, ...]
-    pieces: int
+    Types sort by their goal cells, so groups do not depend on how the start numbered the values.
+    """
+
     goal_cells: tuple[int, ...]
     """The cells that it must occupy in the goal."""
+    facts: tuple[Fact, ...]
+    pieces: int
 
 
 Grouping = tuple[tuple[PieceType, ...], ...]
@@ -72,10 +74,10 @@ class PieceTypes:
             pieces = sum(task.start[v] == x for v, x in facts)
             goal_cells = tuple(v for v, x in facts if task.goal.get(v) == frozenset([x]))
             if facts is blank and pieces == 1:
-                self.gap = [PieceType(facts, pieces, goal_cells)]
+                self.gap = [PieceType(goal_cells, facts, pieces)]
             elif facts is not blank and pieces and goal_cells:
-                types.append(PieceType(facts, pieces, goal_cells))
-        return types
+                types.append(PieceType(goal_cells, facts, pieces))
+        return sorted(types)
 
     def _steps_from(self, goal_cell: int) -> dict[int, int]:
         steps = {goal_cell: 0}
@@ -94,7 +96,7 @@ class PieceTypes:
         if not self.types:
             return
         fits = partial(self._has_few_placements, most_states)
-        found = {self._random_grouping(self.types, fits, rng) for _ in range(SHUFFLES)}
+        found = {self._random_grouping(fits, rng) for _ in range(SHUFFLES)}
         used: set[tuple[PieceType, ...]] = set()
         for groups in sorted(found, key=self._rank):
             if used.isdisjoint(groups):
@@ -102,21 +104,22 @@ class PieceTypes:
                 yield [self.value_maps(group) for group in groups]
 
     def numbered_grouping(self, most_entries: int) -> Grouping:
-        """The best groups of the pieces that have no twin, for tables with a digit for each.
+        """The best groups for tables with a digit for each piece; none if any pieces are alike.
 
         Each table has room for the gap too. The last move is made by a piece beside the gap's goal
         cell, and only a table that has all those pieces can know it. So they begin the first group.
         """
-        single = [piece_type for piece_type in self.types if piece_type.pieces == 1]
+        if any(piece_type.pieces > 1 for piece_type in self.types):
+            return ()
 
         def fits(group: Sequence[PieceType]) -> bool:
             return prod(len(piece_type.facts) for piece_type in [*self.gap, *group]) <= most_entries
 
         rng = random.Random(0)
         beside = {cell for gap in self.gap for v in gap.goal_cells for cell in self.neighbours[v]}
-        first = [piece_type for piece_type in single if piece_type.goal_cells[0] in beside]
+        first = [piece_type for piece_type in self.types if piece_type.goal_cells[0] in beside]
         first = first if fits(first) else []
-        found = {self._random_grouping(single, fits, rng, first) for _ in range(MANY_SHUFFLES)}
+        found = {self._random_grouping(fits, rng, first) for _ in range(SHUFFLES)}
         return min(found, key=self._rank)
 
     def _rank(self, groups: Grouping) -> tuple[int, int, Grouping]:
@@ -124,12 +127,11 @@ class PieceTypes:
 
     def _random_grouping(
         self,
-        types: Sequence[PieceType],
         fits: Callable[[Sequence[PieceType]], bool],
         rng: random.Random,
         first: Sequence[PieceType] = (),
     ) -> Grouping:
-        left = [each for each in types if fits([each]) and each not in first]
+        left = [each for each in self.types if fits([each]) and each not in first]
         rng.shuffle(left)
         groups = []
         while left or first:
@@ -168,10 +170,10 @@ class PieceTypes:
     def value_maps(self, group: Sequence[PieceType]) -> ValueMaps:
         """Each fact of the group keeps a value of its own. A cell's other values are merged."""
         kept: defaultdict[int, list[int]] = defaultdict(list)
-        for v, x in sorted(fact for piece_type in group for fact in piece_type.facts):
+        for v, x in chain.from_iterable(piece_type.facts for piece_type in group):
             kept[v].append(x)
         value_maps = {}
-        for v, values in kept.items():
+        for v, values in sorted(kept.items()):
             numbers = {x: i for i, x in enumerate(values)}
             value_maps[v] = tuple(numbers.get(x, len(values)) for x in self.task.domain(v))
         return value_maps

@@ -25,13 +25,13 @@ class Shelf:
         """Say that databases of this size have served a Task."""
         if self.folder is not None:
             with suppress(OSError):
-                (self.folder / f"{_digest(task)}.{most_entries}.mark").touch()
+                (self.folder / f"{_shape(task)}.{most_entries}.mark").touch()
 
     def marked_size(self, task: Task) -> int:
-        """The largest size that has served a Task equal in all but its start, or else 0."""
+        """The largest size that has served a Task of the same shape, or else 0."""
         if self.folder is None or not any(self.folder.glob("*.mark")):
             return 0
-        marks = self.folder.glob(f"{_digest(task)}.*.mark")
+        marks = self.folder.glob(f"{_shape(task)}.*.mark")
         return max((int(path.suffixes[0][1:]) for path in marks), default=0)
 
     def missing(
@@ -70,16 +70,26 @@ def _write(path: Path, entries: "Bytes") -> None:
         path.write_bytes(entries.data)
 
 
-def _digest(task: Task, *more: object) -> str:
-    """It covers all of a Task but its start and its names."""
+def _shape(task: Task) -> str:
+    """A digest of which variables the actions read and set. It is the same for any start."""
+    actions = sorted((sorted(action.pre), sorted(action.effects)) for action in task.actions)
+    return _hashed([[len(variable.values) for variable in task.variables], actions])
 
-    def plain(condition: Condition) -> object:
+
+def _digest(task: Task, digits: object) -> str:
+    """It covers all of a Task but its start, its names and the order of its actions."""
+
+    def plain(condition: Condition) -> list[tuple[int, list[int]]]:
         return sorted((v, sorted(values)) for v, values in condition.items())
 
-    actions = [
-        (plain(pre), sorted(effects.items()), cost, [(plain(when), v, x) for when, v, x in others])
+    actions = sorted(
+        (plain(pre), sorted(effects.items()), cost, sorted((plain(c), v, x) for c, v, x in others))
         for _, pre, effects, cost, others in task.actions
-    ]
+    )
     sizes = [len(variable.values) for variable in task.variables]
-    described = [sizes, actions, [*map(plain, task.goals)], [*map(plain, task.forbidden)], more]
-    return hashlib.sha256(repr(described).encode()).hexdigest()
+    goals, forbidden = sorted(map(plain, task.goals)), sorted(map(plain, task.forbidden))
+    return _hashed([sizes, actions, goals, forbidden, digits])
+
+
+def _hashed(description: object) -> str:
+    return hashlib.sha256(repr(description).encode()).hexdigest()

@@ -14,7 +14,7 @@ AHEAD = 32  # entries that are being loaded at any time
 
 
 class Digits(NamedTuple):
-    """An index is a number in mixed radix, below 2^32. Each value of a digit stands for one fact."""
+    """An index is a number in mixed radix, below 2^32. Each value of a digit is one fact."""
 
     firsts: Ints
     """Digit d has the rows of `facts` from `firsts[d]` up to `firsts[d + 1]`."""
