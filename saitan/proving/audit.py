@@ -1,6 +1,7 @@
 """Independent checks of the Task, of its reduction, and of each engine's plan."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, cast
 
 from saitan.certificates.checker.justification import justify
@@ -16,6 +17,10 @@ Moves = Iterable[tuple[str, Any]]
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
 SURVEYED_POSITIONS = 100
 MAX_BRANCHING = 30  # successors for each position compared; above this the survey ends early
+
+
+class NotASolutionError(InternalError):
+    """Some moves that an engine gave do not solve the puzzle by its plain rules."""
 
 
 def checked_reduction(puzzle: Puzzle[Any]) -> Reduction:
@@ -44,6 +49,19 @@ def as_moves(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> li
         return list(cast(Sequence[str], plan))
     assert reduction
     return follow(puzzle, reduction, cast(Sequence[int], plan))
+
+
+def replayed(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> list[str]:
+    """An engine's plan as the plain rules' moves, after their replay."""
+    if reduction and len(plan) > COMPARED_POSITIONS and not isinstance(plan[0], str):
+        # Most families name moves as they name actions, which spares a long plan a second pass.
+        with suppress(NotASolutionError):
+            moves = [reduction.task.actions[a].name for a in cast(Sequence[int], plan)]
+            replay(puzzle, moves)
+            return moves
+    moves = as_moves(puzzle, reduction, plan)
+    replay(puzzle, moves)
+    return moves
 
 
 def follow(puzzle: Puzzle[Any], reduction: Reduction, plan: Sequence[int]) -> list[str]:
@@ -98,11 +116,11 @@ def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
             compare_moves(puzzle, position, listed)
         legal = dict(listed)
         if move not in legal:
-            raise InternalError(f"step {played + 1} of a plan, {move}, breaks the plain rules")
+            raise NotASolutionError(f"step {played + 1} of a plan, {move}, breaks the plain rules")
         position = legal[move]
     compare_moves(puzzle, position)
     if not puzzle.plain.solved(position):
-        raise InternalError("a plan does not reach the goal of the plain rules")
+        raise NotASolutionError("a plan does not reach the goal of the plain rules")
 
 
 def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:

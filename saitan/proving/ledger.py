@@ -50,9 +50,7 @@ class Ledger:
     def replayed(self, name: str, plan: Plan) -> Sequence[str]:
         """Replay an engine's plan on the plain rules, and return the names of its moves."""
         try:
-            moves = audit.as_moves(self.puzzle, self.reduction, plan)
-            if moves != self.moves:
-                audit.replay(self.puzzle, moves)
+            moves = audit.replayed(self.puzzle, self.reduction, plan)
             tidied = self.puzzle.notation.tidied(moves)
             if tidied != moves:
                 audit.replay(self.puzzle, tidied)

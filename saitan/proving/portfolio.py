@@ -81,12 +81,13 @@ def _blind_search_is_out_of_reach(lineup: Lineup, state: Standings) -> bool:
 def _lacks_a_method(lineup: Lineup, state: Standings) -> bool:
     """Whether fewer than two methods have a proof or are on course to have one soon.
 
-    One method is enough if no time is given to a cross-check.
+    If no time is given to a cross-check, a second method is wanted only once the first is slow.
     """
+    if lineup.cross_check_time == 0 and not _the_searches_are_slow(lineup, state):
+        return False
     soon = max(SOON, state.first_proof_seconds) if state.is_decided else FAR_OFF
     on_course = [name for name in state.trying if _seconds_left(name, lineup, state) < soon]
-    methods = state.proved_methods | {ENGINES[name].method for name in on_course}
-    return len(methods) < (1 if lineup.cross_check_time == 0 else 2)
+    return len(state.proved_methods | {ENGINES[name].method for name in on_course}) < 2
 
 
 def _a_quick_proof_lacks_a_check(lineup: Lineup, state: Standings) -> bool:

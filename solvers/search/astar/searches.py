@@ -1,7 +1,7 @@
 """A* and IDA* on one Task, with one heuristic: which works next, and what they have proved.
 
 A* never expands a state twice, but it needs memory, and a node of IDA* is far cheaper. IDA* joins
-when there are large pattern databases, and takes over when A* would run out of memory. While both
+when all the pattern databases are large, and takes over when A* would run out of memory. While both
 run, the one that has raised its bound for less work gets most of the time.
 """
 
@@ -75,7 +75,7 @@ class Searches:
             self.best_first.use(heuristic)
         if self.depth_first is not None:
             self.depth_first.heuristic = heuristic
-        elif heuristic.large_sums:
+        elif heuristic.large_sums and not heuristic.partitions:
             self.depth_first = DepthFirst(self.expander, self.goals, heuristic)
 
     def make_room(self, more_bytes: int, more_states: int = 0) -> None:

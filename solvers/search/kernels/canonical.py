@@ -81,14 +81,14 @@ def sort_state(symmetries: Symmetries, states: Rows, i: int) -> None:
             states[i, word] = (states[i, word] & objects.cells[cell, 1]) | objects.cells[cell, 2]
 
 
-@kernel
+@inline
 def sort_objects(symmetries: Symmetries, states: Rows, count: int) -> None:
     """Permute the objects of each of the first `count` states, so that each kind's keys rise."""
     for i in range(count):
         sort_state(symmetries, states, i)
 
 
-@kernel
+@inline
 def make_images(symmetries: Symmetries, listed: int, states: Rows, count: int) -> None:
     """Put in `images` the sorted images of at most BATCH states under one listed symmetry."""
     words = states.shape[1]

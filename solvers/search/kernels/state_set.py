@@ -82,7 +82,7 @@ def look_ahead(store: Store, hashes: Ints, i: int, count: int) -> None:
         prefetch(store.states, number * store.states.shape[1])
 
 
-@kernel
+@inline
 def make_keys(store: Store, states: Rows, count: int, keys: Ints) -> None:
     """Write each state's rank or hash, and prepare for the first look-ups."""
     if store.kind == DENSE:
