@@ -122,6 +122,12 @@ def test_move_pruning_never_loses_the_optimum(draw):
         check(task)
 
 
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_move_pruning_lets_the_move_out_of_a_forbidden_start_come_first(order):
+    actions = tuple(Action(f"on {v}", {v: frozenset([0])}, {v: 1}) for v in order)
+    check(Task(variables([2, 2]), actions, (0, 0), exactly([1, 1]), (exactly([0]),)))
+
+
 def test_move_pruning_tries_independent_actions_in_one_order():
     actions = [Action(f"on {v}", {v: frozenset([0])}, {v: 1}) for v in range(12)]
     task = Task(variables([2] * 12), tuple(actions), (0,) * 12, exactly([1] * 12))

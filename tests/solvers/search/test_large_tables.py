@@ -94,6 +94,16 @@ def test_mirrored_look_ups_raise_the_estimates(monkeypatch):
     assert gains > 3
 
 
+def test_a_mirror_that_exchanges_a_single_piece_with_twins_is_not_looked_up():
+    """The image of a state then has two of the piece that the table places."""
+    swaps = [(*copy(v, v + 1, range(3)), *copy(v + 1, v, range(3))) for v in range(4)]
+    actions = tuple(Action(f"swap {v}", {}, {}, conditional=each) for v, each in enumerate(swaps))
+    goal = {0: frozenset([1]), 4: frozenset([2])}
+    task = Task(variables([3] * 5), actions, (2, 2, 0, 0, 1), goal)
+    heuristic = built(task, Large(5))
+    assert fault(task, heuristic) is None and heuristic.large_sums
+
+
 @pytest.mark.parametrize("prices", [(1,), (MAX_COST,), (0, 1), (0, 5, 10, 15)], ids=str)
 @pytest.mark.parametrize("cores", [1, 2])
 def test_a_table_of_the_whole_task_is_exact(monkeypatch, prices, cores):
