@@ -19,7 +19,6 @@ from saitan.processes.phases import CallersPhase, Phase, Work
 from saitan.processes.process import Inbox, Order, Process, Thread, pickled_order
 from saitan.processes.process_pool import POOL
 from saitan.processes.stops import Cause, LimitReachedError, Stop
-from saitan.solvers.search import kernel_cache
 
 T = TypeVar("T")
 POLL = 0.025
@@ -129,6 +128,8 @@ class Supervisor:
 
     def start_order(self, name: str, order: Order) -> None:
         """Like `start`, for a job that is already pickled."""
+        from saitan.solvers.search import kernel_cache  # `check` must import no solver
+
         if kernel_cache.must_compile(order.target):
             self.compiling[name] = order.target
             self.progress(name, COMPILING)
@@ -168,6 +169,8 @@ class Supervisor:
             return None
         compiled = self.compiling.pop(name, None)
         if compiled and not (isinstance(message, Ended) and message.stop):
+            from saitan.solvers.search import kernel_cache
+
             kernel_cache.note_compiled(compiled)
         if isinstance(message, Ended):
             engine = self.running.pop(name)
