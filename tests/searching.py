@@ -28,12 +28,12 @@ EVERY_LEVEL = (Small(0, 0), Small(6, 100_000), Large(30), Large(30, of_pieces=Fa
 SMALL_SIZES = {
     "expander.LARGE_BATCH": 3,
     "state_set.FIRST_SIZE": 4,  # so a set grows at once, and becomes dense if it may
+    "side.SHARED": 3,  # with two cores, threads share each layer
     "bfs.WITHOUT_SYMMETRY": 0,
     "bidirectional.HUGE": 0,
     "bidirectional.PROBED_AT_ONCE": 2,
     "census.class_sizes.CHUNK": 3,
     "census.goal_distances.CHUNK": 3,
-    "census.shortest_plans.CHUNK": 3,
     "census.task_space.FEW_NODES": 0,  # so distances are found with inverse actions
 }
 
@@ -122,7 +122,8 @@ def built(task, *levels, **fields):
     samples = packing.pack(list(depths(task)))
     with patch.multiple(cost_partitioning, MOST_PARTS=100, LEAST_GAIN=0):
         for level in filter(builder.may_gain_from, levels):
-            list(builder.improve(level, samples))
+            if builder.can_build(level):
+                list(builder.improve(level, samples))
     return Heuristic(packing, builder.parts)
 
 

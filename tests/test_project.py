@@ -85,7 +85,8 @@ def test_the_wheel_holds_the_whole_tree_and_runs_outside_it(tmp_path):
     done = subprocess.run(
         command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True
     )
-    assert "takes 22 moves" in done.stdout and "cpsat and bfs each proved it" in done.stdout
+    # The kernels of a new install must compile, so another search may be the second to finish.
+    assert "takes 22 moves" in done.stdout and re.search(r"cpsat and \w+ each proved", done.stdout)
 
 
 def test_the_sdist_holds_all_that_the_tests_need(tmp_path):

@@ -26,6 +26,7 @@ from saitan.processes.limits import Limits
 from saitan.processes.supervisor import Supervisor
 from saitan.solvers.engine import ENGINES, Job
 from saitan.solvers.search import bfs, bidirectional, matching
+from saitan.solvers.search.kernels.state_set import DENSE
 from saitan.solvers.search.packing import Packing
 from saitan.solvers.search.state_set import StateSet
 
@@ -78,10 +79,10 @@ def test_states_of_several_words(kind, monkeypatch):
         assert Packing(task).words > 1
         monkeypatch.setattr(matching, "FEW", 10**6 if number % 4 < 2 else 0)
         with small_sizes(number % 3), with_levels(*EVERY_LEVEL):
-            check_census(task)
+            check_census(task, cores=1 + number % 2)
             check_engine(astar, task)
             if counts_moves(task):
-                check_engine(bfs, task)
+                check_engine(bfs, task, cores=1 + number % 2)
 
 
 def test_many_actions_on_wide_variables():
@@ -114,9 +115,9 @@ def test_a_variable_with_20_000_values_takes_little_memory(engine):
 
 @pytest.mark.parametrize(("memory", "is_dense"), [(2**30, True), (2**14, False)])
 def test_a_set_becomes_dense_on_the_way_if_memory_allows(memory, is_dense):
-    sizes = [7, 300, 5, 11, 13, 3]
+    sizes = [7, 300, 5, 11, 3]
     packing = Packing(Task(variables(sizes), (), (0,) * len(sizes), {}))
-    stored = StateSet(packing, memory, may_be_dense=True)
+    stored = StateSet(packing, memory, needs_numbers=False)
     rng = np.random.default_rng(1)
     truth = {}
     was_dense = []
@@ -127,7 +128,7 @@ def test_a_set_becomes_dense_on_the_way_if_memory_allows(memory, is_dense):
         assert (stored.find(packing.pack(states)) != 0).tolist() == [s in truth for s in states]
         stored.add(packing.pack(states))
         truth |= dict.fromkeys(states)
-        was_dense.append(stored.store.is_dense)
+        was_dense.append(stored.store.kind == DENSE)
     assert packing.unpack(stored.states[1:]) == list(truth)
     assert (was_dense[0], was_dense[-1]) == (False, is_dense)
 

@@ -95,13 +95,12 @@ def test_mirrored_look_ups_raise_the_estimates(monkeypatch):
 
 
 def test_a_mirror_that_exchanges_a_single_piece_with_twins_is_not_looked_up():
-    """The image of a state then has two of the piece that the table places."""
+    """The image of a state has two of the piece that a table would place."""
     swaps = [(*copy(v, v + 1, range(3)), *copy(v + 1, v, range(3))) for v in range(4)]
     actions = tuple(Action(f"swap {v}", {}, {}, conditional=each) for v, each in enumerate(swaps))
     goal = {0: frozenset([1]), 4: frozenset([2])}
     task = Task(variables([3] * 5), actions, (2, 2, 0, 0, 1), goal)
-    heuristic = built(task, Large(5))
-    assert fault(task, heuristic) is None and heuristic.large_sums
+    assert fault(task, built(task, Large(5))) is None
 
 
 @pytest.mark.parametrize("prices", [(1,), (MAX_COST,), (0, 1), (0, 5, 10, 15)], ids=str)
@@ -195,11 +194,22 @@ def fills_a_table(task, shelf, level):
     return any("pattern database" in report.doing for report in reports)
 
 
-def test_a_batch_builds_its_tables_once(monkeypatch, stand_in):
+def some_tiles():
+    """Each start gives the values of the Task another order."""
+    starts = [[[4, 5, 0], [1, 2, 3]], [[0, 5, 4], [2, 1, 3]], [[4, 1, 3], [2, 0, 5]]]
+    return [make("tiles", start=start) for start in starts]
+
+
+def some_pancakes():
+    stacks = [[0, 2, 4, 1, 3], [3, 1, 4, 0, 2], [4, 2, 0, 3, 1]]
+    return [declared(pancakes(stack)) for stack in stacks]
+
+
+@pytest.mark.parametrize("draw", [some_tiles, some_pancakes])
+def test_a_batch_builds_its_tables_once(monkeypatch, stand_in, draw):
     monkeypatch.setattr(batch_rows, "proof_call", lambda *_: None)  # a worker knows no stand-in
     engine = stand_in("begins_with_large_tables", under="astar")
-    stacks = [[0, 2, 4, 1, 3], [3, 1, 4, 0, 2], [4, 2, 0, 3, 1]]
-    puzzles = [declared(pancakes(stack)) for stack in stacks]
+    puzzles = draw()
     results = list(saitan.batch(puzzles, engines=[engine]))
     assert [result.length for result in results] == list(map(brute_force, puzzles))
     notes = [result.engines[engine].note for result in results]

@@ -45,8 +45,10 @@ each_kind = pytest.mark.parametrize("tasks", [symmetric_tasks, nearly_symmetric_
 
 @each_kind
 def test_bfs(tasks):
+    notes = []
     with small_sizes():
-        notes = [check_engine(bfs, with_unit_costs(t))[-1].note for t in tasks()]
+        for number, task in enumerate(map(with_unit_costs, tasks())):
+            notes.append(check_engine(bfs, task, cores=1 + number % 2)[-1].note)
     assert sum("symmetries" in note for note in notes) > 9
 
 
@@ -63,7 +65,7 @@ def test_the_census(tasks):
     orders = []
     for number, task in enumerate(tasks()):
         with small_sizes(number % 5 < 3):
-            orders.append(check_census(task))
+            orders.append(check_census(task, cores=1 + number % 2))
     assert sum(order > 1 for order in orders) > 6
 
 
