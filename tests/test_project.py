@@ -86,7 +86,7 @@ def test_the_wheel_holds_the_whole_tree_and_runs_outside_it(tmp_path):
         command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True
     )
     # The kernels of a new install must compile, so another search may be the second to finish.
-    assert "takes 22 moves" in done.stdout and re.search(r"cpsat and \w+ each proved", done.stdout)
+    assert "takes 22 moves" in done.stdout and "cpsat and bfs each proved" in done.stdout
 
 
 def test_the_sdist_holds_all_that_the_tests_need(tmp_path):

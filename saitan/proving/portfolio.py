@@ -85,6 +85,8 @@ def _lacks_a_method(lineup: Lineup, state: Standings) -> bool:
     """
     if lineup.cross_check_time == 0 and not _the_searches_are_slow(lineup, state):
         return False
+    if lineup.solvers_head_start and any(own.is_compiling for own in state.engines.values()):
+        return False  # the first run must be proved by the same two engines as every later one
     soon = max(SOON, state.first_proof_seconds) if state.is_decided else FAR_OFF
     on_course = [name for name in state.trying if _seconds_left(name, lineup, state) < soon]
     return len(state.proved_methods | {ENGINES[name].method for name in on_course}) < 2

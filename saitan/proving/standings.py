@@ -23,6 +23,7 @@ class Standing(NamedTuple):
     is_running: bool = True
     cause: Cause | None = None
     """Why it ended with no verdict."""
+    is_compiling: bool = False
 
     @property
     def is_slowing(self) -> bool:

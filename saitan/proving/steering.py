@@ -132,6 +132,7 @@ class Steering:
             engine.is_decided,
             is_running,
             engine._cause,
+            is_running and name in self.supervisor.compiling,
         )
 
     def _refusal(self, name: str) -> str:

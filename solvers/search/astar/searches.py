@@ -23,6 +23,7 @@ BEST_FIRST_WORK = 6  # for one successor in A*
 STEP = 2**20
 LESSER_SHARE = 8  # the other search gets 1/8 of the favourite's work
 SAMPLES = 500
+PATIENCE = 2**31  # IDA* gives up after this much work, and LESSER_SHARE times A*'s, if still behind
 PROCESS_BYTES = 200 * 2**20  # Python, its libraries and the Task
 
 
@@ -120,6 +121,14 @@ class Searches:
             done = self.depth_first.generated - before
             self.depth_first_record.note(done, self.depth_first.lower_bound)
         self.lower_bound = max(self.lower_bound, *(each.lower_bound for each in self.running))
+        if self.best_first is None and self._depth_first_is_hopeless():
+            raise MemoryError
+
+    def _depth_first_is_hopeless(self) -> bool:
+        """Where positions can be reached in many ways, IDA* never gets as far as A* had got."""
+        best, depth = self.best_first_record, self.depth_first_record
+        is_behind = depth.bounds[-1] < best.bounds[-1]
+        return is_behind and depth.work > max(PATIENCE, LESSER_SHARE * best.work)
 
     def _is_depth_firsts_turn(self) -> bool:
         if self.depth_first is None:

@@ -16,7 +16,7 @@ from support import make
 import saitan
 from saitan.models.task import Action, Task
 from saitan.solvers.engine import Job
-from saitan.solvers.search.astar import depth_first, searches
+from saitan.solvers.search.astar import depth_first, engine, searches
 from saitan.solvers.search.astar.depth_first import DepthFirst
 from saitan.solvers.search.astar.heuristic_builder import Large, Small
 from saitan.solvers.search.expander import Expander
@@ -196,6 +196,14 @@ def test_it_takes_over_in_mid_search(monkeypatch):
         reports = check_engine(astar, pancakes([4, 1, 6, 3, 0, 5, 2]), memory_mb=0.1, cores=2)
     assert any(report.lower_bound > 1 and "expanded" in report.doing for report in reports)
     assert "IDA*" in reports[-1].note
+
+
+def test_it_gives_up_where_it_cannot_catch_up(monkeypatch):
+    monkeypatch.setattr(searches, "STEP", 600)
+    monkeypatch.setattr(searches, "PROCESS_BYTES", 0)
+    monkeypatch.setattr(searches, "PATIENCE", 10**5)
+    with with_levels(), pytest.raises(MemoryError):
+        list(engine.run(Job(saitan.load("hanoi-4peg:9").task, memory_mb=0.5)))
 
 
 def test_it_runs_beside_best_first_search_once_there_are_large_tables(monkeypatch):
