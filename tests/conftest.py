@@ -7,10 +7,14 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from saitan.cli import main
+from saitan.processes.process_pool import POOL
+from saitan.processes.supervisor import Supervisor
 from saitan.solvers.engine import ENGINES, Engine
 from saitan.solvers.search import kernel_cache
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # Numba is not imported yet, and child processes inherit it
+
+ABOUT_PROCESSES = ("cli", "experiments", "jobs", "processes", "proving")  # folders of tests
 
 settings.register_profile(
     "seeded",
@@ -30,6 +34,23 @@ def pytest_sessionstart():
         if kernel_cache.must_compile(target):
             resolve_name(target)
             kernel_cache.note_compiled(target)
+
+
+@pytest.fixture(autouse=True)
+def warm_searches(request, monkeypatch):
+    """Where only answers are tested, reuse a search's process, since loading Numba is slow."""
+    if request.path.parent.name in ABOUT_PROCESSES:
+        POOL.clear()
+        return
+    start_order = Supervisor.start_order
+
+    def in_a_warm_process(self, name, order):
+        with monkeypatch.context() as patched:
+            if order.target.startswith("saitan.solvers.search."):
+                patched.setattr(self, "reuses_processes", True)
+            start_order(self, name, order)
+
+    monkeypatch.setattr(Supervisor, "start_order", in_a_warm_process)
 
 
 class Outcome(namedtuple("Outcome", "code out err")):

@@ -17,6 +17,7 @@ from saitan.output import files, puzzle_file
 from saitan.output.words import count
 from saitan.proving.preparing import Source
 from saitan.proving.result import assuming
+from saitan.solvers.search.symmetry.words import symmetries
 
 MAX_BARS = 64
 BAR_WIDTH = 56
@@ -68,7 +69,7 @@ def _report(found: Exploration) -> Iterator[str]:
         yield labelled("Positions", _positions(found))
     if found.symmetries > 1:
         kept = "the search kept one position of each class, and all are counted"
-        yield labelled("Symmetry", f"{found.symmetries:,} symmetries; {kept}.")
+        yield labelled("Symmetry", f"{symmetries(found.symmetries)}; {kept}.")
     if found._hardest_asked:
         yield labelled("Solvable", _solvable(found))
     if found.hardest and found.cost is not None and found.length is None:

@@ -9,6 +9,7 @@ from saitan.solvers.search.kernels.canonical import Objects, Symmetries, canonic
 from saitan.solvers.search.kernels.compiler import Ints, Rows
 from saitan.solvers.search.kernels.states import BATCH
 from saitan.solvers.search.packing import Packing, as_rows, firsts_of
+from saitan.solvers.search.symmetry import words
 from saitan.solvers.search.symmetry.group import Group, Permutation
 
 NO_SYMMETRY = Group()
@@ -25,7 +26,7 @@ class Classes:
         self.variable_of = np.repeat(np.arange(len(packing.sizes)), packing.sizes)
         """For each fact."""
         columns = [column for each in group.listed for column in self._image_columns(each)]
-        self.words = packing.sums(columns)
+        self.image_words = packing.sums(columns)
         self.objects = self._objects()
         self.symmetries = self.for_a_thread()
 
@@ -35,7 +36,7 @@ class Classes:
         given, images = np.empty((2, BATCH, self.packing.words), np.int64)
         return Symmetries(
             len(self.group.listed),
-            self.words,
+            self.image_words,
             self.objects,
             given,
             images,
@@ -57,7 +58,7 @@ class Classes:
         """A number of stored states."""
         if self.order == 1:
             return f"{count:,} states"
-        return f"{count:,} classes of states under {self.order:,} symmetries"
+        return f"{count:,} classes of states under {words.symmetries(self.order)}"
 
     def generators(self) -> Iterator[Permutation]:
         """Symmetries whose products give the whole group."""

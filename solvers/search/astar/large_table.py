@@ -24,7 +24,7 @@ from saitan.solvers.search.astar.abstraction import NO_LABEL, Abstraction, TooLa
 from saitan.solvers.search.astar.numbering import Numbering
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.inverse_actions import inverse_actions
-from saitan.solvers.search.kernels.compiler import Bytes, Ints
+from saitan.solvers.search.kernels.compiler import Bytes, Ints, Rows
 from saitan.solvers.search.kernels.estimates import DEAD_BYTE
 from saitan.solvers.search.kernels.large_tables import decode, settle
 from saitan.solvers.search.packing import Packing
@@ -84,11 +84,8 @@ class LargeTable:
 
     def fill(self, entries: Bytes, job: Job) -> Iterator[int]:
         """Compute the entries. It yields each distance as it is finished."""
-        entries[:] = DEAD_BYTE
-        by_digits = entries.reshape(self.numbering.radices[::-1])
-        for goal in self.task.goals:
-            by_digits[np.ix_(*self.numbering.goal_values(goal)[::-1])] = 0
         search = _BackwardSearch(self, entries)
+        search.mark_goals(self.numbering)
         occurring = {0}
         distance = 0
         while distance <= max(occurring) + max(self.inverses, default=0):
@@ -112,6 +109,25 @@ class _BackwardSearch:
             for cost, actions in table.inverses.items()
         }
 
+    def mark_goals(self, numbering: Numbering) -> None:
+        """Give the distance 0 to the goal states, and no distance to the rest."""
+        self.entries[:] = DEAD_BYTE
+        by_digits = self.entries.reshape(numbering.radices[::-1])
+        for goal in numbering.task.goals:
+            by_digits[np.ix_(*numbering.goal_values(goal)[::-1])] = 0
+        # Some indices, such as those with two pieces in one cell, belong to no state. A search from
+        # them could leave the table.
+        for first in range(0, len(self.entries), SCANNED):
+            indices = first + np.flatnonzero(self.entries[first : first + SCANNED] == 0)
+            states = self._decoded(indices.copy())
+            is_a_state = numbering.indices(self.packing, states) == indices
+            self.entries[indices[~is_a_state]] = DEAD_BYTE
+
+    def _decoded(self, indices: Ints) -> Rows:
+        states = np.empty((len(indices), self.packing.words), np.int64)
+        decode(self.digits, indices, states)
+        return states
+
     def settle_all(self, cost: int, distance: int, cores: int) -> bool:
         """Settle the states with an action of this cost to one that much nearer. True if any."""
         begins = iter(range(0, len(self.entries), SCANNED))
@@ -130,8 +146,6 @@ class _BackwardSearch:
         return found_any
 
     def _settle_predecessors(self, indices: Ints, cost: int, distance: int) -> Iterator[Ints]:
-        states = np.empty((len(indices), self.packing.words), np.int64)
-        decode(self.digits, indices, states)
-        for _, _, before in self.inverses[cost].expand(states):
+        for _, _, before in self.inverses[cost].expand(self._decoded(indices)):
             settled = np.empty(len(before), np.int64)
             yield settled[: settle(self.digits, before, self.entries, distance, settled)]

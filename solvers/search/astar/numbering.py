@@ -13,7 +13,7 @@ import numpy as np
 
 from saitan.models.task import Action, Condition, State, Task
 from saitan.solvers.search.copies import changes_of
-from saitan.solvers.search.kernels.compiler import Ints
+from saitan.solvers.search.kernels.compiler import Ints, Rows
 from saitan.solvers.search.kernels.large_tables import Digits
 from saitan.solvers.search.packing import Packing, as_rows, firsts_of
 
@@ -46,6 +46,17 @@ class Numbering:
         """Whether a state has exactly one true fact of each digit."""
         true = [self.digit_of[fact] for fact in enumerate(state) if fact in self.digit_of]
         return sorted(true) == list(range(len(self.digits)))
+
+    def indices(self, packing: Packing, states: Rows) -> Ints:
+        """Each state's index, or -1 unless it has exactly one true fact of each digit."""
+        indices = np.zeros(len(states), np.int64)
+        counts = np.zeros((len(states), len(self.digits)), np.int16)
+        for v, field in enumerate(packing.fields if len(states) else ()):
+            values = field.read(states)
+            indices += self.weights[v][values]
+            digits = np.array([self.digit_of.get((v, x), -1) for x in self.task.domain(v)])[values]
+            counts[digits >= 0, digits[digits >= 0]] += 1
+        return np.where((counts == 1).all(axis=1), indices, -1)
 
     def goal_values(self, goal: Condition) -> list[Ints]:
         """For each digit, some values that include all those which it has where `goal` holds."""

@@ -14,6 +14,7 @@ from saitan.solvers.search.symmetry.refinement import (
 from saitan.solvers.search.symmetry.verify import NotASymmetryError, verify
 
 SMALL_ORDER = 16  # up to here, trying each element is about as quick as sorting rows
+MAX_OBJECTS = 1000  # every state's are sorted; and Python will not print a far larger order
 WORK = 25_000_000  # for the Interchangeables, and as much again for the listed symmetries
 
 
@@ -30,6 +31,8 @@ def find_group(task: Task, keep_start: bool) -> Group:
     if graph is None:
         return Group()
     group = _largest_group(graph)
+    if sum(len(objects.facts) for objects in group.interchangeable) > MAX_OBJECTS:
+        return Group()
     try:
         verify(task, group, keep_start)
     except NotASymmetryError:  # the finder compares hashes, and they may collide

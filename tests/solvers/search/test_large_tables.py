@@ -260,3 +260,19 @@ def test_a_table_that_was_cut_short_is_built_again(tmp_path):
         path.write_bytes(path.read_bytes()[:-1])
     assert [fills_a_table(TILES, tmp_path, Large(250)) for _ in range(2)] == [True, False]
     assert fills_a_table(TILES, tmp_path / "on another machine", Large(250))
+
+
+def test_a_goal_that_leaves_the_gap_anywhere_seeds_only_real_states():
+    """Cell d has no value for the other pieces, so an index can leave it with no content at all."""
+    values = dict.fromkeys("abce", (0, 1, 2, 3, 4)) | {"d": (0, 1)}
+    moves = [
+        saitan.Move(f"{piece} {u}{v}", {u: piece, v: 0}, {u: 0, v: piece})
+        for edge in ("ab", "bc", "ca", "cd", "de", "ce")
+        for u, v in (edge, edge[::-1])
+        for piece in {*values[u]} & {*values[v]} - {0}
+    ]
+    start = {"a": 0, "b": 2, "c": 3, "d": 1, "e": 4}
+    puzzle = saitan.define("gap", variables=values, actions=moves, start=start, goal={"e": 1})
+    task = reduce(puzzle.task).task
+    heuristic = built(task, Large(2**20))
+    assert heuristic.large_sums and fault(task, heuristic) is None

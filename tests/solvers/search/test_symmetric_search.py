@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import comb, factorial
 
 import pytest
+import tomlkit
 from copying import exactly, variables
 from costly import declared
 from exploring import explored
@@ -105,3 +106,18 @@ def test_certificates(tmp_path, monkeypatch, engine):
             certify(tmp_path / "proof.zip", declared(task), engine)
         found = saitan.check(tmp_path / "proof.zip")
         assert (found.reason, found.cost) == (None, costs_to_the_goal(task)[task.start])
+
+
+@pytest.mark.parametrize(("values", "said"), [(30, "about 3.0e+29 symmetries"), (2000, "")])
+def test_a_huge_order_is_rounded_or_not_used(cli, tmp_path, values, said):
+    turns = [saitan.Move(f"to {x}", {"dial": 0}, {"dial": x}) for x in range(1, values)]
+    dial = saitan.define(
+        "dial",
+        variables={"dial": range(values)},
+        actions=turns,
+        start={"dial": 0},
+        goal={"dial": 1},
+    )
+    (tmp_path / "dial.toml").write_text(tomlkit.dumps(dial.source))
+    outcome = cli("explore", "dial.toml")
+    assert outcome.code == 0 and f"Positions: {values:,}" in outcome.out and said in outcome.out
