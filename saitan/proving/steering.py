@@ -165,11 +165,13 @@ class Steering:
         reduction = self.ledger.reduction
         if reduction is None or ENGINES[name].needs is Needs.PLAIN_RULES:
             return RulesJob(puzzle, reduction.dead if reduction else ())
+        owes_evidence = name in self.lineup.certifiers
+        is_alone = len(self.lineup.able) == 1
         job = Job(
             reduction.task,
-            evidence=name in self.lineup.certifiers,
+            evidence=owes_evidence,
             memory_mb=self.supervisor.limits.usable_memory_mb,
-            memory_share=1 if len(self.lineup.able) == 1 else SHARE_BESIDE_OTHERS,
+            memory_share=1 if is_alone or owes_evidence else SHARE_BESIDE_OTHERS,
             cores=cores,
             shelf=self.shelf,
         )

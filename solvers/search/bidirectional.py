@@ -158,7 +158,7 @@ class Search:
         return min(self.sides, key=lambda side: side.frontier)
 
     def _widest(self, side: Side) -> int:
-        """The widest layer after which a side keeps its turn. Thin layers then cost no Python."""
+        """After a layer of up to this many states, the kernel goes straight on to the next."""
         if self.is_probed:
             return 0
         other = self.other(side)

@@ -58,6 +58,8 @@ class DepthFirst:
         self.heuristic = heuristic
         """It may be changed at any time, since every estimate is admissible."""
         self.pruned = pruned_pairs(self.task)
+        self.window = 2 * max((action.cost for action in self.task.actions), default=0)
+        """Enough to cut a move and its undoing, and any cycle that is cheap beside one move."""
         self.lower_bound = 0
         """INFINITE if there is no plan."""
         self.plans: list[list[int]] = []
@@ -135,7 +137,7 @@ class DepthFirst:
                     states=self.expander.packing.pack([self.task.start]),
                     nodes=np.array([[0, NONE, NONE]]),
                     frames=frames,
-                    counters=np.array([0, INFINITE, part, parts, split_depth or NONE]),
+                    counters=np.array([0, INFINITE, part, parts, split_depth or NONE, self.window]),
                     h=np.empty(len(self.expander.out.states), np.int64),
                 )
             )

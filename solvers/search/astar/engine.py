@@ -77,10 +77,12 @@ def _improving(job: Job, searches: Searches) -> Iterator[Report]:
     shelved = Large(shelf.marked_size(job.task))
     if shelved in LEVELS:
         levels = [(shelved, 0), *levels[list(LEVELS).index(shelved) + 1 :]]
+    if job.evidence:  # a certificate cannot hold a large database, so those come last
+        levels.sort(key=lambda row: isinstance(row[0], Large))
     for level, work in levels:
         if not builder.may_gain_from(level):
             continue
-        if job.evidence and isinstance(level, Large):  # a certificate cannot hold one
+        if job.evidence and isinstance(level, Large):
             yield from _searching(searches, math.inf, while_best_first_runs=True)
         yield from _searching(searches, work)
         if searches.winner is not None:

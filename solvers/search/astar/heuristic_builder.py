@@ -70,7 +70,7 @@ class HeuristicBuilder:
         """By `Large.of_pieces`: whether the last such level was of any use."""
         self.large_entries = 0
         self.has_only_large_tables = False
-        """Whether those of the pieces beat all the small ones, which would only slow the search."""
+        """Whether large databases of pieces have won. Small ones would then only cost time."""
         self.levels_built = 0
         self.work_left = 0
 

@@ -59,7 +59,7 @@ class Numbering:
         return np.where((counts == 1).all(axis=1), indices, -1)
 
     def goal_values(self, goal: Condition) -> list[Ints]:
-        """For each digit, some values that include all those which it has where `goal` holds."""
+        """For each digit, the values that it may have in a goal state, and perhaps a few more."""
         values = []
         for facts in self.digits:
             demanded = [i for i, (v, x) in enumerate(facts) if goal.get(v) == frozenset([x])]

@@ -2,7 +2,7 @@
 
 A* never expands a state twice, but it needs memory, and a node of IDA* is far cheaper. IDA* joins
 when all the pattern databases are large, and takes over when A* would run out of memory. While both
-run, the one that has raised its bound for less work gets most of the time.
+run, the one that needs less work to reach a given bound gets most of the time.
 """
 
 from bisect import bisect_left
@@ -62,22 +62,27 @@ class Searches:
         self.depth_first_record = _Record()
         self.last_samples = self.packing.pack([task.start])
         self.lower_bound = 0
+        self.work = 0
         self.restart(NO_SYMMETRY)
 
     def restart(self, group: Group) -> None:
         """Begin A* again, with symmetries that keep the start."""
+        self.group = group
         classes = Classes(self.packing, group)
         self.best_first = BestFirst(self.expander, self.goals, classes, self.memory)
 
     def use(self, heuristic: Heuristic) -> None:
+        """Go on with a better heuristic. If A* had run out of memory, it now gets another try."""
         self.heuristic = heuristic
+        if self.best_first is None:
+            self.restart(self.group)
         self.make_room(0)
         if self.best_first is not None:
             self.best_first.use(heuristic)
-        if self.depth_first is not None:
-            self.depth_first.heuristic = heuristic
-        elif heuristic.large_sums and not heuristic.partitions:
-            self.depth_first = DepthFirst(self.expander, self.goals, heuristic)
+        if self.best_first is None or (heuristic.large_sums and not heuristic.partitions):
+            self._start_depth_first()
+        else:
+            self.depth_first = None
 
     def make_room(self, more_bytes: int, more_states: int = 0) -> None:
         """Hand over to IDA*, unless so many more bytes and states of A* fit in memory."""
@@ -87,8 +92,13 @@ class Searches:
         if self.best_first.bytes_after(more_states) + others > self.memory:
             self.last_samples = self.samples()
             self.best_first = None
-            if self.depth_first is None:
-                self.depth_first = DepthFirst(self.expander, self.goals, self.heuristic)
+            self._start_depth_first()
+
+    def _start_depth_first(self) -> None:
+        if self.depth_first is None:
+            self.depth_first = DepthFirst(self.expander, self.goals, self.heuristic)
+            self.depth_first_record = _Record()
+        self.depth_first.heuristic = self.heuristic
 
     def samples(self) -> Rows:
         return self.last_samples if self.best_first is None else self.best_first.samples(SAMPLES)
@@ -102,10 +112,6 @@ class Searches:
         """A search that has proved its plan the cheapest, or that there is none."""
         return next((each for each in self.running if each.lower_bound >= each.best_cost), None)
 
-    @property
-    def work(self) -> int:
-        return self.best_first_record.work + self.depth_first_record.work
-
     def step(self, most_work: float) -> None:
         work = int(min(most_work, STEP))
         self.make_room(0, more_states=work // BEST_FIRST_WORK)
@@ -115,11 +121,13 @@ class Searches:
             search.step(work // BEST_FIRST_WORK + 1)
             done = (search.generated - before) * BEST_FIRST_WORK
             self.best_first_record.note(done, search.lower_bound)
-        elif self.depth_first is not None:
+        else:
+            assert self.depth_first
             before = self.depth_first.generated
             self.depth_first.step(work, self.job.cores)
             done = self.depth_first.generated - before
             self.depth_first_record.note(done, self.depth_first.lower_bound)
+        self.work += done
         self.lower_bound = max(self.lower_bound, *(each.lower_bound for each in self.running))
         if self.best_first is None and self._depth_first_is_hopeless():
             raise MemoryError

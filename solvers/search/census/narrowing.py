@@ -27,7 +27,7 @@ def layers_before(
     `reverse` undoes the side's moves. It saves expanding the whole of each layer again.
     """
     layers = []
-    # Marks need no clearing: a state has no move into a layer that is two or more further on.
+    # One set serves every layer, since no move skips a layer.
     marked = StateSet(graph.packing, needs_numbers=False)
     for earlier in reversed(range(depth)):
         layer = side.states_at(earlier)

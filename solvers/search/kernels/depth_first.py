@@ -15,7 +15,7 @@ from saitan.solvers.search.kernels.successors import Actions, Successors, expand
 
 G, PARENT, ACTION = range(3)
 CURSOR, END, WIDTH = range(3)
-DEPTH, LEAST_CUT_OFF, PART, PARTS, SPLIT_DEPTH = range(5)
+DEPTH, LEAST_CUT_OFF, PART, PARTS, SPLIT_DEPTH, WINDOW = range(6)
 NONE = -1
 
 
@@ -27,19 +27,17 @@ class Stack(NamedTuple):
     """For each depth: the CURSOR at its next node, its END, and the WIDTH: its nodes so far."""
     counters: Ints
     """The DEPTH of the top frame, and the LEAST_CUT_OFF f that passed the threshold. At the
-    SPLIT_DEPTH the nodes are dealt by their hashes into PARTS, and this stack keeps one PART."""
+    SPLIT_DEPTH the nodes are dealt by their hashes into PARTS, and this stack keeps one PART.
+    Cycles that cost up to the WINDOW are cut."""
     h: Ints
     """Room for a batch's estimates."""
 
 
 @inline
 def repeats_an_ancestor(stack: Stack, parent: int, states: Rows, i: int, g: int) -> bool:
-    """Whether a child equals its grandparent, or an ancestor from which every move was free."""
-    grandparent = stack.nodes[parent, PARENT]
-    if grandparent != NONE and are_equal(stack.states, grandparent, states, i):
-        return True
+    """Whether a child equals an ancestor, of those whose g is within the WINDOW of its own."""
     ancestor = parent
-    while ancestor != NONE and stack.nodes[ancestor, G] == g:
+    while ancestor != NONE and g - stack.nodes[ancestor, G] <= stack.counters[WINDOW]:
         if are_equal(stack.states, ancestor, states, i):
             return True
         ancestor = stack.nodes[ancestor, PARENT]

@@ -232,3 +232,18 @@ def test_the_user_is_told_why_there_is_no_certificate(tmp_path, stand_in):
     result = saitan.prove("hanoi:2", engines=[engine], certificate=tmp_path / "proof.zip")
     assert (result.status, result.length) == ("optimal", 3)
     assert "no evidence" in " ".join(result.notes) and not (tmp_path / "proof.zip").exists()
+
+
+def test_a_certificate_gets_every_small_database_before_any_large_one():
+    tiles = make("tiles", start=[[8, 6, 7], [2, 5, 4], [3, 0, 1]]).task
+    with with_levels(Large(2**20), Small(400, 10**5)):
+        reports = list(engine.run(Job(tiles, evidence=True)))
+    assert reports[-1].evidence.keys["tables"]
+
+
+def test_cheap_cycles_beside_a_dear_move_do_not_stall_it():
+    stack = pancakes([2, 0, 3, 1])
+    actions = (*stack.actions[:-1], stack.actions[-1]._replace(cost=10**8))
+    with with_levels():
+        reports = check_engine(astar, replace(stack, actions=actions), memory_mb=NO_MEMORY)
+    assert reports[-1].lower_bound > 10**8

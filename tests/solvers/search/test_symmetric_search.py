@@ -94,7 +94,7 @@ def test_a_proof_says_how_many_symmetries_it_used(engine):
     actions = (*switches(24).actions, Action("reset", {}, dict.fromkeys(range(24), 0)))
     result = saitan.prove(declared(replace(switches(24), actions=actions)), engines=[engine])
     assert result.length == 24
-    assert f"{factorial(24):,} symmetries" in result.engines[engine].note
+    assert "about 6.2e+23 symmetries" in result.engines[engine].note
 
 
 @pytest.mark.parametrize("engine", [bfs, astar], ids=["bfs", "astar"])
@@ -114,7 +114,7 @@ def test_a_huge_order_is_rounded_or_not_used(cli, tmp_path, values, said):
     dial = saitan.define(
         "dial",
         variables={"dial": range(values)},
-        actions=turns,
+        actions=[*turns, saitan.Move("back", {}, {"dial": 0})],
         start={"dial": 0},
         goal={"dial": 1},
     )
