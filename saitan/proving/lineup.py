@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
+from saitan.proving.standings import WARM_UP
 from saitan.solvers.engine import ENGINES, Needs, Takes
 from saitan.solvers.hanoi.scope import classic_discs
 from saitan.solvers.search.astar.shelf import Shelf
@@ -24,6 +25,7 @@ SHORT_PLAN = 25  # moves; the solver suits plans up to this long
 # Saitan began with CP-SAT's proofs of full shogi boards, so CP-SAT gets a head start on those.
 FULL_BOARD = 81
 HEAD_START = 20.0  # seconds of processor time
+SLOW_WITH_TABLES = 10.0  # likewise; enough to build the next level of large pattern databases
 
 
 class Lineup(NamedTuple):
@@ -45,6 +47,8 @@ class Lineup(NamedTuple):
     """The cost up to which a plan is short."""
     solvers_head_start: float = 0.0
     """The solver's processor seconds on a short plan, before a second search engine joins."""
+    slow_after: float = WARM_UP
+    """The processor seconds after which the first engines count as slow, and others may join."""
 
 
 def lineup_for(
@@ -57,8 +61,10 @@ def lineup_for(
 ) -> Lineup:
     """`task` is the reduced Task, or None if the puzzle has no Task. A batch has a `shelf`."""
     first = first_engines(puzzle, settings, in_a_batch=shelf is not None)
-    if task and SOLVER not in first and not settings.engines and Shelf(shelf).marked_size(task):
-        first = (GUIDED_SEARCH,)  # a puzzle just like this one needed large pattern databases
+    may_choose = SOLVER not in first and not settings.engines
+    has_tables = may_choose and task is not None and Shelf(shelf).marked_size(task) > 0
+    if has_tables:  # a puzzle just like this one needed large pattern databases
+        first = (GUIDED_SEARCH,)
     is_open = not settings.engines and (classic_discs(puzzle) or 0) <= SEARCH_DISCS
     reserves = (GUIDED_SEARCH, SYMBOLIC_SEARCH, PLAIN_SEARCH) if is_open else ()
     candidates = {*first, *first_engines(puzzle, settings), *reserves}
@@ -77,6 +83,7 @@ def lineup_for(
         insists_on_the_solver=_insists_on_the_solver(puzzle, settings),
         short_plan=SHORT_PLAN * least_cost,
         solvers_head_start=HEAD_START if is_shogi else 0.0,
+        slow_after=SLOW_WITH_TABLES if has_tables else WARM_UP,
     )
 
 

@@ -105,7 +105,7 @@ def _a_quick_proof_lacks_a_check(lineup: Lineup, state: Standings) -> bool:
 def _the_searches_are_slow(lineup: Lineup, state: Standings) -> bool:
     """Whether the solver should join a batch's puzzle. Outside a batch it starts first."""
     engines = state.engines.values()
-    return state.all_have_ended or any(engine.cpu_seconds >= WARM_UP for engine in engines)
+    return state.all_have_ended or any(own.cpu_seconds >= lineup.slow_after for own in engines)
 
 
 STAGES: dict[str, Callable[[Lineup, Standings], bool]] = {
