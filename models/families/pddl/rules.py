@@ -43,6 +43,10 @@ class Lookup(NamedTuple):
     """The place of a word that is an object, or a variable that is already bound."""
     new_places: dict[str, int]
     """The place of each variable that is not yet bound."""
+    typed: Parameters = ()
+    """Those variables, with their types."""
+    negated: Sequence[Formula] = ()
+    """The precondition's negated atoms that can be judged once these variables are bound."""
 
 
 class PddlRules(Rules[Facts]):
@@ -161,25 +165,39 @@ class PddlRules(Rules[Facts]):
             if isinstance(part, Atom) and part.words[0] not in self.problem.derivations
         ]
         unbound = set().union(*(atom.variables for atom in needed))
+        negated = [
+            (part, part.part.variables)
+            for part in conjuncts(schema.precondition)
+            if isinstance(part, Not)
+            and isinstance(part.part, Atom)
+            and part.part.variables <= unbound
+        ]
         lookups = []
         while unbound:
-            lookup = min((self._lookup(atom, unbound) for atom in needed), key=self._expected_fits)
-            lookups.append(lookup)
+            options = (self._lookup(atom, unbound, schema.parameters) for atom in needed)
+            lookup = min(options, key=self._expected_fits)
             needed.remove(lookup.atom)
             unbound -= lookup.atom.variables
+            due = [part for part, variables in negated if variables.isdisjoint(unbound)]
+            negated = [(part, variables) for part, variables in negated if part not in due]
+            lookups.append(lookup._replace(negated=due))
         return lookups
 
-    def _lookup(self, atom: Atom, unbound: set[str]) -> Lookup:
+    def _lookup(self, atom: Atom, unbound: set[str], parameters: Parameters) -> Lookup:
         known = [place for place, word in enumerate(atom.words) if word not in unbound]
         most_varied = max(known, key=lambda place: self._variety[atom.words[0], place])
         new = {word: place for place, word in enumerate(atom.words) if word in unbound}
-        return Lookup(atom, most_varied, new)
+        return Lookup(atom, most_varied, new, tuple(p for p in parameters if p.name in new))
 
     def _expected_fits(self, lookup: Lookup) -> float:
         if not lookup.new_places:
             return 0
         predicate = lookup.atom.words[0]
-        return self._sizes[predicate] / max(self._variety[predicate, lookup.known_place], 1)
+        fits = self._sizes[predicate] / max(self._variety[predicate, lookup.known_place], 1)
+        for parameter in lookup.typed:
+            words = self._variety[predicate, lookup.new_places[parameter.name]]
+            fits *= min(1, len(parameter.objects) / max(words, 1))
+        return fits
 
     def _candidates(
         self, parameters: Parameters, lookups: Sequence[Lookup], position: Facts, index: Index
@@ -191,15 +209,13 @@ class PddlRules(Rules[Facts]):
                 more for so_far in partial for more in self._fits(lookup, so_far, position, index)
             ]
         for binding in partial:
-            bound = [each for each in parameters if each.name in binding]
-            if all(binding[each.name] in each.objects for each in bound):
-                free = tuple(each for each in parameters if each.name not in binding)
-                yield from bindings(free, binding) if free else [binding]
+            free = tuple(each for each in parameters if each.name not in binding)
+            yield from bindings(free, binding) if free else [binding]
 
     def _fits(
         self, lookup: Lookup, binding: Binding, position: Facts, index: Index
     ) -> Iterator[Binding]:
-        atom, known_place, new_places = lookup
+        atom, known_place, new_places, typed, negated = lookup
         pattern = atom.ground(binding)
         if not new_places:
             if pattern in position or pattern in self.static:
@@ -207,8 +223,11 @@ class PddlRules(Rules[Facts]):
             return
         key = (pattern[0], known_place, pattern[known_place])
         for fact in index.get(key) or self._static_index.get(key) or ():
+            if not all(fact[new_places[each.name]] in each.objects for each in typed):
+                continue
             extended = binding | {name: fact[place] for name, place in new_places.items()}
-            if atom.ground(extended) == fact:
+            fits = atom.ground(extended) == fact
+            if fits and all(self.holds(part, extended, position) for part in negated):
                 yield extended
 
 

@@ -259,3 +259,21 @@ def test_whole_positions_keep_apart_what_the_goal_does_not_need(tmp_path, goal, 
         len(set(map(whole.encoding.encode, results))),
     ) == (1, 2)
     assert saitan.explore(whole).shortest_solutions == solutions
+
+
+def test_the_plain_rules_use_types_and_inequalities_while_they_join(tmp_path):
+    """With neither, twelve unrelated atoms over twelve objects would have 12^12 bindings."""
+    kinds = [f"k{i}" for i in range(12)]
+    parameters = " ".join(f"?{kind} - {kind}" for kind in kinds)
+    atoms = " ".join(f"(here ?{kind})" for kind in kinds)
+    (tmp_path / "domain.pddl").write_text(
+        f"(define (domain d) (:types {' '.join(kinds)}) (:predicates (here ?x) (done))"
+        f"(:action join :parameters ({parameters}) :precondition (and {atoms} (not (= ?k0 ?k1)))"
+        ":effect (and (done) (not (here ?k0)))))"
+    )
+    objects = " ".join(f"o{kind} - {kind}" for kind in kinds)
+    facts = " ".join(f"(here o{kind})" for kind in kinds)
+    (tmp_path / "p.pddl").write_text(
+        f"(define (problem p) (:domain d) (:objects {objects}) (:init {facts}) (:goal (done)))"
+    )
+    assert saitan.prove(tmp_path / "p.pddl", engines=["reference"], memory_limit=500).length == 1
