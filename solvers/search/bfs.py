@@ -7,12 +7,14 @@ import numpy as np
 
 from saitan.solvers.engine import Evidence, Job, Report
 from saitan.solvers.search.bidirectional import Graph, Search
-from saitan.solvers.search.classes import Classes
+from saitan.solvers.search.classes import Classes, worthwhile
+from saitan.solvers.search.kernels.state_set import FIRST
 from saitan.solvers.search.side import Side
 from saitan.solvers.search.symmetry.find import find_group
 
 FORWARD_FIRST = 100_000  # states; forward layers are checked on the plain rules, so prefer them
 WITHOUT_SYMMETRY = 20_000  # successors; so small a search ends before symmetries could be found
+WORK_PER_SUCCESSOR = 100  # in table look-ups
 REPORT_EVERY = 0.05  # seconds
 
 
@@ -30,8 +32,10 @@ def run(job: Job) -> Iterator[Report]:
     if not search.is_over and not job.evidence:
         yield Report(search.in_words(), search.lower_bound)
         group = find_group(task, keep_start=False)
-        if group.order > 1:
-            search = Search(graph, Classes(graph.packing, group), memory)
+        searched = [side.seen.states[FIRST:] for side in search.sides]
+        classes = worthwhile(graph.packing, group, searched, WORK_PER_SUCCESSOR)
+        if classes.order > 1:
+            search = Search(graph, classes, memory)
 
     next_report = 0.0
     while not search.is_over:

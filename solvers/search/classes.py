@@ -1,6 +1,6 @@
 """Classes of symmetric states: a verified Group, arranged for `kernels.canonical`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +9,7 @@ from saitan.solvers.search.kernels.canonical import Objects, Symmetries, canonic
 from saitan.solvers.search.kernels.compiler import Ints, Rows
 from saitan.solvers.search.kernels.states import BATCH
 from saitan.solvers.search.packing import Packing, as_rows, firsts_of
+from saitan.solvers.search.state_set import StateSet
 from saitan.solvers.search.symmetry import words
 from saitan.solvers.search.symmetry.group import Group, Permutation
 
@@ -53,6 +54,15 @@ class Classes:
             states = states.copy()
             canonicalise(self.symmetries, states, len(states))
         return states
+
+    @property
+    def work(self) -> int:
+        """Roughly, the table look-ups that one canonical form is worth."""
+        sorting = 6 * (len(self.objects.variables) + len(self.objects.firsts) - 1)
+        images = len(self.group.listed)
+        return (
+            len(self.image_words.fields) + 4 * images * self.packing.words + (images + 1) * sorting
+        )
 
     def in_words(self, count: int) -> str:
         """A number of stored states."""
@@ -105,3 +115,25 @@ class Classes:
             firsts_of(len(row) for row, _ in rows),
             as_rows(cells, 3),
         )
+
+
+def worthwhile(packing: Packing, group: Group, searched: Sequence[Rows], work: int) -> Classes:
+    """The classes of a group, of its interchangeable objects or of neither: whichever is quickest.
+
+    `searched` has the states of short searches with no symmetry, and `work` is what a successor
+    costs them, in table look-ups. Deeper states merge more, hence the power.
+    """
+
+    def time_taken(classes: Classes) -> float:
+        merging = 1.0
+        for states in searched:
+            distinct = StateSet(packing)
+            distinct.add(classes.canonical(states))
+            merging = max(merging, (len(states) / max(1, distinct.count)) ** 1.5)
+        return (work + classes.work) / min(merging, classes.order)
+
+    whole = Classes(packing, group)
+    if whole.work <= work:
+        return whole
+    objects_only = Classes(packing, Group(interchangeable=group.interchangeable))
+    return min(Classes(packing), objects_only, whole, key=time_taken)

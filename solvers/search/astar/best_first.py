@@ -18,6 +18,7 @@ from saitan.solvers.search.kernels.compiler import Rows
 from saitan.solvers.search.kernels.conditions import Conditions
 from saitan.solvers.search.kernels.distances import INFINITE
 from saitan.solvers.search.kernels.state_set import ABSENT, FIRST
+from saitan.solvers.search.kernels.states import BATCH
 from saitan.solvers.search.state_set import StateSet, enlarged
 
 POPPED_AT_ONCE = 32
@@ -81,6 +82,8 @@ class BestFirst:
         most_successors = len(self.nodes.popped) * len(self.expander.task.actions)
         self.seen.reserve(most_successors)
         self._reserve(most_successors)
+        # A batch is a few states, or one that has many successors. More would spoil tie-breaking.
+        popped = 1 + BATCH * self.nodes.counters[EXPANDED] // (1 + self.generated)
         self.generated += best_first.search(
             self.expander.actions,
             self.classes.symmetries,
@@ -88,7 +91,7 @@ class BestFirst:
             self.estimator,
             self.goals,
             self.seen.store,
-            self.nodes,
+            self.nodes._replace(popped=self.nodes.popped[:popped]),
             budget,
         )
 

@@ -15,10 +15,13 @@ from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Large, Level, Small
 from saitan.solvers.search.astar.searches import Searches
 from saitan.solvers.search.astar.shelf import Shelf
+from saitan.solvers.search.classes import worthwhile
 from saitan.solvers.search.kernels.distances import INFINITE
+from saitan.solvers.search.kernels.state_set import FIRST
 from saitan.solvers.search.symmetry.find import find_group
 
 REPORT_EVERY = 0.2  # seconds, while the bound does not rise
+WORK_PER_SUCCESSOR = 300  # in table look-ups
 TABLES_SHARE = 0.6  # of the memory, at most, for large pattern databases
 NO_EVIDENCE = (
     "A* would have run out of memory, and what took over gives no evidence for a certificate"
@@ -46,8 +49,10 @@ def run(job: Job) -> Iterator[Report]:
     # A certificate lists every state, so symmetry would save it nothing.
     if searches.winner is None and searches.best_first is not None and not job.evidence:
         group = find_group(job.task, keep_start=True)
-        if group.order > 1:
-            searches.restart(group)
+        searched = [searches.best_first.seen.states[FIRST:]]
+        classes = worthwhile(searches.packing, group, searched, WORK_PER_SUCCESSOR)
+        if classes.order > 1:
+            searches.restart(classes)
             yield from _searching(searches, BLIND)
     yield from _improving(job, searches)
     yield from _searching(searches, math.inf)

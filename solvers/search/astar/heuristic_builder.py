@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from saitan.solvers.engine import Job
-from saitan.solvers.search.astar.abstraction import NO_LABEL, Abstractor, TooLargeError, ValueMaps
+from saitan.solvers.search.astar.abstraction import NO_LABEL, TooLargeError, ValueMaps
+from saitan.solvers.search.astar.analysis import Analysis
 from saitan.solvers.search.astar.cost_partitioning import PartSelector, saturated
 from saitan.solvers.search.astar.heuristic import CostPartition, LargeSum, Part
 from saitan.solvers.search.astar.large_sums import LargeSums
 from saitan.solvers.search.astar.large_table import LargeTable
-from saitan.solvers.search.astar.piece_types import PieceTypes
 from saitan.solvers.search.astar.potential import Potential, potential_for
-from saitan.solvers.search.astar.projections import Projections
 from saitan.solvers.search.astar.transition_system import TransitionSystem, costs_of
 from saitan.solvers.search.kernels.compiler import Rows
 from saitan.solvers.search.packing import Packing
@@ -56,8 +55,8 @@ class HeuristicBuilder:
         self.packing = packing
         self.memory = memory
         self.costs = costs_of(self.task)
-        self.abstractor = Abstractor(self.task)
-        self.large_sums = LargeSums(job, packing, self.abstractor)
+        self.analysis = Analysis(self.task)
+        self.large_sums = LargeSums(job, packing, self.analysis)
         self.large_tables = cache(self._large_tables)
         self.rng = random.Random(0)
         self.potential: Potential | None = None
@@ -127,6 +126,8 @@ class HeuristicBuilder:
     def _add_small(self, selector: PartSelector, level: Small) -> None:
         by_types = self._offer_piece_types(selector, level)
         self._keep(selector)
+        if self.levels_built == 0 and not self.systems:
+            self.large_tables_help[True] = False
         # Piece types are few and quick to try, so at the first level they are tried alone.
         types_go_first = by_types > 0 and self.levels_built == 0
         self.levels_built += 1
@@ -137,7 +138,7 @@ class HeuristicBuilder:
 
     def _offer_piece_types(self, selector: PartSelector, level: Small) -> float:
         """Offer abstractions by piece type. Returns their best mean estimate."""
-        groupings = PieceTypes(self.task).groupings(level.most_states, self.rng)
+        groupings = self.analysis.piece_types.groupings(level.most_states, self.rng)
         means = [0.0]
         databases = 0
         for systems in self._build(groupings, level):
@@ -151,7 +152,7 @@ class HeuristicBuilder:
 
     def _offer_projections(self, selector: PartSelector, level: Small) -> float:
         """Offer projections. Returns their best mean estimate without the potential."""
-        projections = Projections(self.task)
+        projections = self.analysis.projections
         singles = next(self._build([projections.singles()], level))
         collections = projections.collections(level.most_states, self.rng)
         means = [0.0]
@@ -186,7 +187,7 @@ class HeuristicBuilder:
             return None
         self.work_left -= SETTING_UP
         try:
-            abstraction = self.abstractor.abstract(value_maps)
+            abstraction = self.analysis.abstractor.abstract(value_maps)
         except TooLargeError:
             return None
         relevant_actions = np.count_nonzero(abstraction.labels != NO_LABEL)

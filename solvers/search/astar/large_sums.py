@@ -12,12 +12,12 @@ from itertools import chain, islice
 import numpy as np
 
 from saitan.solvers.engine import Job
-from saitan.solvers.search.astar.abstraction import Abstractor, TooLargeError, ValueMaps
+from saitan.solvers.search.astar.abstraction import TooLargeError, ValueMaps
+from saitan.solvers.search.astar.analysis import Analysis
 from saitan.solvers.search.astar.heuristic import LargeSum, Lookup
 from saitan.solvers.search.astar.large_table import LargeTable
 from saitan.solvers.search.astar.numbering import Fact, Numbering
-from saitan.solvers.search.astar.piece_types import PieceType, PieceTypes
-from saitan.solvers.search.astar.projections import Projections
+from saitan.solvers.search.astar.piece_types import PieceType
 from saitan.solvers.search.astar.shelf import Shelf
 from saitan.solvers.search.classes import Classes
 from saitan.solvers.search.kernels.compiler import Bytes
@@ -30,11 +30,11 @@ MOST_MIRRORS = 15
 
 
 class LargeSums:
-    def __init__(self, job: Job, packing: Packing, abstractor: Abstractor) -> None:
+    def __init__(self, job: Job, packing: Packing, analysis: Analysis) -> None:
         self.job = job
         self.task = job.task
         self.packing = packing
-        self.abstractor = abstractor
+        self.analysis = analysis
         self.shelf = Shelf(job.shelf)
 
     def of_pieces(self, most_entries: int) -> list[LargeTable]:
@@ -42,7 +42,7 @@ class LargeSums:
 
         Each also follows the gap, but counts only the moves of its own pieces.
         """
-        types = PieceTypes(self.task)
+        types = self.analysis.piece_types
 
         def table(group: Sequence[PieceType]) -> LargeTable | None:
             followed = [*types.gap, *group]
@@ -54,7 +54,7 @@ class LargeSums:
 
     def of_projections(self, most_entries: int) -> list[LargeTable]:
         """A database for each pattern of a collection, with a digit for each variable."""
-        collections = Projections(self.task).collections(most_entries, random.Random(0))
+        collections = self.analysis.projections.collections(most_entries, random.Random(0))
 
         def table(pattern: ValueMaps) -> LargeTable | None:
             digits = [[(v, x) for x in values] for v, values in pattern.items()]
@@ -79,7 +79,7 @@ class LargeSums:
         places = {v: i for i, v in enumerate(value_maps)}
         abstract_digits = [[(places[v], value_maps[v][x]) for v, x in facts] for facts in digits]
         try:
-            abstraction = self.abstractor.abstract(value_maps)
+            abstraction = self.analysis.abstractor.abstract(value_maps)
             numbering = Numbering(abstraction.task, abstract_digits)
             if numbering.covers(abstraction.task.start) and numbering.is_exact():
                 return LargeTable(self.task, abstraction, numbering, counted)

@@ -11,12 +11,11 @@ from saitan.solvers.engine import Job
 from saitan.solvers.search.astar.best_first import BestFirst
 from saitan.solvers.search.astar.depth_first import DepthFirst
 from saitan.solvers.search.astar.heuristic import Heuristic
-from saitan.solvers.search.classes import NO_SYMMETRY, Classes
+from saitan.solvers.search.classes import Classes
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.kernels.compiler import Rows
 from saitan.solvers.search.matching import matcher
 from saitan.solvers.search.packing import Packing
-from saitan.solvers.search.symmetry.group import Group
 
 # Work is counted in the successors that IDA* generates.
 BEST_FIRST_WORK = 6  # for one successor in A*
@@ -63,19 +62,18 @@ class Searches:
         self.last_samples = self.packing.pack([task.start])
         self.lower_bound = 0
         self.work = 0
-        self.restart(NO_SYMMETRY)
+        self.restart(Classes(self.packing))
 
-    def restart(self, group: Group) -> None:
+    def restart(self, classes: Classes) -> None:
         """Begin A* again, with symmetries that keep the start."""
-        self.group = group
-        classes = Classes(self.packing, group)
+        self.classes = classes
         self.best_first = BestFirst(self.expander, self.goals, classes, self.memory)
 
     def use(self, heuristic: Heuristic) -> None:
         """Go on with a better heuristic. If A* had run out of memory, it now gets another try."""
         self.heuristic = heuristic
         if self.best_first is None:
-            self.restart(self.group)
+            self.restart(self.classes)
         self.make_room(0)
         if self.best_first is not None:
             self.best_first.use(heuristic)

@@ -27,6 +27,9 @@ import saitan
 from saitan.models.task import Action, Task
 from saitan.solvers.search import bfs
 from saitan.solvers.search.census.messages import Distances, Layer, Shortest, Symmetric
+from saitan.solvers.search.classes import worthwhile
+from saitan.solvers.search.packing import Packing
+from saitan.solvers.search.symmetry.find import find_group
 
 
 def with_unit_costs(task):
@@ -121,3 +124,13 @@ def test_a_huge_order_is_rounded_or_not_used(cli, tmp_path, values, said):
     (tmp_path / "dial.toml").write_text(tomlkit.dumps(dial.source))
     outcome = cli("explore", "dial.toml")
     assert outcome.code == 0 and f"Positions: {values:,}" in outcome.out and said in outcome.out
+
+
+def test_symmetries_that_merge_too_few_states_are_left_out():
+    task = switches(24)
+    packing = Packing(task)
+    group = find_group(task, keep_start=False)
+    one_on = [tuple(int(v == on) for v in range(24)) for on in range(24)]
+    unlike = [tuple(int(v < on) for v in range(24)) for on in range(24)]
+    assert worthwhile(packing, group, [packing.pack(one_on)], work=10).order == factorial(24)
+    assert worthwhile(packing, group, [packing.pack(unlike)], work=10).order == 1

@@ -1,0 +1,25 @@
+"""What the choice of abstractions reads from a Task. Each part is worked out once, if at all."""
+
+from functools import cached_property
+
+from saitan.models.task import Task
+from saitan.solvers.search.astar.abstraction import Abstractor
+from saitan.solvers.search.astar.piece_types import PieceTypes
+from saitan.solvers.search.astar.projections import Projections
+
+
+class Analysis:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+    @cached_property
+    def abstractor(self) -> Abstractor:
+        return Abstractor(self.task)
+
+    @cached_property
+    def piece_types(self) -> PieceTypes:
+        return PieceTypes(self.task)
+
+    @cached_property
+    def projections(self) -> Projections:
+        return Projections(self.task)
