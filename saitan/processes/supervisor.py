@@ -43,7 +43,7 @@ class Supervisor:
         self.running: dict[str, Process | Thread] = {}
         """The engines whose last message has not been received."""
         self.compiling: dict[str, str] = {}
-        """The target of each engine that must compile its kernels, until its first message."""
+        """The target of each engine that compiles or loads kernels, until its first message."""
         self.inbox: Inbox = queue.SimpleQueue()
         self.memory_held = 0
         """The bytes by which the finished phases have grown this process."""
@@ -130,8 +130,9 @@ class Supervisor:
         """Like `start`, for a job that is already pickled."""
         from saitan.solvers.search import kernel_cache  # `check` must import no solver
 
-        if kernel_cache.must_compile(order.target):
+        if kernel_cache.has_kernels(order.target):
             self.compiling[name] = order.target
+        if kernel_cache.must_compile(order.target):
             self.progress(name, COMPILING)
         begin = POOL.run if self.reuses_processes else Process
         self.running[name] = begin(name, order, self.inbox)

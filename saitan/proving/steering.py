@@ -25,7 +25,7 @@ class _History:
 
     def __init__(self, cores: int) -> None:
         self.compiling_seconds = 0.0
-        """These say nothing of its pace, and are left out of the rest."""
+        """Those for compiling or loading kernels say nothing of its pace, and are left out."""
         self.cpu_seconds = 0.0
         self.times = [0.0]
         self.bounds = [0]

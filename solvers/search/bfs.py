@@ -19,6 +19,7 @@ REPORT_EVERY = 0.05  # seconds
 
 
 def run(job: Job) -> Iterator[Report]:
+    yield Report()  # the kernels are loaded, and its pace is judged from here
     task = job.task
     if task.is_goal(task.start):
         yield Report(plan=[])

@@ -35,9 +35,13 @@ def folder() -> Path | None:
     return path if os.access(path, os.W_OK) else None
 
 
+def has_kernels(target: str) -> bool:
+    return target.removeprefix(f"{__package__}.") in COMPILED
+
+
 def must_compile(target: str) -> bool:
     """Whether importing `module:function` will take seconds, because it compiles kernels."""
-    if target.removeprefix(f"{__package__}.") not in COMPILED:
+    if not has_kernels(target):
         return False
     receipt = _receipt(target)
     return receipt is None or not receipt.exists()

@@ -44,6 +44,7 @@ LEVELS: dict[Level, float] = {
 
 
 def run(job: Job) -> Iterator[Report]:
+    yield Report()  # the kernels are loaded, and its pace is judged from here
     searches = Searches(job)
     yield from _searching(searches, BLIND)
     # A certificate lists every state, so symmetry would save it nothing.
