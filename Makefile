@@ -2,6 +2,9 @@
 # unless a target says otherwise.
 PYTHON ?= python3
 BIN := .venv/bin
+# Python may be told to keep no bytecode, and Saitan starts many processes. This is also quicker
+# than pip's own compiling, which takes one core and includes the tests of every package.
+COMPILE := -$(BIN)/python -m compileall -qq -j 0 -x /tests/
 
 .PHONY: prove test lint benchmark tsshogi
 
@@ -9,6 +12,7 @@ prove: .venv/.installed
 	$(BIN)/saitan prove shogi-swap
 
 test: .venv/.dev
+	$(COMPILE) saitan models solvers
 	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/.dev
@@ -29,9 +33,11 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --no-compile --editable .
+	$(COMPILE) .venv/lib saitan models solvers
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev]"
+	$(COMPILE) .venv/lib
 	touch $@ .venv/.installed

@@ -389,7 +389,7 @@ class AnyDatabases(HeuristicBuilder):
             value_maps = {
                 v: tuple(rng.choice(task.domain(v)) for _ in task.domain(v)) for v in kept
             }
-            systems.append(TransitionSystem(self.abstractor.abstract(value_maps), 10**6))
+            systems.append(TransitionSystem(self.analysis.abstractor.abstract(value_maps), 10**6))
         self.parts = [
             saturated(systems, self.costs, self.potential),
             saturated(systems[::-1], self.costs, None),

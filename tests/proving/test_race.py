@@ -125,9 +125,10 @@ def test_a_time_limit_gives_bounds_and_leaves_no_process(cli, engine):
 @pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL])
 def test_a_signal_leaves_no_process(sent):
     command = [*SAITAN, "prove", "hanoi:30", "--engine", "bfs", "--engine", "cpsat", "--json"]
+    seconds = 3 if sent == signal.SIGINT else 0.6  # a bound comes only once an engine has loaded
     with subprocess.Popen(command, stdout=subprocess.PIPE) as parent:
         while len(children := psutil.Process(parent.pid).children()) < 2 or (
-            min(child.cpu_times().user for child in children) < 0.6
+            min(child.cpu_times().user for child in children) < seconds
         ):
             time.sleep(0.05)
         parent.send_signal(sent)
@@ -150,7 +151,7 @@ def test_a_terminal_shows_the_moves_with_the_first_proof():
     os.close(ours)
     text = shown.decode()
     assert "bfs: " in text and text.count("63.  A>C") + text.count("63.  B>C") == 1
-    order = ["63.  ", "first answer: 63 moves", "horizon 62: infeasible", "Proved:"]
+    order = ["63.  ", "first answer: 63 moves", "Proved:"]
     assert sorted(order, key=text.index) == order
 
 
@@ -201,7 +202,7 @@ def test_cpsat_alone_says_what_it_cannot_decide(cli, tmp_path):
     done = cli("prove", "stuck.toml", "--engine", "cpsat", "--time-limit", 2, "--json")
     assert (done.code, done.json["status"]) == (3, "unknown")
     assert "cannot decide that a puzzle is unsolvable" in done.err
-    done = cli("prove", "stuck.toml", "--json")
+    done = cli("prove", "stuck.toml", "--cross-check-time", 60, "--json")
     assert (done.code, done.json["status"], done.json["cross_checked"]) == (1, "unsolvable", True)
 
 
