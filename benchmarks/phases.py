@@ -11,6 +11,7 @@ from measure import SAITAN, hardware, head, once, row
 
 import saitan
 from saitan.models.reduction import reduce
+from saitan.models.replay import task_audit
 from saitan.models.replay.judge import judge_text
 from saitan.proving import audit
 
@@ -41,7 +42,7 @@ def phases(path: Path) -> dict[str, float]:
     reduction = timed("reducing", lambda: reduce(task))
     timed("justifying", lambda: audit.check_reduction(puzzle, reduction))
     moves = timed("following", lambda: audit.follow(puzzle, reduction, range(len(task.actions))))
-    timed("replaying", lambda: audit.replay(puzzle, moves))
+    timed("replaying", lambda: task_audit.replay(puzzle, moves))
     timed("reading a move list", lambda: judge_text(puzzle, "\n".join(moves)))
     return seconds
 

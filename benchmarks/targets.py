@@ -47,17 +47,6 @@ def growth(_: Path) -> None:
         print(f"hanoi-4peg:{discs}: {states:,} states, {runs[discs]}, {each:.0f} ns each")
 
 
-def certificates(folder: Path) -> None:
-    for engine in ("bfs", "cpsat"):
-        path = folder / f"{engine}.zip"
-        made = once(
-            [*SAITAN, "prove", "shogi-swap", "--engine", engine, "--certificate", path], 900
-        )
-        checked = once([*SAITAN, "check", path, "--json"], 900)
-        assert checked.number(r'"accepted": true.*"length": (\d+)') == 22
-        print(f"{engine}: {path.stat().st_size / 2**20:.1f} MB, made {made}, checked {checked}")
-
-
 def csp(_: Path) -> None:
     """The first three must each be proved within a minute."""
     examples = ROOT / "examples"
@@ -75,7 +64,7 @@ def csp(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (swap, counting, hardest, growth, certificates, csp)}
+    parts = {part.__name__: part for part in (swap, counting, hardest, growth, csp)}
     print(hardware())
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

@@ -47,7 +47,7 @@ class Evidence(NamedTuple):
     """What a certificate holds beside the puzzle and its plan."""
 
     kind: str
-    """A key of `KINDS` in the checker."""
+    """One of `saitan.certificates.kinds.KINDS`."""
     keys: Mapping[str, Any] = {}
     """The entries of `evidence` in the certificate's manifest."""
     members: Mapping[str, Iterable[bytes]] = {}

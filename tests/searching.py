@@ -84,10 +84,9 @@ def certify(path, puzzle, engine=astar):
     """Run an engine in this process, and write its certificate. Returns what was written."""
     reduction = reduce(puzzle.task)
     *_, verdict, last = engine.run(Job(reduction.task, evidence=True))
-    claim = writer.Claim(puzzle, None, None, reduction.traps)
-    if not verdict.unsolvable:
-        plan = audit.follow(puzzle, reduction, verdict.plan)
-        claim = claim._replace(length=len(plan), plan=plan, cost=verdict.lower_bound)
+    plan = None if verdict.unsolvable else audit.follow(puzzle, reduction, verdict.plan)
+    cost = None if verdict.unsolvable else verdict.lower_bound
+    claim = writer.claim_about(puzzle, last.evidence.kind, plan, cost, reduction.traps)
     with path.open("wb") as file:
         writer.write(file, claim, last.evidence)
     return claim, last.evidence

@@ -34,6 +34,30 @@ def sells_a_longer_plan(job):
     yield Report(lower_bound=len(plan) + 2, plan=[out, back, *plan])
 
 
+def sells_a_longer_plan_with_evidence(job):
+    yield from sells_a_longer_plan(job)
+    if job.evidence:
+        yield list(_bfs(job))[-1]
+
+
+def _in_one_move(job):
+    task = job.task
+    plan = [a for a, after in task.successors(task.start) if task.is_goal(after)]
+    return Report(lower_bound=1, plan=plan)
+
+
+def dawdles_over_evidence(job):
+    yield _in_one_move(job)
+    if job.evidence:
+        time.sleep(600)
+
+
+def crashes_over_evidence(job):
+    yield _in_one_move(job)
+    if job.evidence:
+        raise RuntimeError("out of cheese")
+
+
 def stops_short(job):
     yield Report(lower_bound=1, plan=_plan(job)[:1])
 

@@ -10,6 +10,7 @@ from unittest.mock import patch
 from hypothesis import strategies as st
 from ortools.sat.python import cp_model
 
+import saitan
 from saitan.models.families.board import encoding
 from saitan.models.importing import from_typed_keys
 from saitan.proving import audit
@@ -86,6 +87,17 @@ def unpack(path):
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     return json.loads(members.pop("certificate.json")), members
+
+
+def pack(path, manifest, members):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in {"certificate.json": json.dumps(manifest), **members}.items():
+            archive.writestr(name, data)
+    return path
+
+
+def check_packed(folder, manifest, members):
+    return saitan.check(pack(folder / "packed.zip", manifest, members))
 
 
 def walk(draw, puzzle, most=12):

@@ -3,6 +3,7 @@
 import ast
 import re
 from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 
 from support import ROOT
 
@@ -22,9 +23,9 @@ LAYERS = [  # each may import only itself and those after it
     "saitan.processes",
     "saitan.certificates",
     "saitan.solvers",
-    "saitan.certificates.checker",
     "saitan.models",
     "saitan.version",
+    "saitan.certificates.checker",
 ]
 # A Result can draw itself, and loads the drawing code when it is asked to.
 UPWARDS = {"saitan.proving.result": {"saitan.output.saving"}}
@@ -56,10 +57,13 @@ def imports(module):
         if isinstance(node, ast.Import):
             found.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            assert not node.level, f"{module} has a relative import"
+            # Only the checker's imports are relative, so that it runs wherever it is copied.
+            assert not node.level or "certificates.checker" in module, module
+            package = module_name(MODULES[module].with_name("__init__.py"))
+            source = resolve_name("." * node.level + (node.module or ""), package)
             for alias in node.names:
-                inner = f"{node.module}.{alias.name}"
-                found.add(inner if inner in MODULES else node.module)
+                inner = f"{source}.{alias.name}"
+                found.add(inner if inner in MODULES else source)
     return (found & MODULES.keys()) - UPWARDS.get(module, set())
 
 

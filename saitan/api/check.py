@@ -4,16 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from saitan.certificates.checker import judge
-from saitan.certificates.checker.rejection import Rejected
+from saitan.certificates import tie
+from saitan.certificates.checker import archive
+from saitan.certificates.checker.rejection import Refused, Rejected
 from saitan.models.argument_types import expect_types
-from saitan.models.errors import InputError, at
+from saitan.models.errors import InputError
+from saitan.models.puzzle import Puzzle
 from saitan.output.data import as_json
 from saitan.processes.limits import Limits, Progress, silent
 from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
+
+if TYPE_CHECKING:
+    from saitan.proving.preparing import PuzzleLike
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,12 @@ class Check:
     """Why it was neither accepted nor rejected."""
     cost: int | None = None
     """The proved optimum. Where every move costs 1, it equals `length`."""
+    digest: str | None = None
+    """The digest of the Task, once accepted. The checker prints the same when it is run alone."""
+    assumed: tuple[str, ...] = ()
+    """What the input of the caller's own puzzle did not say, and the match with it depends on."""
+    _about: str | None = field(default=None, repr=False, compare=False)
+    """The name of the caller's own puzzle, once the certificate is accepted as a proof of it."""
     _has_costs: bool = field(default=False, repr=False, compare=False)
     _describe_cost: Callable[[int], str] = field(default=str, repr=False, compare=False)
 
@@ -53,6 +64,7 @@ class Check:
 def check(
     path: str | Path,
     *,
+    puzzle: "PuzzleLike | None" = None,
     time_limit: float | None = None,
     memory_limit: float | None = None,
     progress: Progress = silent,
@@ -61,6 +73,7 @@ def check(
 
     Args:
         path: the certificate, as `prove` wrote it.
+        puzzle: as for `prove`. If it is given, a proof about anything else is rejected.
         time_limit, memory_limit, progress: as for `prove`.
 
     The result is true only if it is accepted. Raises InputError if the file is unreadable, or
@@ -70,8 +83,10 @@ def check(
     expect_types(path=path)
     reading = _CheckerRun(supervisor.limits.memory_mb)
     try:
-        with at(path):
-            return supervisor.do("check", partial(reading.run, path), detail=reading.detail)
+        wanted = None if puzzle is None else _read(supervisor, puzzle)
+        return supervisor.do("check", partial(reading.run, path, wanted), detail=reading.detail)
+    except Refused as error:
+        raise InputError(f"{path}: {error}") from None
     except Rejected as error:
         return replace(reading.found, reason=str(error))
     except LimitReachedError as error:
@@ -79,6 +94,12 @@ def check(
             return replace(reading.found, stopped=str(Stop(Cause.TIME_LIMIT)))
         limit = supervisor.limits.memory_mb
         raise InputError(f"{path}: checking it needs over {limit:g} MB of memory") from None
+
+
+def _read(supervisor: Supervisor, puzzle: "PuzzleLike") -> Puzzle[Any]:
+    from saitan.proving import preparing  # it loads the importers, which a certificate never needs
+
+    return preparing.read(supervisor, puzzle)
 
 
 class _CheckerRun:
@@ -89,25 +110,29 @@ class _CheckerRun:
         self.found = Check()
         self.doing = ("files opened", 0)
 
-    def run(self, path: str | Path) -> Check:
-        with judge.opened(path, self._tick, self.memory_mb) as claim:
-            puzzle = claim.puzzle
-            start = puzzle.view.diagram(puzzle.plain.start)
-            goal = puzzle.view.goal_diagram()
-            self.found = Check(puzzle=puzzle.name, start=start, goal=goal, rules=puzzle.rules)
-            judge.confirm(claim)
-        status = "unsolvable" if claim.length is None else "optimal"
-        # A plan that costs nothing is its own proof, whatever the file calls its evidence.
-        kind = "none" if claim.cost == 0 else claim.evidence["kind"]
+    def run(self, path: str | Path, wanted: Puzzle[Any] | None) -> Check:
+        with archive.opened(path, self._tick, self.memory_mb) as members:
+            proved = tie.confirm(members, wanted, self._describe)
         return replace(
             self.found,
             accepted=True,
-            length=claim.length,
-            cost=claim.cost,
+            length=proved.length,
+            cost=proved.cost,
+            status="unsolvable" if proved.length is None else "optimal",
+            evidence=proved.kind,
+            digest=proved.digest,
+            assumed=wanted.assumed if wanted else (),
+            _about=wanted.name if wanted else None,
+        )
+
+    def _describe(self, puzzle: Puzzle[Any]) -> None:
+        self.found = Check(
+            puzzle=puzzle.name,
+            start=puzzle.view.diagram(puzzle.plain.start),
+            goal=puzzle.view.goal_diagram(),
+            rules=puzzle.rules,
             _has_costs=puzzle.has_costs,
             _describe_cost=puzzle.view.describe_cost,
-            status=status,
-            evidence=kind,
         )
 
     def _tick(self, doing: str, done: int) -> None:

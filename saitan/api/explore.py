@@ -11,6 +11,7 @@ from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
+from saitan.models.replay import task_audit
 from saitan.output.words import WITHOUT_COSTS
 from saitan.processes.child import Ended
 from saitan.processes.limits import Limits, Progress, silent
@@ -156,7 +157,7 @@ class _Explorer:
     def _reduced(self) -> Reduction:
         puzzle = self.puzzle
         reduction = preparing.reduced(self.supervisor, puzzle)
-        self.supervisor.do("justifying", partial(audit.survey, puzzle))
+        self.supervisor.do("justifying", partial(task_audit.survey, puzzle))
         obstacle = self.supervisor.do("justifying", puzzle.plain.obstacle)
         self.is_impossible = bool(obstacle or reduction.obstacle())
         self.found = replace(
@@ -200,7 +201,7 @@ class _Explorer:
     def _replay(self, solution: tuple[str, ...]) -> None:
         if self.is_impossible:
             raise InternalError("the search solved a puzzle that was shown unsolvable")
-        audit.replay(self.puzzle, solution)
+        task_audit.replay(self.puzzle, solution)
 
     def _with_count(self, shortest: messages.Shortest) -> Exploration:
         self._replay(self._moves(shortest.plan))

@@ -1,1 +1,1 @@
-"""Certificates: the writer, and the checker, which imports no engine."""
+"""Certificates: the `writer`, the `checker` that stands alone, and the `tie` to a puzzle."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from saitan.certificates.checker.formula import VERSION, Formula
+from saitan.certificates.task_data import for_the_checker
 from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat import lrat
 from saitan.solvers.bounded.sat.dimacs import formula_lines
@@ -24,14 +25,15 @@ def frozen_formula(task: Task, horizon: int) -> FrozenFormula:
     """The checker's formula, pruned by the rules `order` and `shortcut` where those fit."""
     from saitan.solvers.bounded.pruning.move_pruning import MAX_LITERALS, Order, Shortcut
 
+    checkers_task = for_the_checker(task)
     if task.has_conditional_effects:  # the checker has no argument for pruning these
-        return FrozenFormula(Formula(task, horizon, []), list(range(len(task.actions))))
+        return FrozenFormula(Formula(checkers_task, horizon, []), list(range(len(task.actions))))
     rule = Order(task)
     rule.absorb(Shortcut(task))
     pruned = []
     if rule.literals(horizon) <= MAX_LITERALS:
         pruned = [row.nonzero()[0].tolist() for row in rule.banned]
-    return FrozenFormula(Formula(task, horizon, pruned), rule.order)
+    return FrozenFormula(Formula(checkers_task, horizon, pruned), rule.order)
 
 
 def dimacs(formula: Formula) -> Iterator[bytes]:

@@ -1,11 +1,16 @@
-"""Write a certificate. `checker` reads it, and docs/certificates.md gives the format."""
+"""Write a certificate. docs/certificate-format.md gives the format."""
 
 import json
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import IO, Any, NamedTuple
 
-from saitan.certificates.checker.archive import FORMAT, MAX_MANIFEST, unpacks_to_too_much
+from saitan.certificates.checker import task as checkers
+from saitan.certificates.checker.archive import unpacks_to_too_much
+from saitan.certificates.checker.certificate import FORMAT, NEED_A_FAMILY
+from saitan.certificates.checker.justification import justify
+from saitan.certificates.plans import actions_for
+from saitan.certificates.task_data import for_the_checker, task_json
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Facts
 from saitan.solvers.engine import Evidence
@@ -18,30 +23,54 @@ LEVEL_FOR_ESTIMATES = 1
 
 
 class Claim(NamedTuple):
-    """What a certificate asserts, and what its evidence must prove."""
+    """What a certificate asserts. It is plain data, so another process can write it."""
 
-    puzzle: Puzzle[Any]
-    length: int | None
-    plan: Sequence[str] | None
+    manifest: dict[str, Any]
+    """Every key but `evidence`."""
+    task: checkers.Task | None
+    """None if the evidence is about the family's rules."""
     traps: Sequence[Facts]
-    cost: int | None = None
-    """The plan's cost. It is written only for a puzzle with costs."""
 
 
 class TooLargeError(Exception):
     """The checker would refuse this certificate."""
 
 
+def claim_about(
+    puzzle: Puzzle[Any],
+    kind: str,
+    plan: Sequence[str] | None,
+    cost: int | None,
+    traps: Sequence[Facts],
+) -> Claim:
+    """The claim for evidence of this kind. A cost with no plan is a length too long to list."""
+    has_task = kind not in NEED_A_FAMILY
+    manifest = {
+        "format": FORMAT,
+        "written_by": f"saitan {__version__}",
+        "name": puzzle.name,
+        "puzzle": puzzle.source,
+        "length": cost if plan is None else len(plan),
+        "cost": cost,
+        "plan": plan,
+        "actions": actions_for(puzzle, plan) if has_task and plan is not None else None,
+        "traps": [_by_name(puzzle, trap) for trap in traps],
+    }
+    return Claim(manifest, for_the_checker(puzzle.task) if has_task else None, traps)
+
+
 def write(file: IO[bytes], claim: Claim, evidence: Evidence) -> None:
-    manifest = json.dumps(_manifest(claim, evidence), separators=(",", ":")).encode()
-    if len(manifest) > MAX_MANIFEST:
-        raise TooLargeError(f"the puzzle and its plan pass {MAX_MANIFEST // 2**20} MB")
+    members: dict[str, Iterable[bytes]] = {}
+    if claim.task is not None:
+        members["task.json"] = task_json(claim.task)
+        if evidence.kind == "layers" and claim.task.at_rest:
+            evidence = _with_steps(justify(claim.task, claim.traps).task, evidence)
+    manifest = claim.manifest | {"evidence": {"kind": evidence.kind, **evidence.keys}}
+    members = {"certificate.json": [json.dumps(manifest, separators=(",", ":")).encode()]} | members
     level = LEVEL_FOR_ESTIMATES if evidence.kind == "estimates" else COMPRESSION_LEVEL
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=level) as archive:
-        with archive.open("certificate.json", "w") as member:
-            member.write(manifest)
-        for name, pieces in evidence.members.items():
-            with archive.open(name, "w", force_zip64=True) as member:
+        for name, pieces in {**members, **evidence.members}.items():
+            with archive.open(name, "w", force_zip64=not name.endswith(".json")) as member:
                 for piece in pieces:
                     member.write(piece)
             if unpacks_to_too_much(archive.getinfo(name)):
@@ -49,20 +78,13 @@ def write(file: IO[bytes], claim: Claim, evidence: Evidence) -> None:
     file.flush()
 
 
-def _manifest(claim: Claim, evidence: Evidence) -> dict[str, Any]:
-    manifest = {
-        "format": FORMAT,
-        "written_by": f"saitan {__version__}",
-        "name": claim.puzzle.name,
-        "puzzle": claim.puzzle.source,
-        "length": claim.length,
-        "plan": claim.plan,
-        "traps": [_by_name(claim.puzzle, trap) for trap in claim.traps],
-        "evidence": {"kind": evidence.kind, **evidence.keys},
-    }
-    if claim.puzzle.has_costs:
-        manifest["cost"] = claim.cost
-    return manifest
+def _with_steps(task: checkers.Task, layers: Evidence) -> Evidence:
+    from saitan.certificates.steps import with_steps  # few puzzles need it, and it loads NumPy
+
+    whole = {name: b"".join(pieces) for name, pieces in layers.members.items()}
+    sizes, members = with_steps(task, layers.keys, whole, lambda doing, done: None)
+    pieces = {name: [data] for name, data in members.items()}
+    return Evidence(layers.kind, {**layers.keys, **sizes}, pieces)
 
 
 def _by_name(puzzle: Puzzle[Any], trap: Facts) -> dict[str, list[str]]:

@@ -87,6 +87,10 @@ def parser() -> ArgumentParser:
 
     check = _command(commands, "commands.check", "re-check a certificate, with no solver")
     check.add_argument("certificate", metavar="CERTIFICATE")
+    check.add_argument("--puzzle", help=f"reject a proof of anything but this: {PUZZLE}")
+    _goal(check)
+    _reading(check)
+    check.set_defaults(second=None)
     _limits(check)
 
     explore = _command(
@@ -217,9 +221,13 @@ def _puzzle(command: ArgumentParser) -> None:
     command.add_argument("puzzle", metavar="PUZZLE", help=PUZZLE)
     about = "for PDDL, the domain and the problem may both be named"
     command.add_argument("second", nargs="?", metavar="PROBLEM", help=about)
+    _goal(command)
+    _reading(command)
+
+
+def _goal(command: ArgumentParser) -> None:
     about = "with this, PUZZLE is a position too: shogi, chess or tiles, as text or in a file"
     command.add_argument("--goal", metavar="POSITION", help=about)
-    _reading(command)
 
 
 def _reading(command: ArgumentParser) -> None:

@@ -17,7 +17,7 @@ from saitan.cli.calling import (
 )
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.models import catalog
-from saitan.models.errors import ClusterError
+from saitan.models.errors import ClusterError, InputError
 from saitan.output import files
 from saitan.processes.stops import Cause
 
@@ -35,8 +35,12 @@ def verify(args: Namespace) -> int:
 
 
 def check(args: Namespace) -> int:
-    limits = given(args, *LIMITS)
-    found, _ = reported(args, saitan.check, reports.check, args.certificate, **limits)
+    options = given(args, *LIMITS)
+    if args.puzzle is not None:
+        options["puzzle"] = source_with_notes(args)
+    elif args.unit_cost or given(args, "goal", "domain", "level", "metric"):
+        raise InputError("--goal, --domain, --level, --metric and --unit-cost need --puzzle")
+    found, _ = reported(args, saitan.check, reports.check, args.certificate, **options)
     if found.stopped:
         return UNDECIDED
     return YES if found.accepted else NO

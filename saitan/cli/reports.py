@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from saitan.certificates.kinds import KINDS
 from saitan.cli.terminal import labelled, side_by_side, table
 from saitan.models.puzzle import Puzzle
 from saitan.output import words
@@ -92,8 +93,6 @@ def verification(found: "Verification") -> Iterator[str]:
 
 
 def check(found: "Check") -> Iterator[str]:
-    from saitan.certificates.checker.kinds import KINDS
-
     if found.start is not None:
         yield f"The file calls its puzzle {found.puzzle}. Whatever the name, it is this one:\n"
         yield from _start_and_goal(found.start, found.goal or "")
@@ -103,13 +102,17 @@ def check(found: "Check") -> Iterator[str]:
     elif not found.accepted:
         yield f"Rejected: {found.reason}."
     else:
-        checked = KINDS[found.evidence or ""].about
+        checked = KINDS[found.evidence or ""]
         if found.length is None:
             checked = checked.removeprefix("the plan, ")
         elif found.length and not found.cost:
             checked = "the plan, which costs nothing"
         yield labelled("Checked", checked)
+        if found.digest:
+            yield labelled("Task", f"its digest is {found.digest}")
         yield f"\nAccepted: {_claim(found)}."
+        if found._about is not None:
+            yield f"It is a proof about {found._about}{assuming(found.assumed)}."
 
 
 def _claim(found: "Check") -> str:

@@ -75,16 +75,20 @@ def replayed_on(puzzle: Puzzle[Any]) -> str:
 
 
 def assurance(result: Result) -> str:
-    """Which engines proved the verdict, and whether the plan was replayed."""
+    """Which engines proved the verdict, what the checker said, and if the plan was replayed."""
     names = " and ".join(provers(result))
     if result.status not in DECIDED or not result.engines:
-        return ""
+        return "Checked: the checker accepted its evidence." if result.checked else ""
     if result.cross_checked:
         said = f"Cross-checked: {names} each proved it alone."
+    elif result.checked:
+        said = f"Checked: only {names} proved it, and the checker accepted its evidence."
     elif names:
         said = f"It was not cross-checked: only {names} proved it."
     else:
         said = "It was not cross-checked: one engine has the plan and another the bound."
+    if result.unchecked:
+        said += f" The checker did not confirm it: {result.unchecked}."
     if result.length is None:
         return said
     if not result.replayed:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
+from saitan.certificates.kinds import KINDS
 from saitan.models import disk
 from saitan.models.errors import InternalError
 from saitan.processes.stops import Cause, LimitReachedError, Stop
@@ -16,9 +17,30 @@ from saitan.proving.ledger import Ledger
 from saitan.proving.lineup import evidence_kind
 from saitan.solvers.engine import Evidence, completeness_threshold
 
+if TYPE_CHECKING:  # the writer is loaded only by a run that needs it
+    from saitan.certificates.writer import Claim
+
 
 class NotWrittenError(Exception):
     """The answer stands, but there is no certificate of it."""
+
+
+def smallest_evidence(ledger: Ledger) -> Evidence | None:
+    """Of the evidence that the ledger has, or that its verdict needs no engine for."""
+    in_hand = list(ledger.evidence)
+    if ledger.obstacle is not None:
+        in_hand.append(Evidence("reduction" if ledger.reduction else "obstacle"))
+    if ledger.cost == 0:
+        in_hand.append(Evidence("none"))
+    return min(in_hand, key=lambda evidence: list(KINDS).index(evidence.kind), default=None)
+
+
+def claim_in(ledger: Ledger, kind: str) -> "Claim":
+    """What a certificate of the ledger's verdict asserts, with evidence of this kind."""
+    from saitan.certificates.writer import claim_about
+
+    traps = ledger.reduction.traps if ledger.reduction else ()
+    return claim_about(ledger.puzzle, kind, ledger.plan, ledger.cost, traps)
 
 
 class ArchiveBuilder:
@@ -42,7 +64,7 @@ class ArchiveBuilder:
 
     def write_smallest_evidence(self) -> None:
         """Write the smallest evidence received so far. The limits do not interrupt this."""
-        evidence = self._smallest_evidence()
+        evidence = smallest_evidence(self.ledger)
         if evidence is not None and evidence.kind != self.kind:
             self._write(evidence, to_the_end=True)
 
@@ -65,28 +87,16 @@ class ArchiveBuilder:
         self.file.seek(0)
         return self.file
 
-    def _smallest_evidence(self) -> Evidence | None:
-        from saitan.certificates.checker.kinds import KINDS
-
-        ledger = self.ledger
-        in_hand = list(ledger.evidence)
-        if ledger.obstacle is not None:
-            in_hand.append(Evidence("reduction" if ledger.reduction else "obstacle"))
-        if ledger.cost == 0:
-            in_hand.append(Evidence("none"))
-        return min(in_hand, key=lambda evidence: list(KINDS).index(evidence.kind), default=None)
-
     def _write(self, evidence: Evidence, to_the_end: bool) -> None:
         from saitan.certificates import writer
 
-        ledger = self.ledger
-        traps = ledger.reduction.traps if ledger.reduction else ()
-        claim = writer.Claim(ledger.puzzle, ledger.length, ledger.plan, traps, ledger.cost)
+        def write(file: IO[bytes]) -> None:
+            writer.write(file, claim_in(self.ledger, evidence.kind), evidence)
+
         try:
             with ExitStack() as unless_written:
                 file = unless_written.enter_context(tempfile.TemporaryFile(dir=self.folder))
-                write = partial(writer.write, file, claim, evidence)
-                self.supervisor.do("certificate", write, to_the_end=to_the_end)
+                self.supervisor.do("certificate", partial(write, file), to_the_end=to_the_end)
                 unless_written.pop_all()
         except OSError as error:
             self.failure = f"cannot write it: {disk.cause(error)}"

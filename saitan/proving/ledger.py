@@ -9,6 +9,7 @@ from typing import Any
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
+from saitan.models.replay import task_audit
 from saitan.processes.stops import Stop
 from saitan.proving import audit
 from saitan.proving.preparing import frozen_words
@@ -33,6 +34,9 @@ class Ledger:
         self.trusted: dict[str, list[str]] = {}
         """By engine, the user's formulation, rules or SAT solver on which its bounds rely."""
         self.evidence: list[Evidence] = []
+        self.checked = False
+        self.unchecked = ""
+        """These two are as in a Result."""
         self.moves: Sequence[str] | None = None
         """The cheapest plan that has been replayed."""
         self.moves_cost: int | None = None
@@ -53,7 +57,7 @@ class Ledger:
             moves = audit.replayed(self.puzzle, self.reduction, plan)
             tidied = self.puzzle.notation.tidied(moves)
             if tidied != moves:
-                audit.replay(self.puzzle, tidied)
+                task_audit.replay(self.puzzle, tidied)
         except InternalError as error:
             raise InternalError(f"{name}: {error}") from None
         return tidied
@@ -162,6 +166,8 @@ class Ledger:
             cost=self.cost,
             rests_on=self._rests_on(),
             assumed=self.puzzle.assumed,
+            checked=self.checked,
+            unchecked="" if self.is_cross_checked else self.unchecked,
         )
 
     def _rests_on(self) -> tuple[str, ...]:

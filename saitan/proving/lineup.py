@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from saitan.certificates.kinds import KNOW_COSTS
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
 from saitan.proving.standings import WARM_UP
@@ -17,6 +18,7 @@ GUIDED_SEARCH = "astar"
 SYMBOLIC_SEARCH = "symbolic"
 PLAIN_SEARCH = "reference"
 THEOREM = "theorem"
+CHECKER = "checker"  # no engine, but its process runs beside theirs
 
 SOLVER_DISCS = 8  # the largest towers that cpsat and bfs each prove in a few seconds
 SEARCH_DISCS = 14
@@ -41,6 +43,8 @@ class Lineup(NamedTuple):
     cross_check_time: float | None = None
     certifiers: frozenset[str] = frozenset()
     """The engines that can give evidence, if a certificate is wanted."""
+    checkable: frozenset[str] = frozenset()
+    """The engines whose evidence is about the Task, so that the checker alone can judge it."""
     insists_on_the_solver: bool = False
     """Whether the solver must be one of the two provers, however slow it is."""
     short_plan: int = SHORT_PLAN
@@ -69,6 +73,7 @@ def lineup_for(
     reserves = (GUIDED_SEARCH, SYMBOLIC_SEARCH, PLAIN_SEARCH) if is_open else ()
     candidates = {*first, *first_engines(puzzle, settings), *reserves}
     able = frozenset(name for name in candidates if not refusal(name, puzzle, settings))
+    givers = frozenset(name for name in able if evidence_kind(name, puzzle))
     least_cost = min((action.cost for action in task.actions), default=1) if task else 1
     is_shogi = puzzle.source.get("kind") == "shogi" and len(puzzle.task.variables) >= FULL_BOARD
     return Lineup(
@@ -77,9 +82,8 @@ def lineup_for(
         is_adaptive=not settings.engines,
         cores=cores,
         cross_check_time=settings.cross_check_time,
-        certifiers=frozenset(
-            name for name in able if wants_evidence and evidence_kind(name, puzzle)
-        ),
+        certifiers=givers if wants_evidence else frozenset(),
+        checkable=frozenset(name for name in givers if ENGINES[name].needs is Needs.TASK),
         insists_on_the_solver=_insists_on_the_solver(puzzle, settings),
         short_plan=SHORT_PLAN * least_cost,
         solvers_head_start=HEAD_START if is_shogi else 0.0,
@@ -129,12 +133,8 @@ def refusal(name: str, puzzle: Puzzle[Any], settings: Settings) -> str | None:
 
 def evidence_kind(engine: str, puzzle: Puzzle[Any]) -> str | None:
     """The kind of evidence that an engine gives, or None if it gives none valid for this puzzle."""
-    from saitan.certificates.checker.kinds import KINDS
-
     kind = ENGINES[engine].gives
-    if kind is None or (puzzle.has_costs and not KINDS[kind].knows_costs):
-        return None
-    return kind
+    return kind if kind in KNOW_COSTS or not puzzle.has_costs else None
 
 
 def checkers(name: str, puzzle: Puzzle[Any]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from saitan.processes.stops import Cause, Stop
 from saitan.proving.lineup import (
+    CHECKER,
     GUIDED_SEARCH,
     PLAIN_SEARCH,
     SEARCH,
@@ -30,6 +31,8 @@ FAR_OFF = 20.0  # an engine that needs more than this is stopped, if its core is
 HOPELESS = 600.0  # the run ends if all need this long to catch up with one out of memory
 SHORT_PLAN_ALLOWANCE = 12.0  # the solver is not stopped before this, if the optimal plan is short
 
+CHECKING_FACTOR = 2  # to get a proof's evidence and check it takes at least so many times as long
+
 OUT_OF_MEMORY = (Cause.MEMORY_LIMIT, Cause.NO_MEMORY)
 
 
@@ -48,6 +51,8 @@ def next_step(lineup: Lineup, state: Standings) -> Step | None:
         newcomer = _engine_to_start(lineup, state)
         if newcomer is not None:
             return Step(newcomer)
+        if step := _second_opinion(lineup, state):
+            return step
     stop = _reason_to_end(lineup, state)
     needless = [name for name in state.trying if not _owes_evidence(name, lineup, state)]
     if stop is not None and needless:
@@ -130,6 +135,22 @@ def _engine_to_start(lineup: Lineup, state: Standings) -> str | None:
     # All other engines have failed, so restart one that was stopped to free a core.
     gave_way = (name for name, engine in state.engines.items() if engine.cause is Cause.OFF_COURSE)
     return next(gave_way, None)
+
+
+def _second_opinion(lineup: Lineup, state: Standings) -> Step | None:
+    """Run the checker on a prover's evidence, while no second method is on course."""
+    allowed = cross_check_time(lineup, state)
+    if state.checker is None:
+        proofs = [state.engines[name] for name in lineup.checkable.intersection(state.provers)]
+        times = (own.cpu_seconds for own in proofs if not own.is_running)  # its memory is free
+        seconds = CHECKING_FACTOR * min(times, default=math.inf)
+        has_time = seconds < allowed - state.waited and not state.is_past_the_limit
+        return Step(CHECKER) if has_time and _lacks_a_method(lineup, state) else None
+    if state.checker.is_running and state.is_cross_checked:
+        return Step(CHECKER, Stop(Cause.NOT_NEEDED, "two methods agreed"))
+    if state.checker.is_running and state.waited >= allowed:
+        return Step(CHECKER, Stop(Cause.CROSS_CHECK_TIME, f"{allowed:g} s"))
+    return None
 
 
 # Judging an engine.
@@ -251,7 +272,7 @@ def _free_a_core(lineup: Lineup, state: Standings) -> Step | None:
 def advice(lineup: Lineup, state: Standings) -> list[str]:
     """At the end: what the user can try, if there is no answer or no cross-check."""
     causes = {engine.cause for engine in state.engines.values()}
-    if not lineup.is_adaptive or state.is_cross_checked or not any(causes):
+    if not lineup.is_adaptive or state.is_cross_checked or state.is_checked or not any(causes):
         return []
     if not state.is_decided:
         if causes.isdisjoint(OUT_OF_MEMORY):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from saitan.models import catalog
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction, reduce
+from saitan.models.replay import task_audit
 from saitan.processes.phases import begin_phase
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit
@@ -64,9 +65,9 @@ def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
 def survey(supervisor: Supervisor, puzzle: Puzzle[Any]) -> list[str]:
     """Compare the Task with the plain rules. Returns a note if a user's were compared in part."""
     if not puzzle.plain.users_functions:
-        supervisor.do("justifying", partial(audit.survey, puzzle))
+        supervisor.do("justifying", partial(task_audit.survey, puzzle))
         return []
-    if supervisor.do("justifying", partial(audit.survey, puzzle, USERS_POSITIONS)):
+    if supervisor.do("justifying", partial(task_audit.survey, puzzle, USERS_POSITIONS)):
         return []
     return [
         "the actions were compared with the plain rules only near the start and along "

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,9 @@ from saitan.processes.supervisor import POLL, Supervisor
 from saitan.proving import portfolio, preparing
 from saitan.proving.evidence import ArchiveBuilder
 from saitan.proving.ledger import Ledger
-from saitan.proving.lineup import SEARCH, SOLVER, first_engines, lineup_for
+from saitan.proving.lineup import CHECKER, SEARCH, SOLVER, first_engines, lineup_for
 from saitan.proving.result import EngineResult, Result, assuming
+from saitan.proving.second_opinion import SecondOpinion
 from saitan.proving.steering import Steering
 from saitan.solvers.engine import Report
 from saitan.solvers.settings import Settings
@@ -35,13 +37,14 @@ class Race:
         self.settings = settings
         self.supervisor = supervisor
         self.shelf = shelf
+        self.second_opinion = SecondOpinion(self.ledger, supervisor)
         self.archive: ArchiveBuilder | None = None
         """Where evidence goes, if a certificate is wanted."""
         self.on_answer: Callable[[Result], None] | None = None
         """Called with the first proof, if a cross-check is still to come."""
 
     def run(self) -> Result:
-        with self.supervisor:
+        with closing(self.second_opinion), self.supervisor:
             try:
                 self._prepare()
                 if self.ledger.obstacle is None:
@@ -73,6 +76,7 @@ class Race:
         if obstacle is not None:
             self._survey()
             ledger.obstacle = obstacle
+            ledger.checked = True  # its evidence is the traps, which the checker has just accepted
 
     def _survey(self) -> None:
         """Compare the Task with the plain rules. No verdict is recorded before this has ended."""
@@ -88,7 +92,9 @@ class Race:
             wants_evidence=self.archive is not None,
             shelf=self.shelf,
         )
-        steering = Steering(lineup, self.settings, ledger, self.supervisor, self.shelf)
+        steering = Steering(
+            lineup, self.settings, ledger, self.supervisor, self.second_opinion, self.shelf
+        )
         steering.begin()
         if ledger.puzzle.has_task:
             self._survey()  # while the engines start
@@ -105,8 +111,14 @@ class Race:
                 self._announce(steering)
         steering.finish()
 
-    def _enter(self, name: str, message: Report | Ended) -> bool:
-        """Record a message in the ledger. True if the engine has ended or has a verdict."""
+    def _enter(self, name: str, message: Any) -> bool:
+        """Record a message in the ledger. True if its sender has ended or has a verdict."""
+        if name != CHECKER:
+            return self._enter_an_engines(name, message)
+        self.second_opinion.enter(message)
+        return isinstance(message, Ended)
+
+    def _enter_an_engines(self, name: str, message: Report | Ended) -> bool:
         ledger = self.ledger
         if isinstance(message, Ended):
             if message.stop and message.stop.cause is Cause.USERS_ERROR:

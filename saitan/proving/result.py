@@ -71,6 +71,10 @@ class Result:
     """Why a batch refused this puzzle. `prove` raises an InputError instead."""
     assumed: tuple[str, ...] = ()
     """What the input did not say, and the answer depends on."""
+    checked: bool = False
+    """Whether the checker accepted this answer's evidence."""
+    unchecked: str = ""
+    """Why it did not, where it was wanted because no second method proved the answer."""
     _puzzle: Puzzle[Any] | None = field(default=None, repr=False, compare=False)
     """None if it was refused, or was not read within the limits."""
 

@@ -20,6 +20,7 @@ from ortools.sat.python.cp_model import CpModel
 from saitan.models.errors import InputError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
+from saitan.models.replay import task_audit
 from saitan.models.task import Condition, Task
 from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
@@ -155,7 +156,7 @@ class Attempt:
 
     def _replayed(self, reduction: Reduction, plan: list[int]) -> list[str]:
         moves = audit.follow(self.puzzle, reduction, plan)
-        audit.replay(self.puzzle, moves)
+        task_audit.replay(self.puzzle, moves)
         return moves
 
 

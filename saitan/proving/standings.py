@@ -58,6 +58,8 @@ class Standings(NamedTuple):
     all_have_ended: bool = False
     """Whether every engine's last message has arrived."""
     is_past_the_limit: bool = False
+    checker: Standing | None = None
+    """None until it has been started. It is decided once it has accepted the evidence."""
 
     @property
     def is_decided(self) -> bool:
@@ -83,3 +85,7 @@ class Standings(NamedTuple):
     @property
     def is_cross_checked(self) -> bool:
         return len(self.proved_methods) > 1
+
+    @property
+    def is_checked(self) -> bool:
+        return self.checker is not None and self.checker.is_decided

@@ -11,7 +11,8 @@ from saitan.processes.stops import Cause, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import portfolio
 from saitan.proving.ledger import Ledger
-from saitan.proving.lineup import SOLVER, Lineup, first_engines, refusal
+from saitan.proving.lineup import CHECKER, SOLVER, Lineup, first_engines, refusal
+from saitan.proving.second_opinion import SecondOpinion
 from saitan.proving.standings import Standing, Standings
 from saitan.proving.trim_audit import check_trim
 from saitan.solvers.engine import ENGINES, Job, Needs, RulesJob, Takes
@@ -51,8 +52,10 @@ class Steering:
         settings: Settings,
         ledger: Ledger,
         supervisor: Supervisor,
+        second_opinion: SecondOpinion,
         shelf: Path | None = None,
     ) -> None:
+        self.second_opinion = second_opinion
         self.shelf = shelf
         self.lineup = lineup
         self.settings = settings
@@ -84,10 +87,13 @@ class Steering:
         if self.ledger.is_decided and self.answered_at is None:
             self.answered_at = time.monotonic()
         while step := portfolio.next_step(self.lineup, self.standings()):
-            if step.stop is None:
-                self._start(step.engine, others=len(self.supervisor.working))
-            else:
+            others = len(self.supervisor.working)
+            if step.stop is not None:
                 self.supervisor.stop(step.engine, step.stop)
+            elif step.engine == CHECKER:
+                self.second_opinion.start(self.lineup, self._cores_beside(others))
+            else:
+                self._start(step.engine, others)
         self._tell(Takes.CORES, "cores", self._cores_beside(len(self.supervisor.working) - 1))
         if self.lineup.is_adaptive and self.ledger.status == "optimal":
             self._tell(Takes.EXPECTED, "expected", self.ledger.cost)
@@ -95,6 +101,7 @@ class Steering:
     def finish(self) -> None:
         """Add the portfolio's advice, and list the engines that a batch did not need to start."""
         ledger = self.ledger
+        self.second_opinion.finish(self.lineup)
         ledger.notes += portfolio.advice(self.lineup, self.standings())
         for name in first_engines(ledger.puzzle, self.settings):
             if name not in self.lineup.able and name not in ledger.engines:
@@ -114,8 +121,9 @@ class Steering:
             ledger.status,
             first_proof_seconds=min(proof_times, default=0),
             waited=-math.inf if self.answered_at is None else now - self.answered_at,
-            all_have_ended=not self.supervisor.running,
+            all_have_ended=self.histories.keys().isdisjoint(self.supervisor.running),
             is_past_the_limit=now >= self.supervisor.limits.deadline,
+            checker=self.second_opinion.standing(),
         )
 
     def _standing(self, name: str) -> Standing:
@@ -201,7 +209,7 @@ class Steering:
 
     def _tell(self, takes: Takes, key: str, value: object) -> None:
         """Send a new value of a Job field to each running engine that uses the field."""
-        for name in self.supervisor.working:
+        for name in self.histories.keys() & self.supervisor.working:
             told = self.histories[name].told
             if takes in ENGINES[name].takes and told.get(key) != value:
                 told[key] = value

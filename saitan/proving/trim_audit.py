@@ -95,6 +95,7 @@ def _fault_in_reduction(task: Task, trim: Trim) -> str | None:
     # Every engine's process loads this file with its Job, and few need the checker.
     from saitan.certificates.checker.justification import justify
     from saitan.certificates.checker.rejection import Rejected
+    from saitan.certificates.task_data import for_the_checker
 
     fitting = set(trim.fitting)
     actions = []
@@ -102,9 +103,9 @@ def _fault_in_reduction(task: Task, trim: Trim) -> str | None:
         if a in fitting:
             actions.append(action._replace(name=str(a)))
     try:
-        justified = justify(replace(task, actions=tuple(actions)), trim.traps)
+        justified = justify(for_the_checker(replace(task, actions=tuple(actions))), trim.traps)
     except Rejected as error:
         return str(error)
-    if justified.task != trim.smaller:
+    if justified.task != for_the_checker(trim.smaller):
         return "it is not the one that its traps leave"
     return None

@@ -8,6 +8,7 @@ from saitan.models.argument_types import expect_types
 from saitan.models.catalog import load
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
+from saitan.models.replay import task_audit
 from saitan.proving import audit
 
 RESTART_CHANCE = 0.01  # at each step of a walk
@@ -27,7 +28,7 @@ def check_puzzle(puzzle: Puzzle[Any] | str | Path, *, positions: int = 1000, see
     if not puzzle.plain.is_independent:
         raise InputError(f"{puzzle.name} has no plain rules to compare its Task with")
     try:
-        audit.survey(puzzle, positions)
+        task_audit.survey(puzzle, positions)
         _compare_on_walks(puzzle, positions, random.Random(seed))
         audit.checked_reduction(puzzle)
     except InternalError as error:
@@ -40,4 +41,4 @@ def _compare_on_walks(puzzle: Puzzle[Any], steps: int, rng: random.Random) -> No
         onward = [after for _, after in puzzle.plain.moves(position)]
         walks_on = bool(onward) and rng.random() > RESTART_CHANCE
         position = rng.choice(onward) if walks_on else puzzle.plain.start
-        audit.compare_moves(puzzle, position)
+        task_audit.compare_moves(puzzle, position)

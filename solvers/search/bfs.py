@@ -8,6 +8,7 @@ import numpy as np
 from saitan.solvers.engine import Evidence, Job, Report
 from saitan.solvers.search.bidirectional import Graph, Search
 from saitan.solvers.search.classes import Classes, worthwhile
+from saitan.solvers.search.kernels.compiler import Rows
 from saitan.solvers.search.kernels.state_set import FIRST
 from saitan.solvers.search.side import Side
 from saitan.solvers.search.symmetry.find import find_group
@@ -26,17 +27,18 @@ def run(job: Job) -> Iterator[Report]:
         return
     graph = Graph(task)
     memory = job.memory_mb * 2**20
-    search = Search(graph, Classes(graph.packing), memory, FORWARD_FIRST if job.evidence else 0)
+    forward_first = FORWARD_FIRST if job.evidence else 0
+    search = Search(graph, Classes(graph.packing), memory, forward_first)
     while not search.is_over and sum(side.generated for side in search.sides) < WITHOUT_SYMMETRY:
         search.step(job.cores, budget=WITHOUT_SYMMETRY)
-    # A certificate lists every state, so symmetry would save it nothing.
-    if not search.is_over and not job.evidence:
+    # The states in the middle of a move are added to the evidence later, with no regard to classes.
+    if not search.is_over and not (job.evidence and task.moves_in_steps):
         yield Report(search.in_words(), search.lower_bound)
-        group = find_group(task, keep_start=False)
+        group = find_group(task, keep_start=False, only_listed=job.evidence)
         searched = [side.seen.states[FIRST:] for side in search.sides]
         classes = worthwhile(graph.packing, group, searched, WORK_PER_SUCCESSOR)
         if classes.order > 1:
-            search = Search(graph, classes, memory)
+            search = Search(graph, classes, memory, forward_first // classes.order)
 
     next_report = 0.0
     while not search.is_over:
@@ -74,19 +76,17 @@ def _evidence(search: Search) -> Evidence:
     # The goal states alone add nothing to the proof, unless there are none.
     if backward is not None and (backward.depth > 0 or backward.frontier == 0):
         layers["backward"] = _layers(backward)
-    sizes = {}
+        if search.meeting is not None and search.forward.depth > 0:
+            layers["forward"].pop()  # its states are covered, since no backward layer has them
+    keys = {"symmetries": [symmetry.tolist() for symmetry in search.classes.group.listed]}
     members = {}
     for end, found in layers.items():
-        sizes[end] = [size for size, _ in found]
-        members[f"{end}.bin"] = [rows for _, rows in found]
-    return Evidence("layers", sizes, members)
+        keys[end] = list(map(len, found))
+        members[f"{end}.bin"] = search.graph.packing.stored(found)
+    return Evidence("layers", keys, members)
 
 
-def _layers(side: Side) -> list[tuple[int, bytes]]:
-    """Each layer's size, and its states in the certificate's format."""
-    layers = []
-    for depth in range(side.depth + 1):
-        rows = side.seen.packing.rows(side.states_at(depth))
-        in_order = np.lexsort(rows.T[::-1])  # sorted rows compress well
-        layers.append((len(rows), rows[in_order].tobytes()))
-    return layers
+def _layers(side: Side) -> list[Rows]:
+    """Each layer's states in order, since sorted rows compress well."""
+    layers = map(side.states_at, range(side.depth + 1))
+    return [states[np.lexsort(states.T)] for states in layers]

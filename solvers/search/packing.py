@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from saitan.models.task import State, Task
 from saitan.solvers.search.kernels.compiler import Ints, Rows
 from saitan.solvers.search.kernels.lookups import Lookups
+from saitan.solvers.search.stored_rows import StoredRows, rows_of
 
 WORD = 64  # bits
-VALUES_IN_A_BYTE = 256
 SPANS = (11, 8, 6)  # bits that one look-up may read: the first whose tables are small enough
 CACHED_ENTRIES = 2**15
 
@@ -71,12 +71,11 @@ class Packing:
         return list(map(tuple, self.rows(states).tolist()))
 
     def rows(self, states: Rows) -> NDArray[np.unsignedinteger]:
-        """A row of values for each state, as certificates store them: bytes, if all fit in one."""
-        is_wide = any(size > VALUES_IN_A_BYTE for size in self.sizes)
-        rows = np.empty((len(states), len(self.fields)), ">u4" if is_wide else "u1")
-        for v, field in enumerate(self.fields):
-            rows[:, v] = field.read(states)
-        return rows
+        return rows_of(states, self.fields, self.sizes)
+
+    def stored(self, batches: list[Rows]) -> StoredRows:
+        """The states as a member of a certificate."""
+        return StoredRows(batches, [(*field,) for field in self.fields], self.sizes)
 
     def sums(self, columns: Iterable[Mapping[int, ArrayLike]]) -> Lookups:
         """Each column gives some variables a weight for each value, and sums a state's weights."""

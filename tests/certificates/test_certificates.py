@@ -11,16 +11,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles import brute_force
-from support import DATA, SAITAN, make, shogi, small_puzzles, unpack
+from support import DATA, SAITAN, check_packed, make, pack, shogi, small_puzzles, unpack
 
 import saitan
 from saitan.certificates import refuting, writer
+from saitan.certificates.checker.archive import JSON_LIMITS
 from saitan.certificates.checker.formula import Formula
 from saitan.models.families.board.encoding import BoardEncoding
 from saitan.models.families.hanoi.encoding import ByDisc
+from saitan.models.replay import task_audit
 from saitan.proving import audit
 from saitan.solvers.bounded.cpsat import lrat
 
+NO_SOLUTION = dict.fromkeys(["plan", "actions", "length", "cost"])
 ONE_WAY = [["A", "B"], ["B", "C"], ["A", "C"]]
 STUCK = make(
     "hanoi", start={"A": [3, 2, 1], "B": [], "C": []}, goal={"C": [3, 2, 1]}, moves=ONE_WAY
@@ -36,10 +39,7 @@ def certify(folder, puzzle, engine):
 @pytest.fixture
 def forge(tmp_path):
     def check(manifest, members):
-        with zipfile.ZipFile(tmp_path / "forged.zip", "w") as archive:
-            for name, data in {"certificate.json": json.dumps(manifest), **members}.items():
-                archive.writestr(name, data)
-        found = saitan.check(tmp_path / "forged.zip")
+        found = check_packed(tmp_path, manifest, members)
         assert not found.accepted and found.length is None
         return found.reason
 
@@ -110,7 +110,7 @@ def test_stored_certificates_of_format_1_still_check(path):
 
 def test_checking_imports_no_solver_and_no_reduction():
     script = (
-        "import sys; sys.modules.update(ortools=None, numpy=None); from saitan.cli import main\n"
+        "import sys; sys.modules.update(ortools=None, numba=None); from saitan.cli import main\n"
         "codes = [main(['check', path]) for path in sys.argv[1:]]\n"
         "shared = [m for m in sys.modules if 'solvers' in m or 'reduction' in m]\n"
         "sys.exit(bool(any(codes) or shared))"
@@ -121,12 +121,7 @@ def test_checking_imports_no_solver_and_no_reduction():
 
 def test_a_renamed_puzzle_shows_what_it_is(cli, layers):
     manifest, members = layers
-    with zipfile.ZipFile("renamed.zip", "w") as archive:
-        for name, data in {
-            "certificate.json": json.dumps(manifest | {"name": "hanoi:9"}),
-            **members,
-        }.items():
-            archive.writestr(name, data)
+    pack("renamed.zip", manifest | {"name": "hanoi:9"}, members)
     done = cli("check", "renamed.zip")
     assert done.code == 0 and "A | 3 2 1" in done.out and "C | 3 2 1" in done.out
 
@@ -142,7 +137,7 @@ def test_a_label_raised(forge, layers):
     manifest, members = layers
     manifest["evidence"]["forward"][2] -= 1
     manifest["evidence"]["forward"][3] += 1
-    assert "2 moves from the start, is labelled 3" in forge(manifest, members)
+    assert "at a cost of 2, is left out or listed at a higher cost" in forge(manifest, members)
 
 
 def test_a_backward_state_left_out(forge, two_sided):
@@ -164,11 +159,12 @@ def test_an_empty_last_layer_is_no_proof_of_unsolvability(forge, two_sided, side
 
 def test_a_longer_plan_sold_as_optimal(forge, layers, refutation):
     manifest, members = layers
-    manifest |= {"plan": ["A>B", "B>A", *manifest["plan"]], "length": 9}
-    assert "lower bound of 7, not 9" in forge(manifest, members)
+    longer = ["A>B", "B>A", *manifest["plan"]]
+    manifest |= writer.claim_about(saitan.load("hanoi:3"), "layers", longer, 9, []).manifest
+    assert "a cheaper plan may exist" in forge(manifest, members)
     manifest, members = refutation
     manifest["evidence"]["horizon"] += 1
-    assert "not the puzzle's" in forge(manifest, members)
+    assert "not the Task's" in forge(manifest, members)
 
 
 @pytest.mark.parametrize(
@@ -176,12 +172,16 @@ def test_a_longer_plan_sold_as_optimal(forge, layers, refutation):
     [
         ({"plan": ["A>C"] * 7}, "move 2 of the plan is illegal"),
         ({"plan": ["A>B", "B>A"] * 3 + ["A>B"]}, "does not reach the goal"),
-        ({"plan": None}, "no plan"),
+        ({"plan": None, "actions": None}, "no plan"),
+        ({"actions": [0] * 7}, "action 2 of the plan is illegal"),
+        ({"actions": [-1]}, "action 1 of the plan is illegal"),
+        ({"actions": []}, "does not reach the goal"),
+        ({"cost": 6}, "the plan costs 7, not 6"),
         ({"plan": [], "length": 0}, "does not reach the goal"),
         ({"length": 6}, "not of the length claimed"),
-        ({"plan": None, "length": None}, "not that there is no solution"),
-        ({"plan": None, "length": None, "evidence": {"kind": "obstacle"}}, "no such obstacle"),
-        ({"plan": None, "length": None, "evidence": {"kind": "reduction"}}, "lower bound of 0"),
+        (NO_SOLUTION, "a cheaper plan may exist"),
+        (NO_SOLUTION | {"evidence": {"kind": "obstacle"}}, "no such obstacle"),
+        (NO_SOLUTION | {"evidence": {"kind": "reduction"}}, "lower bound of 0"),
         ({"traps": [{"disc 1": ["B"]}]}, "leads out of a position called dead"),
         ({"traps": [{"disc 1": ["A", "B", "C"]}]}, "suits the goal"),
         ({"evidence": {"kind": "trust me"}}, "unknown"),
@@ -200,9 +200,9 @@ def test_false_claims(forge, layers, change, reason):
 def test_another_puzzles_evidence(forge, layers, tmp_path):
     theirs, members = unpack(certify(tmp_path, "hanoi-three-hills:3", "bfs"))
     assert theirs["length"] == layers[0]["length"]
-    assert "0 moves from the start, is left out" in forge(
-        layers[0] | {"evidence": theirs["evidence"]}, members
-    )
+    ours = layers[0] | {"evidence": theirs["evidence"]}
+    assert "its Task is not its puzzle's: at the start" in forge(ours, members)
+    assert "the start is left out" in forge(ours, members | {"task.json": layers[1]["task.json"]})
     invariant = unpack(DATA / "format-1" / "hanoi-invariant.zip")[0]["evidence"]
     assert "not the classic" in forge(theirs | {"evidence": invariant}, {})
 
@@ -224,17 +224,15 @@ def test_a_move_missing_from_the_task(tmp_path, monkeypatch, family, puzzle, los
 
     monkeypatch.setattr(family, "compile", lossy)
     with monkeypatch.context() as careless:
-        careless.setattr(audit, "compare_moves", lambda *_: None)
-        careless.setattr(
-            "saitan.certificates.checker.justification.Justified.probe", lambda *_: None
-        )
+        careless.setattr(task_audit, "compare_moves", lambda *_: None)
+        careless.setattr(audit, "probe_traps", lambda *_: None)
         path = certify(tmp_path, make(**puzzle.source), "bfs")
     assert reason in saitan.check(path).reason
 
 
 def test_an_extra_clause(forge, refutation):
     manifest, members = refutation
-    assert "is not the puzzle's" in forge(
+    assert "is not the Task's" in forge(
         manifest, members | {"formula.cnf": members["formula.cnf"] + b"1 0\n"}
     )
 
@@ -296,7 +294,7 @@ def test_cut_and_damaged_files(cli, tmp_path):
     assert cli("check", "absent.zip").code == 2
 
 
-@pytest.mark.parametrize("member", ["certificate.json", "forward.bin"])
+@pytest.mark.parametrize("member", ["certificate.json", "task.json", "forward.bin"])
 def test_a_bomb_is_refused_unread(tmp_path, layers, member, monkeypatch):
     monkeypatch.setattr("saitan.certificates.checker.archive.RATIO_EXEMPT_BYTES", 2**20)
     members = {"certificate.json": json.dumps(layers[0]), **layers[1], member: bytes(2**25)}
@@ -354,7 +352,7 @@ def test_no_proof_leaves_the_old_file(cli, tmp_path, monkeypatch):
     assert (
         cli("prove", "hanoi-cyclic:30", "--time-limit", 0.3, "--certificate", "old.zip").code == 3
     )
-    monkeypatch.setattr(writer, "MAX_MANIFEST", 10)
+    monkeypatch.setitem(JSON_LIMITS, "certificate.json", 10)
     done = cli("prove", "hanoi:2", "--engine", "bfs", "--certificate", "old.zip")
     assert done.code == 3 and "no certificate was written" in done.out
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

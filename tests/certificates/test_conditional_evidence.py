@@ -13,31 +13,40 @@ from oracles import all_states, costs_to_the_goal
 
 import saitan
 from saitan.certificates import writer
-from saitan.certificates.checker.estimates import abstraction
-from saitan.certificates.checker.predecessors import Predecessors
 from saitan.certificates.checker.rejection import Rejected
+from saitan.certificates.checker.search import abstraction
+from saitan.certificates.checker.search.predecessors import Predecessors
+from saitan.certificates.checker.search.space import Space
+from saitan.certificates.task_data import for_the_checker
 from saitan.models.reduction import reduce
 from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 
 
-def test_predecessors_are_exactly_the_states_that_lead_here():
+def moves_made(generate, space, states):
+    """Each move as its origin, its action and its result."""
+    return {
+        (states[origin], a, tuple(after))
+        for moves in generate(space.batch_of(states))
+        for origin, a, after in zip(*moves[:2], moves.after.T.tolist(), strict=True)
+    }
+
+
+def test_successors_and_predecessors_are_exactly_the_tasks():
     for task in conditional_tasks(1, 200):
-        allowed = [state for state in all_states(task) if not task.is_forbidden(state)]
-        for action in task.actions:
-            predecessors = Predecessors(task, action, lambda *_: None)
-            found = {(s, t) for t in all_states(task) for s in predecessors.of(t)}
-            moves = {(s, task.apply(action, s)) for s in allowed}
-            assert found == {(s, t) for s, t in moves if t is not None}
+        space = Space(for_the_checker(task))
+        states = all_states(task)
+        moves = {(state, a, after) for state in states for a, after in task.successors(state)}
+        assert moves_made(space.moves, space, states) == moves
+        allowed = [state for state in states if not task.is_forbidden(state)]
+        backwards = moves_made(Predecessors(space, lambda *_: None).of, space, allowed)
+        assert backwards == {(t, a, s) for s, a, t in moves if not task.is_forbidden(s)}
 
 
-def test_a_permutation_leaves_one_state_to_try():
-    task = pancakes(range(9))
-    tried = []
-    predecessors = Predecessors(task, task.actions[-1], lambda _, count: tried.append(count))
-    assert list(predecessors.of(task.start)) == [task.start[::-1]]
-    assert tried == [0]
+def test_a_permutation_has_one_inverse():
+    task = for_the_checker(pancakes(range(9)))
+    assert len(Predecessors(Space(task), lambda *_: None).action_of) == len(task.actions)
 
 
 @pytest.fixture
@@ -49,7 +58,8 @@ def layers(monkeypatch):
         reduction = reduce(puzzle.task)
         *_, verdict, last = bfs.run(Job(reduction.task, evidence=True))
         plan = None if verdict.unsolvable else audit.follow(puzzle, reduction, verdict.plan)
-        return writer.Claim(puzzle, plan and len(plan), plan, reduction.traps), last.evidence
+        claim = writer.claim_about(puzzle, "layers", plan, plan and len(plan), reduction.traps)
+        return claim, last.evidence
 
     return layers
 
@@ -91,9 +101,9 @@ def test_every_move_maps_to_an_abstract_move(monkeypatch):
     for task in conditional_tasks(3, 200):
         kept = [v for v in range(len(task.variables)) if v == 0 or rng.random() < 0.7]
         classes = {v: rng.choices(task.domain(v), k=len(task.domain(v))) for v in kept}
-        small = abstraction.Abstraction(task, classes)
+        small = abstraction.Abstraction(for_the_checker(task), classes)
         states = all_states(task)
-        images = small.abstract_states(np.array(states).T)
+        images = small.abstract_states(np.array(states, np.uint8).T)
         image_of = dict(zip(states, map(tuple, images.T.tolist()), strict=True))
         found = set()
         for moves in small.space.moves(images):
@@ -110,7 +120,7 @@ def test_every_move_maps_to_an_abstract_move(monkeypatch):
 def test_an_abstraction_with_too_many_variants_is_rejected():
     first_three = dict.fromkeys(range(3), range(9))
     with pytest.raises(Rejected, match="too many variants"):
-        abstraction.Abstraction(pancakes(range(9)), first_three)
+        abstraction.Abstraction(for_the_checker(pancakes(range(9))), first_three)
 
 
 # The cheapest way is to take the key and push the door, for 3. Breaking it costs 9.

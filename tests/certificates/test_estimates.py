@@ -16,10 +16,10 @@ from searching import certify
 from support import DATA, make, shogi
 
 import saitan
-from saitan.certificates import writer
-from saitan.certificates.checker import judge
-from saitan.certificates.checker.estimates.index import ABSENT, Index
-from saitan.certificates.checker.kinds import KINDS
+from saitan.certificates import tie, writer
+from saitan.certificates.checker import archive
+from saitan.certificates.checker.search.index import ABSENT, Index, Packing
+from saitan.certificates.kinds import KINDS
 from saitan.models.families.declared.encoding import DeclaredEncoding
 from saitan.models.reduction import reduce
 from saitan.solvers.engine import Evidence
@@ -319,8 +319,12 @@ def test_a_forged_claim(check, claims, reason):
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "estimates"])
-def test_other_kinds_show_no_plan_to_be_cheapest(check, kind):
-    assert "counts moves" in check({}, evidence={"kind": kind}, **FLYING).reason
+def test_other_kinds_show_no_dear_plan_to_be_cheapest(check, kind):
+    assert not check({}, evidence={"kind": kind}, **FLYING).accepted
+
+
+def test_a_formula_shows_no_plan_to_be_cheapest(check):
+    assert "counts actions" in check({}, evidence={"kind": "lrat"}).reason
 
 
 def test_other_kinds_still_show_that_there_is_no_plan(check):
@@ -338,14 +342,14 @@ def test_a_free_plan_is_its_own_proof(check):
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
-        (lambda actions: [a._replace(cost=a.cost + 9) for a in actions], "a move's cost"),
-        (lambda actions: [a for a in actions if a.name != "climb"], "the moves from a position"),
+        (lambda action: action._replace(cost=action.cost + 9), "differ on the cost of a move"),
+        (lambda action: action._replace(effects={0: 4}), "allow climb and the Task does not"),
     ],
 )
 def test_the_task_is_compared_with_the_plain_rules(check, monkeypatch, fault, reason):
     task = make(**HILL).task
-    faulty = replace(task, actions=tuple(fault(task.actions)))
-    monkeypatch.setattr(DeclaredEncoding, "compile", lambda self: faulty)
+    actions = tuple(fault(each) if each.name == "climb" else each for each in task.actions)
+    monkeypatch.setattr(DeclaredEncoding, "compile", lambda self: replace(task, actions=actions))
     assert reason in check(BY_STATES, **FLYING).reason
 
 
@@ -360,8 +364,9 @@ def test_the_index_tells_long_states_apart():
             state[v] = rng.randrange(sizes[v])
         states.add(tuple(state))
     batch = np.array(list(states), np.uint8).T
-    index = Index(sizes, 10_000, [batch[:, :10_000]], "states", lambda *_: None)
-    assert index.find(batch).tolist() == [*range(10_000), *[ABSENT] * (len(states) - 10_000)]
+    keys = Packing(sizes).keys(batch)
+    index = Index([keys[:, :10_000]], "states", lambda *_: None)
+    assert index.find(keys).tolist() == [*range(10_000), *[ABSENT] * (len(states) - 10_000)]
 
 
 # Certificates that the engine writes.
@@ -417,7 +422,9 @@ def test_certificates_of_random_tasks(tmp_path, request, monkeypatch, builder, d
         assert (found.reason, found.cost) == (None, None if truth == math.inf else truth)
         if truth < math.inf:
             with path.open("wb") as file:
-                writer.write(file, claim._replace(length=None, plan=None, cost=None), evidence)
+                writer.write(
+                    file, writer.claim_about(puzzle, "estimates", None, None, claim.traps), evidence
+                )
             assert not saitan.check(path).accepted
     assert builder is None or tables > 10
 
@@ -445,22 +452,23 @@ WIDE = {
 def test_certificates_of_each_family(tmp_path, with_databases, puzzle):
     claim, _ = certify(tmp_path / "proof.zip", puzzle)
     found = saitan.check(tmp_path / "proof.zip")
-    assert (found.reason, found.length, found.cost) == (None, claim.length, claim.length)
+    length = claim.manifest["length"]
+    assert (found.reason, found.length, found.cost) == (None, length, length)
 
 
 @pytest.mark.parametrize(("name", "kind"), [("astar", "estimates"), ("bfs", "layers")])
-def test_prove_writes_format_2(tmp_path, name, kind):
+def test_prove_writes_format_3(tmp_path, name, kind):
     saitan.prove("hanoi:3", engines=[name], certificate=tmp_path / "proof.zip")
     found = saitan.check(tmp_path / "proof.zip")
     assert (found.evidence, found.length, found.cost) == (kind, 7, 7)
     with zipfile.ZipFile(tmp_path / "proof.zip") as archive:
         manifest = json.loads(archive.read("certificate.json"))
-    assert manifest["format"] == 2 and "cost" not in manifest
+    assert (manifest["format"], manifest["cost"]) == (3, 7)
 
 
 def test_even_constant_estimates_are_not_packed_past_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr("saitan.certificates.checker.archive.RATIO_EXEMPT_BYTES", 0)
-    claim = writer.Claim(saitan.load("hanoi:1"), 1, ["A>C"], [])
+    claim = writer.claim_about(saitan.load("hanoi:1"), "estimates", ["A>C"], 1, [])
     zeros = {"costs.bin": [bytes(2**24)]}
     with (tmp_path / "proof.zip").open("wb") as file:
         writer.write(file, claim, Evidence("estimates", {}, zeros))
@@ -478,8 +486,9 @@ def test_stored_certificates_of_format_2_still_check(name, length, cost):
 
 def test_each_long_loop_ticks():
     counted = set()
-    with judge.opened(SAMPLES / "tiles-estimates.zip", lambda what, _: counted.add(what)) as claim:
-        judge.confirm(claim)
+    path = SAMPLES / "tiles-estimates.zip"
+    with archive.opened(path, lambda what, _: counted.add(what)) as members:
+        tie.confirm(members, None, lambda puzzle: None)
     assert {
         "actions under a potential",
         "abstract states of pattern database 0",

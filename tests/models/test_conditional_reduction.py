@@ -9,6 +9,7 @@ from oracles import shortest_plans
 
 from saitan.certificates.checker.justification import justify
 from saitan.certificates.checker.rejection import Rejected
+from saitan.certificates.task_data import for_the_checker
 from saitan.models.effect_conflicts import ConflictFinder
 from saitan.models.errors import InputError
 from saitan.models.reduction import reduce
@@ -26,7 +27,9 @@ def test_the_reduction_keeps_every_shortest_plan_and_is_justified():
     for _ in range(600):
         task = random_task_with_conditional_effects(rng)
         reduction = reduce(task)
-        assert justify(task, reduction.traps).task == reduction.task
+        assert justify(for_the_checker(task), reduction.traps).task == for_the_checker(
+            reduction.task
+        )
         assert shortest_plans(reduction.task) == shortest_plans(task)
         with_traps += any(reduction.dead) and reduction.task.has_conditional_effects
     assert with_traps > 20
@@ -37,7 +40,7 @@ def test_a_conditional_effect_leads_out_of_a_trap():
     task = Task(BITS, (Action("break", {}, {0: 1, 1: 1}), mend), (0, 0), {0: ZERO, 1: ONE})
     assert reduce(task).task == task
     with pytest.raises(Rejected, match="mend leads out"):
-        justify(task, [[{1}, set()]])
+        justify(for_the_checker(task), [[{1}, set()]])
 
 
 def test_a_conditional_effect_into_a_trap_gets_no_action_dropped():
@@ -52,7 +55,7 @@ def test_a_conditional_effect_closes_no_trap():
     leave = Action("leave", {}, {1: 1}, conditional=(ConditionalEffect({1: ONE}, 0, 1),))
     task = Task(BITS, (leave,), (0, 0), {0: ZERO, 1: ONE})
     with pytest.raises(Rejected, match="leave leads out"):
-        justify(task, [[{1}, {0}]])
+        justify(for_the_checker(task), [[{1}, {0}]])
 
 
 def test_tasks_that_differ_only_in_conditional_effects_are_unequal():

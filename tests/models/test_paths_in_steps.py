@@ -1,26 +1,21 @@
 """Boards with too many routes, whose moves are runs of steps in the Task."""
 
-import json
-import zipfile
 from dataclasses import replace
 from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from oracles import brute_force
-from support import EXAMPLES, alone, make, optimum, small_trays
+from searching import certify
+from support import DATA, EXAMPLES, alone, check_packed, make, optimum, small_trays, unpack
 
 import saitan
 from saitan import testing
-from saitan.certificates.checker import refutation
-from saitan.certificates.checker.judge import opened
-from saitan.certificates.checker.rejection import Rejected
 from saitan.models.errors import InputError, InternalError
 from saitan.models.families.board import encoding as board_encoding
 from saitan.models.families.sliding import encoding
+from saitan.models.replay import task_audit
 from saitan.models.replay.judge import judge_text
-from saitan.proving import audit
-from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 
 ROOMY = EXAMPLES / "roomy.toml"
@@ -79,49 +74,42 @@ def test_certificates(tmp_path, engine):
     saitan.prove(puzzle, engines=[engine], certificate=tmp_path / "c.zip")
     assert puzzle.moves_in_steps
     assert saitan.check(tmp_path / "c.zip").length == brute_force(puzzle) > 2
-    with opened(tmp_path / "c.zip", lambda *_: None) as claim:  # noqa: SIM117
-        with pytest.raises(Rejected, match="the formula counts steps"):
-            refutation.lower_bound(claim)
+    manifest, members = unpack(tmp_path / "c.zip")
+    manifest["evidence"]["kind"] = "lrat"
+    assert "the formula counts actions" in check_packed(tmp_path, manifest, members).reason
 
 
-def test_layers_from_the_goal_are_whole_moves(tmp_path, monkeypatch):
-    puzzle = walled_off()
-    saitan.prove(puzzle, engines=["bfs"], certificate=tmp_path / "c.zip")
-    with zipfile.ZipFile(tmp_path / "c.zip") as archive:
-        manifest = json.loads(archive.read("certificate.json"))
+def test_layers_from_the_goal_gain_the_states_in_the_middle_of_a_move(tmp_path, monkeypatch):
     monkeypatch.setattr(bfs, "FORWARD_FIRST", 0)
-    *_, last = bfs.run(Job(audit.checked_reduction(puzzle).task, evidence=True))
-    sizes = dict(last.evidence.keys)
-    members = {name: b"".join(parts) for name, parts in last.evidence.members.items()}
-
-    def check():
-        manifest["evidence"] = {"kind": "layers", **sizes}
-        with zipfile.ZipFile(tmp_path / "two.zip", "w") as archive:
-            for name, data in {"certificate.json": json.dumps(manifest), **members}.items():
-                archive.writestr(name, data)
-        return saitan.check(tmp_path / "two.zip")
-
-    assert len(sizes["backward"]) > 1 and check().accepted
-    row = len(members["backward.bin"]) // sum(sizes["backward"])
+    _, by_whole_moves = certify(tmp_path / "c.zip", walled_off(), bfs)
+    manifest, members = unpack(tmp_path / "c.zip")
+    sizes = manifest["evidence"]["backward"]
+    assert len(sizes) > 1 and sum(sizes) > sum(by_whole_moves.keys["backward"])
+    assert saitan.check(tmp_path / "c.zip").accepted
+    row = len(members["backward.bin"]) // sum(sizes)
     members["backward.bin"] = members["backward.bin"][:-row]
-    sizes["backward"][-1] -= 1
-    assert "from the goal is left out" in check().reason
+    sizes[-1] -= 1
+    assert "from the goal is left out" in check_packed(tmp_path, manifest, members).reason
+
+
+def test_stored_layers_of_whole_moves_still_check():
+    assert saitan.check(DATA / "format-2" / "steps-layers.zip").length == 7
 
 
 def test_the_audit_sees_a_missing_step_and_a_false_one():
     puzzle = in_steps(SWAP)
     whole = puzzle.task
-    audit.survey(puzzle)
+    task_audit.survey(puzzle)
     kept = tuple(action for action in whole.actions if action.name != "A r1c2 r2c2 onward")
     puzzle.task = replace(whole, actions=kept)
     with pytest.raises(InternalError, match="the plain rules allow A:RD and the Task does not"):
-        audit.survey(puzzle)
+        task_audit.survey(puzzle)
 
     onward = next(action for action in whole.actions if action.name == "A r1c1 r1c2 onward")
     b_moves = {**onward.pre, len(whole.variables) - 1: frozenset([3])}  # while B is under way
     puzzle.task = replace(whole, actions=(*whole.actions, onward._replace(pre=b_moves)))
     with pytest.raises(InternalError, match="and the plain rules do not"):
-        audit.survey(puzzle)
+        task_audit.survey(puzzle)
 
 
 def test_a_task_must_price_a_run_as_one_move():

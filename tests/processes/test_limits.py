@@ -10,6 +10,7 @@ from support import DATA
 
 import saitan
 from saitan.models import catalog
+from saitan.models.replay import task_audit
 from saitan.processes.limits import Limits
 from saitan.processes.stops import LimitReachedError
 from saitan.processes.supervisor import Supervisor
@@ -78,7 +79,7 @@ def test_engines_are_watched_during_a_phase(monkeypatch, stand_in):
             time.sleep(0.01)
 
     others = set(psutil.Process().children())
-    monkeypatch.setattr(audit, "survey", until_no_engine_is_left)
+    monkeypatch.setattr(task_audit, "survey", until_no_engine_is_left)
     result = saitan.prove("hanoi:2", engines=[stand_in("hoards")], memory_limit=150, time_limit=60)
     assert result.engines["hoards"].stopped == "it reached the memory limit of 150 MB"
 

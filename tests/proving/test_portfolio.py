@@ -35,17 +35,20 @@ def ended(cause, bound=0):
     return Standing(lower_bound=bound, is_running=False, cause=cause)
 
 
-def steps(lineup, waited=0.0, status=None, first_proof=0.5, **engines):
+def steps(lineup, waited=0.0, status=None, first_proof=0.5, checker=None, **engines):
     """Every step that the portfolio takes from here: an engine to start, or one with its cause."""
     is_decided = any(engine.is_decided for engine in engines.values())
     race = Standings(engines)
     if is_decided:
-        race = Standings(engines, status or "optimal", first_proof, waited)
+        race = Standings(engines, status or "optimal", first_proof, waited, checker=checker)
     taken = []
     race = race._replace(all_have_ended=not any(each.is_running for each in engines.values()))
     while step := next_step(lineup, race):
         name, stop = step
         taken.append((name, stop.cause) if stop else name)
+        if name == "checker":
+            race = race._replace(checker=FRESH._replace(is_running=not stop))
+            continue
         engines[name] = engines[name]._replace(is_running=False) if stop else FRESH
         race = race._replace(all_have_ended=False)
     return taken
@@ -102,7 +105,7 @@ def test_the_solver_is_waited_for_on_a_classic_tower_or_with_an_option(name, opt
 
 def test_a_short_plan_keeps_the_solver_its_core_for_a_while():
     others = {"bfs": proved(16), "symbolic": slowing(5)}
-    assert steps(lineup("guarini"), waited=3, cpsat=Standing(3), **others) == []
+    assert steps(lineup("guarini"), waited=3, cpsat=Standing(3), **others) == ["checker"]
     assert steps(lineup("guarini"), waited=13, cpsat=Standing(13), **others)[0] == "reference"
 
 
@@ -133,7 +136,7 @@ def test_one_that_gave_up_its_core_runs_again_if_all_others_fail():
 
 def test_a_cross_check_that_is_off_course_gets_as_long_as_the_first_proof_took():
     engines = {"astar": proved(57), "cpsat": slowing(40), "symbolic": slowing(30)}
-    assert steps(lineup(), waited=9, first_proof=10, **engines) == []
+    assert steps(lineup(), waited=9, first_proof=10, **engines) == ["checker"]
     taken = steps(lineup(), waited=10, first_proof=10, **engines)
     assert taken == [("cpsat", Cause.OFF_COURSE), ("symbolic", Cause.OFF_COURSE)]
 
@@ -141,7 +144,7 @@ def test_a_cross_check_that_is_off_course_gets_as_long_as_the_first_proof_took()
 def test_a_cross_check_time_is_honoured_in_full():
     engines = {"astar": proved(57), "cpsat": slowing(40), "symbolic": slowing(30)}
     patient = lineup(cross_check_time=100)
-    assert steps(patient, waited=99, first_proof=10, **engines) == []
+    assert steps(patient, waited=99, first_proof=10, **engines) == ["checker"]
     assert steps(patient, waited=100, **engines)[0] == ("cpsat", Cause.CROSS_CHECK_TIME)
 
 
@@ -182,3 +185,30 @@ def test_a_pace_is_carried_forward():
     assert slowing(40, 8).seconds_to(41) == 0
     assert slowing(40, 8).seconds_to(43) == 24
     assert FRESH.seconds_to(5) == math.inf
+
+
+HOPELESS_OTHERS = {
+    "cpsat": ended(Cause.OFF_COURSE),
+    "bfs": ended(Cause.MEMORY_LIMIT),
+    "symbolic": slowing(20),
+}
+
+
+def test_the_checker_starts_only_if_no_second_method_is_on_course():
+    assert steps(lineup(), astar=proved(55), **HOPELESS_OTHERS) == ["checker"]
+    assert steps(lineup(), astar=proved(55), **HOPELESS_OTHERS | {"symbolic": FRESH}) == []
+
+
+def test_the_checker_starts_only_with_time_to_finish():
+    slow_proof = proved(55)._replace(cpu_seconds=40)
+    assert "checker" not in steps(lineup(), astar=slow_proof, **HOPELESS_OTHERS)
+    assert "checker" in steps(lineup(cross_check_time=99), astar=slow_proof, **HOPELESS_OTHERS)
+    assert "checker" not in steps(lineup(cross_check_time=0), astar=proved(55), **HOPELESS_OTHERS)
+
+
+def test_the_checker_stops_at_a_cross_check_or_at_its_time():
+    agreed = steps(lineup(), checker=FRESH, bfs=proved(55), symbolic=proved(55))
+    assert agreed == [("checker", Cause.NOT_NEEDED)]
+    assert steps(lineup(), waited=30, checker=FRESH, bfs=proved(55), symbolic=ended(None)) == []
+    late = steps(lineup(), waited=60, checker=FRESH, bfs=proved(55), symbolic=ended(None))
+    assert late == [("checker", Cause.CROSS_CHECK_TIME)]

@@ -27,11 +27,12 @@ import saitan
 from saitan import testing
 from saitan.certificates.checker.justification import justify
 from saitan.certificates.checker.rejection import Rejected
+from saitan.certificates.task_data import for_the_checker
 from saitan.models.builtin import entries
 from saitan.models.families.hanoi.encoding import ByPlace
 from saitan.models.reduction import reduce
+from saitan.models.replay import task_audit
 from saitan.models.task import Action, Task, Variable
-from saitan.proving import audit
 from saitan.solvers.engine import Job
 from saitan.solvers.search import bfs
 from saitan.testing.random_tasks import random_task
@@ -129,7 +130,7 @@ def test_shogi_moves_and_notation_match_rsshogi():
         quiet = {m.to_usi() for m in board.legal_moves() if board.is_square_empty(m.to_sq)}
         assert {name for name, _ in puzzle.plain.moves(puzzle.plain.start)} == quiet, sfen
         if compared < 25:
-            audit.compare_moves(puzzle, puzzle.plain.start)
+            task_audit.compare_moves(puzzle, puzzle.plain.start)
         for usi in quiet:
             spelling = puzzle.notation.spell(puzzle.plain.start, usi)
             assert "▲" + spelling == Move.from_usi(usi).to_ki2(board), sfen
@@ -144,7 +145,9 @@ def test_search_and_reduction_on_random_tasks():
         task = random_task(rng)
         depth = costs_to_the_goal(task)[task.start]
         reduction = reduce(task)
-        assert justify(task, reduction.traps).task == reduction.task
+        assert justify(for_the_checker(task), reduction.traps).task == for_the_checker(
+            reduction.task
+        )
         for searched in (task, reduction.task):
             *reports, last = bfs.run(Job(searched))
             assert last.unsolvable == (depth == math.inf)
@@ -164,9 +167,9 @@ def test_states_wider_than_two_words():
 def test_a_false_justification_is_refused():
     task = saitan.load("hanoi:2").task
     with pytest.raises(Rejected, match="leads out"):
-        justify(task, [[{1}, set()]])
+        justify(for_the_checker(task), [[{1}, set()]])
     with pytest.raises(Rejected, match="suits the goal"):
-        justify(task, [[{0, 1, 2}, set()]])
+        justify(for_the_checker(task), [[{0, 1, 2}, set()]])
 
 
 def test_a_reduction_that_loses_an_action_is_caught(monkeypatch):

@@ -16,6 +16,7 @@ from oracles import brute_force, costs_to_the_goal, depths, reaches_the_goal
 from support import small_puzzles
 
 import saitan
+from saitan.models.replay import task_audit
 from saitan.models.task import MAX_COST, Action, Task, Variable, holds
 from saitan.proving import audit
 from saitan.solvers.engine import Job
@@ -47,7 +48,7 @@ def replayed_length(puzzle):
     *_, last = search.run(Job(reduction.task))
     if last.unsolvable:
         return None
-    audit.replay(puzzle, audit.follow(puzzle, reduction, last.plan))
+    task_audit.replay(puzzle, audit.follow(puzzle, reduction, last.plan))
     assert len(last.plan) == last.lower_bound
     return last.lower_bound
 

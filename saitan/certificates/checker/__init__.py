@@ -1,1 +1,5 @@
-"""Check a certificate, with no solver and no code from the search. Read `judge` first."""
+"""Check a certificate of format 3, with Python and NumPy alone: `python -m checker FILE.zip`.
+
+This folder imports nothing else of Saitan's, so it may be copied anywhere. Read `task` first, which
+says what a certificate is about, and then `judge`.
+"""

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations, pairwise
 
-from saitan.models.task import Condition, Task
+from .task import Condition, Task
 
 VERSION = 1
 MAX_PAIRWISE = 8  # "at most one" of more literals than this uses a sequential encoding
@@ -41,7 +41,7 @@ class Formula:
         ]
         self.blocks = self.block * (horizon + 1)
         self.before_goals = self.blocks + horizon * len(self.conditional)
-        self.alternatives = task.goals if task.has_alternative_goals else ()
+        self.alternatives = task.goals if len(task.goals) > 1 else ()
         self.variables = self.before_goals + len(self.alternatives)
 
     def holds(self, t: int, v: int, x: int) -> int:
@@ -83,11 +83,14 @@ class Formula:
     def _start_and_goal(self) -> Iterator[Clause]:
         for v, x in enumerate(self.task.start):
             yield [self.holds(0, v, x)]
-        for literal in self._literals(self.horizon, self.task.goal):
+        goals = self.task.goals
+        shared = [v for v in goals[0] if all(v in goal for goal in goals)]
+        implied = {v: frozenset().union(*(goal[v] for goal in goals)) for v in shared}
+        for literal in self._literals(self.horizon, implied):
             yield [literal]
 
     def _some_alternative(self) -> Iterator[Clause]:
-        """`task.goal` is only what all the alternatives imply. One of them must hold in full."""
+        """The goal above is only what all the alternatives imply. One must hold in full."""
         yield [self.meets(g) for g in range(len(self.alternatives))]
         for g, alternative in enumerate(self.alternatives):
             for literal in self._literals(self.horizon, alternative):

@@ -15,56 +15,27 @@ as removing every fact that it might remove.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from operator import contains
-from typing import Any
 
-from saitan.certificates.checker.rejection import Rejected, require
-from saitan.models.puzzle import Puzzle
-from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable, any_of
+from .rejection import Rejected, require
+from .task import Action, Condition, ConditionalEffect, Task, Variable
 
 Facts = Sequence[set[int]]  # some values of each variable
 Kept = dict[int, tuple[int, ...]]
-Moves = Callable[[Any], Iterable[tuple[str, Any]]]
-PROBES = 200
 ITS_ACTION = -1  # in a conditional effect's unmet variables: its action is not yet enabled
 
 
 @dataclass(frozen=True)
 class Justified:
-    """The reduced Task that the checked traps give. It has the same shortest plans."""
+    """The reduced Task that the checked traps give. It has the same cheapest plans."""
 
     task: Task
     kept: Kept
     """The variables of the full Task that are left, with the values that are left."""
     dead: Facts
     """The facts of all the traps, numbered as in the full Task."""
-
-    def is_dead(self, state: Sequence[int]) -> bool:
-        """Whether a state of the full Task has a fact of a trap."""
-        return any(map(contains, self.dead, state))
-
-    def probe(self, puzzle: Puzzle[Any], moves: Moves | None = None) -> None:
-        """Spot-check the traps on the plain rules, since the Task might lack a move.
-
-        It follows only the moves that reach a new fact, so that a few positions cover many facts.
-        """
-        if not any(self.dead):
-            return
-        moves = moves or puzzle.plain.moves
-        queue = [(puzzle.plain.start, puzzle.encoding.encode(puzzle.plain.start))]
-        facts_met: set[tuple[int, int]] = set()
-        for position, state in queue:  # it grows as it is read
-            for move, after in moves(position):
-                reached = puzzle.encoding.encode(after)
-                if self.is_dead(state) and not self.is_dead(reached):
-                    raise Rejected(f"the plain rules' {move} leads out of a position called dead")
-                facts = set(enumerate(reached))
-                if len(queue) < PROBES and not facts <= facts_met:
-                    facts_met |= facts
-                    queue.append((after, reached))
 
 
 def justify(task: Task, traps: Sequence[Facts]) -> Justified:
@@ -207,12 +178,18 @@ def _restricted(
             if v in kept and _can_hold(when, possible):
                 effect = ConditionalEffect(new_condition(when), new_variable[v], new_value[v, x])
                 conditional.append(effect)
-        if effects or conditional:  # otherwise it changes nothing, and no shortest plan has it
+        if effects or conditional:  # otherwise it changes nothing, and no plan needs it
             pre = new_condition(action.pre)
             new_actions.append(Action(action.name, pre, effects, action.cost, tuple(conditional)))
 
     forbidden = [new_condition(each) for each in task.forbidden if _can_hold(each, possible)]
     start = tuple(new_value[v, task.start[v]] for v in kept)
-    goal = any_of(map(new_condition, goals))
+    new_goals = _distinct(map(new_condition, goals))
     at_rest = new_condition(task.at_rest)
-    return Task(tuple(variables), tuple(new_actions), start, goal, tuple(forbidden), at_rest)
+    return Task(tuple(variables), tuple(new_actions), start, new_goals, tuple(forbidden), at_rest)
+
+
+def _distinct(goals: Iterable[Condition]) -> tuple[Condition, ...]:
+    """The goals without repeats. If one of them holds everywhere, it is the only one."""
+    distinct = {frozenset(goal.items()): goal for goal in goals}
+    return ({},) if frozenset() in distinct else tuple(distinct.values())

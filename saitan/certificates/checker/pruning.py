@@ -15,8 +15,8 @@ effects may prune nothing.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from saitan.certificates.checker.rejection import Rejected, require
-from saitan.models.task import Action, Condition, Task
+from .rejection import Rejected, require
+from .task import Action, Condition, Task
 
 Changes = frozenset[tuple[int, int]]
 
@@ -27,7 +27,7 @@ def check_pruning(task: Task, order: Sequence[int], pruned: Sequence[Sequence[in
     rank = {a: place for place, a in enumerate(order)}
     require(sorted(order) == list(range(len(actions))), "the order must name each action once")
     require(len(pruned) <= len(actions), "pruning names an action that does not exist")
-    if task.has_conditional_effects:
+    if any(action.conditional for action in actions):
         require(not any(pruned), "nothing justifies pruning where effects are conditional")
     by_changes: defaultdict[Changes, list[Action]] = defaultdict(list)
     for action in actions:

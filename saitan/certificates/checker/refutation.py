@@ -8,56 +8,57 @@ added the formula is unsatisfiable, and there is no such plan.
 import math
 from itertools import zip_longest
 
-from saitan.certificates.checker import formula
-from saitan.certificates.checker.claim import Claim
-from saitan.certificates.checker.pruning import check_pruning
-from saitan.certificates.checker.rejection import Rejected, require
+from . import formula
+from .certificate import Certificate
+from .pruning import check_pruning
+from .rejection import Rejected, require
 
 Clauses = dict[int, tuple[int, ...]]  # by their numbers, from 1
 
 
-def lower_bound(claim: Claim) -> float:
+def lower_bound(certificate: Certificate) -> float:
     """One more than the horizon refuted, or infinity if that horizon covers every plan."""
-    task = claim.checked_reduction().task
-    require(not task.moves_in_steps, "the formula counts steps, and a move here is a run of them")
-    evidence = claim.evidence
+    task = certificate.reduction.task
+    counts_costs = certificate.cost is None or not task.has_costs
+    require(counts_costs, "the formula counts actions, so it shows no plan to be cheapest")
+    evidence = certificate.evidence
     horizon: int = evidence["horizon"]
     require(evidence["encoding"] == formula.VERSION, "the formula's encoding is unknown")
     require(type(horizon) is int and horizon >= 0, "the horizon must be a count")
     check_pruning(task, evidence["order"], evidence["pruned"])
-    clauses = _clauses(claim, formula.Formula(task, horizon, evidence["pruned"]))
-    _refute(claim, clauses)
+    clauses = _clauses(certificate, formula.Formula(task, horizon, evidence["pruned"]))
+    _refute(certificate, clauses)
 
     # A shortest plan repeats no state, so it has fewer moves than there are states.
-    states = math.prod(len(variable.values) for variable in task.variables)
+    states = math.prod(task.sizes)
     if horizon >= states - 1:
         return math.inf
     return horizon + 1
 
 
-def _clauses(claim: Claim, rebuilt: formula.Formula) -> Clauses:
+def _clauses(certificate: Certificate, rebuilt: formula.Formula) -> Clauses:
     """The rebuilt clauses. formula.cnf must equal them, since other LRAT checkers will read it."""
-    lines = claim.archive.lines("formula.cnf")
+    lines = certificate.archive.lines("formula.cnf")
     header = next(lines, [])
     clauses: Clauses = {}
     for number, (clause, words) in enumerate(zip_longest(rebuilt.clauses(), lines), 1):
         one_has_ended = clause is None or words is None
         if one_has_ended or [*clause, 0] != list(map(int, words)):
-            raise Rejected(f"clause {number} of formula.cnf is not the puzzle's")
+            raise Rejected(f"clause {number} of formula.cnf is not the Task's")
         clauses[number] = tuple(clause)
-        claim.tick("clauses", number)
+        certificate.tick("clauses", number)
     true_header = [b"p", b"cnf", b"%d" % rebuilt.variables, b"%d" % len(clauses)]
-    require(header == true_header, "the header of formula.cnf is not the puzzle's")
+    require(header == true_header, "the header of formula.cnf is not the Task's")
     return clauses
 
 
-def _refute(claim: Claim, clauses: Clauses) -> None:
+def _refute(certificate: Certificate, clauses: Clauses) -> None:
     """Follow the proof to the empty clause.
 
     A line `NUMBER LITERALS 0 HINTS 0` adds a clause, and `NUMBER d NUMBERS 0` deletes some.
     """
-    for line, words in enumerate(claim.archive.lines("proof.lrat"), 1):
-        claim.tick("proof lines", line)
+    for line, words in enumerate(certificate.archive.lines("proof.lrat"), 1):
+        certificate.tick("proof lines", line)
         if words[1] == b"d":
             for number in map(int, words[2:-1]):
                 clauses.pop(number, None)  # to forget a clause is always sound

@@ -8,7 +8,7 @@ import os
 import stat
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from saitan.models import disk
@@ -46,6 +46,16 @@ def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
         for path in made:
             path.unlink(missing_ok=True)
         os.close(folder)
+
+
+def remove_leftovers() -> None:
+    """Remove the files that a killed run left. A run that has the lock has replaced them."""
+
+    def give_up() -> None:
+        raise BlockingIOError
+
+    with suppress(InputError, OSError), reserved(give_up):
+        pass
 
 
 def _create(path: Path) -> None:

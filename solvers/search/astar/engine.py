@@ -47,9 +47,8 @@ def run(job: Job) -> Iterator[Report]:
     yield Report()  # the kernels are loaded, and its pace is judged from here
     searches = Searches(job)
     yield from _searching(searches, BLIND)
-    # A certificate lists every state, so symmetry would save it nothing.
-    if searches.winner is None and searches.best_first is not None and not job.evidence:
-        group = find_group(job.task, keep_start=True)
+    if searches.winner is None and searches.best_first is not None:
+        group = find_group(job.task, keep_start=True, only_listed=job.evidence)
         searched = [searches.best_first.seen.states[FIRST:]]
         classes = worthwhile(searches.packing, group, searched, WORK_PER_SUCCESSOR)
         if classes.order > 1:

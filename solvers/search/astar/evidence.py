@@ -1,7 +1,6 @@
 """Evidence of the kind `estimates`: the heuristic, and the closed set."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -16,7 +15,6 @@ from saitan.solvers.search.kernels.compiler import Rows
 from saitan.solvers.search.kernels.distances import INFINITE
 from saitan.solvers.search.kernels.estimates import SCALE
 from saitan.solvers.search.kernels.state_set import FIRST
-from saitan.solvers.search.packing import Packing
 
 CHUNK = 2**16
 DEAD_END = -1
@@ -25,7 +23,7 @@ Members = dict[str, list[bytes]]
 
 
 def evidence(search: BestFirst) -> Evidence:
-    """docs/certificates.md gives the format."""
+    """docs/certificate-format.md gives the format."""
     heuristic = search.heuristic
     names = ("weights.bin", "classes.bin", "images.bin", "distances.bin", "shares.bin")
     members: Members = {name: [] for name in names}
@@ -37,11 +35,12 @@ def evidence(search: BestFirst) -> Evidence:
         batches.append(batch)
         costs.append(_numbers(g))
     keys = {
+        "symmetries": [symmetry.tolist() for symmetry in search.classes.group.listed],
         "partitions": partitions,
         "tables": databases,
         "states": sum(map(len, batches)),
     }
-    rows = _Rows(heuristic.packing, batches)
+    rows = heuristic.packing.stored(batches)
     listed: dict[str, Iterable[bytes]] = {"states.bin": rows, "costs.bin": costs}
     return Evidence("estimates", keys, {**members, **listed})
 
@@ -86,18 +85,6 @@ def _closed_set(search: BestFirst) -> Iterator[tuple[Rows, Costs]]:
         g = search.nodes.g[chunk]
         is_closed = g + search.heuristic.of(states) < search.best_cost
         yield states[is_closed], g[is_closed]
-
-
-@dataclass
-class _Rows:
-    """States that stay packed until they are written, since their rows are far larger."""
-
-    packing: Packing
-    batches: list[Rows]
-
-    def __iter__(self) -> Iterator[bytes]:
-        for batch in self.batches:
-            yield self.packing.rows(batch).tobytes()
 
 
 def _numbers(numbers: ArrayLike) -> bytes:

@@ -18,7 +18,7 @@ MAX_OBJECTS = 1000  # every state's are sorted; and Python will not print a far 
 WORK = 25_000_000  # for the Interchangeables, and as much again for the listed symmetries
 
 
-def find_group(task: Task, keep_start: bool) -> Group:
+def find_group(task: Task, keep_start: bool, only_listed: bool = False) -> Group:
     """All the Task's symmetries, or a subgroup if they do not fit a Group or take long to find.
 
     Symmetries that fix the start and every action are never listed: they move no reachable state.
@@ -26,11 +26,12 @@ def find_group(task: Task, keep_start: bool) -> Group:
     Args:
         task: the same Task always gives the same Group.
         keep_start: whether a symmetry must also map the start to itself.
+        only_listed: whether the Group must have no Interchangeable, as a certificate needs.
     """
     graph = graph_of(task, keep_start) if task.variables else None
     if graph is None:
         return Group()
-    group = _largest_group(graph)
+    group = _largest_group(graph, only_listed)
     if sum(len(objects.facts) for objects in group.interchangeable) > MAX_OBJECTS:
         return Group()
     try:
@@ -40,7 +41,7 @@ def find_group(task: Task, keep_start: bool) -> Group:
     return group
 
 
-def _largest_group(graph: Graph) -> Group:
+def _largest_group(graph: Graph, only_listed: bool = False) -> Group:
     refiner = Refiner(graph, Budget(WORK))
     try:
         colours = refiner.coarsest()
@@ -50,7 +51,8 @@ def _largest_group(graph: Graph) -> Group:
         roles = _roles(graph, refiner.budget)
     except OutOfWorkError:
         return Group()
-    objects = find_interchangeable(refiner, colours) if bound > SMALL_ORDER else []
+    sorts_objects = bound > SMALL_ORDER and not only_listed
+    objects = find_interchangeable(refiner, colours) if sorts_objects else []
 
     # Listed symmetries must keep the rows, so fewer Interchangeables may give a larger group.
     without_pairs = sum(len(these.facts) > 2 for these in objects)

@@ -8,7 +8,7 @@ import pytest
 import saitan
 from saitan import Copy, InputError, Move
 from saitan.models.keys import from_keys
-from saitan.proving import audit
+from saitan.models.replay import task_audit
 
 VARIABLES = {"a": [0, 1, 2], "b": [0, 1, 2], "small": [0, 1], "lamp": ["on", "off"]}
 START = {"a": 0, "b": 2, "small": 0, "lamp": "on"}
@@ -36,7 +36,7 @@ def test_copies_read_the_position_before_the_move():
     assert list(puzzle.plain.moves(puzzle.plain.start)) == [("go", (2, 0, 1, "off"))]
     assert "task" not in vars(puzzle.encoding)  # the puzzle moved by its own logic
     assert puzzle.has_conditional_effects
-    assert audit.survey(puzzle)
+    assert task_audit.survey(puzzle)
 
 
 def test_the_source_is_plain_data_that_gives_the_same_puzzle():
@@ -44,14 +44,14 @@ def test_the_source_is_plain_data_that_gives_the_same_puzzle():
     stored = json.loads(json.dumps(puzzle.source))
     assert stored == puzzle.source
     assert from_keys(stored).task == puzzle.task
-    assert audit.survey(puzzle)
+    assert task_audit.survey(puzzle)
 
 
 def test_only_the_values_that_when_allows_need_somewhere_to_go():
     then = {"small": Copy("a"), "lamp": Copy("a", {0: "off", 1: "on"})}
     puzzle = puzzle_of(Move("go", {"a": [0, 1]}, then))
     assert dict(puzzle.plain.moves(puzzle.plain.start)) == {"go": (0, 2, 0, "off")}
-    assert audit.survey(puzzle)
+    assert task_audit.survey(puzzle)
 
 
 def test_the_keys_of_a_table_may_mean_numbers_truths_or_text():
@@ -61,7 +61,7 @@ def test_the_keys_of_a_table_may_mean_numbers_truths_or_text():
         'then.word = { copy = "word", table = { 0 = "true", true = "0" } }'
     )
     assert dict(puzzle.plain.moves(puzzle.plain.start)) == {"go": (0, True, "true")}
-    assert audit.survey(puzzle)
+    assert task_audit.survey(puzzle)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_a_conditional_part_happens_only_where_its_condition_holds():
     parts = "{ when.n = -1, then.n = 0 }, { when.n = 0, then = { n = 1, lit = true } }"
     puzzle = from_toml(f"then = {{}}, conditional = [{parts}]")
     assert list(puzzle.plain.positions(["go"] * 3))[1:] == [(0, False, "0")] + [(1, True, "0")] * 2
-    assert audit.survey(puzzle)
+    assert task_audit.survey(puzzle)
 
 
 def wide(size, moves):

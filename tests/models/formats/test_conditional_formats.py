@@ -13,8 +13,8 @@ import saitan
 from saitan.models.errors import InputError
 from saitan.models.formats.sas_reader import read_sas
 from saitan.models.formats.sas_writer import write_sas
+from saitan.models.replay import task_audit
 from saitan.models.replay.judge import judge_list
-from saitan.proving import audit
 from saitan.testing.random_tasks import random_task_with_conditional_effects, reachable
 
 DOWNWARD = next(ROOT.glob(".venv/peers/up_fast_downward/downward/builds/*/bin/downward"), None)
@@ -112,7 +112,7 @@ def results(text):
     puzzle = make(**read_sas(text, False))
     positions = list(product("01", "01", "x"))
     for position in positions:
-        audit.compare_moves(puzzle, position)
+        task_audit.compare_moves(puzzle, position)
     return "".join(
         dict(puzzle.plain.moves(position)).get("(go)", "---")[2] for position in positions
     )

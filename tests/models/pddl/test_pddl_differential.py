@@ -7,8 +7,8 @@ from adl import OBJECTS, RandomProblem
 from support import alone
 
 import saitan
+from saitan.models.replay import task_audit
 from saitan.models.replay.judge import judge_list
-from saitan.proving import audit
 
 
 def loaded(problem, folder):
@@ -47,7 +47,7 @@ def test_every_move_from_every_position_agrees(tmp_path, first_seed):
         whole = puzzle.without_projection()
         states = {whole.encoding.encode(state - constant) for state in problem.distances}
         assert len(states) == len(problem.distances), seed
-        audit.compare_moves(whole, whole.plain.start)
+        task_audit.compare_moves(whole, whole.plain.start)
         for state in problem.distances:
             position = state - constant
             found = {
@@ -55,7 +55,7 @@ def test_every_move_from_every_position_agrees(tmp_path, first_seed):
             }
             assert found == set(problem.moves(state)), seed
             assert puzzle.plain.solved(position) == problem.solved(state), seed
-            audit.compare_moves(puzzle, position)
+            task_audit.compare_moves(puzzle, position)
         compared += 1
         with_groups += any(len(variable.values) > 2 for variable in puzzle.task.variables)
     assert compared > 35 and with_groups > 3
@@ -73,7 +73,7 @@ def test_goals_with_alternatives_agree(tmp_path):
         for state in problem.distances:
             position = state - constant
             assert puzzle.plain.solved(position) == problem.solved(state), seed
-            audit.compare_moves(puzzle, position)
+            task_audit.compare_moves(puzzle, position)
         assert alone("symbolic", puzzle).cost == problem.optimum(), seed
         with_alternatives += puzzle.has_alternative_goals
     assert with_alternatives > 15

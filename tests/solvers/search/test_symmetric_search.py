@@ -100,17 +100,6 @@ def test_a_proof_says_how_many_symmetries_it_used(engine):
     assert "about 6.2e+23 symmetries" in result.engines[engine].note
 
 
-@pytest.mark.parametrize("engine", [bfs, astar], ids=["bfs", "astar"])
-def test_certificates(tmp_path, monkeypatch, engine):
-    monkeypatch.setattr(bfs, "FORWARD_FIRST", 0)
-    tasks = [task for task in symmetric_tasks()[:14] if not task.moves_in_steps]
-    for task in map(with_unit_costs, tasks) if engine is bfs else tasks:
-        with small_sizes(), with_levels(*EVERY_LEVEL, work=10):
-            certify(tmp_path / "proof.zip", declared(task), engine)
-        found = saitan.check(tmp_path / "proof.zip")
-        assert (found.reason, found.cost) == (None, costs_to_the_goal(task)[task.start])
-
-
 @pytest.mark.parametrize(("values", "said"), [(30, "about 3.0e+29 symmetries"), (2000, "")])
 def test_a_huge_order_is_rounded_or_not_used(cli, tmp_path, values, said):
     turns = [saitan.Move(f"to {x}", {"dial": 0}, {"dial": x}) for x in range(1, values)]

@@ -10,10 +10,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from saitan.certificates.checker.archive import Tick
-from saitan.certificates.checker.estimates.members import LARGEST, Batch, Numbers
-from saitan.certificates.checker.rejection import require
-from saitan.models.task import Action, Task
+from ..archive import Tick
+from ..rejection import require
+from ..task import Action, Task
+from .members import LARGEST, Batch, Numbers
 
 
 class Potential:

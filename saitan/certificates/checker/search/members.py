@@ -6,20 +6,23 @@ that adds up more than a few of them keeps its own sums in range.
 
 from collections.abc import Iterator, Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from saitan.certificates.checker.archive import Archive
-from saitan.certificates.checker.rejection import require
+from ..archive import Archive
+from ..certificate import Certificate
+from ..rejection import require
 
 Numbers = NDArray[np.int64]
 Batch = NDArray[np.unsignedinteger]
 """Many states: `batch[v]` holds the value of variable v in each."""
 
 LARGEST = 2**60
-MOST_ROWS = 2**31
+INFINITE = 4 * LARGEST
+"""The estimate of a dead end. Any other is at most 2 * LARGEST."""
+MOST_ROWS = 2**31 - 1
 BATCH_SIZE = 2**15  # states
 BYTES_AT_ONCE = 2**24
 VALUES_IN_A_BYTE = 256
@@ -88,3 +91,40 @@ class Member:
             data += piece
             self.tick(f"bytes of {self.name}", self.file.tell())
         return data
+
+
+class Listed(NamedTuple):
+    """States of the reduced Task, each with a cost. They are read again for each use."""
+
+    certificate: Certificate
+    member: str
+    costs: Numbers
+
+    @classmethod
+    def with_costs(cls, certificate: Certificate) -> Self:
+        sizes = certificate.reduction.task.sizes
+        count = row_count(certificate.evidence["states"], sizes, "the listed states")
+        member = Member(certificate.archive, "costs.bin")
+        costs = member.numbers(count, least=0)
+        member.require_end()
+        return cls(certificate, "states.bin", costs)
+
+    @classmethod
+    def in_layers(cls, certificate: Certificate, side: str) -> Self:
+        """A state's cost is the number of its layer."""
+        sizes = certificate.reduction.task.sizes
+        what = f"the {side} states"
+        counts = [row_count(count, sizes, what) for count in certificate.evidence[side]]
+        member = f"{side}.bin"
+        # A false count must allocate no memory.
+        size = row_count(sum(counts), sizes, what) * len(sizes) * value_type(sizes).itemsize
+        require(size == certificate.archive.size(member), f"{member} does not fit its layers")
+        return cls(certificate, member, np.repeat(np.arange(len(counts)), counts))
+
+    def batches(self) -> Iterator[tuple[Batch, Numbers]]:
+        member = Member(self.certificate.archive, self.member)
+        begin = 0
+        for batch in member.batches(len(self.costs), self.certificate.reduction.task.sizes):
+            yield batch, self.costs[begin : begin + batch.shape[1]]
+            begin += batch.shape[1]
+        member.require_end()

@@ -1,7 +1,7 @@
 """Check a pattern database: abstract states, with a column of distances for each cost partition.
 
-The list has the abstract start and is closed under abstract moves, so it covers every reachable
-state. In each column:
+The list has the abstract start, and is closed under abstract moves. A state whose abstract state is
+not listed gets no estimate, but is rejected. In each column:
 
 - a *dead end* is not a goal and leads only to dead ends, so no plan passes through it;
 - a goal's distance is 0, and any other move lowers the distance by at most its action's share.
@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saitan.certificates.checker.archive import Tick
-from saitan.certificates.checker.estimates.abstraction import NO_LABEL, Abstraction
-from saitan.certificates.checker.estimates.index import ABSENT, Index
-from saitan.certificates.checker.estimates.members import LARGEST, Batch, Numbers
-from saitan.certificates.checker.rejection import require
+from ..archive import Tick
+from ..rejection import require
+from .abstraction import NO_LABEL, Abstraction
+from .index import ABSENT, Index, Packing
+from .members import LARGEST, Batch, Numbers
 
 DEAD_END = -1
 
@@ -44,11 +44,10 @@ class PatternDatabase:
         self.columns = columns
         self.tick = tick
         space = abstraction.space
-        count = sum(batch.shape[1] for batch in abstract_states)
-        self.index = Index(
-            space.sizes, count, abstract_states, f"the abstract states of {name}", tick
-        )
-        self._listed(space.start_batch(), "the abstract start")
+        self.packing = Packing(space.sizes)
+        keys = [self.packing.keys(batch) for batch in abstract_states]
+        self.index = Index(keys, f"the abstract states of {name}", tick)
+        self._listed(space.batch_of([space.task.start]), "the abstract start")
         least_shares = [self._least_shares(each) for each in shares]
         begin = 0
         for batch in abstract_states:
@@ -61,7 +60,7 @@ class PatternDatabase:
         return self._listed(self.abstraction.abstract_states(states), "an abstract state")
 
     def _listed(self, abstract_states: Batch, what: str) -> Numbers:
-        places = self.index.find(abstract_states)
+        places = self.index.find(self.packing.keys(abstract_states))
         require((places != ABSENT).all(), f"{self.name} leaves out {what}")
         return places
 
@@ -73,7 +72,7 @@ class PatternDatabase:
         is_enough = shares[~has_label] >= 0
         fault = f"{self.name} has a negative share of an action that does not affect it"
         require(is_enough.all(), fault)
-        least = np.full(len(self.abstraction.space.actions), LARGEST)
+        least = np.full(len(self.abstraction.space.task.actions), LARGEST)
         np.minimum.at(least, labels[has_label], shares[has_label])
         return least[self.abstraction.variant_labels]
 

@@ -18,10 +18,10 @@ from math import prod
 
 import numpy as np
 
-from saitan.certificates.checker.estimates.members import Batch, Numbers, value_type
-from saitan.certificates.checker.estimates.space import Space
-from saitan.certificates.checker.rejection import require
-from saitan.models.task import Action, Condition, ConditionalEffect, Task
+from ..rejection import require
+from ..task import Action, Condition, ConditionalEffect, Task, Variable
+from .members import Batch, Numbers
+from .space import Space
 
 ValueMaps = Mapping[int, Sequence[int]]
 """For each variable that is kept, the abstract value of each of its values."""
@@ -39,14 +39,15 @@ class Abstraction:
         """Each action's label; NO_LABEL if it never changes the abstract state."""
         self.variant_labels: list[int] = []
         """The label of each abstract action."""
-        sizes = [max(value_map) + 1 for value_map in value_maps.values()]
+        counts = [max(value_map) + 1 for value_map in value_maps.values()]
+        variables = tuple(Variable("", ("",) * count) for count in counts)
         start = tuple(value_maps[v][task.start[v]] for v in value_maps)
+        goals = tuple(map(self._condition, task.goals))
         # Forbid an abstract state only if every state that maps to it is forbidden.
         forbidden = [self._condition(each) for each in task.forbidden if self._is_exact(each, {})]
-        actions = list(self._actions())
-        goals = [self._condition(goal) for goal in task.goals]
-        self.space = Space(sizes, actions, start, goals, forbidden)
-        self.value_type = value_type(sizes)
+        actions = tuple(self._actions())
+        self.space = Space(Task(variables, actions, start, goals, tuple(forbidden), {}))
+        self.value_type = self.space.value_type
         self.map_arrays = {v: np.array(value_maps[v], self.value_type) for v in value_maps}
 
     def abstract_states(self, batch: Batch) -> Batch:
@@ -101,13 +102,10 @@ class Abstraction:
         that they allow for the single variable that they test.
         """
         allowed_by: defaultdict[tuple[int, int, int], frozenset[int]] = defaultdict(frozenset)
-        for effect in action.conditional:
-            v = effect.variable
-            met = {u: xs & self.task.before(action, u) for u, xs in effect.when.items()}
-            if v not in self.place or not all(met.values()):
+        for when, v, x in self.task.possible_effects(action):
+            if v not in self.place:
                 continue
-            when = {u: xs for u, xs in met.items() if xs != self.task.before(action, u)}
-            abstract_value = self.value_maps[v][effect.value]
+            abstract_value = self.value_maps[v][x]
             if len(when) == 1:
                 (u,) = when
                 allowed_by[u, v, abstract_value] |= when[u]

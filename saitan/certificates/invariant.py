@@ -11,23 +11,23 @@ initial states and is closed under reading one more disc, then by induction it h
 of discs. So a move changes the measure by at most 1, and 2^n - 1 moves are needed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from saitan.certificates.checker.claim import Claim
 from saitan.certificates.checker.rejection import require
 from saitan.models.families.hanoi.rules import HanoiRules
+from saitan.models.puzzle import Puzzle
 
 PEGS = (0, 1, 2)
 BEFORE_THE_MOVE = 0b111  # until the moved disc is read, a disc may be on any peg
 
 
-def optimum(claim: Claim) -> int:
+def optimum(puzzle: Puzzle[Any], invariant: Iterable[Iterable[int]]) -> int:
     """The lower bound. The usual recursion takes exactly that many moves, so no plan is needed."""
-    puzzle = claim.puzzle
     is_classic = isinstance(puzzle.plain, HanoiRules) and puzzle.plain.classic()
     require(is_classic, "this is not the classic Tower of Hanoi")
 
-    states = {tuple(state) for state in claim.evidence["states"]}
+    states = {tuple(state) for state in invariant}
     for peg in PEGS:
         require((peg, peg, BEFORE_THE_MOVE, 0) in states, "the invariant lacks a first state")
     for old_target, new_target, pegs, difference in states:
@@ -37,7 +37,6 @@ def optimum(claim: Claim) -> int:
 
     discs = sum(len(stack) for stack in puzzle.plain.start)
     moves: int = 2**discs - 1
-    require(claim.length == moves, "the length claimed is not 2^n-1")
     return moves
 
 

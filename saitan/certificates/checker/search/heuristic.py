@@ -4,31 +4,25 @@ A cost partition splits each action's cost into *shares*, one for each of its co
 databases, and perhaps a potential. Each component is at most 0 in a goal state, and a move lowers
 it by at most its share. The shares add up to at most the action's cost. So along any path to a goal
 the sum falls by at most that path's cost, and ends at 0 or below: it never overestimates. That
-holds for negative shares too.
+holds for negative shares too. Symmetric states are equally far from the goal, so a state gets the
+highest estimate in its class.
 """
 
 from typing import Any
 
 import numpy as np
 
-from saitan.certificates.checker.claim import Claim
-from saitan.certificates.checker.estimates.abstraction import Abstraction
-from saitan.certificates.checker.estimates.members import (
-    LARGEST,
-    Batch,
-    Member,
-    Numbers,
-    distinct,
-    row_count,
-    whole_number,
-)
-from saitan.certificates.checker.estimates.pattern_database import DEAD_END, Column, PatternDatabase
-from saitan.certificates.checker.estimates.potential import Potential
-from saitan.certificates.checker.rejection import Rejected, require
-from saitan.models.task import MAX_FACTS, Task
+from ..certificate import Certificate
+from ..rejection import Rejected, require
+from ..task import Task
+from ..task_reader import MAX_FACTS
+from .abstraction import Abstraction
+from .index import Keys
+from .members import INFINITE, LARGEST, Batch, Member, Numbers, distinct, row_count, whole_number
+from .pattern_database import DEAD_END, Column, PatternDatabase
+from .potential import Potential
+from .symmetry import Classes
 
-INFINITE = 4 * LARGEST
-"""The estimate of a dead end. Any other is at most 2 * LARGEST."""
 MOST_PARTITIONS = 64
 MEMBERS = ("weights", "classes", "images", "distances", "shares")
 
@@ -61,22 +55,29 @@ class CostPartition:
 class Heuristic:
     """The constructor raises Rejected unless the heuristic is admissible."""
 
-    def __init__(self, claim: Claim, task: Task) -> None:
-        self.task = task
-        self.tick = claim.tick
-        self.members = {name: Member(claim.archive, f"{name}.bin") for name in MEMBERS}
-        partitions = claim.evidence["partitions"]
+    def __init__(self, certificate: Certificate, classes: Classes) -> None:
+        self.task = certificate.reduction.task
+        self.classes = classes
+        self.tick = certificate.tick
+        self.members = {name: Member(certificate.archive, f"{name}.bin") for name in MEMBERS}
+        partitions = certificate.evidence["partitions"]
         require(len(partitions) <= MOST_PARTITIONS, f"there are over {MOST_PARTITIONS} partitions")
         self.partitions = [self._partition(keys) for keys in partitions]
         self.databases = []
-        for number, keys in enumerate(claim.evidence["tables"]):
+        for number, keys in enumerate(certificate.evidence["tables"]):
             self.databases.append(self._database(f"pattern database {number}", keys))
         for member in self.members.values():
             member.require_end()
         for partition in self.partitions:
             partition.require_within_costs()
 
-    def estimates(self, states: Batch) -> Numbers:
+    def estimates(self, states: Batch, keys: Keys) -> Numbers:
+        highest = self._estimates(states)
+        for image in self.classes.images(states):
+            highest = np.maximum(highest, self._estimates(image))
+        return highest
+
+    def _estimates(self, states: Batch) -> Numbers:
         sums = np.zeros((len(self.partitions), states.shape[1]), np.int64)
         for number, partition in enumerate(self.partitions):
             if partition.potential is not None:

@@ -1,0 +1,13 @@
+"""The kinds of evidence, from the smallest to the largest. The writer prefers earlier rows."""
+
+# What `saitan check` has checked, in words for the user.
+KINDS = {
+    "obstacle": "a short argument from the puzzle's rules",
+    "reduction": "the reduction, which puts the goal out of reach",
+    "invariant": "the invariant that holds for every number of discs",
+    "none": "that the start is already solved",
+    "layers": "the plan, the reduction, and the layers of a breadth-first search",
+    "estimates": "the plan, the reduction, and the heuristic and closed set of A*",
+    "lrat": "the plan, the reduction, the formula and its pruning, and an LRAT refutation",
+}
+KNOW_COSTS = ("estimates",)  # of the engines' kinds; the others bound the number of moves

@@ -1,0 +1,82 @@
+"""The checker's process, for an answer that no second method is on course to prove.
+
+An engine keeps no evidence unless a certificate was asked for, since that can slow it down. So the
+engine that has the proof runs again here, and its evidence goes to the checker through a temporary
+certificate.
+"""
+
+import math
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from saitan.certificates import refuting, writer
+from saitan.certificates.checker import judge
+from saitan.certificates.checker.archive import Archive
+from saitan.certificates.checker.certificate import Certificate
+from saitan.certificates.checker.rejection import Refused, Rejected
+from saitan.models.errors import InputError, InternalError
+from saitan.solvers.bounded.cpsat import lrat
+from saitan.solvers.engine import ENGINES, Evidence, Job, completeness_threshold
+
+
+class Request(NamedTuple):
+    claim: writer.Claim
+    engine: str
+    job: Job
+    """For that engine, with `evidence` set."""
+    evidence: Evidence | None
+    """If the engine has given it already."""
+
+
+class Opinion(NamedTuple):
+    """The process's message. If the checker rejects the evidence, that is an InternalError."""
+
+    doing: str = ""
+    is_accepted: bool = False
+    failure: str = ""
+    """Why the checker could not judge."""
+
+
+def run(request: Request) -> Iterator[Opinion]:
+    yield Opinion(f"getting {request.engine}'s evidence")
+    try:
+        with tempfile.TemporaryFile() as file:
+            with _evidence(request) as evidence:
+                writer.write(file, request.claim, evidence)
+            del evidence
+            yield Opinion(f"checking {request.engine}'s evidence")
+            archive = Archive(zipfile.ZipFile(file), lambda doing, done: None, math.inf)
+            judge.confirm(Certificate.read(archive, archive.json("certificate.json")))
+    except Rejected as error:
+        raise InternalError(f"the checker rejects {request.engine}'s evidence: {error}") from None
+    except (Refused, writer.TooLargeError, InputError, OSError) as error:
+        yield Opinion(failure=str(error))
+    else:
+        yield Opinion(is_accepted=True)
+
+
+@contextmanager
+def _evidence(request: Request) -> Iterator[Evidence]:
+    if request.evidence is not None:
+        yield request.evidence
+    elif ENGINES[request.engine].gives == "lrat":
+        length = request.claim.manifest["length"]
+        task = request.job.task
+        horizon = completeness_threshold(task) if length is None else length - 1
+        with lrat.reserved(waiting=lambda: None) as proof:
+            (refuted,) = refuting.refute((task, horizon))
+            yield refuting.evidence(refuted, proof)
+    else:
+        yield _by_a_search(request)
+
+
+def _by_a_search(request: Request) -> Evidence:
+    *_, last = resolve_name(ENGINES[request.engine].run)(request.job)
+    if last.evidence is None:
+        raise Refused(f"{request.engine}'s evidence does not fit in the memory limit")
+    evidence: Evidence = last.evidence
+    return evidence
