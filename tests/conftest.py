@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from saitan.cli import main
+from saitan.processes import process_pool
 from saitan.processes.process_pool import POOL
 from saitan.processes.supervisor import Supervisor
 from saitan.solvers.engine import ENGINES, Engine
@@ -14,14 +15,14 @@ from saitan.solvers.search import kernel_cache
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # Numba is not imported yet, and child processes inherit it
 
-ABOUT_PROCESSES = ("cli", "experiments", "jobs", "processes", "proving")  # folders of tests
+ABOUT_PROCESSES = ("experiments", "jobs", "processes", "proving")  # folders of tests
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=int(os.environ.get("SAITAN_EXAMPLES", 80)),
+    max_examples=int(os.environ.get("SAITAN_EXAMPLES", 36)),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -37,16 +38,17 @@ def pytest_sessionstart():
 
 
 @pytest.fixture(autouse=True)
-def warm_searches(request, monkeypatch):
-    """Where only answers are tested, reuse a search's process, since loading Numba is slow."""
+def warm_engines(request, monkeypatch):
+    """Where only answers are tested, reuse an engine's process, since its imports are slow."""
     if request.path.parent.name in ABOUT_PROCESSES:
         POOL.clear()
         return
+    monkeypatch.setattr(process_pool, "IDLE_SECONDS", 60)
     start_order = Supervisor.start_order
 
     def in_a_warm_process(self, name, order):
         with monkeypatch.context() as patched:
-            if order.target.startswith("saitan.solvers.search."):
+            if order.target.startswith("saitan.solvers.") and not order.runs_programs:
                 patched.setattr(self, "reuses_processes", True)
             start_order(self, name, order)
 

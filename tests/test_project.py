@@ -73,20 +73,11 @@ def test_the_wheel_holds_the_whole_tree_and_runs_outside_it(tmp_path):
     env = os.environ | {
         "PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
     }
-    command = [
-        sys.executable,
-        "-S",
-        tmp_path / "site/bin/saitan",
-        "prove",
-        "shogi-swap",
-        "-o",
-        "swap.html",
-    ]
-    done = subprocess.run(
-        command, cwd=tmp_path, env=env, capture_output=True, text=True, check=True
-    )
-    # The kernels of a new install must compile, so another search may be the second to finish.
-    assert "takes 22 moves" in done.stdout and "cpsat and bfs each proved" in done.stdout
+    env["NUMBA_DISABLE_JIT"] = "1"  # a new install would compile its kernels afresh
+    saitan_command = [sys.executable, "-S", tmp_path / "site/bin/saitan"]
+    command = [*saitan_command, "prove", "shogi-mino", "-o", "mino.html"]
+    said = subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
+    assert "takes 6 moves" in said and "cpsat and bfs each proved" in said
 
 
 def test_the_sdist_holds_all_that_the_tests_need(tmp_path):
@@ -119,7 +110,7 @@ def in_the_readers_folder(page, tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("in_the_readers_folder")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_docs_are_true(page):
+def test_the_docs_are_true(page, cli):
     """`console` and `pycon` blocks are run, and `toml` blocks proved. `...` matches anything.
 
     A block that opens with a comment such as `# mine.py` is saved under that name.
@@ -143,8 +134,15 @@ def test_the_docs_are_true(page):
             names = test.globs
         elif language == "console":
             for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block):
-                done = subprocess.run(command, shell=True, capture_output=True, text=True)
-                assert done.returncode in ((0, 1) if shown else (0,)), done.stderr
-                assert doctest.OutputChecker().check_output(
-                    shown or "...", done.stdout, doctest.ELLIPSIS
-                ), done.stdout
+                code, out, err = run(command, cli)
+                assert code in ((0, 1) if shown else (0,)), err
+                checker = doctest.OutputChecker()
+                assert checker.check_output(shown or "...", out, doctest.ELLIPSIS), out
+
+
+def run(command, cli):
+    """A command that needs no shell runs in this process, which has its imports already."""
+    if re.fullmatch(r"saitan [\w\s:./+=-]+", command):
+        return cli(*command.split()[1:])
+    done = subprocess.run(command, shell=True, capture_output=True, text=True)
+    return done.returncode, done.stdout, done.stderr

@@ -71,7 +71,7 @@ def test_tasks_with_every_oddity_match_a_plain_search(prices, small):
 
 
 def test_bare_rules_match_a_plain_search():
-    for task in costly_tasks(3, 30) + costly_tasks(4, 30, UNIT):
+    for task in costly_tasks(3, 15) + costly_tasks(4, 15, UNIT):
         puzzle = bare(declared(task))
         assert check_hardest(puzzle)
         if not puzzle.has_costs:

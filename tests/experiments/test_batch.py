@@ -160,7 +160,7 @@ def test_a_users_plain_rules_are_compared_in_this_process():
         rules=rules,
     )
     with pytest.raises(saitan.InternalError, match="the Task allows flip"):
-        list(saitan.batch([puzzle], engines=["bfs"]))
+        list(saitan.batch([puzzle], engines=["symbolic"]))
     assert asked
 
 
@@ -169,7 +169,7 @@ def test_an_error_in_the_callers_generator_comes_after_its_rows():
         yield walk(3)
         raise KeyError("mine")
 
-    results = saitan.batch(puzzles(), engines=["bfs"])
+    results = saitan.batch(puzzles(), engines=["symbolic"])
     assert next(results).length == 3
     with pytest.raises(KeyError, match="mine"):
         next(results)
@@ -180,7 +180,7 @@ def test_an_executor_gets_several_puzzles_at_a_time(monkeypatch):
     monkeypatch.setattr(worker, "MAX_CHUNK_SECONDS", 0.02)  # so most chunks are left unfinished
     steps = [1 + n % 7 for n in range(80)]
     with ThreadPoolExecutor(2) as executor:
-        results = saitan.batch(map(walk, steps), engines=["bfs"], executor=executor)
+        results = saitan.batch(map(walk, steps), engines=["symbolic"], executor=executor)
         assert [result.length for result in results] == steps
 
 
@@ -216,7 +216,7 @@ def test_bad_options_are_refused_at_the_call(options):
     ],
 )
 def test_the_exit_codes(cli, words, code):
-    done = cli("batch", *words.split(), "--engine", "bfs")
+    done = cli("batch", *words.split(), "--engine", "symbolic")
     assert (done.code, done.out.count("\n")) == (code, 4)
 
 

@@ -27,7 +27,7 @@ def saved_rows():
 
 def run(boards, **options):
     Path("boards.txt").write_text("\n".join(boards))
-    options = {"engines": ["bfs"], "output": "rows.csv"} | options
+    options = {"engines": ["symbolic"], "output": "rows.csv"} | options
     return list(saitan.batch("boards.txt", **options))
 
 
@@ -83,7 +83,16 @@ def test_a_users_schedule_is_resumed_only_on_request():
 def test_nothing_is_lost_or_doubled(ending):
     """The last puzzle takes its whole time limit, so the signal always finds the run at work."""
     towers = [f"hanoi:{discs}" for discs in range(1, 7)]
-    words = [*towers, "hanoi-cyclic:40", "--engine", "bfs", "--time-limit", "1.5", "-o", "rows.csv"]
+    words = [
+        *towers,
+        "hanoi-cyclic:40",
+        "--engine",
+        "symbolic",
+        "--time-limit",
+        "1.5",
+        "-o",
+        "rows.csv",
+    ]
     command = [*SAITAN, "batch", *words, "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         before = [process.stdout.readline() for _ in range(3)]

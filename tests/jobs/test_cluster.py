@@ -53,9 +53,9 @@ def test_each_command_runs_on_a_cluster(cli, cluster):
     there = "--scheduler", cluster.address, "--json"
     proof = cli("prove", "hanoi:3", "--formulation", MINE, *there)
     assert (proof.code, proof.json["length"], proof.json["cross_checked"]) == (0, 7, True)
-    runs = cli("compare", "hanoi:2", "hanoi:3", "--engine", "bfs", *there).json["runs"]
+    runs = cli("compare", "hanoi:2", "hanoi:3", "--engine", "symbolic", *there).json["runs"]
     assert [run["length"] for run in runs] == [3, 7]
-    rows = cli("batch", "hanoi:2", "hanoi:3", "--engine", "bfs", *there).out.splitlines()
+    rows = cli("batch", "hanoi:2", "hanoi:3", "--engine", "symbolic", *there).out.splitlines()
     assert [json.loads(row)["length"] for row in rows] == [3, 7]
 
 
@@ -206,7 +206,7 @@ def test_workers_that_the_callers_cluster_has_yet_to_start_are_waited_for(ask, m
             cluster.adapt(minimum=0, maximum=1)
         else:
             cluster.scale(1)
-        (result,) = saitan.batch(["hanoi:2"], engines=["bfs"], executor=client.get_executor())
+        (result,) = saitan.batch(["hanoi:2"], engines=["symbolic"], executor=client.get_executor())
     assert result.length == 3
 
 
@@ -219,7 +219,9 @@ def test_a_cluster_may_have_no_worker_while_no_job_is_under_way(tmp_path, monkey
         yield "hanoi:2"
 
     with Cluster(tmp_path) as cluster, cluster.client.as_current():
-        (row,) = saitan.batch(puzzles(), engines=["bfs"], executor=cluster.client.get_executor())
+        (row,) = saitan.batch(
+            puzzles(), engines=["symbolic"], executor=cluster.client.get_executor()
+        )
     assert row.length == 3
 
 

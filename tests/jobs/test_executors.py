@@ -110,7 +110,7 @@ def test_a_lost_job_is_sent_again():
         return run()
 
     with Meddler(lose_the_first) as executor:
-        assert saitan.prove("hanoi:3", engines=["bfs"], executor=executor).length == 7
+        assert saitan.prove("hanoi:3", engines=["symbolic"], executor=executor).length == 7
 
 
 def test_a_job_that_is_always_lost_proves_nothing():
@@ -178,7 +178,11 @@ def test_a_broken_pool_ends_compare_with_the_runs_in_hand(tmp_path):
         output = tmp_path / "runs.csv"
         with pytest.raises(saitan.ClusterError, match="takes no more work") as raised:
             saitan.compare(
-                puzzles, engines=["bfs"], executor=pool, progress=kill_the_worker, output=output
+                puzzles,
+                engines=["symbolic"],
+                executor=pool,
+                progress=kill_the_worker,
+                output=output,
             )
     assert raised.value.result.runs[0].length == 1
     assert "hanoi:1" in output.read_text() and "hanoi:7" not in output.read_text()

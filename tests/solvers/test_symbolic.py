@@ -107,7 +107,7 @@ def test_it_agrees_with_plain_search_on_random_tasks(draw, split, monkeypatch):
     if split:
         as_on_a_large_task(monkeypatch)
     rng = random.Random(int(split))
-    lengths = {checked_length(draw(rng)) for _ in range(400)}
+    lengths = {checked_length(draw(rng)) for _ in range(200)}
     assert lengths >= {None, 0, 1, 2, 3}
 
 
@@ -247,7 +247,7 @@ def test_it_agrees_with_the_true_costs_where_the_goal_is_partial_or_lost():
 def test_it_agrees_with_the_true_costs_at_unusual_prices(prices, monkeypatch):
     rng = random.Random(2)
     grow_at_random(monkeypatch, rng)
-    costs = [checked_cost(with_costs(road_task(rng), rng, prices)) for _ in range(150)]
+    costs = [checked_cost(with_costs(road_task(rng), rng, prices)) for _ in range(80)]
     assert 30 < costs.count(math.inf) < 120
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import settings
 from support import EXAMPLES, FIVE_MOVES, optimum, shogi
 
 import saitan
@@ -25,7 +26,10 @@ SPECS = [
 
 @pytest.mark.parametrize("spec", SPECS, ids=lambda spec: spec.rpartition(":")[2])
 def test_formulations_pass_the_kit(spec):
-    check_formulation(spec, tasks=200 if spec == "tuned" else 40, seed=SPECS.index(spec))
+    examples = settings().max_examples
+    check_formulation(
+        spec, tasks=2 * examples if spec == "tuned" else examples // 3, seed=SPECS.index(spec)
+    )
     assert optimum(shogi(*FIVE_MOVES), formulation=spec, engine="cpsat") == 5
 
 

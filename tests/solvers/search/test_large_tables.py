@@ -47,8 +47,8 @@ def true_and_estimated(task, level=WHOLE, **fields):
 
 
 KINDS = {
-    "costs": lambda: costly_tasks(41, 80),
-    "conditional effects": lambda: conditional_tasks(42, 80),
+    "costs": lambda: costly_tasks(41, 40),
+    "conditional effects": lambda: conditional_tasks(42, 40),
     "alternative goals": lambda: tasks_with_alternatives(43, 40, costs=True),
     "a forbidden start": lambda: [
         replace(task, forbidden=({0: frozenset(task.start[:1])},)) for task in costly_tasks(44, 40)

@@ -8,12 +8,11 @@ import tomlkit
 from copying import exactly, variables
 from costly import declared
 from exploring import explored
-from oracles import costs_to_the_goal, reaches_the_goal
+from oracles import reaches_the_goal
 from searching import (
     EVERY_LEVEL,
     astar,
     census_of,
-    certify,
     check_census,
     check_engine,
     counts_moves,
