@@ -87,7 +87,7 @@ def test_the_sdist_holds_all_that_the_tests_need(tmp_path):
     (sdist,) = tmp_path.glob("*.tar.gz")
     with tarfile.open(sdist) as archive:
         held = {name.partition("/")[2] for name in archive.getnames()}
-    folders = ("tests", "examples", "docs", "saitan", "models", "solvers")
+    folders = ("tests", "examples", "docs", "proofs", "saitan", "models", "solvers")
     assert {str(path.relative_to(ROOT)) for f in folders for path in sources(f)} <= held
 
 
