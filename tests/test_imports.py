@@ -16,6 +16,7 @@ LAYERS = [  # each may import only itself and those after it
     "saitan.testing",
     "saitan.api",
     "saitan.experiments",
+    "saitan.lean",
     "saitan.output",
     "saitan.proving",
     "saitan.output.data",

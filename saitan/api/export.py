@@ -1,4 +1,4 @@
-"""A puzzle in the field's formats: SAS, DIMACS, and CP-SAT's own text."""
+"""A puzzle in the field's formats: SAS, DIMACS, CP-SAT's own text, and Lean."""
 
 import math
 from collections.abc import Iterator
@@ -29,11 +29,13 @@ def export(
     formulation: str | None = None,
     clauses_of: str | None = None,
 ) -> list[str]:
-    """Write the reduced Task, or the question "is there a plan of at most `horizon` moves?".
+    """Write the reduced Task, the question "is there a plan within `horizon`?", or a theorem.
 
     Args:
         puzzle: as for `prove`.
-        path: its ending picks the format: `.sas`, `.cnf` (DIMACS) or `.pbtxt` (a CP-SAT model).
+        path: its ending picks the format: `.sas`, `.cnf` (DIMACS), `.pbtxt` (a CP-SAT model) or
+            `.lean` (the unreduced Task, its optimum, and a proof for Lean 4 to check). For `.lean`
+            the puzzle is solved first, and its search may visit up to a million states.
         horizon: for `.cnf` and `.pbtxt`, the most moves that a plan may have.
         formulation: for `.pbtxt`, a name or `FILE.py:Class`, with any `+RULE`.
         clauses_of: for `.cnf`, a formulation whose own clauses are written, with a variable map.
@@ -41,7 +43,7 @@ def export(
     Returns a note on each argument that has no effect on the file.
     """
     puzzle = _loaded(puzzle)
-    ending = files.writable(path, (".sas", ".cnf", ".pbtxt")).suffix.lower()
+    ending = files.writable(path, (".sas", ".cnf", ".pbtxt", ".lean")).suffix.lower()
     files.distinct([path], puzzle.files)
     if clauses_of is not None and ending != ".cnf":
         raise InputError(f"{path}: --clauses-of writes DIMACS, so the ending must be .cnf")
@@ -49,6 +51,11 @@ def export(
     if clauses_of is not None:
         spec = resolve(clauses_of)
     notes = list(_unused(ending, horizon, formulation, clauses_of))
+    if ending == ".lean":
+        from saitan.api.export_lean import as_lean  # only this format needs the engines
+
+        files.write(path, as_lean(puzzle))
+        return notes
     task = audit.checked_reduction(puzzle).task
     if ending == ".sas":
         files.write(path, _sas(puzzle, task))
@@ -102,12 +109,13 @@ def _horizon_of_a_formula(puzzle: Puzzle[Any], horizon: int | None) -> int:
 def _unused(
     ending: str, horizon: int | None, formulation: str | None, clauses_of: str | None
 ) -> Iterator[str]:
-    if ending == ".sas" and horizon is not None:
-        yield "--horizon is ignored: a .sas file holds the puzzle, not a formula"
+    has_no_formula = ending in (".sas", ".lean")
+    if has_no_formula and horizon is not None:
+        yield f"--horizon is ignored: a {ending} file holds the puzzle, not a formula"
     if formulation is None or ending == ".pbtxt":
         return
-    if ending == ".sas":
-        yield "--formulation is ignored: a .sas file holds the puzzle, not a formula"
+    if has_no_formula:
+        yield f"--formulation is ignored: a {ending} file holds the puzzle, not a formula"
     elif clauses_of is not None:
         yield "--formulation is ignored: --clauses-of names the formulation"
     else:

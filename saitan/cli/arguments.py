@@ -124,7 +124,8 @@ def parser() -> ArgumentParser:
 
     _batch_flags(_command(commands, "batch.batch", "prove many puzzles, on every core"))
 
-    export = _command(commands, "commands.export", "write a puzzle for other solvers", json=False)
+    about = "write a puzzle for other solvers, or its proof for Lean"
+    export = _command(commands, "commands.export", about, json=False)
     _puzzle(export)
     export.add_argument(
         "--horizon", type=int, metavar="T", help="for .cnf and .pbtxt: at most T moves"
@@ -132,9 +133,8 @@ def parser() -> ArgumentParser:
     export.add_argument("--formulation", metavar="NAME", help=f"for .pbtxt: {FORMULATION}")
     about = "for .cnf: this formulation's own clauses, with a variable map"
     export.add_argument("--clauses-of", metavar="FORMULATION", help=about)
-    export.add_argument(
-        "-o", "--output", required=True, metavar="FILE", help=".sas, .cnf or .pbtxt"
-    )
+    about = ".sas, .cnf, .pbtxt, or .lean for a search of up to a million states"
+    export.add_argument("-o", "--output", required=True, metavar="FILE", help=about)
 
     _lecture(commands.add_parser("hanoi", help="the Tower of Hanoi: a theorem and a lecture"))
     _command(commands, "listing.list_", "list the puzzles, engines and formulations")
