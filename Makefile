@@ -6,7 +6,7 @@ BIN := .venv/bin
 # than pip's own compiling, which takes one core and includes the tests of every package.
 COMPILE := -$(BIN)/python -m compileall -qq -j 0 -x /tests/
 
-.PHONY: prove test lint benchmark tsshogi
+.PHONY: prove test lint lean lean-is-installed benchmark tsshogi
 
 prove: .venv/.installed
 	$(BIN)/saitan prove shogi-swap
@@ -19,6 +19,16 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+
+# Lean 4 checks proofs/ and some exports. Nothing else needs it.
+lean: lean-is-installed .venv/.dev
+	$(BIN)/pytest -m lean -n 2 --dist worksteal -v tests/lean
+
+lean-is-installed:
+	@command -v lean >/dev/null || { \
+		echo "Lean 4 is not on the path. It is the package lean4 on conda-forge:"; \
+		echo "    micromamba create -n lean -c conda-forge lean4 && micromamba activate lean"; \
+		exit 1; } >&2
 
 benchmark: .venv/.dev
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/peers up-symk up-fast-downward

@@ -48,7 +48,8 @@ def warm_engines(request, monkeypatch):
 
     def in_a_warm_process(self, name, order):
         with monkeypatch.context() as patched:
-            if order.target.startswith("saitan.solvers.") and not order.runs_programs:
+            is_engine = order.target.startswith(("saitan.solvers.", "saitan.lean."))
+            if is_engine and not order.runs_programs:
                 patched.setattr(self, "reuses_processes", True)
             start_order(self, name, order)
 

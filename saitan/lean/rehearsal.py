@@ -11,21 +11,20 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 
 from saitan.lean.request import Meeting, Request
 from saitan.models.task import Action, State, Task
+from saitan.solvers.search.bidirectional import Graph, Search
+from saitan.solvers.search.classes import Classes
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.inverse_actions import inverse_actions
 from saitan.solvers.search.kernels.compiler import Ints, Rows
 from saitan.solvers.search.kernels.state_set import ABSENT
 from saitan.solvers.search.matching import matcher, matches
-from saitan.solvers.search.packing import Packing
 from saitan.solvers.search.state_set import StateSet
 
-MAX_GOAL_STATES = 10_000
 MAX_ORIGINS = 64  # that Lean may have to try, to invert one action with conditional effects
 UNREACHED = 2**62
 
@@ -33,9 +32,12 @@ UNREACHED = 2**62
 def run(request: Request) -> Iterator[Meeting]:
     """Yields nothing if the search is too large. The start must not be a goal state."""
     task, limit = request
-    packing = Packing(task)
+    graph = Graph(task)
+    if not task.has_costs and _overflows_breadth_first(graph, limit):
+        return
+    packing = graph.packing
     forward = _Side(Expander(task, packing, task.actions), [task.start], limit)
-    backward = _backward_side(task, packing, limit)
+    backward = _backward_side(graph, limit)
     goals = matcher(task, packing, task.goals)
     best = math.inf
     side = forward  # it goes first, since no inverse action leads into a forbidden start
@@ -59,6 +61,14 @@ def run(request: Request) -> Iterator[Meeting]:
         if not with_room:
             return
         side = min(with_room, key=lambda each: each.seen.count)
+
+
+def _overflows_breadth_first(graph: Graph, limit: int) -> bool:
+    """Whether `bfs` goes far past the limit. It is much quicker to tell, if the layers are thin."""
+    search = Search(graph, Classes(graph.packing), memory=0)
+    while not search.is_over and search.count <= 3 * limit:
+        search.step(cores=1)
+    return not search.is_over and search.forward.seen.count > limit
 
 
 class _Side:
@@ -116,19 +126,18 @@ class _Side:
             self.waiting[cost].append(number)
 
 
-def _backward_side(task: Task, packing: Packing, limit: int) -> _Side | None:
+def _backward_side(graph: Graph, limit: int) -> _Side | None:
     """None if there are too many goal states, or if the actions are too hard to invert."""
-    variables = range(len(task.variables))
-    boxes = [[goal.get(v, task.domain(v)) for v in variables] for goal in task.goals]
-    if sum(math.prod(map(len, box)) for box in boxes) > MAX_GOAL_STATES:
+    task = graph.task
+    roots = graph.goal_states()
+    if roots is None:
         return None
     if any(_origins(task, action) > MAX_ORIGINS for action in task.actions if action.conditional):
         return None
     inverses = inverse_actions(task)
     if inverses is None:
         return None
-    roots = [state for box in boxes for state in product(*box) if not task.is_forbidden(state)]
-    return _Side(Expander(task, packing, inverses), roots, limit)
+    return _Side(Expander(task, graph.packing, inverses), roots, limit)
 
 
 def _origins(task: Task, action: Action) -> int:
