@@ -172,6 +172,12 @@ theorem plan_solves : Solves start plan := by decide +kernel
 
 /-! ## Pawns, lances and knights never come home -/
 
+/-- The kernel tests this far more quickly than `square ∈ board`. -/
+abbrev InBounds (square : Square) : Prop :=
+  1 ≤ square.1 ∧ square.1 ≤ 9 ∧ 1 ≤ square.2 ∧ square.2 ≤ 9
+
+theorem inBounds : ∀ square ∈ board, InBounds square := by decide +kernel
+
 def forwardOnly : List Kind := [.pawn, .lance, .knight]
 
 /-- The squares on which Black's pawns, lances and knights start, and must end. -/
@@ -222,8 +228,7 @@ theorem AllHome.before {move : Move} {position : Position} (after : AllHome (mov
   by_cases is_target : square = move.target
   · subst is_target
     have ⟨stood, advanced⟩ := came_from_behind legal is_forward_only (is_there.trans at_start)
-    have ranks : ∀ square ∈ board, square.2 ≤ 9 := by decide +kernel
-    have := ranks _ legal.1
+    have ⟨_, _, _, last_rank⟩ := inBounds _ legal.1
     have := pawns _ legal.1
     grind
   · grind [Move.play]
@@ -251,7 +256,7 @@ def Confined (position : Position) : Prop :=
     square ∈ homes ∨ square ∈ camp ∧ piece.2 ∈ officers
 
 def StaysInCamp (target : Square) (over : List Square) : Prop :=
-  target ∉ homes → (∀ square ∈ over, square ∉ homes) → target ∈ board →
+  InBounds target → target ∉ homes → (∀ square ∈ over, square ∉ homes) →
     target ∈ camp ∧ ∀ square ∈ over, square ∈ camp ∧ square ≠ target
 deriving Decidable
 
@@ -300,8 +305,8 @@ theorem Move.is_hop {move : Move} {position : Position} (legal : move.Legal posi
   have ⟨source_in_camp, officer⟩ :=
     (confined _ source_on_board _ stood rfl).resolve_left (after.not_home left)
   have ⟨target_in_camp, inside⟩ := no_way_out _ source_in_camp kind officer way is_way
-    (lands ▸ before.not_home vacant) (fun square over => before.not_home (clear square over))
-    (lands ▸ target_on_board)
+    (lands ▸ inBounds _ target_on_board) (lands ▸ before.not_home vacant)
+    (fun square over => before.not_home (clear square over))
   simp only at lands
   rw [lands] at target_in_camp inside
   have far_from_zone : ∀ square ∈ camp, 3 < square.2 := by decide

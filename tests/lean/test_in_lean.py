@@ -1,5 +1,6 @@
 """Lean checks `proofs/` and some exports. `make lean` runs these, and `make test` does not."""
 
+import json
 import math
 import random
 import re
@@ -13,7 +14,7 @@ import pytest
 from costly import costly_tasks, declared, with_costs
 from lean_puzzles import AWKWARD_NAMES, chain, grid
 from oracles import brute_force, costs_to_the_goal
-from support import DATA, EXAMPLES, ROOT, make
+from support import DATA, EXAMPLES, ROOT, make, shogi
 
 import saitan
 from saitan import Copy, Move
@@ -98,6 +99,47 @@ def test_the_swap(lean):
     assert optimum_in(text) == 22
     (search,) = further_axioms(lean(text))
     assert "native_decide" in search
+
+
+LIST_LEGAL_MOVES = """
+def listLegal (ranks : List String) (played : List Move) : IO Unit :=
+  let position := played.foldl (fun position move => move.play position) (diagram ranks)
+  let all := board.flatMap fun source => board.flatMap fun target =>
+    [false, true].map (Move.mk source target)
+  let name (square : Square) := s!"{square.1}{Char.ofNat (96 + square.2.toNat)}"
+  IO.println <| " ".intercalate <| (all.filter (·.Legal position)).map fun move =>
+    name move.source ++ name move.target ++ if move.promotes then "+" else ""
+"""
+
+
+def test_the_swaps_statement_has_the_plain_rules_of_shogi(lean):
+    """Nothing in Lean checks a statement, so compare its legal moves on random boards."""
+
+    def in_lean(name):
+        source, target = ((int(name[i]), ord(name[i + 1]) - 96) for i in (0, 2))
+        return f"⟨{source}, {target}, {str(name.endswith('+')).lower()}⟩"
+
+    rng = random.Random(9)
+    statement, _, _ = founding("Swap.lean").partition("/-! The last theorem")
+    lines = [statement, LIST_LEGAL_MOVES]
+    expected = []
+    for _ in range(40):
+        squares = rng.sample([*"PPLLNNSSGBRKplnsgbrk", *"." * 61], 81)
+        ranks = ["".join(squares[first : first + 9]) for first in range(0, 81, 9)]
+        sfen = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(ranks))
+        rules = shogi(sfen, sfen).plain
+        position, played = rules.start, []
+        for _ in range(rng.choice([0, 0, 6])):
+            moves = dict(rules.moves(position))
+            if moves:
+                name = rng.choice([name for name in moves if name.endswith("+")] or list(moves))
+                position = moves[name]
+                played.append(in_lean(name))
+        expected.append({name for name, _ in rules.moves(position)})
+        lines.append(f"#eval listLegal {json.dumps(ranks)} [{', '.join(played)}]")
+    done = lean("\n".join(lines))
+    assert [set(line.split()) for line in done.stdout.splitlines()] == expected
+    assert sum(map(len, expected)) > 1000
 
 
 def test_hanoi_needs_only_the_kernel(lean):
