@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from saitan.certificates.checker.justification import justify
+from saitan.certificates.task_data import for_the_checker
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
@@ -28,7 +29,7 @@ def arguments(reduction: Reduction) -> Iterator[Argument]:
     for count, trap in enumerate(reduction.traps, 1):
         trapped = {(v, x) for v, x in live if x in trap[v]}
         live -= trapped
-        kept = justify(task, reduction.traps[:count]).kept
+        kept = justify(for_the_checker(task), reduction.traps[:count]).kept
         reached = {(v, x) for v, first in enumerate(task.start) for x in kept.get(v, (first,))}
         if trapped:
             yield Argument("trap", sorted(trapped))
