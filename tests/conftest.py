@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from collections import namedtuple
 from pkgutil import resolve_name
 
@@ -14,6 +15,8 @@ from saitan.solvers.engine import ENGINES, Engine
 from saitan.solvers.search import kernel_cache
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"  # Numba is not imported yet, and child processes inherit it
+# A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ABOUT_PROCESSES = ("experiments", "jobs", "processes", "proving")  # folders of tests
 

@@ -16,7 +16,7 @@ def _bfs(job):
 
 
 def _plan(job):
-    return list(_bfs(job))[-1].plan
+    return next(report.plan for report in _bfs(job) if report.plan is not None)
 
 
 def overstates(job):

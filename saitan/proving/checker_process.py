@@ -26,6 +26,8 @@ from saitan.solvers.engine import ENGINES, Evidence, Job, completeness_threshold
 class Request(NamedTuple):
     claim: writer.Claim
     engine: str
+    run: str
+    """The engine's `run`, as in its row."""
     job: Job
     """For that engine, with `evidence` set."""
     evidence: Evidence | None
@@ -75,7 +77,7 @@ def _evidence(request: Request) -> Iterator[Evidence]:
 
 
 def _by_a_search(request: Request) -> Evidence:
-    *_, last = resolve_name(ENGINES[request.engine].run)(request.job)
+    *_, last = resolve_name(request.run)(request.job)
     if last.evidence is None:
         raise Refused(f"{request.engine}'s evidence does not fit in the memory limit")
     evidence: Evidence = last.evidence

@@ -38,7 +38,8 @@ class SecondOpinion:
         job = Job(ledger.reduction.task, evidence=True, memory_mb=memory_mb, cores=cores)
         ledger.unchecked = "it did not finish"
         claim = self.supervisor.do("checking", partial(claim_in, ledger, self.kind))
-        request = checker_process.Request(claim, engine, job, smallest_evidence(ledger))
+        evidence = smallest_evidence(ledger)
+        request = checker_process.Request(claim, engine, ENGINES[engine].run, job, evidence)
         self.supervisor.start(CHECKER, f"{checker_process.__name__}:run", request)
 
     def standing(self) -> Standing | None:

@@ -137,7 +137,7 @@ def test_one_that_gave_up_its_core_runs_again_if_all_others_fail():
 def test_a_cross_check_that_is_off_course_gets_as_long_as_the_first_proof_took():
     engines = {"astar": proved(57), "cpsat": slowing(40), "symbolic": slowing(30)}
     assert steps(lineup(), waited=9, first_proof=10, **engines) == ["checker"]
-    taken = steps(lineup(), waited=10, first_proof=10, **engines)
+    taken = steps(lineup(), waited=10, first_proof=10, checker=FRESH, **engines)
     assert taken == [("cpsat", Cause.OFF_COURSE), ("symbolic", Cause.OFF_COURSE)]
 
 
@@ -209,6 +209,7 @@ def test_the_checker_starts_only_with_time_to_finish():
 def test_the_checker_stops_at_a_cross_check_or_at_its_time():
     agreed = steps(lineup(), checker=FRESH, bfs=proved(55), symbolic=proved(55))
     assert agreed == [("checker", Cause.NOT_NEEDED)]
-    assert steps(lineup(), waited=30, checker=FRESH, bfs=proved(55), symbolic=ended(None)) == []
-    late = steps(lineup(), waited=60, checker=FRESH, bfs=proved(55), symbolic=ended(None))
-    assert late == [("checker", Cause.CROSS_CHECK_TIME)]
+    others = dict.fromkeys(["cpsat", "symbolic"], ended(Cause.CRASH))
+    alone = {"first_proof": 5, "checker": FRESH, "bfs": proved(55), **others}
+    assert steps(lineup(), waited=30, **alone) == []
+    assert steps(lineup(), waited=60, **alone) == [("checker", Cause.CROSS_CHECK_TIME)]

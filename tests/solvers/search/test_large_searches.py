@@ -23,6 +23,7 @@ from symmetric import map_action, map_condition, planted, rotations
 
 from saitan.models.task import Action, Task, any_of
 from saitan.processes.limits import Limits
+from saitan.processes.process_pool import POOL
 from saitan.processes.supervisor import Supervisor
 from saitan.solvers.engine import ENGINES, Job
 from saitan.solvers.search import bfs, bidirectional, matching
@@ -108,6 +109,7 @@ def test_many_actions_on_wide_variables():
 
 @pytest.mark.parametrize("engine", ["bfs", "astar"])
 def test_a_variable_with_20_000_values_takes_little_memory(engine):
+    POOL.clear()  # a warm process holds what other tests' engines have loaded
     with Supervisor(Limits(None, 400)) as supervisor:
         *_, verdict, ended = supervisor.stream(engine, ENGINES[engine].run, Job(line(19_999)))
     assert ended.stop is None and verdict.plan == list(range(19_999))

@@ -73,4 +73,5 @@ class ClosedSet:
         is_listed[is_listed] = self.listed.costs[places[is_listed]] <= so_far[is_listed]
         (others,) = (~is_listed).nonzero()
         h = self.estimates(reached.take(others, axis=1), keys.take(others, axis=1))
-        return others.compress(so_far[others] + h < self.claim)
+        uncovered: Numbers = others[so_far[others] + h < self.claim]
+        return uncovered
