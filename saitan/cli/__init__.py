@@ -8,10 +8,12 @@ from saitan.cli.arguments import overridden, parser
 from saitan.cli.codes import BAD_INPUT, BUG, INTERRUPTED, UNDECIDED
 from saitan.models import disk
 from saitan.models.errors import ClusterError, InputError, InternalError
+from saitan.processes.collector import collect_rarely
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code. Every failure becomes one message."""
+    collect_rarely()
     with streams.guarded() as stdout, signals.clean_up_on_signals():
         try:
             return _run(argv, stdout)

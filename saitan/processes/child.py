@@ -13,6 +13,7 @@ from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
 from saitan.models.errors import InputError, InternalError
+from saitan.processes.collector import collect_rarely
 from saitan.processes.stops import Cause, Stop
 
 PIPE_THREAD = "pipe"  # the name of each housekeeping thread, which does no work for a job
@@ -63,6 +64,7 @@ def main(folder: str | None, reusable: bool) -> None:
     outbox = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a print in a user's formulation must not land among the messages
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    collect_rarely()
     try:
         target, job = pickle.load(inbox)  # from the parent process, never from a file
         # On Windows, the first import of NumPy can hang while another thread reads stdin.
