@@ -27,6 +27,8 @@ NO_LABEL = -1
 MAX_VARIANTS = 64  # of one action
 
 Effects = tuple[ConditionalEffect, ...]
+Use = tuple[frozenset[int] | None, int | None]
+"""The values that an action needs of one variable, and the value that it gives it."""
 
 
 class TooLargeError(Exception):
@@ -47,14 +49,20 @@ class Abstractor:
 
     def __init__(self, task: Task) -> None:
         self.task = task
-        self.setters: defaultdict[int, list[int]] = defaultdict(list)
         self.conditional: dict[int, dict[int, list[ConditionalEffect]]] = {}
         """For each action that has any, its conditional effects on each variable."""
+        setters: list[list[int]] = [[] for _ in task.variables]
+        users: list[dict[Use, list[int]]] = [defaultdict(list) for _ in task.variables]
         for a, action in enumerate(task.actions):
             if action.conditional:
                 self.conditional[a] = possible_effects(task, action)
             for v in chain(action.effects, self.conditional.get(a, ())):
-                self.setters[v].append(a)
+                setters[v].append(a)
+            for v in action.pre.keys() | action.effects.keys():
+                users[v][action.pre.get(v), action.effects.get(v)].append(a)
+        self.setters = [np.array(actions, np.intp) for actions in setters]
+        self.users = [{use: np.array(each) for use, each in uses.items()} for uses in users]
+        """For each variable, the actions that make each use of it."""
 
     def abstract(self, value_maps: ValueMaps) -> Abstraction:
         task = self.task
@@ -63,7 +71,8 @@ class Abstractor:
         actions: list[Action] = []
         variant_labels: list[int] = []
         numbers: dict[object, int] = {}
-        for a in sorted({a for v in value_maps for a in self.setters[v]}):
+        relevant, leaders = self._leaders(projector)
+        for a in np.unique(leaders).tolist():
             pre = projector.of_condition(task.actions[a].pre)
             effects = projector.of_effects(task.actions[a].effects, pre)
             choices = []
@@ -78,6 +87,7 @@ class Abstractor:
                     actions.append(Action("", pre, effects, conditional=tuple(chain(*chosen))))
                     variant_labels.append(numbers[key])
             labels[a] = numbers[key]
+        labels[relevant] = labels[leaders]
         # Forbid an abstract state only if every state that maps to it is forbidden.
         forbidden = [projector.of_condition(c) for c in task.forbidden if projector.is_exact(c, {})]
         sizes = {v: max(value_map) + 1 for v, value_map in value_maps.items()}
@@ -89,6 +99,30 @@ class Abstractor:
             tuple(forbidden),
         )
         return Abstraction(value_maps, small, labels, np.array(variant_labels, np.int32))
+
+    def _leaders(self, projector: "_Projector") -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The actions that may set a kept variable, and for each the first that is like it.
+
+        Two actions are alike if they make the same abstract use of each kept variable, and neither
+        has conditional effects. Most actions are like another, and then need no translating.
+        """
+        count = len(self.task.actions)
+        is_relevant = np.zeros(count, bool)
+        kinds = np.zeros(count, np.int64)
+        kinds[list(self.conditional)] = 1 + np.arange(len(self.conditional))
+        most_kinds = 1 + len(self.conditional)
+        for v in projector.value_maps:
+            is_relevant[self.setters[v]] = True
+            if most_kinds > 2**32:  # so that the next product cannot overflow
+                kinds, most_kinds = np.unique(kinds, return_inverse=True)[1], count
+            numbers: dict[Use, int] = {(None, None): 0}
+            for use, actions in self.users[v].items():
+                number = numbers.setdefault(projector.of_use(v, use), len(numbers))
+                kinds[actions] += most_kinds * number
+            most_kinds *= len(numbers)
+        relevant = np.flatnonzero(is_relevant)
+        _, firsts, kind_of = np.unique(kinds[relevant], return_index=True, return_inverse=True)
+        return relevant, relevant[firsts[kind_of]]
 
 
 def _hashable(choices: list[list[Effects]]) -> object:
@@ -113,6 +147,13 @@ class _Projector:
         if (v, values) not in self.sets:
             self.sets[v, values] = frozenset(self.value_maps[v][x] for x in values)
         return self.sets[v, values]
+
+    def of_use(self, v: int, use: Use) -> Use:
+        needed, given = use
+        return (
+            None if needed is None else self.of_set(v, needed),
+            None if given is None else self.value_maps[v][given],
+        )
 
     def of_condition(self, condition: Condition) -> Condition:
         kept = self.place.keys() & condition.keys()
