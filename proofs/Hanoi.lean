@@ -196,7 +196,8 @@ theorem Moves.distance_le {first last : Position n} {count : Nat} (moves : Moves
 /-! ## The theorem -/
 
 theorem shortest (n : Nat) : IsShortest n (optimum n) := by
+  show IsShortest n (2 ^ n - 1)
   refine ⟨recursive_solution n (by decide), fun count solution => ?_⟩
-  simpa [distance_tower, optimum] using solution.distance_le .C
+  simpa [distance_tower] using solution.distance_le .C
 
 #print axioms shortest
