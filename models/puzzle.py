@@ -1,6 +1,7 @@
 """A puzzle: four parts that its family supplies, and where it came from."""
 
 import copy
+import json
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic
@@ -87,6 +88,16 @@ class Puzzle(Generic[P]):
     def moves_in_steps(self) -> bool:
         with at(self.name):
             return self.has_task and self.encoding.moves_in_steps
+
+    def keys_unlike(self, other: "Puzzle[Any]") -> list[str]:
+        """The keys in which two sources differ.
+
+        They are compared as text. `==` would ignore the order of a table, such as that of the pegs
+        in a row, and would take 1 for true.
+        """
+        ours, theirs = self.source, other.source
+        keys = ours | theirs
+        return [key for key in keys if json.dumps(ours.get(key)) != json.dumps(theirs.get(key))]
 
     def without_projection(self) -> "Puzzle[P]":
         """This puzzle with a state for each position, for counting positions or solutions."""

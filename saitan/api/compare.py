@@ -157,7 +157,7 @@ def _read(
         if not isinstance(first, Puzzle):
             named[puzzle.name] = puzzle
             notes += [f"{puzzle.name}: {note}" for note in puzzle.notes]
-        elif first is puzzle or (first.source == puzzle.source and puzzle.has_task):
+        elif first is puzzle or (puzzle.has_task and not first.keys_unlike(puzzle)):
             notes.append(f"{puzzle.name} is given more than once, and is run once")
         else:
             raise InputError(f"two different entries are both named {puzzle.name}")

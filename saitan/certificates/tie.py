@@ -64,16 +64,15 @@ def _require_the_same(puzzle: Puzzle[Any], wanted: Puzzle[Any]) -> None:
     """Two puzzles are the same if their keys are, or else their Tasks, however they were typed."""
     not_yours = f"it is not a proof about {wanted.name}"
     require(wanted.has_task, f"{not_yours}, which is given by functions and not by actions")
-    if wanted.source == puzzle.source and not wanted.plain.users_functions:
+    keys = puzzle.keys_unlike(wanted)
+    if not keys and not wanted.plain.users_functions:
         return
     found = difference(for_the_checker(puzzle.task), for_the_checker(wanted.task), "yours")
     if found is None:
         task_audit.survey(wanted)
         return
-    ours, theirs = puzzle.source, wanted.source
-    if ours["kind"] != theirs["kind"]:
-        raise Rejected(f"{not_yours}: it is of the kind {ours['kind']}, and {found}")
-    keys = [key for key in ours | theirs if ours.get(key) != theirs.get(key)]
+    if "kind" in keys:
+        raise Rejected(f"{not_yours}: it is of the kind {puzzle.source['kind']}, and {found}")
     raise Rejected(f"{not_yours}: they differ in {listing(keys, len(keys))}; {found}")
 
 

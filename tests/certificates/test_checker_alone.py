@@ -4,8 +4,11 @@ import hashlib
 import json
 import re
 import shutil
+import struct
 import subprocess
 import sys
+import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -161,3 +164,37 @@ def test_effects_that_disagree_make_no_plan(alone, tmp_path):
     manifest |= {"traps": [], "evidence": {"kind": "none"}}
     code, out = alone(pack(tmp_path / "c.zip", manifest, {"task.json": json.dumps(task)}))
     assert code == 1 and "action 1 of the plan is illegal" in out
+
+
+def renamed_by_unzip(name, shown):
+    member = zipfile.ZipInfo(name)
+    field = struct.pack("<BI", 1, zlib.crc32(name.encode())) + shown.encode()
+    member.extra = struct.pack("<HHHH", 0xCAFE, 0, 0x7075, len(field)) + field
+    return member
+
+
+@pytest.mark.parametrize(
+    "decoy", ["./task.json", "TASK.json", renamed_by_unzip("notes.txt", "task.json")]
+)
+def test_a_member_that_could_pass_for_the_task_is_rejected(alone, tmp_path, decoy):
+    path = shutil.copy(SAMPLES / "board-reduction.zip", tmp_path)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr(decoy, "{}")
+    code, out = alone(path)
+    assert code == 1 and re.search("one name|two names", out)
+
+
+def test_a_task_given_as_pairs_cannot_repeat_a_key(alone, tmp_path):
+    manifest, members = unpack(SAMPLES / "board-reduction.zip")
+    pairs = [("actions", []), *json.loads(members["task.json"]).items()]
+    code, out = alone(pack(tmp_path / "p.zip", manifest, {"task.json": json.dumps(pairs)}))
+    assert code == 1 and "task.json must hold an object" in out
+
+
+def test_actions_are_not_called_moves_if_a_move_takes_several(alone, edited):
+    def never_at_rest(manifest, task):
+        task["at_rest"] = {task["variables"][0]["name"]: []}
+        manifest.update(plan=[], length=0)
+
+    code, out = alone(edited(never_at_rest))
+    assert code == 0 and "a plan of cost 5, and none is cheaper" in out

@@ -59,6 +59,20 @@ def test_another_puzzle(proof, change, reason):
     assert f"they differ in {next(iter(change))}; {reason}" in found.reason
 
 
+def test_the_order_of_a_table_can_make_another_puzzle(tmp_path):
+    def in_a_row(pegs):
+        start = {peg: [3, 2, 1] if peg == "A" else [] for peg in pegs}
+        return {"kind": "hanoi", "start": start, "goal": {"C": [3, 2, 1]}, "moves": "linear"}
+
+    far, near, path = in_a_row("ABC"), in_a_row("ACB"), tmp_path / "far.zip"
+    assert saitan.prove(far, engines=["bfs"], certificate=path).length == 26
+    assert saitan.prove(near, engines=["bfs"]).length == 13
+    assert saitan.check(path, puzzle=far)
+    assert "they differ in start" in saitan.check(path, puzzle=near).reason
+    with pytest.raises(saitan.InputError, match="two different entries"):
+        saitan.compare([far, near], engines=["bfs"])
+
+
 def test_a_puzzle_given_by_functions_is_another(proof):
     line = saitan.from_rules("line", start=0, moves=lambda n: {"up": 1}, solved=bool)
     assert "is given by functions" in saitan.check(proof, puzzle=line).reason

@@ -42,7 +42,7 @@ def _about_the_task(certificate: Certificate) -> str:
 def _what_is_proved(certificate: Certificate) -> str:
     if certificate.cost is None:
         return "this Task has no plan"
-    if certificate.task.has_costs:
+    if certificate.task.has_costs or certificate.task.at_rest:
         return f"this Task has a plan of cost {certificate.cost}, and none is cheaper"
     return f"this Task has a plan of {certificate.cost} moves, and none is shorter"
 

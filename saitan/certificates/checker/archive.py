@@ -4,6 +4,7 @@ import io
 import json
 import math
 import os
+import posixpath
 import stat
 import struct
 import zipfile
@@ -26,6 +27,7 @@ MAX_TEXT_RATIO = 100  # clauses and proofs pack about 5 to 1, and each line take
 JSON_BYTES = {b"[": 96, b"{": 192, b",": 48, b":": 96, b'"': 40}
 WORD_BYTES = 96
 ENCRYPTED = 0x1  # a bit of a member's flags
+UNICODE_PATH = 0x7075  # the tag of an extra field that gives a member another name
 
 # What reading a broken archive raises, and what using data of the wrong shape raises.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, struct.error)
@@ -62,8 +64,9 @@ class Archive:
         self.tick = tick
         self.memory_mb = memory_mb
         # Otherwise `unzip` might show a reader one member while another is checked.
-        names = zipped.namelist()
+        names = [posixpath.normpath(name).lower() for name in zipped.namelist()]
         require(len(set(names)) == len(names), "two members have one name")
+        require(not any(map(_has_another_name, zipped.infolist())), "a member has two names")
 
     def open(self, name: str) -> io.BufferedIOBase:
         """Open a member. One that would unpack to too much is refused before it is read."""
@@ -88,7 +91,9 @@ class Archive:
         parsed = sum(text.count(sign) * size for sign, size in JSON_BYTES.items())
         characters = len(text) * (3 if text.isascii() else 9)  # as bytes, as text, and as strings
         self._expect_room(name, parsed + characters)
-        return dict(json.loads(text, object_pairs_hook=_without_repeats))
+        data: dict[str, Any] = json.loads(text, object_pairs_hook=_without_repeats)
+        require(type(data) is dict, f"{name} must hold an object")
+        return data
 
     def lines(self, name: str) -> Iterator[list[bytes]]:
         """The words of each line of a member."""
@@ -106,6 +111,16 @@ class Archive:
         """Refuse to parse what may exceed the memory limit, since parsing cannot be interrupted."""
         if size > self.memory_mb * MB:
             raise Refused(f"reading {name} may need over {self.memory_mb:g} MB of memory")
+
+
+def _has_another_name(member: zipfile.ZipInfo) -> bool:
+    place = 0
+    while place + 4 <= len(member.extra):
+        tag, size = struct.unpack_from("<HH", member.extra, place)
+        if tag == UNICODE_PATH:
+            return True
+        place += 4 + size
+    return False
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
