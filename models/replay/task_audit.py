@@ -12,6 +12,7 @@ Moves = Iterable[tuple[str, Any]]
 
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
 SURVEYED_POSITIONS = 100
+USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
 MAX_BRANCHING = 30  # successors for each position compared; above this the survey ends early
 PROBED_POSITIONS = 200
 

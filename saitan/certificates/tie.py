@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from saitan.certificates import invariant, old_formats
+from saitan.certificates import invariant, old_formats, users_rules
 from saitan.certificates.checker import judge
 from saitan.certificates.checker.archive import Archive
 from saitan.certificates.checker.certificate import FORMAT, NEED_A_FAMILY, Certificate
@@ -53,6 +53,8 @@ def confirm(
     try:
         if wanted is not None:
             _require_the_same(puzzle, wanted)
+            if wanted.plain.users_functions:
+                manifest, puzzle = _on_users_rules(manifest, puzzle, wanted)
         return _proved(archive, manifest, puzzle)
     except InputError as error:
         raise Refused(str(error)) from None
@@ -65,7 +67,7 @@ def _require_the_same(puzzle: Puzzle[Any], wanted: Puzzle[Any]) -> None:
     not_yours = f"it is not a proof about {wanted.name}"
     require(wanted.has_task, f"{not_yours}, which is given by functions and not by actions")
     keys = puzzle.keys_unlike(wanted)
-    if not keys and not wanted.plain.users_functions:
+    if not keys:
         return
     found = difference(for_the_checker(puzzle.task), for_the_checker(wanted.task), "yours")
     if found is None:
@@ -74,6 +76,17 @@ def _require_the_same(puzzle: Puzzle[Any], wanted: Puzzle[Any]) -> None:
     if "kind" in keys:
         raise Rejected(f"{not_yours}: it is of the kind {puzzle.source['kind']}, and {found}")
     raise Rejected(f"{not_yours}: they differ in {listing(keys, len(keys))}; {found}")
+
+
+def _on_users_rules(
+    manifest: dict[str, Any], puzzle: Puzzle[Any], wanted: Puzzle[Any]
+) -> tuple[dict[str, Any], Puzzle[Any]]:
+    users = users_rules.numbered_like(puzzle, wanted)
+    task_audit.survey(users, task_audit.USERS_POSITIONS)
+    if (plan := manifest["plan"]) is None:
+        return manifest, users
+    _replay(puzzle, plan, manifest["length"], manifest["cost"])
+    return manifest | {"plan": users_rules.same_plan(puzzle, plan, users)}, users
 
 
 def _proved(archive: Archive, manifest: dict[str, Any], puzzle: Puzzle[Any]) -> Proved:

@@ -13,8 +13,6 @@ from saitan.processes.phases import begin_phase
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit
 
-USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
-
 
 class Source(NamedTuple):
     """A puzzle that is yet to be read, so that reading it counts against the limits."""
@@ -67,7 +65,7 @@ def survey(supervisor: Supervisor, puzzle: Puzzle[Any]) -> list[str]:
     if not puzzle.plain.users_functions:
         supervisor.do("justifying", partial(task_audit.survey, puzzle))
         return []
-    if supervisor.do("justifying", partial(task_audit.survey, puzzle, USERS_POSITIONS)):
+    if supervisor.do("justifying", partial(task_audit.survey, puzzle, task_audit.USERS_POSITIONS)):
         return []
     return [
         "the actions were compared with the plain rules only near the start and along "

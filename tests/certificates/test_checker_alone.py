@@ -174,14 +174,21 @@ def renamed_by_unzip(name, shown):
 
 
 @pytest.mark.parametrize(
-    "decoy", ["./task.json", "TASK.json", renamed_by_unzip("notes.txt", "task.json")]
+    "decoy",
+    [
+        "./task.json",
+        "../task.json",
+        "TASK.json",
+        "task.json;1",
+        renamed_by_unzip("notes.txt", "task.json"),
+    ],
 )
 def test_a_member_that_could_pass_for_the_task_is_rejected(alone, tmp_path, decoy):
     path = shutil.copy(SAMPLES / "board-reduction.zip", tmp_path)
     with zipfile.ZipFile(path, "a") as archive:
         archive.writestr(decoy, "{}")
     code, out = alone(path)
-    assert code == 1 and re.search("one name|two names", out)
+    assert code == 1 and re.search("unusual name|two names", out)
 
 
 def test_a_task_given_as_pairs_cannot_repeat_a_key(alone, tmp_path):

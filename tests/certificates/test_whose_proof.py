@@ -1,9 +1,12 @@
 """With a puzzle of one's own, `check` rejects a proof of anything else, and says what differs."""
 
+import re
+
 import pytest
 from support import DATA, EXAMPLES, make
 
 import saitan
+from saitan.models.replay import task_audit
 
 JUGS = {
     "kind": "task",
@@ -71,6 +74,39 @@ def test_the_order_of_a_table_can_make_another_puzzle(tmp_path):
     assert "they differ in start" in saitan.check(path, puzzle=near).reason
     with pytest.raises(saitan.InputError, match="two different entries"):
         saitan.compare([far, near], engines=["bfs"])
+
+
+def line(last=300, leap_at=None, backwards=False):
+    """The actions count to 300. The rules, written apart, may stop short or leap."""
+
+    def rules(state):
+        if state["n"] < last:
+            yield "on", state | {"n": state["n"] + 1}
+        if state["n"] == leap_at:
+            yield "leap", state | {"n": 300}
+
+    order = reversed if backwards else list
+    return saitan.define(
+        "line",
+        variables=dict(order([("n", order(range(301))), ("idle", [0, 1])])),
+        actions=[saitan.Move("on", {"n": n}, {"n": n + 1}) for n in range(300)],
+        start={"n": 0, "idle": 1},
+        goal={"n": 300},
+        rules=rules,
+    )
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+@pytest.mark.parametrize("engine", ["bfs", "astar"])
+def test_the_proof_must_hold_on_ones_own_plain_rules(tmp_path, monkeypatch, engine, backwards):
+    monkeypatch.setattr(task_audit, "USERS_POSITIONS", 10)  # so that the survey finds nothing
+    path = tmp_path / "line.zip"
+    saitan.prove(line(), engines=[engine], certificate=path)
+    assert saitan.check(path, puzzle=line(backwards=backwards)).length == 300
+    stops = saitan.check(path, puzzle=line(last=150, backwards=backwards))
+    assert "move 151 of the plan is illegal by your rules" in stops.reason
+    leaps = saitan.check(path, puzzle=line(leap_at=150, backwards=backwards))
+    assert re.search("reach the goal in 151 moves|allow leap", leaps.reason)
 
 
 def test_a_puzzle_given_by_functions_is_another(proof):

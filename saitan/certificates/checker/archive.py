@@ -4,7 +4,7 @@ import io
 import json
 import math
 import os
-import posixpath
+import re
 import stat
 import struct
 import zipfile
@@ -27,6 +27,7 @@ MAX_TEXT_RATIO = 100  # clauses and proofs pack about 5 to 1, and each line take
 JSON_BYTES = {b"[": 96, b"{": 192, b",": 48, b":": 96, b'"': 40}
 WORD_BYTES = 96
 ENCRYPTED = 0x1  # a bit of a member's flags
+PLAIN_NAME = re.compile(r"[a-z0-9_-]+\.[a-z]+")
 UNICODE_PATH = 0x7075  # the tag of an extra field that gives a member another name
 
 # What reading a broken archive raises, and what using data of the wrong shape raises.
@@ -64,7 +65,8 @@ class Archive:
         self.tick = tick
         self.memory_mb = memory_mb
         # Otherwise `unzip` might show a reader one member while another is checked.
-        names = [posixpath.normpath(name).lower() for name in zipped.namelist()]
+        names = zipped.namelist()
+        require(all(map(PLAIN_NAME.fullmatch, names)), "a member has an unusual name")
         require(len(set(names)) == len(names), "two members have one name")
         require(not any(map(_has_another_name, zipped.infolist())), "a member has two names")
 
