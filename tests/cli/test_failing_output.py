@@ -18,6 +18,7 @@ from support import SAITAN
 
 import saitan
 from saitan.output import files
+from saitan.processes.process_pool import POOL
 from saitan.solvers.bounded.cpsat import lrat
 
 pytestmark = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs Linux")
@@ -165,6 +166,7 @@ def test_a_full_disk_under_a_temporary_file_is_no_bug(cli, monkeypatch):
     def full(*args, **options):
         raise OSError(errno.ENOSPC, "No space left on device")
 
+    POOL.clear()  # a warm process already has its file
     monkeypatch.setattr("tempfile.TemporaryFile", full)
     done = cli("prove", "two.toml", "--engine", "bfs")
     assert (done.code, done.err.count("\n")) == (2, 1)
