@@ -7,10 +7,10 @@ traps and the perimeter are still taken from the Task.
 
 from collections.abc import Iterator
 from itertools import compress
+from operator import contains
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from saitan.certificates.checker import search
 from saitan.certificates.checker.certificate import Certificate
@@ -20,8 +20,7 @@ from saitan.models.puzzle import Puzzle
 from saitan.models.task import State
 
 CHUNK = 2**12  # positions
-DEAD = -1
-UNREACHABLE = -2
+UNREACHABLE = -1
 
 Arrival = tuple[str, Any, State]
 """A move, with the position and the state that it reaches."""
@@ -35,16 +34,16 @@ class Walk:
         self.tick = certificate.tick
         self.closed_set, self.perimeter = search.read_layers(certificate)
         reduction = certificate.reduction
+        self.dead = reduction.dead
         self.kept = list(reduction.kept)
         self.value_type = value_type(reduction.task.sizes)
-        # For each fact of the full Task: its value in the reduced Task, or why it has none.
+        # For each fact of the full Task: its value in the reduced Task, if it has one.
         sizes = certificate.task.sizes
         self.first_facts = np.cumsum([0, *sizes])[:-1]
         self.numbers = np.full(sum(sizes), UNREACHABLE, np.int32)
         for v, first in enumerate(self.first_facts.tolist()):
             values = reduction.kept.get(v, (certificate.task.start[v],))
             self.numbers[[first + x for x in values]] = range(len(values))
-            self.numbers[[first + x for x in reduction.dead[v]]] = DEAD
         self.seen: set[Any] = set()
 
     def run(self) -> None:
@@ -56,7 +55,7 @@ class Walk:
             layer = [each for chunk in self._arrivals(layer) for each in self._open(chunk, depth)]
 
     def _arrivals(self, layer: list[Any]) -> Iterator[list[Arrival]]:
-        """The new positions one move on, a chunk at a time."""
+        """The new positions one move on, less those in a trap, a chunk at a time."""
         encode = self.puzzle.encoding.encode
         # Where the Task leaves out irrelevant facts, one position stands for all with its state.
         is_projection = self.puzzle.encoding.is_projection
@@ -64,12 +63,16 @@ class Walk:
         for position in layer:
             for move, after in self.puzzle.plain.moves(position):
                 identity = encode(after) if is_projection else after
-                if identity not in self.seen:
-                    self.seen.add(identity)
-                    chunk.append((move, after, identity if is_projection else encode(after)))
-                    if len(chunk) == CHUNK:
-                        yield chunk
-                        chunk = []
+                if identity in self.seen:
+                    continue
+                state = identity if is_projection else encode(after)
+                if any(map(contains, self.dead, state)):
+                    continue
+                self.seen.add(identity)
+                chunk.append((move, after, state))
+                if len(chunk) == CHUNK:
+                    yield chunk
+                    chunk = []
         if chunk:
             yield chunk
 
@@ -77,8 +80,6 @@ class Walk:
         """Check these positions. Returns those from which a cheaper plan might go on."""
         self.tick("positions from the start", len(self.seen))
         values = self.numbers[np.array([state for _, _, state in chunk]) + self.first_facts]
-        is_alive: NDArray[np.bool_] = (values != DEAD).all(axis=1)
-        chunk, values = list(compress(chunk, is_alive)), values[is_alive]
         for i in np.flatnonzero((values == UNREACHABLE).any(axis=1))[:1]:
             move = chunk[i][0]
             raise Rejected(
