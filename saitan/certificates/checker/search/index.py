@@ -47,7 +47,7 @@ class Index:
     def __init__(self, batches: Sequence[Keys], what: str, tick: Tick) -> None:
         self.keys = np.hstack(batches) if batches else np.empty((1, 0), np.uint64)
         count = self.keys.shape[1]
-        self.bits = (2 * count + 1).bit_length()
+        self.bits = (4 * count + 1).bit_length()  # a sparse table needs few rounds of probing
         self.table = np.full(2**self.bits, ABSENT, np.int32)
         places = np.arange(count)
         slots = self._first_slots(self.keys)
