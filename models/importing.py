@@ -15,10 +15,10 @@ def from_typed_keys(data: Mapping[str, Any], folder: Path | None) -> Puzzle[Any]
 
     With no `folder`, the keys cannot name other files.
     """
-    keys, title = without_heading(data)
+    keys, heading = without_heading(data)
     importer = FAMILIES[keys["kind"]].importer
     imported: Imported = resolve(importer)(keys, folder) if importer else Imported(keys)
-    puzzle = from_keys({**imported.keys, "title": title})
+    puzzle = from_keys({**imported.keys, **heading})
     puzzle.notes = imported.notes + puzzle.notes
     puzzle.assumed = imported.assumed
     return puzzle

@@ -14,14 +14,15 @@ FORMAT = 1
 
 def from_keys(data: Mapping[str, Any]) -> Puzzle[Any]:
     """The puzzle that canonical keys give. No importer runs, so nothing is guessed."""
-    keys, title = without_heading(data)
+    keys, heading = without_heading(data)
     puzzle: Puzzle[Any] = resolve(FAMILIES[keys["kind"]].constructor)(keys)
-    puzzle.title = title
+    puzzle.title = heading["title"]
+    puzzle.about = heading["about"]
     return puzzle
 
 
-def without_heading(data: Mapping[str, Any]) -> tuple[Keys, str]:
-    """Check `format`, `title` and `kind`. Return the keys for the family, and the title."""
+def without_heading(data: Mapping[str, Any]) -> tuple[Keys, dict[str, str]]:
+    """Check the keys of every kind. Return those for the family, and `title` with `about`."""
     keys = {key.strip().lower(): value for key, value in data.items()}
     if len(keys) < len(data):
         raise InputError("a key is repeated, in small and capital letters")
@@ -33,13 +34,14 @@ def without_heading(data: Mapping[str, Any]) -> tuple[Keys, str]:
         title = fields.typed(keys.pop("title", ""), str).strip()
         if title:
             title = fields.printable(title)
+    heading = {"title": title, "about": fields.about(keys.pop("about", ""))}
     if "kind" not in keys:
         # Which other keys are right depends on the kind, so blame only one that resembles it.
         unlike_kind = [key for key in keys if len(set(key) & set("kind")) < 3]
         fields.keys(keys, ["kind"], unlike_kind)
     with at("kind"):
         keys["kind"] = fields.choice(keys["kind"], "kind", FAMILIES)
-    return keys, title
+    return keys, heading
 
 
 def keys_with_start(puzzle: Puzzle[Any], position: Any) -> Keys:

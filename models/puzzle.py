@@ -23,6 +23,7 @@ class Puzzle(Generic[P]):
     Attributes:
         name, title: what results call it.
         rules: its rules, in a sentence or two.
+        about: its author's own account of the rules, which nothing checks.
         source: the canonical keys that it was built from. They name no other file.
         plain, encoding, notation, view: its parts, whose classes are in `saitan.models.parts`.
         notes: remarks on how the input was read.
@@ -40,7 +41,7 @@ class Puzzle(Generic[P]):
     ) -> None:
         self.name = "puzzle"
         self.title = ""
-        self.rules = plain.describe()
+        self.about = ""
         self.source = source
         self.plain = plain
         self._encoding = encoding
@@ -49,6 +50,10 @@ class Puzzle(Generic[P]):
         self.notes: tuple[str, ...] = ()
         self.assumed: tuple[str, ...] = ()
         self.files: frozenset[Path] = frozenset()
+
+    @property
+    def rules(self) -> str:
+        return self.plain.describe()
 
     @property
     def has_task(self) -> bool:
@@ -113,4 +118,10 @@ class Puzzle(Generic[P]):
         from saitan.models.drawing.notebook import puzzle_html
 
         start = self.view.scene(self.plain.start)
-        return puzzle_html(self.name, self.title, start, self.view.goal_diagram(), self.rules)
+        rules = f"{self.rules} {in_the_authors_words(self.about)}".strip()
+        return puzzle_html(self.name, self.title, start, self.view.goal_diagram(), rules)
+
+
+def in_the_authors_words(about: str) -> str:
+    """A puzzle's `about`, marked so that no reader takes it for a part of the proof."""
+    return about and f"In the author's words, which nothing checks: {about}"

@@ -130,7 +130,7 @@ def _goals_in_reach(task: Task, reached: Facts) -> list[Condition]:
 
 
 def _may_hold(condition: Condition, reached: Facts) -> bool:
-    return all(allowed & reached[v] for v, allowed in condition.items())
+    return not any(allowed.isdisjoint(reached[v]) for v, allowed in condition.items())
 
 
 def _facts_removed(action: Action, facts: Facts) -> Iterator[tuple[int, set[int]]]:
@@ -153,8 +153,9 @@ def _fact_added(action: Action, facts: Facts) -> tuple[int, int] | None:
 def _reachable(task: Task, actions: Sequence[Action]) -> tuple[Facts, list[Action]]:
     """The facts and actions that are reachable in the delete relaxation."""
     reached = [{x} for x in task.start]
-    waiting: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
-    blocked: dict[int, int] = {}  # the variable that an action waits for
+    # An action waits for one variable to reach one of a set of values. Many share each set.
+    waiting: dict[tuple[int, frozenset[int]], list[int]] = {}
+    wanted_by: defaultdict[tuple[int, int], list[frozenset[int]]] = defaultdict(list)
     pending = list(range(len(actions)))
     # Once an action is in reach, each of its conditional effects waits as an action of its own.
     steps = list(actions)
@@ -163,9 +164,11 @@ def _reachable(task: Task, actions: Sequence[Action]) -> tuple[Facts, list[Actio
         a = pending.pop()
         unmet = _unmet_variable(steps[a], reached)
         if unmet is not None:
-            blocked[a] = unmet
-            for x in steps[a].pre[unmet]:
-                waiting[unmet, x].append(a)
+            allowed = steps[a].pre[unmet]
+            if (unmet, allowed) not in waiting:
+                for x in allowed:
+                    wanted_by[unmet, x].append(allowed)
+            waiting.setdefault((unmet, allowed), []).append(a)
             continue
         if a < len(actions):
             usable.append(a)
@@ -175,10 +178,8 @@ def _reachable(task: Task, actions: Sequence[Action]) -> tuple[Facts, list[Actio
                 steps.append(Action("", when, {v: x}))
         for v, x in steps[a].effects.items():
             reached[v].add(x)
-            for waiter in waiting.pop((v, x), ()):
-                if blocked.get(waiter) == v:
-                    del blocked[waiter]
-                    pending.append(waiter)
+            for allowed in wanted_by.pop((v, x), ()):
+                pending += waiting.pop((v, allowed), ())
     return reached, [actions[a] for a in sorted(usable)]
 
 
@@ -205,12 +206,19 @@ def _project(
     place = {v: i for i, v in enumerate(kept)}
     number = {v: {x: i for i, x in enumerate(values)} for v, values in kept.items()}
 
+    shared: dict[frozenset[int], frozenset[int]] = {}
+
     @cache  # many actions share each set, and should go on sharing it
-    def renumbered(v: int, allowed: frozenset[int]) -> frozenset[int]:
-        return frozenset(number[v][x] for x in allowed & reached[v])
+    def renumbered(v: int, allowed: frozenset[int]) -> frozenset[int] | None:
+        if reached[v] <= allowed:
+            return None
+        new = frozenset(map(number[v].__getitem__, allowed & reached[v]))
+        return shared.setdefault(new, new)
 
     def narrow(condition: Condition) -> Condition:
-        return {place[v]: renumbered(v, xs) for v, xs in condition.items() if not reached[v] <= xs}
+        return {
+            place[v]: new for v, xs in condition.items() if (new := renumbered(v, xs)) is not None
+        }
 
     def shrink(action: Action) -> Action:
         effects = {place[v]: number[v][x] for v, x in action.effects.items() if v in kept}

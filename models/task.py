@@ -9,9 +9,10 @@ A *move* is one action, unless the Task has `at_rest`.
 Variables, values and actions are all referred to by their index.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import contains
 from typing import NamedTuple
 
 from saitan.models.conditions import Condition as Condition
@@ -28,7 +29,7 @@ MAX_COST = 100_000_000  # of one action; even 2^31 of them add up inside 60 bits
 WHAT_A_COST_IS = f"a cost is a whole number from 0 to {MAX_COST:,}"
 WITHOUT_LOSING = "without a move that puts the goal out of reach for good"
 NO_HORIZON_FOR_STEPS = (
-    "a horizon cannot count this board's moves: each path is compiled as a run of steps; "
+    "a horizon cannot count this puzzle's moves: each path is compiled as a run of steps; "
     "the search engines, such as bfs, can"
 )
 
@@ -118,11 +119,14 @@ class Task:
         if len(self.start) != len(self.variables):
             raise InputError("the start must give each variable one value")
         domains = dict(enumerate(self._all_values))
+        passed = set()  # many conditions share one large set
 
         def check(place: str, condition: Condition, facts: Mapping[int, int]) -> None:
             for v, allowed in condition.items():
-                if v not in domains or not allowed <= domains[v]:
-                    raise InputError(f"{place}: variable {v} has no values {sorted(allowed)}")
+                if (v, id(allowed)) not in passed:
+                    if v not in domains or not allowed <= domains[v]:
+                        raise InputError(f"{place}: variable {v} has no values {sorted(allowed)}")
+                    passed.add((v, id(allowed)))
             for v, x in facts.items():
                 if v not in domains or x not in domains[v]:
                     raise InputError(f"{place}: variable {v} has no value {x}")
@@ -270,6 +274,11 @@ def holds(condition: Condition, state: State) -> bool:
         if state[v] not in allowed:
             return False
     return True
+
+
+def has_one_of(facts: Sequence[Container[int]], state: State) -> bool:
+    """Whether the state has any of these facts, which are some values for each variable."""
+    return any(map(contains, facts, state))
 
 
 def bounded(actions: Iterable[Action]) -> tuple[Action, ...]:

@@ -30,9 +30,9 @@ if TYPE_CHECKING:
     from saitan.models.errors import ClusterError as ClusterError
     from saitan.models.errors import InputError as InputError
     from saitan.models.errors import InternalError as InternalError
-    from saitan.models.families.declared.define import Copy as Copy
     from saitan.models.families.declared.define import Move as Move
     from saitan.models.families.declared.define import define as define
+    from saitan.models.families.declared.positions import Copy as Copy
     from saitan.models.families.function_puzzle.puzzle import from_rules as from_rules
     from saitan.models.outline import Outline as Outline
     from saitan.models.puzzle import Puzzle as Puzzle
@@ -69,7 +69,8 @@ _MODULES = {
     "models.catalog": ("load",),
     "models.errors": ("ClusterError", "InputError", "InternalError"),
     "models.families.function_puzzle.puzzle": ("from_rules",),
-    "models.families.declared.define": ("Copy", "Move", "define"),
+    "models.families.declared.define": ("Move", "define"),
+    "models.families.declared.positions": ("Copy",),
     "models.outline": ("Outline",),
     "models.puzzle": ("Puzzle",),
     "models.task": ("Action", "Task", "Variable"),

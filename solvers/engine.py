@@ -5,7 +5,7 @@ each Report states only what is already proved. An engine has finished when its 
 its plan's cost. To give up, it simply returns.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from math import prod
@@ -22,6 +22,20 @@ if TYPE_CHECKING:
 
 Plan = Sequence[int] | Sequence[str]
 """The Task's actions by index, or the plain rules' moves by name."""
+
+
+class Positions(NamedTuple):
+    """A plan as the plain rules' positions, from start to goal. Its replay names the moves."""
+
+    path: Sequence[Any]
+
+
+def path_to(position: Hashable, parents: Mapping[Hashable, Hashable]) -> Positions:
+    """Follow a search's parents back to the start, which has none."""
+    backwards = [position]
+    while backwards[-1] in parents:
+        backwards.append(parents[backwards[-1]])
+    return Positions(backwards[::-1])
 
 
 @dataclass(frozen=True)
@@ -61,7 +75,7 @@ class Report(NamedTuple):
     """A line of progress."""
     lower_bound: int = 0
     """No plan costs less. Where every move costs 1, this bounds the length."""
-    plan: Plan | None = None
+    plan: Plan | Positions | None = None
     length: int | None = None
     """The length of a plan that is proved to exist and too long to list."""
     unsolvable: bool = False
@@ -202,6 +216,7 @@ ENGINES = {
         needs=Needs.PLAIN_RULES,
         handles=EVERY_PUZZLE,
         handles_conditional_effects=True,
+        gives="counts",
     ),
     "sat": Engine(
         "saitan.solvers.bounded.sat.engine:run",

@@ -10,10 +10,11 @@ piece, which are free, and a stop. One more variable says where the piece that i
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
 from saitan.models.errors import InputError
-from saitan.models.task import Action, Task, Variable, bounded
+from saitan.models.task import Action, Task, Variable, any_of, bounded
 
 Place = TypeVar("Place", bound=Hashable)
 NOTHING = 0  # the value of the steps' own variable between moves
@@ -69,36 +70,47 @@ class RouteFinder:
 
 
 class Step(NamedTuple):
-    """A single step, with the variables of the cells where its piece stands before and after."""
+    """A single step, with the numbers of the places where its piece stands before and after."""
 
     action: Action
     origin: int
     target: int
 
 
-def in_steps(cells: Task, steps: Iterable[Step]) -> Task:
-    """The Task whose moves are runs of one piece's `steps`. `cells` gives all but the actions."""
+def in_steps(
+    cells: Task, steps: Iterable[Step], places: Sequence[str] = (), whole: Iterable[Action] = ()
+) -> Task:
+    """The Task whose moves are runs of one piece's `steps`. `cells` gives all but the actions.
+
+    The places are the variables, unless `places` names others. Each of `whole` is a move by itself.
+    """
     names = [variable.name for variable in cells.variables]
+    places = places or names
+    own_name = "moving"
+    while own_name in names:
+        own_name += "'"
     moving = len(names)
     at_rest = {moving: frozenset([NOTHING])}
+    others = (action._replace(pre={**action.pre, **at_rest}) for action in whole)
     return replace(
         cells,
-        variables=(*cells.variables, Variable("moving", ("nothing", *names))),
-        actions=bounded(_begin_go_on_and_stop(steps, names)),
+        variables=(*cells.variables, Variable(own_name, ("nothing", *places))),
+        actions=bounded(chain(_begin_go_on_and_stop(steps, places, moving), others)),
         start=(*cells.start, NOTHING),
-        goal={**cells.goal, **at_rest},
+        goal=any_of({**goal, **at_rest} for goal in cells.goals),
         at_rest=at_rest,
     )
 
 
-def _begin_go_on_and_stop(steps: Iterable[Step], names: Sequence[str]) -> Iterator[Action]:
-    """While a piece is under way on cell c, the variable after the cells has the value c + 1."""
-    moving = len(names)
-    only = [frozenset([value]) for value in range(len(names) + 1)]  # shared, to save memory
+def _begin_go_on_and_stop(
+    steps: Iterable[Step], places: Sequence[str], moving: int
+) -> Iterator[Action]:
+    """While a piece is under way at place p, the variable `moving` has the value p + 1."""
+    only = [frozenset([value]) for value in range(len(places) + 1)]  # shared, to save memory
     for action, origin, target in steps:
         name, pre, effects = action.name, action.pre, action.effects
         under_way = {**effects, moving: target + 1}
         yield Action(name, {**pre, moving: only[NOTHING]}, under_way)
         yield Action(f"{name} onward", {**pre, moving: only[origin + 1]}, under_way, cost=0)
-    for cell, name in enumerate(names):
-        yield Action(f"stop {name}", {moving: only[cell + 1]}, {moving: NOTHING}, cost=0)
+    for place, name in enumerate(places):
+        yield Action(f"stop {name}", {moving: only[place + 1]}, {moving: NOTHING}, cost=0)

@@ -5,10 +5,11 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
-from saitan.models.errors import InputError, quoted, unknown
+from saitan.models.errors import InputError, at, quoted, unknown
 
 T = TypeVar("T")
 MAX_NAME = 200
+MAX_ABOUT = 10_000
 # Control characters, surrogates, line and paragraph separators, and what XML cannot hold.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028\u2029\ufffe\uffff]")
 _KINDS: dict[type, str] = {
@@ -51,4 +52,13 @@ def printable(value: object) -> str:
     text = typed(value, str).strip(" \u3000")
     if not 1 <= len(text) <= MAX_NAME or _UNSAFE.search(text):
         raise InputError(f"{quoted(value)} must be one line of 1 to {MAX_NAME} characters")
+    return text
+
+
+def about(value: object) -> str:
+    """An author's prose as one paragraph, so that none of it can pass for a line of a verdict."""
+    with at("about"):
+        text = " ".join(typed(value, str).split())
+        if len(text) > MAX_ABOUT or _UNSAFE.search(text):
+            raise InputError(f"it must have at most {MAX_ABOUT:,} characters, and no control codes")
     return text

@@ -86,7 +86,9 @@ class NamedMoves(Notation[P]):
         return self.is_name(written) or (bool(written) and folded(written) in self.folded_names)
 
     def read(self, position: P, written: str, previous: str | None) -> str:
-        legal = [name for name, _ in self.rules.moves(position)]
+        return self.one_of([name for name, _ in self.rules.moves(position)], written)
+
+    def one_of(self, legal: Sequence[str], written: str) -> str:
         if written in legal:
             return written
         if written in self.names:

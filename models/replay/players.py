@@ -41,11 +41,12 @@ class NotationPlayer(Player):
         notation = self.puzzle.notation
         read = notation.read_last if is_last else notation.read
         move = read(self.position, written, self.previous)
-        self.position = dict(self.puzzle.plain.moves(self.position))[move]
+        legal = self.puzzle.plain.priced_moves(self.position)
+        self.position, cost = next((after, c) for name, after, c in legal if name == move)
         if self.previous is not None and notation.continues(self.previous, move):
             self.joined += 1
         else:
-            self.cost += self.puzzle.plain.cost(move)
+            self.cost += cost
         self.previous = move
 
     def solved(self) -> bool:

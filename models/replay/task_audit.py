@@ -1,18 +1,15 @@
 """Audit a Task: compare it with the plain rules along a plan, near the start, and in its traps."""
 
 from collections.abc import Iterable, Sequence
-from operator import contains
 from typing import Any
 
 from saitan.models.errors import InternalError
 from saitan.models.puzzle import Puzzle
-from saitan.models.task import State
+from saitan.models.task import State, has_one_of
 
 Moves = Iterable[tuple[str, Any]]
 
 COMPARED_POSITIONS = 2000  # along a longer plan, this many, evenly spaced
-SURVEYED_POSITIONS = 100
-USERS_POSITIONS = 5000  # compared, where the user wrote both the plain rules and the actions
 MAX_BRANCHING = 30  # successors for each position compared; above this the survey ends early
 PROBED_POSITIONS = 200
 
@@ -41,12 +38,13 @@ def replay(puzzle: Puzzle[Any], moves: Sequence[str]) -> None:
         raise NotASolutionError("a plan does not reach the goal of the plain rules")
 
 
-def survey(puzzle: Puzzle[Any], positions: int = SURVEYED_POSITIONS) -> bool:
+def survey(puzzle: Puzzle[Any], positions: int | None = None) -> bool:
     """Compare the Task with the plain rules near the start. True if every position was compared.
 
     Comparing along plans is not enough: a move that the Task lacks may be far from all of its
     plans, and an unsolvable Task has no plan.
     """
+    positions = puzzle.plain.audited_positions if positions is None else positions
     queue = [puzzle.plain.start]
     seen = {puzzle.plain.start}
     moves = 0
@@ -74,7 +72,7 @@ def compare_moves(puzzle: Puzzle[Any], position: Any, legal: Moves | None = None
         return
     fault = _difference(puzzle, position, puzzle.plain.moves(position) if legal is None else legal)
     if fault:
-        raise InternalError(f"{fault} here:\n{puzzle.view.diagram(position)}")
+        raise puzzle.plain.disagreement(f"{fault} here:\n{puzzle.view.diagram(position)}")
 
 
 def _difference(puzzle: Puzzle[Any], position: Any, legal: Moves) -> str | None:
@@ -125,10 +123,10 @@ def probe_traps(puzzle: Puzzle[Any], dead: Sequence[set[int]]) -> None:
     queue = [(puzzle.plain.start, puzzle.encoding.encode(puzzle.plain.start))]
     facts_met: set[tuple[int, int]] = set()
     for position, state in queue:  # it grows as it is read
-        is_dead = any(map(contains, dead, state))
+        is_dead = has_one_of(dead, state)
         for move, after in puzzle.plain.moves(position):
             reached = puzzle.encoding.encode(after)
-            if is_dead and not any(map(contains, dead, reached)):
+            if is_dead and not has_one_of(dead, reached):
                 raise InternalError(f"the plain rules' {move} leads out of a position called dead")
             facts = set(enumerate(reached))
             if len(queue) < PROBED_POSITIONS and not facts <= facts_met:

@@ -21,10 +21,10 @@ from saitan.solvers.settings import Settings
 
 def check_request(certificate: str | Path, puzzle: Puzzle[Any], settings: Settings) -> None:
     """Refuse now a certificate that could not be made, or that would replace an input."""
-    if not puzzle.has_task:
+    if puzzle.plain.rests_on:
         raise InputError(
-            f"{puzzle.name}: a certificate holds the puzzle as data, which a function is not; "
-            "state the puzzle with saitan.define to get one"
+            f"{puzzle.name}: a proof that rests on your estimate has no certificate; "
+            "leave `estimate` out to get one"
         )
     givers = sorted(name for name in ENGINES if evidence_kind(name, puzzle))
     if settings.engines and set(givers).isdisjoint(settings.engines):

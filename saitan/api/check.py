@@ -49,7 +49,9 @@ class Check:
     """The digest of the Task, once accepted. The checker prints the same when it is run alone."""
     assumed: tuple[str, ...] = ()
     """What the input of the caller's own puzzle did not say, and the match with it depends on."""
-    _about: str | None = field(default=None, repr=False, compare=False)
+    about: str = ""
+    """The rules in their author's own words. Nothing checks them."""
+    _proves: str | None = field(default=None, repr=False, compare=False)
     """The name of the caller's own puzzle, once the certificate is accepted as a proof of it."""
     _has_costs: bool = field(default=False, repr=False, compare=False)
     _describe_cost: Callable[[int], str] = field(default=str, repr=False, compare=False)
@@ -73,7 +75,8 @@ def check(
 
     Args:
         path: the certificate, as `prove` wrote it.
-        puzzle: as for `prove`. If it is given, a proof about anything else is rejected.
+        puzzle: as for `prove`. If it is given, a proof about anything else is rejected. A proof
+            about a puzzle from `from_rules` cannot be checked without it.
         time_limit, memory_limit, progress: as for `prove`.
 
     The result is true only if it is accepted. Raises InputError if the file is unreadable, or
@@ -122,7 +125,7 @@ class _CheckerRun:
             evidence=proved.kind,
             digest=proved.digest,
             assumed=wanted.assumed if wanted else (),
-            _about=wanted.name if wanted else None,
+            _proves=wanted.name if wanted else None,
         )
 
     def _describe(self, puzzle: Puzzle[Any]) -> None:
@@ -131,6 +134,7 @@ class _CheckerRun:
             start=puzzle.view.diagram(puzzle.plain.start),
             goal=puzzle.view.goal_diagram(),
             rules=puzzle.rules,
+            about=puzzle.about,
             _has_costs=puzzle.has_costs,
             _describe_cost=puzzle.view.describe_cost,
         )

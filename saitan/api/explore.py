@@ -169,6 +169,7 @@ class _Explorer:
 
     def _take(self, message: messages.Message) -> None:
         progress = partial(self.supervisor.progress, "search")
+        self._refuse_costs()  # a user's function may show its first cost far from the start
         if isinstance(message, messages.Layer):
             self.histogram.append(message.states)
             self.states += message.states
@@ -180,7 +181,7 @@ class _Explorer:
             progress(message.line)
         elif isinstance(message, messages.Symmetric):
             self.found = replace(self.found, symmetries=message.order)
-        elif isinstance(message, messages.Shortest):
+        elif isinstance(message, messages.Shortest) and not self.puzzle.has_costs:
             self.found = self.supervisor.do("replaying", partial(self._with_count, message))
             if self.wanted:
                 self.supervisor.do("listing", partial(self._list, [message.plan]))
@@ -253,7 +254,7 @@ class _Explorer:
         whole = self._moves(route.whole)
         self._replay(whole)
         plan = whole[len(path) :]
-        if sum(map(self.puzzle.plain.cost, plan)) != distance:
+        if sum(list(self.puzzle.plain.costs_along(whole))[len(path) :]) != distance:
             raise InternalError(f"the plan from a hardest position does not cost {distance}")
         *_, position = self.puzzle.plain.positions(path)
         return position, len(plan)

@@ -1,4 +1,4 @@
-"""A puzzle in the field's formats: SAS, DIMACS, CP-SAT's own text, and Lean."""
+"""A puzzle as TOML, or in the field's formats: SAS, DIMACS, CP-SAT's own text, and Lean."""
 
 import math
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from saitan.models.errors import InputError, at
 from saitan.models.formats.sas_writer import write_sas
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
-from saitan.output import files
+from saitan.output import files, puzzle_file
 from saitan.output.words import WITHOUT_COSTS
 from saitan.processes.limits import Limits
 from saitan.processes.supervisor import Supervisor
@@ -29,13 +29,14 @@ def export(
     formulation: str | None = None,
     clauses_of: str | None = None,
 ) -> list[str]:
-    """Write the reduced Task, the question "is there a plan within `horizon`?", or a theorem.
+    """Write the puzzle, its reduced Task, "is there a plan within `horizon`?", or a theorem.
 
     Args:
         puzzle: as for `prove`.
-        path: its ending picks the format: `.sas`, `.cnf` (DIMACS), `.pbtxt` (a CP-SAT model) or
-            `.lean` (the unreduced Task, its optimum, and a proof for Lean 4 to check). For `.lean`
-            the puzzle is solved first, and its search may visit up to a million states.
+        path: its ending picks the format: `.toml` (a puzzle file), `.sas`, `.cnf` (DIMACS),
+            `.pbtxt` (a CP-SAT model) or `.lean` (the unreduced Task, its optimum, and a proof for
+            Lean 4 to check). For `.lean` the puzzle is solved first, and its search may visit up
+            to a million states.
         horizon: for `.cnf` and `.pbtxt`, the most moves that a plan may have.
         formulation: for `.pbtxt`, a name or `FILE.py:Class`, with any `+RULE`.
         clauses_of: for `.cnf`, a formulation whose own clauses are written, with a variable map.
@@ -43,7 +44,7 @@ def export(
     Returns a note on each argument that has no effect on the file.
     """
     puzzle = _loaded(puzzle)
-    ending = files.writable(path, (".sas", ".cnf", ".pbtxt", ".lean")).suffix.lower()
+    ending = files.writable(path, (".toml", ".sas", ".cnf", ".pbtxt", ".lean")).suffix.lower()
     files.distinct([path], puzzle.files)
     if clauses_of is not None and ending != ".cnf":
         raise InputError(f"{path}: --clauses-of writes DIMACS, so the ending must be .cnf")
@@ -51,6 +52,11 @@ def export(
     if clauses_of is not None:
         spec = resolve(clauses_of)
     notes = list(_unused(ending, horizon, formulation, clauses_of))
+    if ending == ".toml":
+        with at(path):
+            text = puzzle_file.whole(puzzle)
+        files.write(path, text)
+        return notes
     if ending == ".lean":
         from saitan.api.export_lean import as_lean  # only this format needs the engines
 
@@ -109,7 +115,7 @@ def _horizon_of_a_formula(puzzle: Puzzle[Any], horizon: int | None) -> int:
 def _unused(
     ending: str, horizon: int | None, formulation: str | None, clauses_of: str | None
 ) -> Iterator[str]:
-    has_no_formula = ending in (".sas", ".lean")
+    has_no_formula = ending in (".toml", ".sas", ".lean")
     if has_no_formula and horizon is not None:
         yield f"--horizon is ignored: a {ending} file holds the puzzle, not a formula"
     if formulation is None or ending == ".pbtxt":

@@ -134,7 +134,7 @@ def _result(attempt: Attempt, why: bool) -> HorizonResult:
         puzzle=puzzle.name,
         moves=None if moves is None else tuple(moves),
         length=None if moves is None else len(moves),
-        cost=None if moves is None else sum(map(puzzle.plain.cost, moves)),
+        cost=None if moves is None else sum(puzzle.plain.costs_along(moves)),
         core=None if attempt.cores is None else _in_words(puzzle, attempt.cores),
         rests_on=tuple(attempt.rests_on),
         notes=tuple(notes),

@@ -47,6 +47,8 @@ class Verification:
     """The limit that was reached before the moves were played, if any."""
     assumed: tuple[str, ...] = ()
     """What the input did not say, and the answer depends on."""
+    rests_on: tuple[str, ...] = ()
+    """The user's estimate, if `optimum` and `lower_bound` depend on one."""
     _has_costs: bool = field(default=False, repr=False, compare=False)
     _describe_cost: Callable[[int], str] = field(default=str, repr=False, compare=False)
 
@@ -150,7 +152,10 @@ def _with_optimum(found: Verification, best: Result) -> Verification:
     optimum = best.cost if best.status == "optimal" else None
     if found.solves and found.cost is not None:
         if best.status == "unsolvable" or best.lower_bound > found.cost:
-            raise InternalError(f"the list solves it in {found.cost}, which the engines deny")
+            fault = f"the list solves it in {found.cost}, which the engines deny"
+            if best.rests_on:
+                raise InputError(f"{found.puzzle}: {fault}, so the estimate is too high somewhere")
+            raise InternalError(fault)
         if best.lower_bound == found.cost:
             optimum = found.cost
-    return replace(found, optimum=optimum, lower_bound=best.lower_bound)
+    return replace(found, optimum=optimum, lower_bound=best.lower_bound, rests_on=best.rests_on)

@@ -8,15 +8,16 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from saitan.certificates import invariant, old_formats, users_rules
+from saitan.certificates import counts, invariant, old_formats, users_rules
 from saitan.certificates.checker import judge
 from saitan.certificates.checker.archive import Archive
-from saitan.certificates.checker.certificate import FORMAT, NEED_A_FAMILY, Certificate
+from saitan.certificates.checker.certificate import FORMAT, NEED_THE_RULES, Certificate
 from saitan.certificates.checker.rejection import Refused, Rejected, require
 from saitan.certificates.differences import difference
 from saitan.certificates.task_data import for_the_checker
 from saitan.certificates.walk import Walk
 from saitan.models.errors import InputError, InternalError, listing
+from saitan.models.families.function_puzzle.rules import FunctionRules
 from saitan.models.formats import fields
 from saitan.models.keys import from_keys
 from saitan.models.puzzle import Puzzle
@@ -28,7 +29,7 @@ class Proved(NamedTuple):
     cost: int | None
     kind: str
     digest: str | None
-    """Of the Task, unless the evidence is about the family's rules."""
+    """Of the Task, unless the evidence is about the plain rules."""
 
 
 def confirm(
@@ -42,8 +43,11 @@ def confirm(
     version = manifest["format"]
     if type(version) is not int or version not in (*old_formats.OLD_FORMATS, FORMAT):
         raise Refused(f"this release reads certificates of formats 1 to {FORMAT} only")
+    if manifest["puzzle"] is None:
+        return _proved_of_functions(archive, manifest, wanted, on_puzzle)
     try:
         puzzle: Puzzle[Any] = from_keys(manifest["puzzle"])
+        puzzle.about = fields.about(manifest.get("about", ""))
         puzzle.name = fields.printable(manifest["name"])
     except InputError as error:
         raise Rejected(f"its puzzle does not load: {error}") from None
@@ -52,9 +56,11 @@ def confirm(
         manifest = old_formats.with_its_cost(manifest, puzzle)
     try:
         if wanted is not None:
-            _require_the_same(puzzle, wanted)
+            has_other_keys = _require_the_same(puzzle, wanted)
             if wanted.plain.users_functions:
                 manifest, puzzle = _on_users_rules(manifest, puzzle, wanted)
+            elif has_other_keys:
+                task_audit.survey(wanted)
         return _proved(archive, manifest, puzzle)
     except InputError as error:
         raise Refused(str(error)) from None
@@ -62,17 +68,35 @@ def confirm(
         raise Rejected(f"the audit failed: {error}") from None
 
 
-def _require_the_same(puzzle: Puzzle[Any], wanted: Puzzle[Any]) -> None:
-    """Two puzzles are the same if their keys are, or else their Tasks, however they were typed."""
+def _proved_of_functions(
+    archive: Archive,
+    manifest: dict[str, Any],
+    wanted: Puzzle[Any] | None,
+    on_puzzle: Callable[[Puzzle[Any]], None],
+) -> Proved:
+    if wanted is None:
+        raise Refused(
+            "it is about a puzzle from saitan.from_rules, and holds no code, so the check needs "
+            "that puzzle: call saitan.check(path, puzzle=yours)"
+        )
+    if not isinstance(wanted.plain, FunctionRules):
+        raise Rejected(f"it is not a proof about {wanted.name}, but about one from from_rules")
+    wanted.plain.moves(wanted.plain.start)  # the guards against slips, which refuse the puzzle
+    on_puzzle(wanted)
+    counts.confirm(wanted.plain, manifest, archive.tick)
+    return Proved(manifest["length"], manifest["cost"], "counts", None)
+
+
+def _require_the_same(puzzle: Puzzle[Any], wanted: Puzzle[Any]) -> bool:
+    """Two puzzles are the same if their keys are, or else their Tasks. True if the keys differ."""
     not_yours = f"it is not a proof about {wanted.name}"
     require(wanted.has_task, f"{not_yours}, which is given by functions and not by actions")
     keys = puzzle.keys_unlike(wanted)
     if not keys:
-        return
+        return False
     found = difference(for_the_checker(puzzle.task), for_the_checker(wanted.task), "yours")
     if found is None:
-        task_audit.survey(wanted)
-        return
+        return True
     if "kind" in keys:
         raise Rejected(f"{not_yours}: it is of the kind {puzzle.source['kind']}, and {found}")
     raise Rejected(f"{not_yours}: they differ in {listing(keys, len(keys))}; {found}")
@@ -82,7 +106,6 @@ def _on_users_rules(
     manifest: dict[str, Any], puzzle: Puzzle[Any], wanted: Puzzle[Any]
 ) -> tuple[dict[str, Any], Puzzle[Any]]:
     users = users_rules.numbered_like(puzzle, wanted)
-    task_audit.survey(users, task_audit.USERS_POSITIONS)
     if (plan := manifest["plan"]) is None:
         return manifest, users
     _replay(puzzle, plan, manifest["length"], manifest["cost"])
@@ -101,7 +124,7 @@ def _proved(archive: Archive, manifest: dict[str, Any], puzzle: Puzzle[Any]) -> 
         _replay(puzzle, plan, length, cost)
     if cost != 0:
         require(not puzzle.plain.solved(puzzle.plain.start), "the start is already solved")
-    if kind in NEED_A_FAMILY:
+    if kind in NEED_THE_RULES:
         _confirm_by_the_family(puzzle, manifest["evidence"], length, cost)
         return Proved(length, cost, kind, None)
 
@@ -140,6 +163,7 @@ def _confirm_by_the_family(
         require(puzzle.plain.obstacle(), "the puzzle's rules show no such obstacle")
         require(length is None, f"the evidence shows a lower bound of {math.inf}, not {cost}")
     else:
+        require(evidence["kind"] == "invariant", "such evidence is only for a puzzle of functions")
         optimum = invariant.optimum(puzzle, evidence["states"])
         require(length == cost == optimum, "the length claimed is not 2^n-1")
 
@@ -150,7 +174,8 @@ def _audit(certificate: Certificate, puzzle: Puzzle[Any], kind: str) -> None:
     if kind == "layers":
         task_audit.compare_moves(puzzle, puzzle.plain.start)
         Walk(certificate, puzzle).run()
-        return
+        if not puzzle.plain.users_functions:
+            return
     task_audit.survey(puzzle)
     if certificate.cost is not None:
         task_audit.replay(puzzle, certificate.manifest["plan"])

@@ -45,6 +45,10 @@ class _Renumbered(Encoding[Any]):
             new = {value: x for x, value in enumerate(values)}
             self.numbers.append((v, [new[value] for value in old_values]))
 
+    @property
+    def moves_in_steps(self) -> bool:
+        return self.renumbered.moves_in_steps
+
     def compile(self) -> Task:
         return self.renumbered
 

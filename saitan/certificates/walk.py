@@ -7,7 +7,6 @@ traps and the perimeter are still taken from the Task.
 
 from collections.abc import Iterator
 from itertools import compress
-from operator import contains
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,7 @@ from saitan.certificates.checker.certificate import Certificate
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.certificates.checker.search.members import Batch, value_type
 from saitan.models.puzzle import Puzzle
-from saitan.models.task import State
+from saitan.models.task import State, has_one_of
 
 CHUNK = 2**12  # positions
 UNREACHABLE = -1
@@ -66,7 +65,7 @@ class Walk:
                 if identity in self.seen:
                     continue
                 state = identity if is_projection else encode(after)
-                if any(map(contains, self.dead, state)):
+                if has_one_of(self.dead, state):
                     continue
                 self.seen.add(identity)
                 chunk.append((move, after, state))

@@ -7,7 +7,7 @@ from typing import IO, Any, NamedTuple
 
 from saitan.certificates.checker import task as checkers
 from saitan.certificates.checker.archive import unpacks_to_too_much
-from saitan.certificates.checker.certificate import FORMAT, NEED_A_FAMILY
+from saitan.certificates.checker.certificate import FORMAT, NEED_THE_RULES
 from saitan.certificates.checker.justification import justify
 from saitan.certificates.plans import actions_for
 from saitan.certificates.task_data import for_the_checker, task_json
@@ -28,7 +28,7 @@ class Claim(NamedTuple):
     manifest: dict[str, Any]
     """Every key but `evidence`."""
     task: checkers.Task | None
-    """None if the evidence is about the family's rules."""
+    """None if the evidence is about the plain rules."""
     traps: Sequence[Facts]
 
 
@@ -44,12 +44,13 @@ def claim_about(
     traps: Sequence[Facts],
 ) -> Claim:
     """The claim for evidence of this kind. A cost with no plan is a length too long to list."""
-    has_task = kind not in NEED_A_FAMILY
+    has_task = puzzle.has_task and kind not in NEED_THE_RULES
     manifest = {
         "format": FORMAT,
         "written_by": f"saitan {__version__}",
         "name": puzzle.name,
-        "puzzle": puzzle.source,
+        "about": puzzle.about,
+        "puzzle": puzzle.source if puzzle.has_task else None,
         "length": cost if plan is None else len(plan),
         "cost": cost,
         "plan": plan,

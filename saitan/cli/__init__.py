@@ -7,8 +7,8 @@ from saitan.cli import signals, streams, terminal
 from saitan.cli.arguments import overridden, parser
 from saitan.cli.codes import BAD_INPUT, BUG, INTERRUPTED, UNDECIDED
 from saitan.models import disk
+from saitan.models.collector import collect_rarely
 from saitan.models.errors import ClusterError, InputError, InternalError
-from saitan.processes.collector import collect_rarely
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -124,7 +124,7 @@ def parser() -> ArgumentParser:
 
     _batch_flags(_command(commands, "batch.batch", "prove many puzzles, on every core"))
 
-    about = "write a puzzle for other solvers, or its proof for Lean"
+    about = "write a puzzle as a file or for other solvers, or its proof for Lean"
     export = _command(commands, "commands.export", about, json=False)
     _puzzle(export)
     export.add_argument(
@@ -133,7 +133,7 @@ def parser() -> ArgumentParser:
     export.add_argument("--formulation", metavar="NAME", help=f"for .pbtxt: {FORMULATION}")
     about = "for .cnf: this formulation's own clauses, with a variable map"
     export.add_argument("--clauses-of", metavar="FORMULATION", help=about)
-    about = ".sas, .cnf, .pbtxt, or .lean for a search of up to a million states"
+    about = ".toml, .sas, .cnf, .pbtxt, or .lean for a search of up to a million states"
     export.add_argument("-o", "--output", required=True, metavar="FILE", help=about)
 
     _lecture(commands.add_parser("hanoi", help="the Tower of Hanoi: a theorem and a lecture"))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from saitan.certificates.kinds import KINDS
 from saitan.cli.terminal import labelled, side_by_side, table
-from saitan.models.puzzle import Puzzle
+from saitan.models.puzzle import Puzzle, in_the_authors_words
 from saitan.output import words
 from saitan.output.words import count
 from saitan.proving.result import Result, assuming
@@ -16,6 +16,12 @@ if TYPE_CHECKING:
 
 def _start_and_goal(start: str, goal: str) -> list[str]:
     return [*side_by_side([f"start\n{start}", f"goal\n{goal}"]), ""]
+
+
+def _rules(rules: str, about: str) -> Iterator[str]:
+    yield labelled("Rules", rules)
+    if about:
+        yield labelled("About", in_the_authors_words(about))
 
 
 def solution(result: Result, steps: bool) -> Iterator[str]:
@@ -36,8 +42,8 @@ def puzzle_and_moves(puzzle: Puzzle[Any], moves: Sequence[str], steps: bool) -> 
             return
     rows = []
     positions = []
-    for number, (spelling, name, position) in enumerate(words.spelled(puzzle, moves), 1):
-        rows.append((f"{number}.", spelling, words.aside(puzzle, spelling, name)))
+    for number, (spelling, aside, position) in enumerate(words.steps(puzzle, moves), 1):
+        rows.append((f"{number}.", spelling, aside))
         positions.append(position)
     for line, position in zip(table(rows, right=[0]), positions, strict=True):
         yield f"{line}\n{puzzle.view.diagram(position)}\n" if steps else line
@@ -47,7 +53,7 @@ def puzzle_and_moves(puzzle: Puzzle[Any], moves: Sequence[str], steps: bool) -> 
 
 def proof(result: Result) -> Iterator[str]:
     """What follows the solution: the rules, the engines and the verdict."""
-    yield labelled("Rules", result.rules)
+    yield from _rules(result.rules, result.about)
     for note in result.notes:
         yield labelled("Note", note)
     if result.frozen:
@@ -96,7 +102,7 @@ def check(found: "Check") -> Iterator[str]:
     if found.start is not None:
         yield f"The file calls its puzzle {found.puzzle}. Whatever the name, it is this one:\n"
         yield from _start_and_goal(found.start, found.goal or "")
-        yield labelled("Rules", found.rules or "")
+        yield from _rules(found.rules or "", found.about)
     if found.stopped:
         yield f"Undecided: the check did not end, because {found.stopped}."
     elif not found.accepted:
@@ -111,8 +117,8 @@ def check(found: "Check") -> Iterator[str]:
         if found.digest:
             yield labelled("Task", f"its digest is {found.digest}")
         yield f"\nAccepted: {_claim(found)}."
-        if found._about is not None:
-            yield f"It is a proof about {found._about}{assuming(found.assumed)}."
+        if found._proves is not None:
+            yield f"It is a proof about {found._proves}{assuming(found.assumed)}."
 
 
 def _claim(found: "Check") -> str:

@@ -4,10 +4,11 @@ import json
 from html import escape
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from saitan.models.drawing import svg
 from saitan.models.drawing.scene import Placed, Scene, Shape
+from saitan.models.puzzle import in_the_authors_words
 from saitan.output import words
 from saitan.proving.result import Result
 
@@ -22,19 +23,13 @@ BUTTONS = (
 )
 
 
-class _Step(NamedTuple):
-    spelling: str
-    name: str
-    position: Any
-
-
 def page(result: Result) -> str:
     """The whole page. Every text that a user wrote is escaped."""
     puzzle = result._subject
-    steps = [_Step(*step) for step in islice(words.spelled(puzzle, result.moves or ()), MAX_MOVES)]
+    steps = list(islice(words.steps(puzzle, result.moves or ()), MAX_MOVES))
     positions = [puzzle.plain.start, *(step.position for step in steps)]
     picture, data = _picture([puzzle.view.scene(position) for position in positions])
-    moves = "".join(_move_item(result, step) for step in steps)
+    moves = "".join(map(_move_item, steps))
     cut = ""
     if (result.length or 0) > len(steps):
         cut = f"<p>The plan is too long to show whole: here are {len(steps):,} of its moves.</p>"
@@ -63,11 +58,10 @@ def page(result: Result) -> str:
 """
 
 
-def _move_item(result: Result, step: _Step) -> str:
+def _move_item(step: words.Step) -> str:
     label = escape(step.spelling)
-    aside = words.aside(result._subject, step.spelling, step.name)
-    if aside:
-        label += f" <small>{escape(aside)}</small>"
+    if step.aside:
+        label += f" <small>{escape(step.aside)}</small>"
     return f"<li><button>{label}</button></li>"
 
 
@@ -92,6 +86,8 @@ def _proof_terms(result: Result) -> str:
     if result.frozen:
         facts.append(("Frozen", words.frozen_line(result.frozen)))
     facts.append(("Rules", result.rules))
+    if result.about:
+        facts.append(("About", in_the_authors_words(result.about)))
     facts += [("Note", note) for note in result.notes]
     return "".join(f"<dt>{escape(term)}</dt><dd>{escape(said)}</dd>" for term, said in facts)
 

@@ -1,4 +1,4 @@
-"""A puzzle with another start, as a TOML file such as a person would type."""
+"""A puzzle, perhaps with another start, as a TOML file such as a person would type."""
 
 import json
 from collections.abc import Sequence
@@ -15,6 +15,12 @@ WIDTH = 100
 TOO_LARGE = f"it would be larger than {MAX_FILE // 2**20} MB, the limit of a puzzle file"
 
 
+def whole(puzzle: Puzzle[Any]) -> str:
+    """The text of a file that is read back as this very puzzle."""
+    puzzle.encoding  # noqa: B018 - it refuses a puzzle from `from_rules`
+    return _text(puzzle.source, puzzle.title or puzzle.name, puzzle.about, "Written by Saitan.")
+
+
 def check_writable(puzzle: Puzzle[Any]) -> None:
     """Refuse now a puzzle that no file can hold, whatever its start."""
     with_start(puzzle, [puzzle.plain.start], "a trial", "")
@@ -24,13 +30,13 @@ def with_start(puzzle: Puzzle[Any], starts: Sequence[Any], title: str, remark: s
     """The text of a file with the first of these starts that can be written."""
     for start in starts:
         try:
-            return _text(keys_with_start(puzzle, start), title, remark)
+            return _text(keys_with_start(puzzle, start), title, puzzle.about, remark)
         except InputError as error:
             cause = error
     raise InputError(f"cannot write it: {cause}")
 
 
-def _text(keys: Keys, title: str, remark: str) -> str:
+def _text(keys: Keys, title: str, about: str, remark: str) -> str:
     import tomlkit
 
     if "title" in keys:
@@ -40,6 +46,8 @@ def _text(keys: Keys, title: str, remark: str) -> str:
     if len(json.dumps(keys, ensure_ascii=False, separators=(",", ":"))) > MAX_FILE:
         raise InputError(TOO_LARGE)
     document = tomlkit.document().add(tomlkit.comment(remark)).add("title", title)
+    if about:
+        document.add("about", about)
     laid_out = {key: _laid_out(key, value) for key, value in keys.items()}
     # In TOML every plain key must come before the first table.
     for key in sorted(laid_out, key=lambda key: laid_out[key].is_table()):
@@ -83,5 +91,5 @@ def _on_one_line(value: Any) -> Any:
 def _check_meaning(text: str, keys: Keys) -> None:
     """Read the file back, to check that the importer's guesses do not change the puzzle."""
     read_back = from_typed_keys(read_toml(tidy(text)), None)
-    if read_back.source != from_keys(keys).source:
+    if read_back.keys_unlike(from_keys(keys)):
         raise InputError("it would be read back as another puzzle, since a name has unseen spaces")

@@ -23,7 +23,7 @@ def sheet(result: Result) -> str:
     start = puzzle.view.scene(puzzle.plain.start)
     panels = [("start", svg.panel(start))]
     before = puzzle.plain.start
-    for number, (spelling, _, position) in enumerate(words.spelled(puzzle, result.moves or ()), 1):
+    for number, (spelling, _, position) in enumerate(words.steps(puzzle, result.moves or ()), 1):
         if number % stride == 0 or number == length:
             drawn = svg.panel(puzzle.view.scene(position), puzzle.view.scene(before))
             panels.append((f"{number}. {spelling}", drawn))

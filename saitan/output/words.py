@@ -1,7 +1,8 @@
 """A result in sentences, the same on the terminal and on a page."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from saitan.models.puzzle import Puzzle
 from saitan.processes.stops import Cause
@@ -81,6 +82,8 @@ def assurance(result: Result) -> str:
         return "Checked: the checker accepted its evidence." if result.checked else ""
     if result.cross_checked:
         said = f"Cross-checked: {names} each proved it alone."
+    elif result.checked and not result._subject.has_task:
+        said = "Checked: a second search, which shares no code with the first, agreed."
     elif result.checked:
         said = f"Checked: only {names} proved it, and the checker accepted its evidence."
     elif names:
@@ -152,20 +155,23 @@ def frozen_line(frozen: str) -> str:
     )
 
 
-def aside(puzzle: Puzzle[Any], spelling: str, name: str) -> str:
-    """The text beside a move as players write it: its name if that differs, and any cost."""
-    parts = []
-    if puzzle.notation.shows_names and name != spelling:
-        parts.append(name)
-    if puzzle.has_costs:
-        parts.append(f"costs {puzzle.plain.cost(name)}")
-    return ", ".join(parts)
+class Step(NamedTuple):
+    """A move of a plan, as it is shown."""
+
+    spelling: str
+    """As players write it."""
+    aside: str
+    """Its name if that differs, and any cost."""
+    position: Any
+    """After the move."""
 
 
-def spelled(puzzle: Puzzle[Any], moves: Sequence[str]) -> Iterator[tuple[str, str, object]]:
-    """Each move as people write it, its name, and the position after it."""
-    positions = puzzle.plain.positions(moves)
-    before = next(positions)
-    for move, after in zip(moves, positions, strict=True):
-        yield puzzle.notation.spell(before, move), move, after
-        before = after
+def steps(puzzle: Puzzle[Any], moves: Sequence[str]) -> Iterator[Step]:
+    positions = pairwise(puzzle.plain.positions(moves))
+    costs = puzzle.plain.costs_along(moves)
+    for name, (before, after), cost in zip(moves, positions, costs, strict=True):
+        spelling = puzzle.notation.spell(before, name)
+        parts = [name] if puzzle.notation.shows_names and name != spelling else []
+        if puzzle.has_costs:
+            parts.append(f"costs {cost}")
+        yield Step(spelling, ", ".join(parts), after)

@@ -12,8 +12,8 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import Any, BinaryIO, NamedTuple
 
+from saitan.models.collector import collect_rarely
 from saitan.models.errors import InputError, InternalError
-from saitan.processes.collector import collect_rarely
 from saitan.processes.stops import Cause, Stop
 
 PIPE_THREAD = "pipe"  # the name of each housekeeping thread, which does no work for a job

@@ -14,6 +14,7 @@ from contextvars import ContextVar
 from types import FrameType
 from typing import Generic, TypeVar
 
+from saitan.models.collector import collecting_rarely
 from saitan.processes.limits import resident
 from saitan.processes.stops import LimitReachedError
 
@@ -87,7 +88,8 @@ class Phase(Work, Generic[T]):
     def _run(self, work: Callable[[], T]) -> None:
         _CURRENT_PHASE.set(self)
         try:
-            self.value = work()
+            with collecting_rarely():
+                self.value = work()
         except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
             self.error = error
         finally:

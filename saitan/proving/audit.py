@@ -17,7 +17,7 @@ from saitan.models.replay.task_audit import (
     replay,
 )
 from saitan.models.task import Action, State, Task
-from saitan.solvers.engine import Plan
+from saitan.solvers.engine import Plan, Positions
 
 
 def checked_reduction(puzzle: Puzzle[Any]) -> Reduction:
@@ -48,8 +48,12 @@ def as_moves(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> li
     return follow(puzzle, reduction, cast(Sequence[int], plan))
 
 
-def replayed(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan) -> list[str]:
+def replayed(puzzle: Puzzle[Any], reduction: Reduction | None, plan: Plan | Positions) -> list[str]:
     """An engine's plan as the plain rules' moves, after their replay."""
+    if isinstance(plan, Positions):
+        plan = puzzle.plain.moves_along(plan.path)
+        if not puzzle.has_task:  # so there is nothing to audit on the way
+            return plan
     if reduction and len(plan) > COMPARED_POSITIONS and not isinstance(plan[0], str):
         # Most families name moves as they name actions, which spares a long plan a second pass.
         with suppress(NotASolutionError):
@@ -74,7 +78,8 @@ def follow(puzzle: Puzzle[Any], reduction: Reduction, plan: Sequence[int]) -> li
             if puzzle.plain.cost(move) == action.cost and puzzle.encoding.encode(to) == wanted
         }
         if not matches:
-            raise InternalError(f"step {number} of a plan, {name}, breaks the plain rules")
+            fault = f"step {number} of a plan, {name}, breaks the plain rules"
+            raise puzzle.plain.disagreement(fault)
         move = name if name in matches else next(iter(matches))
         moves.append(move)
         position = matches[move]

@@ -19,6 +19,7 @@ from saitan.certificates.checker.archive import Archive
 from saitan.certificates.checker.certificate import Certificate
 from saitan.certificates.checker.rejection import Refused, Rejected
 from saitan.models.errors import InputError, InternalError
+from saitan.proving.second_opinion import Opinion
 from saitan.solvers.bounded.cpsat import lrat
 from saitan.solvers.engine import ENGINES, Evidence, Job, completeness_threshold
 
@@ -32,15 +33,6 @@ class Request(NamedTuple):
     """For that engine, with `evidence` set."""
     evidence: Evidence | None
     """If the engine has given it already."""
-
-
-class Opinion(NamedTuple):
-    """The process's message. If the checker rejects the evidence, that is an InternalError."""
-
-    doing: str = ""
-    is_accepted: bool = False
-    failure: str = ""
-    """Why the checker could not judge."""
 
 
 def run(request: Request) -> Iterator[Opinion]:

@@ -14,7 +14,7 @@ from saitan.processes.stops import Stop
 from saitan.proving import audit
 from saitan.proving.preparing import frozen_words
 from saitan.proving.result import DECIDED, MAX_LISTED, EngineResult, Result, Status, status_of
-from saitan.solvers.engine import ENGINES, Evidence, Plan, Report
+from saitan.solvers.engine import ENGINES, Evidence, Plan, Positions, Report
 
 
 class Ledger:
@@ -32,7 +32,7 @@ class Ledger:
         self.entered: dict[str, float] = {}
         """When each engine began."""
         self.trusted: dict[str, list[str]] = {}
-        """By engine, the user's formulation, rules or SAT solver on which its bounds rely."""
+        """By engine, the user's code on which its bounds rely."""
         self.evidence: list[Evidence] = []
         self.checked = False
         self.unchecked = ""
@@ -51,7 +51,7 @@ class Ledger:
     def seconds(self, name: str) -> float:
         return time.monotonic() - self.entered[name]
 
-    def replayed(self, name: str, plan: Plan) -> Sequence[str]:
+    def replayed(self, name: str, plan: Plan | Positions) -> Sequence[str]:
         """Replay an engine's plan on the plain rules, and return the names of its moves."""
         try:
             moves = audit.replayed(self.puzzle, self.reduction, plan)
@@ -73,7 +73,7 @@ class Ledger:
             if f"{name}: {warning}" not in self.notes:
                 self.notes.append(f"{name}: {warning}")
         old = self.engines[name]
-        moves_cost = None if moves is None else sum(map(self.puzzle.plain.cost, moves))
+        moves_cost = None if moves is None else sum(self.puzzle.plain.costs_along(moves))
         cost, length = old.cost, old.length
         if report.length is not None:  # only an engine for unit costs leaves its plan unlisted
             cost = length = report.length
@@ -166,6 +166,7 @@ class Ledger:
             cost=self.cost,
             rests_on=self._rests_on(),
             assumed=self.puzzle.assumed,
+            about=self.puzzle.about,
             checked=self.checked,
             unchecked="" if self.is_cross_checked else self.unchecked,
         )

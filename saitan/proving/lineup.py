@@ -1,5 +1,6 @@
 """Which engines support a puzzle, and which start first. This is fixed before the race begins."""
 
+import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,7 +45,7 @@ class Lineup(NamedTuple):
     certifiers: frozenset[str] = frozenset()
     """The engines that can give evidence, if a certificate is wanted."""
     checkable: frozenset[str] = frozenset()
-    """The engines whose evidence is about the Task, so that the checker alone can judge it."""
+    """The engines whose evidence can be judged in the checker's place in the race."""
     insists_on_the_solver: bool = False
     """Whether the solver must be one of the two provers, however slow it is."""
     short_plan: int = SHORT_PLAN
@@ -76,14 +77,17 @@ def lineup_for(
     givers = frozenset(name for name in able if evidence_kind(name, puzzle))
     least_cost = min((action.cost for action in task.actions), default=1) if task else 1
     is_shogi = puzzle.source.get("kind") == "shogi" and len(puzzle.task.variables) >= FULL_BOARD
+    cross_check_time = settings.cross_check_time
+    if cross_check_time is None and not puzzle.has_task:
+        cross_check_time = math.inf  # the second search is sure to take about as long as the first
     return Lineup(
         first,
         able,
         is_adaptive=not settings.engines,
         cores=cores,
-        cross_check_time=settings.cross_check_time,
+        cross_check_time=cross_check_time,
         certifiers=givers if wants_evidence else frozenset(),
-        checkable=frozenset(name for name in givers if ENGINES[name].needs is Needs.TASK),
+        checkable=givers - {THEOREM},
         insists_on_the_solver=_insists_on_the_solver(puzzle, settings),
         short_plan=SHORT_PLAN * least_cost,
         solvers_head_start=HEAD_START if is_shogi else 0.0,
@@ -134,6 +138,10 @@ def refusal(name: str, puzzle: Puzzle[Any], settings: Settings) -> str | None:
 def evidence_kind(engine: str, puzzle: Puzzle[Any]) -> str | None:
     """The kind of evidence that an engine gives, or None if it gives none valid for this puzzle."""
     kind = ENGINES[engine].gives
+    if not puzzle.has_task:
+        return kind if kind == "counts" and not puzzle.plain.rests_on else None
+    if kind == "counts":
+        return None
     return kind if kind in KNOW_COSTS or not puzzle.has_costs else None
 
 

@@ -62,10 +62,8 @@ def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
 
 def survey(supervisor: Supervisor, puzzle: Puzzle[Any]) -> list[str]:
     """Compare the Task with the plain rules. Returns a note if a user's were compared in part."""
-    if not puzzle.plain.users_functions:
-        supervisor.do("justifying", partial(task_audit.survey, puzzle))
-        return []
-    if supervisor.do("justifying", partial(task_audit.survey, puzzle, task_audit.USERS_POSITIONS)):
+    is_whole = supervisor.do("justifying", partial(task_audit.survey, puzzle))
+    if is_whole or not puzzle.plain.is_written_twice:
         return []
     return [
         "the actions were compared with the plain rules only near the start and along "

@@ -14,7 +14,7 @@ from saitan.processes.supervisor import POLL, Supervisor
 from saitan.proving import portfolio, preparing
 from saitan.proving.evidence import ArchiveBuilder
 from saitan.proving.ledger import Ledger
-from saitan.proving.lineup import CHECKER, SEARCH, SOLVER, first_engines, lineup_for
+from saitan.proving.lineup import CHECKER, PLAIN_SEARCH, SEARCH, SOLVER, first_engines, lineup_for
 from saitan.proving.result import EngineResult, Result, assuming
 from saitan.proving.second_opinion import SecondOpinion
 from saitan.proving.steering import Steering
@@ -151,7 +151,12 @@ class Race:
     def _announce(self, steering: Steering) -> None:
         ledger = self.ledger
         standings = steering.standings()
-        if not standings.trying:
+        lineup = steering.lineup
+        seconds = portfolio.cross_check_time(lineup, standings)
+        waiting = f"{' and '.join(standings.trying)} may take up to {seconds:g} s to cross-check it"
+        if PLAIN_SEARCH in lineup.checkable and lineup.is_adaptive and seconds:
+            waiting = "a second search will check it"
+        elif not standings.trying:
             return
         if self.on_answer is not None:
             self.on_answer(ledger.result())
@@ -160,8 +165,6 @@ class Race:
             verdict += f" at a cost of {ledger.puzzle.view.describe_cost(ledger.cost)}"
         verdict += assuming(ledger.puzzle.assumed)
         provers = " and ".join(ledger.provers or ledger.engines)
-        seconds = portfolio.cross_check_time(steering.lineup, standings)
-        waiting = f"{' and '.join(standings.trying)} may take up to {seconds:g} s to cross-check it"
         self.supervisor.progress("answer", f"{verdict}, says {provers}; {waiting}")
 
 

@@ -66,7 +66,7 @@ class Result:
     cost: int | None = None
     """The plan's cost. It is the length unless the puzzle has costs; `lower_bound` is a cost."""
     rests_on: tuple[str, ...] = ()
-    """The user's formulation, rules or SAT solver, if no engine reached the bound without them."""
+    """The user's formulation, rules, SAT solver or estimate, if the bound depends on them."""
     error: str | None = None
     """Why a batch refused this puzzle. `prove` raises an InputError instead."""
     assumed: tuple[str, ...] = ()
@@ -75,6 +75,8 @@ class Result:
     """Whether the checker accepted this answer's evidence."""
     unchecked: str = ""
     """Why it did not, where it was wanted because no second method proved the answer."""
+    about: str = ""
+    """The rules in their author's own words. Nothing checks them."""
     _puzzle: Puzzle[Any] | None = field(default=None, repr=False, compare=False)
     """None if it was refused, or was not read within the limits."""
 

@@ -1,10 +1,12 @@
 """Ask the checker about an answer that only one method has proved, and record how that went."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from saitan.certificates.kinds import KINDS
 from saitan.models.errors import InternalError
+from saitan.models.families.function_puzzle.rules import FunctionRules
 from saitan.processes.child import Ended
 from saitan.processes.supervisor import Supervisor
 from saitan.proving.evidence import claim_in, smallest_evidence
@@ -13,8 +15,31 @@ from saitan.proving.lineup import CHECKER, Lineup
 from saitan.proving.standings import Standing
 from saitan.solvers.engine import ENGINES, Evidence, Job
 
-if TYPE_CHECKING:  # few runs need the checker, and it loads NumPy
-    from saitan.proving.checker_process import Opinion
+
+class Opinion(NamedTuple):
+    """A message from the checker. If the checker rejects the evidence, that is an InternalError."""
+
+    doing: str = ""
+    is_accepted: bool = False
+    failure: str = ""
+    """Why the checker could not judge."""
+
+
+def count_again(ledger: Ledger) -> Iterator[Opinion]:
+    """The second search of a puzzle from `from_rules`. It must run in the caller's process."""
+    from saitan.certificates import counts
+    from saitan.certificates.checker.rejection import Rejected
+
+    yield Opinion("searching the functions again")
+    rules = ledger.puzzle.plain
+    assert isinstance(rules, FunctionRules)
+    (evidence,) = ledger.evidence
+    claim = {"plan": ledger.plan, "length": ledger.length, "cost": ledger.cost}
+    try:
+        counts.confirm(rules, claim | {"evidence": evidence.keys}, lambda doing, done: None)
+    except Rejected as error:
+        raise rules.disagreement(str(error)) from None
+    yield Opinion(is_accepted=True)
 
 
 class SecondOpinion:
@@ -27,16 +52,20 @@ class SecondOpinion:
         """The kind of evidence that the checker's process was started for."""
 
     def start(self, lineup: Lineup, cores: int) -> None:
-        from saitan.proving import checker_process
-
         ledger = self.ledger
         provers = {str(ENGINES[name].gives): name for name in lineup.checkable & {*ledger.provers}}
         self.kind = min(provers, key=list(KINDS).index)
+        ledger.unchecked = "it did not finish"
+        if self.kind == "counts":
+            if ledger.evidence:  # unless a limit came just after the verdict
+                self.supervisor.start(CHECKER, f"{__name__}:count_again", ledger, here=True)
+            return
+        from saitan.proving import checker_process  # few runs need it, and it loads NumPy
+
         engine = provers[self.kind]
         assert ledger.reduction
         memory_mb = self.supervisor.limits.usable_memory_mb
         job = Job(ledger.reduction.task, evidence=True, memory_mb=memory_mb, cores=cores)
-        ledger.unchecked = "it did not finish"
         claim = self.supervisor.do("checking", partial(claim_in, ledger, self.kind))
         evidence = smallest_evidence(ledger)
         request = checker_process.Request(claim, engine, ENGINES[engine].run, job, evidence)
@@ -48,7 +77,7 @@ class SecondOpinion:
         is_running = CHECKER in self.supervisor.working
         return Standing(is_decided=self.ledger.checked, is_running=is_running)
 
-    def enter(self, message: "Opinion | Ended") -> None:
+    def enter(self, message: Opinion | Ended) -> None:
         ledger = self.ledger
         if isinstance(message, Ended):
             if message.stop and not ledger.checked:
@@ -61,7 +90,9 @@ class SecondOpinion:
     def finish(self, lineup: Lineup) -> None:
         """After the race: check an invariant, which is quick, or say why nothing was checked."""
         ledger = self.ledger
-        is_wanted = lineup.is_adaptive and lineup.cross_check_time != 0 and ledger.puzzle.has_task
+        is_wanted = (
+            lineup.is_adaptive and lineup.cross_check_time != 0 and not ledger.puzzle.plain.rests_on
+        )
         if not is_wanted or not ledger.provers or ledger.is_cross_checked or self.kind is not None:
             return
         evidence = smallest_evidence(ledger)

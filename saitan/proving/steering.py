@@ -194,7 +194,8 @@ class Steering:
         """Record which of the user's code this engine's bound relies on."""
         model_spec = self.settings.model_spec
         takes = ENGINES[name].takes
-        trusted = self.ledger.trusted[name] = []
+        trusted = self.ledger.trusted[name] = list(self.ledger.puzzle.plain.rests_on)
+        self.ledger.notes += [f"{name}'s lower bound is only as sound as {it}" for it in trusted]
         if Takes.OPTIONS in takes and model_spec.trusted:
             trusted += model_spec.trusted
             what = "rule" if isinstance(model_spec.formulation, str) else "formulation"

@@ -60,6 +60,7 @@ def matches(conditions: Conditions, states: Rows) -> NDArray[np.bool_]:
 
 def block_tests(packing: Packing, conditions: Sequence[Condition]) -> Iterator[dict[Field, Ints]]:
     """For each block and each field that it tests: the conditions that allow each value."""
+    digits = cache(_digits)
     for begin in range(0, len(conditions), BLOCK):
         block = conditions[begin : begin + BLOCK]
         askers: defaultdict[tuple[int, frozenset[int]], int] = defaultdict(int)
@@ -69,22 +70,31 @@ def block_tests(packing: Packing, conditions: Sequence[Condition]) -> Iterator[d
         everyone = (1 << len(block)) - 1
         tables: dict[Field, NDArray[np.uint64]] = {}
         for (v, values), mask in askers.items():
-            for field, allowed in _digits(packing.fields[v], values):
+            others = np.uint64(everyone & ~mask)
+            for field, listed, are_denied in digits(packing.fields[v], values):
                 if field not in tables:
                     tables[field] = np.full(field.mask + 1, everyone, np.uint64)
-                before = tables[field][allowed]
-                tables[field] &= np.uint64(everyone & ~mask)
-                tables[field][allowed] = before
+                table = tables[field]
+                before = table[listed]
+                if not are_denied:
+                    table &= others
+                table[listed] = before & others if are_denied else before
         tables = tables or {Field(0, 0, 0): np.array([everyone], np.uint64)}
         yield {field: table.view(np.int64) for field, table in tables.items()}
 
 
-def _digits(field: Field, values: frozenset[int]) -> list[tuple[Field, list[int]]]:
+def _digits(field: Field, values: frozenset[int]) -> list[tuple[Field, Ints, bool]]:
+    """A test's fields. Each lists the values allowed or, if they are fewer, those denied."""
+    if 2 * len(values) > field.mask + 1:
+        return [(field, np.fromiter(set(range(field.mask + 1)) - values, np.int64), True)]
     if field.bits <= DIGIT or len(values) != 1:
-        return [(field, list(values))]
+        return [(field, np.fromiter(values, np.int64), False)]
     high, low = divmod(min(values), 1 << DIGIT)
     word, shift, bits = field
-    return [(Field(word, shift, DIGIT), [low]), (Field(word, shift + DIGIT, bits - DIGIT), [high])]
+    return [
+        (Field(word, shift, DIGIT), np.array([low]), False),
+        (Field(word, shift + DIGIT, bits - DIGIT), np.array([high]), False),
+    ]
 
 
 def _keys(task: Task, conditions: Sequence[Condition]) -> list[Key]:
@@ -96,12 +106,14 @@ def _keys(task: Task, conditions: Sequence[Condition]) -> list[Key]:
     possible = Counter(name for variable in task.variables for name in variable.values)
     actual = Counter(task.variables[v].values[x] for v, x in enumerate(task.start))
     uses = Counter(test for condition in conditions for test in condition.items())
+    chances = [
+        [(actual[name] + 1 / len(names)) / (possible[name] + 1) for name in names]
+        for _, names in task.variables
+    ]
 
     @cache
     def rank(test: Key) -> tuple[float, int, int]:
         v, values = test
-        names = task.variables[v].values
-        chance = sum((actual[names[x]] + 1 / len(names)) / (possible[names[x]] + 1) for x in values)
-        return chance, -uses[test], v
+        return sum(map(chances[v].__getitem__, values)), -uses[test], v
 
     return [min(condition.items(), key=rank, default=ALWAYS) for condition in conditions]

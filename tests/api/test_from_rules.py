@@ -94,8 +94,8 @@ def test_a_numbered_name_never_takes_another_moves_cost():
     def moves(n):
         return [("a", 2), ("a", 3)] if n == 1 else [("a #2", n + 1)]
 
-    with pytest.raises(saitan.InputError, match="rename"):
-        saitan.prove(endless(5, moves=moves, costs={"a": 5}))
+    result = saitan.prove(endless(5, moves=moves, costs={"a": 5}))
+    assert (result.moves, result.cost, result.checked) == (("a #2",) * 3, 5 + 1 + 1, True)
 
 
 def test_a_cost_for_a_move_that_is_never_met_gets_a_note():
@@ -190,8 +190,6 @@ def test_slips_are_refused(wrong, message):
         saitan.prove(endless(5, **wrong))
 
 
-def test_what_needs_a_task_points_to_define(tmp_path):
-    for request in ({"certificate": tmp_path / "proof.zip"}, {"engines": ["bfs"]}):
-        with pytest.raises(saitan.InputError, match=r"saitan\.define"):
-            saitan.prove(endless(5), **request)
-    assert not list(tmp_path.iterdir())
+def test_what_needs_a_task_points_to_define():
+    with pytest.raises(saitan.InputError, match=r"saitan\.define"):
+        saitan.prove(endless(5), engines=["bfs"])

@@ -131,7 +131,7 @@ def test_solved_and_draw_may_not_change_a_position():
         box.cells[0] += box.cells[0] == 20
         return box.cells == [21]
 
-    with pytest.raises(saitan.InputError, match=f"solved.*{CHANGED}"):
+    with pytest.raises(saitan.InputError, match=CHANGED):
         saitan.prove(counting(Box, honest, solved=solved))
     with pytest.raises(saitan.InputError, match=f"draw.*{CHANGED}"):
         saitan.explore(counting(Box, honest, draw=lambda box: str(box.cells.pop())))

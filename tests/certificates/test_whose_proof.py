@@ -6,7 +6,7 @@ import pytest
 from support import DATA, EXAMPLES, make
 
 import saitan
-from saitan.models.replay import task_audit
+from saitan.models.families.declared import users_rules
 
 JUGS = {
     "kind": "task",
@@ -99,7 +99,7 @@ def line(last=300, leap_at=None, backwards=False):
 @pytest.mark.parametrize("backwards", [False, True])
 @pytest.mark.parametrize("engine", ["bfs", "astar"])
 def test_the_proof_must_hold_on_ones_own_plain_rules(tmp_path, monkeypatch, engine, backwards):
-    monkeypatch.setattr(task_audit, "USERS_POSITIONS", 10)  # so that the survey finds nothing
+    monkeypatch.setattr(users_rules, "MOST_AUDITED", 10)  # so that the survey finds nothing
     path = tmp_path / "line.zip"
     saitan.prove(line(), engines=[engine], certificate=path)
     assert saitan.check(path, puzzle=line(backwards=backwards)).length == 300

@@ -74,12 +74,11 @@ def checked_plan(rules, truth):
     assert last.unsolvable == (truth == math.inf)
     if last.unsolvable:
         return None
-    position = rules.start
-    for move in last.plan:
-        position = dict(rules.moves(position))[move]
-    assert rules.solved(position)
-    assert sum(map(rules.cost, last.plan)) == last.lower_bound == truth
-    return last.plan
+    plan = rules.moves_along(last.plan.path)
+    *_, end = rules.positions(plan)
+    assert rules.solved(end)
+    assert sum(map(rules.cost, plan)) == last.lower_bound == truth
+    return plan
 
 
 def has_a_free_cycle(rules):

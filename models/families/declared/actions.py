@@ -5,7 +5,7 @@ from typing import NamedTuple
 from saitan.models.families.declared.copies import DeclaredCopy, Value
 
 Values = tuple[Value, ...]
-Allowed = dict[int, set[Value]]  # the values that some variables, by number, may have
+Allowed = dict[int, frozenset[Value]]  # the values that some variables, by number, may have
 
 
 class DeclaredEffect(NamedTuple):

@@ -1,35 +1,27 @@
-"""`saitan.define`: variables and actions written in Python."""
+"""`saitan.define`: variables, with actions or functions, written in Python."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from collections.abc import Set as AbstractSet
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from numbers import Integral
 from typing import Any, NamedTuple
 
-from saitan.models.errors import InputError, at, quoted
+from saitan.models.collector import collecting_rarely
+from saitan.models.errors import InputError, at, listing, quoted
+from saitan.models.families.declared import as_data
 from saitan.models.families.declared.actions import Values
+from saitan.models.families.declared.compiling import Compiler, move_label
 from saitan.models.families.declared.copies import Value
-from saitan.models.families.declared.encoding import DeclaredEncoding
+from saitan.models.families.declared.positions import Copy, Function, Position
+from saitan.models.families.declared.puzzle import of_rules
 from saitan.models.families.declared.rules import Assignment, DeclaredRules
+from saitan.models.families.declared.users_rules import Functions, PlainRules, UsersRules
 from saitan.models.families.declared.view import DeclaredView
+from saitan.models.families.function_puzzle.answers import checked_function
 from saitan.models.formats import fields
-from saitan.models.goals import MAX_GOALS
-from saitan.models.parts.named_moves import NamedMoves
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.task import MAX_ACTIONS, MAX_FACTS
+from saitan.models.task import MAX_ACTIONS
 
 Pattern = Mapping[str, Value | Iterable[Value]]
-PlainRules = Callable[[dict[str, Value]], Iterable[tuple[str, Assignment]]]
 Draw = Callable[[dict[str, Value]], str]
-
-
-@dataclass(frozen=True)
-class Copy:
-    """In a Move's `then`: a variable's value before the move, or that value's entry in `table`."""
-
-    variable: str
-    table: Mapping[Any, Value] | None = None
 
 
 class Move(NamedTuple):
@@ -40,26 +32,6 @@ class Move(NamedTuple):
     then: Mapping[str, Value | Copy]
 
 
-class UsersRules(DeclaredRules):
-    """The moves come from the user's own function, and not from the actions."""
-
-    is_independent = True
-
-    def __init__(self, name: str, keys: Keys, function: PlainRules, draw: Draw | None) -> None:
-        super().__init__(keys)
-        self.name = name
-        self.function = function
-        self.users_functions = (function,) if draw is None else (function, draw)
-
-    def outcomes(self, position: Values) -> Iterator[tuple[str, Values]]:
-        moves = self.function(self.named(position))
-        pairs = moves.items() if isinstance(moves, Mapping) else moves
-        for name, after in pairs:
-            with at(f"{self.name}: the plain rules' move {quoted(name)}"):
-                checked = fields.printable(name), self.position(_as_data("its result", after))
-            yield checked
-
-
 class UsersView(DeclaredView):
     def __init__(self, name: str, rules: DeclaredRules, draw: Draw) -> None:
         super().__init__(rules)
@@ -68,123 +40,101 @@ class UsersView(DeclaredView):
 
     def diagram(self, position: Values) -> str:
         with at(f"{self.name}: draw"):
-            return fields.typed(self.draw(self.rules.named(position)), str)
+            return fields.typed(self.draw(Position(self.rules.named(position))), str)
 
 
 def define(
     name: str,
     *,
     variables: Mapping[str, Iterable[Value]],
-    actions: Iterable[Move],
+    actions: Mapping[str, Function] | Iterable[Move],
     start: Assignment,
-    goal: Pattern | Iterable[Pattern],
-    forbidden: Iterable[Pattern] = (),
+    goal: Pattern | Iterable[Pattern] | Function,
+    forbidden: Iterable[Pattern | Function] = (),
     costs: Mapping[str, int] | None = None,
+    paths: Mapping[str, tuple[Value, Value]] | None = None,
     rules: PlainRules | None = None,
     draw: Draw | None = None,
+    about: str = "",
 ) -> Puzzle[Any]:
-    """Make a puzzle from variables and actions. A state is a dict from variables to values.
+    """Make a puzzle from variables and moves. A position `s` is a dict from variables to values.
+
+    A function is compiled now, by running it on every case of what it reads. It can ask
+    `s.has(variable, *values)`, which makes two cases where `s[variable]` makes one for each value.
 
     Args:
         name: what results call the puzzle.
         variables: each variable's values, which are strings or whole numbers.
-        actions: the Moves.
+        actions: for each move's name, a function of `s` that returns the changes as a dict, or None
+            where the move is illegal. Or a list of Moves.
         start: a value for each variable.
-        goal: for some variables, a value or a collection of values. Or a list of such patterns,
-            any one of which solves the puzzle.
-        forbidden: a list of patterns. No move may lead to a state that matches one.
+        goal: a function of `s`; or a pattern, which gives some variables a value or a collection of
+            values; or a list of patterns, any one of which solves the puzzle.
+        forbidden: a list of functions of `s` and patterns. No move may lead to where one holds.
         costs: by a move's name. A move that is left out costs 1.
+        paths: by a move's name, the places where it starts and ends. A move that starts where the
+            last one ended continues it, and the whole run counts once.
         rules: plain rules, written apart from `actions`, on which plans are then replayed. Given a
-            state, it yields each legal move's name with the next state.
-        draw: gives a state's picture, as text.
+            position, it yields each legal move's name with the next position.
+        draw: gives a position's picture, as text.
+        about: the rules in prose, which every output shows as the author's words.
     """
-    with at(name):
-        data = {
-            "kind": "task",
-            "variables": _as_data("variables", variables),
-            "actions": [
-                _action_data(move) for move in islice(_each("actions", actions), MAX_ACTIONS + 1)
-            ],
-            "start": _as_data("start", start),
-            "goal": _goal_data(goal),
-            "forbidden": [_as_data("forbidden", each) for each in _each("forbidden", forbidden)],
-        }
-        if costs is not None:
-            data["costs"] = _costs_data(costs)
+    with at(name), collecting_rarely():
         name = fields.printable(name)
-        plain = DeclaredRules(data) if rules is None else UsersRules(name, data, rules, draw)
-        notation = NamedMoves(plain, plain.costs, complete=rules is None)
-        view = DeclaredView(plain) if draw is None else UsersView(name, plain, draw)
-        puzzle = Puzzle(data, plain, DeclaredEncoding(plain), notation, view)
+        banned = list(as_data.each("forbidden", [forbidden] if callable(forbidden) else forbidden))
+        functions = Functions(
+            moves=_move_functions(actions) if isinstance(actions, Mapping) else {},
+            goal=goal if callable(goal) else None,
+            forbidden={f"forbidden {n}": f for n, f in enumerate(banned, 1) if callable(f)},
+            rules=rules,
+        )
+        listed = () if isinstance(actions, Mapping) else as_data.each("actions", actions)
+        keys: Keys = {
+            "kind": "task",
+            "variables": as_data.table_data("variables", variables),
+            "actions": list(map(as_data.action_data, islice(listed, MAX_ACTIONS + 1))),
+            "start": as_data.table_data("start", start),
+            "goal": {} if callable(goal) else as_data.goal_data(goal),
+            "forbidden": [as_data.table_data("forbidden", p) for p in banned if not callable(p)],
+        }
+        patterns = len(keys["forbidden"])
+        _compile(functions, keys)
+        never_legal = functions.moves.keys() - {action["name"] for action in keys["actions"]}
+        for key, what, table in (("costs", "costs", costs), ("paths", "pairs of places", paths)):
+            if table is not None:
+                given = as_data.by_name(key, what, table)
+                keys[key] = {move: given[move] for move in given if move not in never_legal}
+
+        if functions.listed():
+            plain: DeclaredRules = UsersRules(name, keys, functions, patterns)
+            plain.users_functions = [*functions.listed(), *filter(None, [draw])]
+        else:
+            plain = DeclaredRules(keys)
+        puzzle = of_rules(plain, more_names=functions.moves, has_all_names=rules is None)
+        if draw is not None:
+            puzzle.view = UsersView(name, plain, draw)
+        puzzle.about = fields.about(about)
     puzzle.name = name
+    if never_legal:
+        names = listing([quoted(move) for move in functions.moves if move in never_legal], 4)
+        puzzle.notes = (f"these moves are legal in no position: {names}",)
     return puzzle
 
 
-def _each(place: str, items: object) -> Iterable[Any]:
-    """The items, if they are a collection that is neither text nor a table."""
-    if not isinstance(items, Iterable) or isinstance(items, str | Mapping):
-        raise InputError(f"{place}: expected a list, not {quoted(items)}")
-    return items
+def _move_functions(actions: Mapping[Any, Function]) -> dict[str, Function]:
+    with at("actions"):
+        functions = {fields.printable(name): function for name, function in actions.items()}
+        if len(functions) < len(actions):
+            raise InputError("two names differ only in the spaces around them")
+    return {name: checked_function(move_label(name), f) for name, f in functions.items()}
 
 
-def _goal_data(goal: object) -> dict[str, Any] | list[dict[str, Any]]:
-    if isinstance(goal, str | Mapping) or not isinstance(goal, Iterable):
-        return _as_data("goal", goal)
-    numbered = enumerate(islice(goal, MAX_GOALS + 1), 1)
-    return [_as_data(f"goal: alternative {number}", pattern) for number, pattern in numbered]
-
-
-def _action_data(move: object) -> dict[str, Any]:
-    if not (isinstance(move, tuple) and len(move) == 3):
-        raise InputError(f"actions: expected Move(name, when, then), not {quoted(move)}")
-    name, when, then = move
-    return {"name": name, "when": _as_data(name, when), "then": _as_data(name, then)}
-
-
-def _copy_data(copy: Copy) -> dict[str, Any]:
-    """A Copy as a puzzle file would have it, where the keys of a table are text."""
-    if copy.table is None:
-        return {"copy": copy.variable}
-    if not isinstance(copy.table, Mapping):
-        raise InputError(f"expected a dict from old values to new ones, not {quoted(copy.table)}")
-    table = {}
-    for old, new in copy.table.items():
-        if str(old) in table:
-            raise InputError(f"table: {quoted(old)} is repeated")
-        table[str(old)] = _plain_value(new)
-    return {"copy": copy.variable, "table": table}
-
-
-def _costs_data(costs: object) -> dict[str, object]:
-    if not isinstance(costs, Mapping):
-        raise InputError(f"costs: expected a dict from moves' names to costs, not {quoted(costs)}")
-    return {name: _plain_value(cost) for name, cost in costs.items()}
-
-
-def _as_data(place: str, table: object) -> dict[str, Any]:
-    """A mapping as a puzzle file would have it: plain values, lists of them, and copies."""
-    if not isinstance(table, Mapping):
-        raise InputError(f"{place}: expected a dict from variables to values, not {quoted(table)}")
-    data: dict[str, Any] = {}
-    for name, given in table.items():
-        if isinstance(given, Copy):
-            with at(f"{place}: the copy into {quoted(name)}"):
-                data[name] = _copy_data(given)
-        else:
-            data[name] = _value_or_list(given)
-    return data
-
-
-def _value_or_list(values: object) -> object:
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        return _plain_value(values)
-    if isinstance(values, AbstractSet):  # whose order would depend on the hash seed
-        values = sorted(values, key=repr)
-    return [_plain_value(value) for value in islice(values, MAX_FACTS + 1)]
-
-
-def _plain_value(value: object) -> object:
-    """NumPy's whole numbers become Python's."""
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        return int(value)
-    return value
+def _compile(functions: Functions, keys: Keys) -> None:
+    """Add to the keys what the functions compile to."""
+    if not (functions.moves or functions.goal or functions.forbidden):
+        return
+    compiler = Compiler(DeclaredRules(keys | {"actions": []}))
+    keys["forbidden"] += compiler.forbidden(functions.forbidden)
+    if functions.goal is not None:
+        keys["goal"] = compiler.goal(functions.goal)
+    keys["actions"] += compiler.actions(functions.moves)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from saitan.models.families.declared.actions import Allowed, DeclaredAction, Values
 from saitan.models.families.declared.copies import DeclaredCopy, Value
 from saitan.models.families.declared.rules import DeclaredRules
+from saitan.models.families.paths import NOTHING, Step, in_steps
 from saitan.models.parts.encoding import Encoding
 from saitan.models.task import (
     Action,
@@ -26,24 +27,53 @@ class DeclaredEncoding(Encoding[Values]):
         """`numbers[v][value]` is the Task's number for a value of variable v."""
         self.has_conditional_effects = any(a.copies or a.conditional for a in rules.actions)
         self.has_alternative_goals = len(rules.goals) > 1
-        self._shared: dict[tuple[int, tuple[Value, ...]], Condition] = {}
+        self._shared: dict[tuple[int, frozenset[Value]], frozenset[int]] = {}
+
+    @property
+    def moves_in_steps(self) -> bool:
+        return bool(self.rules.paths)
 
     def compile(self) -> Task:
+        task = self._of_single_actions()
+        paths = self.rules.paths
+        if not paths:
+            return task
+        places = list({place: None for path in paths.values() for place in path})
+        number = {place: i for i, place in enumerate(places)}
+        steps = (
+            Step(action, *(number[place] for place in paths[action.name]))
+            for action in task.actions
+            if action.name in paths
+        )
+        whole = [action for action in task.actions if action.name not in paths]
+        return in_steps(task, steps, [f"at {place}" for place in places], whole)
+
+    def _of_single_actions(self) -> Task:
         rules = self.rules
         return Task(
             tuple(Variable(name, tuple(map(str, xs))) for name, xs in rules.domains.items()),
             bounded(self.action(action, rules.costs[action.name]) for action in rules.actions),
-            self.encode(rules.start),
+            self._values_in(rules.start),
             any_of(map(self.condition, rules.goals)),
             tuple(map(self.condition, rules.forbidden)),
         )
 
     def encode(self, position: Values) -> State:
+        state = self._values_in(position)
+        return (*state, NOTHING) if self.moves_in_steps else state
+
+    def _values_in(self, position: Values) -> State:
         return tuple(xs[x] for xs, x in zip(self.numbers, position, strict=True))
 
     def condition(self, pattern: Allowed) -> Condition:
-        numbers = self.numbers
-        return {v: frozenset(numbers[v][x] for x in xs) for v, xs in pattern.items()}
+        """Equal sets are one object, here as in the rules."""
+        condition = {}
+        for v, values in pattern.items():
+            key = id(self.numbers[v]), values
+            if key not in self._shared:
+                self._shared[key] = frozenset(map(self.numbers[v].__getitem__, values))
+            condition[v] = self._shared[key]
+        return condition
 
     def action(self, declared: DeclaredAction, cost: int) -> Action:
         numbers = self.numbers
@@ -64,11 +94,5 @@ class DeclaredEncoding(Encoding[Values]):
             if copy.source != v or old != new:
                 old_values[new].append(old)
         for new, olds in old_values.items():
-            when = self._has_one_of(copy.source, tuple(olds))
+            when = self.condition({copy.source: frozenset(olds)})
             yield ConditionalEffect(when, v, self.numbers[v][new])
-
-    def _has_one_of(self, v: int, values: tuple[Value, ...]) -> Condition:
-        """Many copies read each variable, and can share their conditions."""
-        if (v, values) not in self._shared:
-            self._shared[v, values] = self.condition({v: set(values)})
-        return self._shared[v, values]

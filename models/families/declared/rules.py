@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -18,6 +19,8 @@ from saitan.models.families.declared.actions import (
     position_after,
 )
 from saitan.models.families.declared.copies import DeclaredCopy, Value
+from saitan.models.families.declared.runs import JOINT, Path, runs
+from saitan.models.families.declared.values import ValueSets, read_domains
 from saitan.models.families.move_names import distinctly_named
 from saitan.models.formats import fields
 from saitan.models.goals import MAX_GOALS
@@ -37,13 +40,14 @@ class DeclaredRules(Rules[Values]):
 
     is_independent = False
 
-    def __init__(self, data: Mapping[str, Any]) -> None:
+    def __init__(self, data: dict[str, Any]) -> None:
         required = ("kind", "variables", "actions", "start", "goal")
-        fields.keys(data, required, ("forbidden", "costs"))
+        fields.keys(data, required, ("forbidden", "costs", "paths"))
         self.source = data
         with at("variables"):
-            self.domains = _domains(data["variables"])
+            self.domains = read_domains(data["variables"])
         self.index = {name: v for v, name in enumerate(self.domains)}
+        self._sets = ValueSets(self.domains)
         with at("start"):
             self.start = self.position(fields.typed(data["start"], dict))
         with at("goal"):
@@ -56,22 +60,35 @@ class DeclaredRules(Rules[Values]):
                 raise InputError(f"there are more than {MAX_ACTIONS:,}, the limit")
         self.actions = []
         self._copied_values = 0
-        for number, action in enumerate(data["actions"], 1):
-            with at(f"action {number}"):
+        try:
+            for action in data["actions"]:
                 self.actions.append(self._action(action))
+        except InputError as error:
+            raise InputError(f"action {len(self.actions) + 1}: {error}") from None
         self.costs = dict.fromkeys((action.name for action in self.actions), 1)
         with at("costs"):
             self.costs |= self._costs(data.get("costs", {}))
         prices = set(self.costs.values())
         self.has_costs = bool(prices - {1})
         self.has_free_moves = 0 in prices
+        with at("paths"):
+            self.paths = self._paths(data.get("paths", {}))
 
     def describe(self) -> str:
+        return self._description
+
+    @cached_property
+    def _description(self) -> str:
         """The actions are too many to show in a report, so a digest identifies them."""
         rules = (
             f"One move is one of {len(self.actions)} actions, and there are {len(self.forbidden)} "
             f"forbidden patterns. The puzzle's digest is {_digest(self.source)}."
         )
+        if self.paths:
+            return (
+                f"{rules} But an action that starts where the last one ended continues it, and "
+                "the whole run is one move."
+            )
         if not self.has_costs:
             return rules
         prices = set(self.costs.values())
@@ -90,19 +107,52 @@ class DeclaredRules(Rules[Values]):
                 patterns.append(self._pattern(alternative))
         return patterns
 
-    def _costs(self, table: object) -> dict[str, int]:
-        costs = {}
-        for written, cost in _items(table):
+    def _by_action(self, table: object) -> dict[str, Any]:
+        entries = {}
+        for written, entry in _items(table):
             name = fields.printable(written)
             if name not in self.costs:
                 raise unknown("action", name, self.costs)
-            if name in costs:
+            if name in entries:
                 raise InputError(f"{quoted(name)} is repeated")
+            entries[name] = entry
+        return entries
+
+    def _costs(self, table: object) -> dict[str, int]:
+        costs = self._by_action(table)
+        for name, cost in costs.items():
             with at(quoted(name)):
                 if not 0 <= fields.typed(cost, int) <= MAX_COST:
                     raise InputError(f"{WHAT_A_COST_IS}, not {cost}")
-            costs[name] = cost
         return costs
+
+    def _paths(self, table: object) -> dict[str, Path]:
+        paths = {}
+        for name, places in self._by_action(table).items():
+            is_a_pair = isinstance(places, list) and len(places) == 2
+            if not (is_a_pair and all(isinstance(place, Value) for place in places)):
+                raise InputError(
+                    f"{quoted(name)}: expected the places where it starts and ends, each a string "
+                    f"or a whole number, not {quoted(places)}"
+                )
+            paths[name] = Path(*places)
+        if not paths:
+            return paths
+        if self.has_costs:
+            raise InputError("a run counts as one move, so there cannot also be costs")
+        for action in self.actions:
+            if action.copies or action.conditional:
+                raise InputError(
+                    f"{quoted(action.name)} has a Copy or a conditional part; runs can have neither"
+                )
+            if JOINT in f" {action.name} " or re.search(r" #\d+$", action.name):
+                raise InputError(
+                    f"{quoted(action.name)} could be taken for a part of a run's name; rename it"
+                )
+        places = {place for path in paths.values() for place in path}
+        if len(set(map(str, places))) < len(places):
+            raise InputError("one place is written both as a number and as a string")
+        return paths
 
     def _action(self, value: object) -> DeclaredAction:
         table = fields.typed(value, dict)
@@ -149,18 +199,10 @@ class DeclaredRules(Rules[Values]):
 
     def _value(self, name: str, value: object) -> Value:
         self._variable(name)
-        if isinstance(value, dict) and "copy" in value:
-            raise InputError(f"{quoted(name)}: a copy may stand only in an action's own `then`")
-        if not isinstance(value, Value) or value not in self.domains[name]:
-            raise InputError(f"variable {quoted(name)} has no value {quoted(value)}")
-        return value
+        return self._sets.value(name, value)
 
     def _pattern(self, table: object) -> Allowed:
-        allowed = {}
-        for name, given in _items(table):
-            values = given if isinstance(given, list) else [given]
-            allowed[self._variable(name)] = {self._value(name, value) for value in values}
-        return allowed
+        return {self._variable(name): self._sets.read(name, given) for name, given in _items(table)}
 
     def position(self, values: Assignment) -> Values:
         """The position in which each variable, by name, has the value given."""
@@ -179,10 +221,10 @@ class DeclaredRules(Rules[Values]):
             action = self.actions[a]
             if matches(action.when, position):
                 after = position_after(action, position)
-                if not self._is_forbidden(after):
+                if not self.is_forbidden(after):
                     yield action.name, after
 
-    def _is_forbidden(self, position: Values) -> bool:
+    def is_forbidden(self, position: Values) -> bool:
         suspects = self._forbidden_index.candidates(position)
         return any(matches(self.forbidden[i], position) for i in suspects)
 
@@ -198,17 +240,20 @@ class DeclaredRules(Rules[Values]):
     def _forbidden_index(self) -> ConditionIndex:
         return ConditionIndex(self.forbidden)
 
-    def moves(self, position: Values) -> Iterator[tuple[str, Values]]:
+    def steps(self, position: Values) -> Iterator[tuple[str, str, Values]]:
+        """The outcomes, each with a distinct name before its given one."""
         # A numbered name that is another action's own would bring that one's cost.
-        reserved = self.costs if self.has_costs else ()
-        for unique, _, after in distinctly_named(self.outcomes(position), reserved):
-            yield unique, after
+        return distinctly_named(self.outcomes(position), self.costs if self.has_costs else ())
+
+    def moves(self, position: Values) -> Iterator[tuple[str, Values]]:
+        moves = runs(position, self.steps, self.paths) if self.paths else self.steps(position)
+        return ((name, after) for name, _, after in moves)
+
+    def given_name(self, step: str) -> str:
+        return step if step in self.costs else step.rpartition(" #")[0]
 
     def cost(self, move: str) -> int:
-        if move in self.costs:
-            return self.costs[move]
-        without_number = move.rpartition(" #")[0]
-        return self.costs.get(without_number, 1)
+        return self.costs.get(self.given_name(move), 1) if self.has_costs else 1
 
     def solved(self, position: Values) -> bool:
         return any(matches(self.goals[i], position) for i in self._goal_index.candidates(position))
@@ -224,19 +269,3 @@ def _digest(source: Mapping[str, Any]) -> str:
 
 def _items(table: object) -> Iterable[tuple[str, Any]]:
     return fields.typed(table, dict).items()
-
-
-def _domains(table: object) -> dict[str, dict[Value, int]]:
-    """For each variable, the number of each of its values."""
-    domains = {}
-    for name, values in _items(table):
-        fields.printable(name)
-        with at(name):
-            for value in fields.typed(values, list):
-                if not isinstance(value, Value):
-                    raise InputError(f"{quoted(value)} must be a string or a whole number")
-                fields.printable(str(value))
-            domains[name] = {value: x for x, value in enumerate(values)}
-            if not values or len(domains[name]) < len(values):
-                raise InputError("it needs one or more values, each named once")
-    return domains

@@ -26,7 +26,7 @@ def changed(position: object) -> InputError:
 
 
 def check_keys(table: Collection[Hashable]) -> None:
-    """Compare the hash of each key of a dict with the one under which it was stored."""
+    """Compare the hash of each key of a dict or a set with the one under which it was stored."""
     stale = set(table)  # a set made from a dict keeps the stored hashes
     stale.difference_update(iter(table))  # and an iterator has them computed afresh
     if stale:

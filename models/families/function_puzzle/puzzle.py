@@ -4,12 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from saitan.models.errors import at
-from saitan.models.families.function_puzzle.rules import (
-    Costs,
-    FunctionRules,
-    Moves,
-    checked_function,
-)
+from saitan.models.families.function_puzzle.answers import checked_function
+from saitan.models.families.function_puzzle.rules import Costs, FunctionRules, Moves
 from saitan.models.formats import fields
 from saitan.models.parts.named_moves import NamedMoves
 from saitan.models.parts.rules import P
@@ -34,20 +30,27 @@ def from_rules(
     solved: Callable[[P], bool],
     costs: Costs | None = None,
     draw: Callable[[P], str] | None = None,
+    estimate: Callable[[P], float] | None = None,
+    about: str = "",
 ) -> Puzzle[Any]:
     """Make a puzzle from functions alone. A position is any hashable value.
 
     Args:
         name: what results call the puzzle.
         start: the first position.
-        moves: given a position, yields each legal move's name with the position after it.
+        moves: given a position, yields each legal move's name, the position after it, and
+            perhaps its cost.
         solved: says whether a position is a goal.
-        costs: by a move's name: a dict, where a move that is left out costs 1, or a function.
+        costs: for moves that carry no cost, by name: a dict, where a move that is left out costs 1,
+            or a function.
         draw: gives a position's picture, as text.
+        estimate: a consistent heuristic for A*. The verdict then rests on it, and is not checked.
+        about: the rules in prose, which every output shows as the author's words.
     """
     with at(name):
-        rules = FunctionRules(fields.printable(name), start, moves, solved, costs)
+        rules = FunctionRules(fields.printable(name), start, moves, solved, costs, estimate)
         view = FunctionView(rules, str if draw is None else checked_function("draw", draw))
-    puzzle = Puzzle({}, rules, None, NamedMoves(rules, rules.costs), view)
+        puzzle = Puzzle({}, rules, None, NamedMoves(rules, rules.costs), view)
+        puzzle.about = fields.about(about)
     puzzle.name = rules.name
     return puzzle

@@ -11,6 +11,8 @@ from itertools import islice
 from numbers import Number
 from typing import Any
 
+from saitan.models.errors import quoted
+
 Pair = tuple[Any, Any]
 Pairs = Callable[[Any], Iterable[Pair]]
 
@@ -46,6 +48,17 @@ def is_swapped_by_search(start: Hashable, pairs: Pairs, solved: Callable[[Any], 
     # In a small puzzle the counts prove little, but reaching the goal does.
     is_solved = any(accepts(solved, position) for position in swapped)
     return is_solved and isinstance(start, str) and names.isdisjoint(swapped)
+
+
+def the_wrong_way_round(pairs: Sequence[tuple[object, object]]) -> str:
+    are_costs = all(isinstance(second, Number) for _, second in pairs)
+    seen = f"such as {quoted(pairs[0])}"
+    if are_costs:
+        return (
+            f"it yields (position, cost) or (position, name) pairs, {seen}; put the name first, "
+            "the position second, and any cost third"
+        )
+    return f"it yields (position, name) pairs, {seen}; put the name first and the position second"
 
 
 def accepts(solved: Callable[[Any], bool], position: Hashable) -> bool:

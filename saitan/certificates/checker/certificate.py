@@ -11,7 +11,7 @@ from .task import Task
 from .task_reader import read_task
 
 FORMAT = 3
-NEED_A_FAMILY = ("obstacle", "invariant")  # these kinds argue from a puzzle's rules, not its Task
+NEED_THE_RULES = ("obstacle", "invariant", "counts")  # these kinds do not argue from a Task
 
 
 class Certificate:
@@ -31,8 +31,8 @@ class Certificate:
     def read(cls, archive: Archive, manifest: dict[str, Any]) -> Self:
         if type(manifest["format"]) is not int or manifest["format"] != FORMAT:
             raise Refused(f"this reads format {FORMAT}; `saitan check` reads formats 1 and 2 too")
-        if manifest["evidence"]["kind"] in NEED_A_FAMILY:
-            raise Refused("its evidence is about a family of puzzles, so it needs `saitan check`")
+        if manifest["evidence"]["kind"] in NEED_THE_RULES:
+            raise Refused("its evidence is about a puzzle's own rules, so it needs `saitan check`")
         return cls(archive, manifest, read_task(archive.json("task.json"), archive.tick))
 
     @cached_property

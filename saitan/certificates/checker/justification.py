@@ -57,7 +57,7 @@ def justify(task: Task, traps: Sequence[Facts]) -> Justified:
 
 
 def _can_hold(condition: Condition, possible: Facts) -> bool:
-    return all(possible[v] & allowed for v, allowed in condition.items())
+    return not any(possible[v].isdisjoint(allowed) for v, allowed in condition.items())
 
 
 def _require_no_goal_in(trap: Facts, task: Task, possible: Facts) -> None:
@@ -97,20 +97,24 @@ def _relaxed_reachable(task: Task, actions: list[Action]) -> tuple[list[set[int]
     # reached an allowed value. A conditional effect also waits for its action to fire.
     conditions = [action.pre for action in actions]
     gives = [action.effects for action in actions]
-    unmet = [set(action.pre) for action in actions]
+    unmet = [_unmet_at_the_start(task, action.pre) for action in actions]
     dependents = defaultdict(list)
     for a, action in enumerate(actions):
         for when, v, x in action.conditional:
             dependents[a].append(len(conditions))
             conditions.append(when)
             gives.append({v: x})
-            unmet.append({*when, ITS_ACTION})
+            unmet.append({*_unmet_at_the_start(task, when), ITS_ACTION})
 
+    # Many rules share a test, which is a variable with its allowed values.
     waiting_for = defaultdict(list)
     for rule, condition in enumerate(conditions):
-        for v, allowed in condition.items():
-            for x in allowed:
-                waiting_for[v, x].append(rule)
+        for v in unmet[rule] - {ITS_ACTION}:
+            waiting_for[v, condition[v]].append(rule)
+    passed_by = defaultdict(list)
+    for v, allowed in waiting_for:
+        for x in allowed:
+            passed_by[v, x].append(allowed)
     reached = list(enumerate(task.start))
 
     def fire(rule: int) -> None:
@@ -120,19 +124,23 @@ def _relaxed_reachable(task: Task, actions: list[Action]) -> tuple[list[set[int]
             if not unmet[dependent]:
                 fire(dependent)
 
-    for a, action in enumerate(actions):
-        if not action.pre:
+    for a in range(len(actions)):
+        if not unmet[a]:
             fire(a)
     possible: list[set[int]] = [set() for _ in task.variables]
     for v, x in reached:  # it grows as it is read
         possible[v].add(x)
-        for rule in waiting_for.pop((v, x), ()):
-            if v in unmet[rule]:
+        for allowed in passed_by.pop((v, x), ()):
+            for rule in waiting_for.pop((v, allowed), ()):
                 unmet[rule].remove(v)
                 if not unmet[rule]:
                     fire(rule)
     enabled = [action for a, action in enumerate(actions) if not unmet[a]]
     return possible, enabled
+
+
+def _unmet_at_the_start(task: Task, condition: Condition) -> set[int]:
+    return {v for v, allowed in condition.items() if task.start[v] not in allowed}
 
 
 def _still_needed(task: Task, goals: list[Condition], possible: Facts) -> Kept:
@@ -150,40 +158,36 @@ def _restricted(
 ) -> Task:
     """The Task with only these actions and goals, and what is kept, numbered afresh."""
     new_variable = {v: number for number, v in enumerate(kept)}
-    new_value = {}
+    new_value = {v: {x: number for number, x in enumerate(values)} for v, values in kept.items()}
     variables = []
     for v, values in kept.items():
         name, value_names = task.variables[v]
         variables.append(Variable(name, tuple(value_names[x] for x in values)))
-        for number, x in enumerate(values):
-            new_value[v, x] = number
 
     @cache
-    def new_values(v: int, allowed: frozenset[int]) -> frozenset[int]:
-        return frozenset(new_value[v, x] for x in allowed & possible[v])
+    def new_values(v: int, allowed: frozenset[int]) -> frozenset[int] | None:
+        """None if every possible value is allowed. Such a test is left out."""
+        left = allowed & possible[v]
+        return None if left == possible[v] else frozenset(map(new_value[v].__getitem__, left))
 
     def new_condition(old: Condition) -> Condition:
-        """A variable whose every possible value is allowed needs no test, and is left out."""
-        new = {}
-        for v, allowed in old.items():
-            if not possible[v] <= allowed:
-                new[new_variable[v]] = new_values(v, allowed)
-        return new
+        tests = ((v, new_values(v, allowed)) for v, allowed in old.items())
+        return {new_variable[v]: values for v, values in tests if values is not None}
 
     new_actions = []
     for action in actions:
-        effects = {new_variable[v]: new_value[v, x] for v, x in action.effects.items() if v in kept}
+        effects = {new_variable[v]: new_value[v][x] for v, x in action.effects.items() if v in kept}
         conditional = []
         for when, v, x in action.conditional:
             if v in kept and _can_hold(when, possible):
-                effect = ConditionalEffect(new_condition(when), new_variable[v], new_value[v, x])
+                effect = ConditionalEffect(new_condition(when), new_variable[v], new_value[v][x])
                 conditional.append(effect)
         if effects or conditional:  # otherwise it changes nothing, and no plan needs it
             pre = new_condition(action.pre)
             new_actions.append(Action(action.name, pre, effects, action.cost, tuple(conditional)))
 
     forbidden = [new_condition(each) for each in task.forbidden if _can_hold(each, possible)]
-    start = tuple(new_value[v, task.start[v]] for v in kept)
+    start = tuple(new_value[v][task.start[v]] for v in kept)
     new_goals = _distinct(map(new_condition, goals))
     at_rest = new_condition(task.at_rest)
     return Task(tuple(variables), tuple(new_actions), start, new_goals, tuple(forbidden), at_rest)

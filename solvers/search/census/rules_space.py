@@ -50,8 +50,7 @@ class RulesSpace(Space):
         for begin in range(0, len(nodes), CHUNK):
             found: list[int] = []
             for origin in nodes[begin : begin + CHUNK].tolist():
-                for move, after in rules.moves(self.positions[origin]):
-                    cost = rules.cost(move) if rules.has_costs else 1
+                for _, after, cost in rules.priced_moves(self.positions[origin]):
                     found += origin, self.numbers.get(after, UNKNOWN), cost
             yield Moves(*np.array(found, np.int64).reshape(-1, 3).T)
 
@@ -76,9 +75,9 @@ class RulesSpace(Space):
             yield Route(plan[:stop], plan)
 
     def _move_between(self, origin: int, target: int) -> str:
-        moves = self.rules.moves(self.positions[origin])
-        joining = (move for move, after in moves if self.numbers.get(after) == target)
-        return min(joining, key=self.rules.cost)
+        moves = self.rules.priced_moves(self.positions[origin])
+        joining = {move: cost for move, after, cost in moves if self.numbers.get(after) == target}
+        return min(joining, key=joining.__getitem__)
 
     def check(self, *, found_goal: bool) -> None:
         self.rules.check_positions(self.numbers)
