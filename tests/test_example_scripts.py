@@ -38,6 +38,21 @@ def test_a_script_prints_its_answer(script, answer):
     assert printed_by(script).startswith(answer)
 
 
+@pytest.mark.parametrize(
+    ("script", "length"),
+    [
+        ("lunar_lockout.py", 12),
+        ("ricochet_robots.py", 13),
+        ("lift.py", 71),
+        ("magnetic_hanoi.py", 236),  # OEIS A183118
+        ("peg_runs.py", 9),  # OEIS A127500
+    ],
+)
+def test_a_puzzle_of_functions(script, length):
+    assert len((EXAMPLES / script).read_text().splitlines()) < 40
+    assert optimum(names_in(script)["puzzle"]) == length
+
+
 def test_nine_pancakes_are_proved_and_cross_checked():
     result = saitan.prove(names_in("pancakes.py")["pancakes"]([0, 2, 1, 3, 5, 7, 4, 8, 6]))
     assert (result.status, result.length, result.cross_checked) == ("optimal", 10, True)

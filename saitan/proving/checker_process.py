@@ -19,7 +19,7 @@ from saitan.certificates.checker.archive import Archive
 from saitan.certificates.checker.certificate import Certificate
 from saitan.certificates.checker.rejection import Refused, Rejected
 from saitan.models.errors import InputError, InternalError
-from saitan.proving.second_opinion import Opinion
+from saitan.proving.opinion import Opinion
 from saitan.solvers.bounded.cpsat import lrat
 from saitan.solvers.engine import ENGINES, Evidence, Job, completeness_threshold
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from saitan.certificates.kinds import KINDS
 from saitan.models.errors import InternalError
@@ -12,17 +11,9 @@ from saitan.processes.supervisor import Supervisor
 from saitan.proving.evidence import claim_in, smallest_evidence
 from saitan.proving.ledger import Ledger
 from saitan.proving.lineup import CHECKER, Lineup
+from saitan.proving.opinion import Opinion
 from saitan.proving.standings import Standing
 from saitan.solvers.engine import ENGINES, Evidence, Job
-
-
-class Opinion(NamedTuple):
-    """A message from the checker. If the checker rejects the evidence, that is an InternalError."""
-
-    doing: str = ""
-    is_accepted: bool = False
-    failure: str = ""
-    """Why the checker could not judge."""
 
 
 def count_again(ledger: Ledger) -> Iterator[Opinion]:

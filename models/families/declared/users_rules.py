@@ -54,7 +54,8 @@ class UsersRules(DeclaredRules):
         self.audited_positions = MOST_AUDITED
         if functions.rules is None:  # the Task was made from them, so a difference is unlikely
             affordable = AUDIT_WORK // max(1, len(self.actions), len(functions.moves))
-            self.audited_positions = max(AUDITED_POSITIONS, min(affordable, MOST_AUDITED))
+            most = AUDITED_POSITIONS if self.paths else MOST_AUDITED  # a run is many steps
+            self.audited_positions = max(AUDITED_POSITIONS, min(affordable, most))
         self.reader = ChangeReader(self.domains)
         self._given_patterns = self.forbidden[:patterns]
 
