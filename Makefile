@@ -8,8 +8,14 @@ COMPILE := -$(BIN)/python -m compileall -qq -j 0 -x /tests/
 
 .PHONY: prove test lint lean lean-is-installed benchmark tsshogi
 
+# Engines that are named share no hint, and `tuned` has no pattern database.
+PROVE := $(BIN)/saitan prove --engine cpsat --formulation tuned --engine bfs
+
 prove: .venv/.installed
-	$(BIN)/saitan prove shogi-swap
+	$(PROVE) hanoi:3
+	$(PROVE) hanoi:4
+	$(PROVE) hanoi:5
+	$(PROVE) shogi-swap
 
 test: .venv/.dev
 	$(COMPILE) saitan models solvers

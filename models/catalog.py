@@ -197,6 +197,7 @@ def _with_metric(puzzle: Puzzle[Any], metric: str) -> Puzzle[Any]:
             f"this puzzle has only one way to count moves; --metric is for {', '.join(kinds)}"
         )
     changed = from_keys({**puzzle.source, "title": puzzle.title, "metric": metric})
+    changed.about = puzzle.about
     changed.notes = puzzle.notes
     changed.assumed = puzzle.assumed
     return _named(changed, puzzle.name)

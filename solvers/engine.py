@@ -8,7 +8,7 @@ its plan's cost. To give up, it simply returns.
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from math import prod
+from math import inf, prod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -106,6 +106,10 @@ class Job:
     """A folder in which the puzzles of a batch share their large pattern databases."""
     expected: int | None = None
     """The optimum that another engine found: a hint of which horizon to try, never a bound."""
+    only_horizon: int | None = None
+    """If this is set, a bounded engine decides that one horizon."""
+    deadline: float = inf
+    """By `time.monotonic`. A bounded engine then stops, and reports its effort on what is open."""
     justify: "Justify | None" = None
     """Checks the smaller Task that the engine builds for a horizon. If None, it builds none."""
 

@@ -17,6 +17,8 @@ class Settings:
     time_limit: float | None = None
     memory_limit: float | None = None
     cross_check_time: float | None = None
+    only_horizon: int | None = None
+    """For a comparison on one horizon."""
 
     # The solver's options. Search engines have no use for them.
 

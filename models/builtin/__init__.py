@@ -5,12 +5,14 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from saitan.models.errors import InputError, quoted
 from saitan.models.families import FAMILIES, READING, Sized, resolve
 
+T = TypeVar("T")
 FOLDER = Path(__file__).parent
+RANGE = r"\s*([0-9]+)\s*\.\.\s*([0-9]+)\s*"
 JAPANESE = {"klotski": "箱入り娘"}
 
 
@@ -64,7 +66,24 @@ def find(text: str) -> Builtin | None:
     return None
 
 
+def in_range(given: T) -> list[T | str]:
+    """For `name:A..B`, that built-in in each size from A to B. Anything else stays as it is."""
+    if not isinstance(given, str):
+        return [given]
+    found = re.fullmatch(f"([^:]+):{RANGE}", unicodedata.normalize("NFKC", given))
+    smallest = found and find(f"{found[1]}:{found[2]}")
+    if not (found and smallest):
+        return [given]
+    find(f"{found[1]}:{found[3]}")  # it refuses a size that is too large
+    sizes = range(int(found[2]), int(found[3]) + 1)
+    if not sizes:
+        raise InputError(f"{quoted(given)}: put the smaller size first")
+    return [f"{smallest.name.partition(':')[0]}:{size}" for size in sizes]
+
+
 def _size(text: str, size: str, name: str, sized: Sized) -> int:
+    if re.fullmatch(RANGE, size):
+        raise InputError(f"{quoted(text)}: only `compare` and `batch` take a range of sizes")
     if not re.fullmatch(r"[0-9]+", size):
         raise InputError(f"{quoted(text)}: give the number of {sized.unit}, as in {name}:5")
     if len(size) > 9 or int(size) > sized.largest:  # int() refuses a very long number

@@ -33,6 +33,8 @@ class NamedMoves(Notation[P]):
         self.rules = rules
         self.given_names = set(names)
         self.complete = complete
+        self.misspelt: set[str] = set()
+        """What was read as another move, since no move of that very name was known."""
 
     @cached_property
     def names(self) -> set[str]:
@@ -89,6 +91,13 @@ class NamedMoves(Notation[P]):
         return self.one_of([name for name, _ in self.rules.moves(position)], written)
 
     def one_of(self, legal: Sequence[str], written: str) -> str:
+        if found := self.misspelt.intersection(legal):
+            self.misspelt -= found
+            self.names |= found
+            raise InputError(
+                f"{quoted(min(found))} is a move here, and earlier it was read as another name in "
+                "a different case or spacing; write the names exactly"
+            )
         if written in legal:
             return written
         if written in self.names:
@@ -96,6 +105,7 @@ class NamedMoves(Notation[P]):
         for fold in (as_read_back, folded):
             meant = [name for name in legal if fold(name) == fold(written)]
             if len(meant) == 1:
+                self.misspelt.add(written)
                 return meant[0]
             if meant:
                 raise InputError(f"{quoted(written)} is ambiguous: write {' or '.join(meant)}")

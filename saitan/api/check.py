@@ -62,6 +62,15 @@ class Check:
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
 
+    def _repr_html_(self) -> str:
+        from saitan.output import notebook
+
+        heading = "Undecided" if self.stopped else "Accepted" if self.accepted else "Rejected"
+        ends = [("start", self.start or ""), ("goal", self.goal or "")]
+        return notebook.card(
+            self, heading, notebook.diagrams(ends), drawn=("start", "goal", "about")
+        )
+
 
 def check(
     path: str | Path,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
 from importlib.metadata import version
+from itertools import chain
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -13,8 +14,14 @@ from typing import TYPE_CHECKING, Any
 from saitan.api.comparison import COMPARISON_ENDINGS, Comparison
 from saitan.experiments import journal
 from saitan.experiments.grid import Grid
-from saitan.experiments.methods import MethodsLike, chosen_methods, notes_on_seeds
+from saitan.experiments.methods import (
+    MethodsLike,
+    chosen_methods,
+    notes_on_a_horizon,
+    notes_on_seeds,
+)
 from saitan.jobs.executors import check_destination, workers_at
+from saitan.models import builtin
 from saitan.models.errors import ClusterError, InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import files, plots
@@ -41,6 +48,7 @@ def compare(
     formulations: "Iterable[str | type[Formulation]] | None" = None,
     engines: Iterable[str] | None = None,
     seeds: int = 1,
+    horizon: int | None = None,
     schedule: ScheduleLike | None = None,
     params: Mapping[str, object] | None = None,
     sat_solver: CommandLike | None = None,
@@ -55,12 +63,13 @@ def compare(
     """Run each method alone on each puzzle, and check every answer against a search.
 
     Args:
-        puzzles: one puzzle or several, each as for `prove`.
+        puzzles: one puzzle or several, each as for `prove`. `hanoi:3..9` is a range of sizes.
         methods: a dict from labels to dicts with the keys `engine`, `formulation`, `rules`,
             `schedule`, `params` and `sat_solver`; or the name of a TOML file that has them.
         formulations, engines: more methods, by name. With no method at all, every built-in
             formulation runs.
         seeds: how many runs each method with CP-SAT gets, with the seeds 0, 1 and so on.
+        horizon: race the methods on this one horizon, and not on a whole proof.
         schedule, params, sat_solver: as for `prove`, for each method that does not set its own.
         time_limit, memory_limit: in seconds and MB, for each run.
         output: files to write. Runs are saved beside the first as they arrive, and are not made
@@ -79,8 +88,12 @@ def compare(
     outputs = [_checked_output(path) for path in one_or_many(output)]
     shared = {"schedule": schedule, "params": params or None, "sat_solver": sat_solver}
     chosen, notes, inputs = chosen_methods(methods, formulations, engines, shared)
+    if horizon is not None:
+        notes += notes_on_a_horizon(chosen, horizon)
     chosen = {
-        label: replace(settings, time_limit=time_limit, memory_limit=memory_limit)
+        label: replace(
+            settings, time_limit=time_limit, memory_limit=memory_limit, only_horizon=horizon
+        )
         for label, settings in chosen.items()
     }
     loaded = _read(puzzles, time_limit, memory_limit, progress, notes)
@@ -147,7 +160,8 @@ def _read(
     if puzzles is None:
         raise InputError("expected a puzzle or a list of puzzles, not None")
     named: dict[str, Puzzle[Any] | Stop] = {}
-    for given in [puzzles] if isinstance(puzzles, Source | Mapping) else one_or_many(puzzles):
+    listed = [puzzles] if isinstance(puzzles, Source | Mapping) else one_or_many(puzzles)
+    for given in chain.from_iterable(map(builtin.in_range, listed)):
         try:
             puzzle = preparing.read(Supervisor(Limits(time_limit, memory_limit), progress), given)
         except LimitReachedError as error:

@@ -7,7 +7,7 @@ from typing import Any
 
 from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
-from saitan.output import files, plots, puzzle_file
+from saitan.output import files, notebook, plots, puzzle_file
 from saitan.output.data import as_json, csv_text, json_text
 from saitan.output.words import count
 
@@ -88,6 +88,15 @@ class Exploration:
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
+
+    def _repr_html_(self) -> str:
+        axis = "from the goal" if self._hardest_asked else "moves from the start"
+        shown = [("farthest", diagram) for diagram in self.farthest]
+        if self.hardest:
+            shown = [("hardest", diagram) for diagram in self.hardest.positions]
+        pictures = notebook.bars(self._chart(), axis) + notebook.diagrams(shown)
+        drawn = ("puzzle", "histogram", "to_goal", "farthest", "hardest")
+        return notebook.card(self, self.puzzle, pictures, drawn)
 
     def save(self, path: str | Path) -> None:
         """Write the chart as `.png`, `.svg` or `.csv`, a hardest start as `.toml`, or `.json`."""

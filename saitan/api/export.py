@@ -15,8 +15,9 @@ from saitan.output.words import WITHOUT_COSTS
 from saitan.processes.limits import Limits
 from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit, preparing
+from saitan.proving.arguments import model_spec
 from saitan.proving.preparing import PuzzleLike
-from saitan.solvers.bounded.formulations import DEFAULT, ModelSpec, resolve
+from saitan.solvers.bounded.formulations import DEFAULT, ModelSpec
 from saitan.solvers.bounded.size_limit import expect_buildable
 from saitan.solvers.bounded.user_errors import users_error
 
@@ -48,9 +49,9 @@ def export(
     files.distinct([path], puzzle.files)
     if clauses_of is not None and ending != ".cnf":
         raise InputError(f"{path}: --clauses-of writes DIMACS, so the ending must be .cnf")
-    spec = resolve(DEFAULT if formulation is None else formulation)
+    spec = model_spec(DEFAULT if formulation is None else formulation)
     if clauses_of is not None:
-        spec = resolve(clauses_of)
+        spec = model_spec(clauses_of)
     notes = list(_unused(ending, horizon, formulation, clauses_of))
     if ending == ".toml":
         with at(path):

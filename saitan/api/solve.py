@@ -12,6 +12,7 @@ from ortools.sat.python.cp_model import CpModel
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Condition
+from saitan.output import notebook, sheet, words
 from saitan.output.data import as_json
 from saitan.processes.limits import Limits, Progress, silent
 from saitan.processes.stops import Cause, Interrupted, LimitReachedError, Stop
@@ -58,6 +59,13 @@ class HorizonResult(Horizon):
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
+
+    def _repr_html_(self) -> str:
+        pictures = ""
+        if self._puzzle is not None and self.moves is not None:
+            pictures = sheet.of_moves(self._puzzle, self.moves, self.puzzle)
+        heading = words.qualified(f"Horizon {self.horizon} is {self.status}.", self.rests_on)
+        return notebook.card(self, heading, pictures)
 
 
 def solve(

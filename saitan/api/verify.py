@@ -14,6 +14,7 @@ from saitan.models.errors import InputError, InternalError, at
 from saitan.models.formats.text import MAX_TASK_FILE, is_file, read_text, tidy
 from saitan.models.puzzle import Puzzle
 from saitan.models.replay.judge import Judgement, judge_list, judge_text
+from saitan.output import notebook
 from saitan.output.data import as_json
 from saitan.processes.limits import Limits, Progress, silent
 from saitan.processes.stops import Interrupted, LimitReachedError
@@ -57,6 +58,11 @@ class Verification:
 
     def to_json(self) -> dict[str, Any]:
         return as_json(self)
+
+    def _repr_html_(self) -> str:
+        heading = "Undecided" if self.stopped else "A solution" if self.solves else "Not a solution"
+        picture = notebook.diagrams([("after the last legal move", self.position)])
+        return notebook.card(self, heading, picture, drawn=("position",))
 
 
 def verify(

@@ -90,7 +90,7 @@ def _moves(rules: FunctionRules[Any], position: Hashable) -> Iterator[tuple[str,
         given = rules.users_moves(position)
         for move in list(given.items() if isinstance(given, Mapping) else given):
             name, after = str(move[0]).strip(" \u3000"), move[1]
-            (price,) = move[2:] or (rules.cost(name),)
+            (price,) = move[2:] or (rules.cost(move[0]),)
             if not (type(price) is int or isinstance(price, Integral)) or price < 0:
                 raise ValueError(f"{price!r} is no cost")
             hash(after)

@@ -10,6 +10,7 @@ PUZZLE = (
     "a built-in name (see `saitan list`), a .toml, .sas or .pddl file, "
     "a board of Rush Hour or tiles, or a file of levels"
 )
+RANGE = "hanoi:3..9 stands for each size from 3 to 9"
 FORMULATION = "a name or FILE.py:Class, with any +RULE or +FILE.py:Rule after it"
 EPILOG = """\
 examples:
@@ -108,7 +109,8 @@ def parser() -> ArgumentParser:
     _limits(explore)
 
     compare = _command(commands, "commands.compare", "race formulations and engines")
-    compare.add_argument("puzzles", nargs="+", metavar="PUZZLE", help=PUZZLE)
+    compare.add_argument("puzzles", nargs="+", metavar="PUZZLE", help=f"{PUZZLE}; {RANGE}")
+    compare.add_argument("--horizon", type=int, metavar="T", help="race on this one horizon")
     _reading(compare)
     _methods(compare)
     about = f"{FORMULATION}; repeat for more (default: every built-in one)"
@@ -154,7 +156,7 @@ def _solve_flags(solve: ArgumentParser) -> None:
 
 
 def _batch_flags(batch: ArgumentParser) -> None:
-    about = "names and files; a collection stands for all its levels"
+    about = f"names and files; a collection stands for all its levels, and {RANGE}"
     batch.add_argument("puzzles", nargs="+", metavar="PUZZLE_OR_COLLECTION", help=about)
     about = "the goal of each position, or of each line of tiles"
     batch.add_argument("--goal", metavar="POSITION", help=about)

@@ -16,7 +16,7 @@ from saitan.cli.calling import (
     source_with_notes,
 )
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
-from saitan.models import catalog
+from saitan.models import builtin, catalog
 from saitan.models.errors import ClusterError, InputError
 from saitan.output import files
 from saitan.processes.stops import Cause
@@ -51,10 +51,12 @@ def compare(args: Namespace) -> int:
 
     files.distinct(args.output, (*args.puzzles, args.domain))
     read = partial(catalog.load, domain=args.domain, **given(args, *READING))
-    puzzles = [Source(name, partial(read, name)) for name in args.puzzles]
+    names = [name for typed in args.puzzles for name in builtin.in_range(typed)]
+    puzzles = [Source(name, partial(read, name)) for name in names]
     options = given(
         args, "methods", "seeds", "schedule", "sat_solver", "scheduler", "output", "resume", *LIMITS
     )
+    options |= given(args, "horizon")
     options |= {"formulations": args.formulation, "engines": args.engine, "params": params(args)}
     try:
         found, interrupted = reported(args, saitan.compare, reports.comparison, puzzles, **options)

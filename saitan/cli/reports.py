@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from saitan.certificates.kinds import KINDS
-from saitan.cli.terminal import labelled, side_by_side, table
+from saitan.cli.terminal import LABEL_WIDTH, labelled, side_by_side, table
 from saitan.models.puzzle import Puzzle, in_the_authors_words
 from saitan.output import words
 from saitan.output.words import count
@@ -60,6 +60,8 @@ def proof(result: Result) -> Iterator[str]:
         yield labelled("Frozen", words.frozen_line(result.frozen))
     for name, line in words.engine_lines(result):
         yield labelled(name, line)
+        indent = " " * (LABEL_WIDTH + 3)
+        yield from (indent + rung for rung in table(words.ladder(result.engines[name]), right=[2]))
     if result.certificate:
         yield labelled("Written", f"the certificate {result.certificate}")
     yield ""

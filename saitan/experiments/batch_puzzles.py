@@ -6,7 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, TypeVar
 
-from saitan.models import catalog
+from saitan.models import builtin, catalog
 from saitan.models.errors import InputError, quoted
 from saitan.models.puzzle import Puzzle
 from saitan.output import files
@@ -19,6 +19,7 @@ from saitan.proving.result import Result
 from saitan.solvers.settings import Settings
 
 T = TypeVar("T")
+Named = Mapping[str, Any] | str | PathLike[str]
 ONE_INPUT = (Puzzle, Mapping, str, PathLike)
 
 
@@ -60,14 +61,23 @@ class Inputs:
             if isinstance(given, Puzzle):
                 yield given
             elif isinstance(given, Mapping | str | PathLike):
-                yield from self._named_by(given)
+                yield from self._in_range(given)
             else:
                 error = f"expected a puzzle, its name, or a dict of its keys, not {quoted(given)}"
                 yield Result(quoted(given), error=error)
 
-    def _named_by(
-        self, given: Mapping[str, Any] | str | PathLike[str]
-    ) -> Iterator[Puzzle[Any] | Result]:
+    def _in_range(self, given: Named) -> Iterator[Puzzle[Any] | Result]:
+        try:
+            names = builtin.in_range(given)
+        except InputError as error:
+            yield Result(str(given), error=str(error))
+            return
+        if self.total is not None:
+            self.total += len(names) - 1
+        for name in names:
+            yield from self._named_by(name)
+
+    def _named_by(self, given: Named) -> Iterator[Puzzle[Any] | Result]:
         named = given if isinstance(given, Mapping) else fspath(given)
         load = partial(catalog.load_all, named, **self.reading)
         # A collection is opened once for all its levels, so no one puzzle's limits apply to that.

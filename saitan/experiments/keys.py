@@ -37,6 +37,7 @@ def settings_key(settings: Settings) -> Key | None:
     described = [
         RELEASE,
         settings.engines,
+        settings.only_horizon,
         [None if limit is None else float(limit) for limit in limits],
         settings.steers_the_solver,
         settings.as_written.get("formulation"),

@@ -230,6 +230,17 @@ def _unused(
             yield f"the {key} is not used, since {why}"
 
 
+def notes_on_a_horizon(methods: Mapping[str, Settings], horizon: int) -> Iterator[str]:
+    """Refuse a race on one horizon that cannot be run, and note the schedules that it ignores."""
+    if type(horizon) is not int or not 0 <= horizon <= MAX_HORIZON:
+        raise InputError(f"the horizon must be from 0 to {MAX_HORIZON:,}, not {quoted(horizon)}")
+    for label, method in methods.items():
+        if not ENGINES[method.engines[0]].bounded:
+            raise InputError(f"{label} has no horizons, so it cannot race on one")
+        if "schedule" in method.as_written:
+            yield f"the schedule of {label} is not used, since there is only one horizon"
+
+
 def notes_on_seeds(methods: Mapping[str, Settings], seeds: int) -> Iterator[str]:
     """Notes on methods that ignore the seeds, or that may use more than one core."""
     for label, method in methods.items():

@@ -1,6 +1,7 @@
 """One method alone on one puzzle, on one core: a run of a comparison."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from saitan.experiments.compiling import compile_first
@@ -11,8 +12,9 @@ from saitan.processes.supervisor import Supervisor
 from saitan.proving.lineup import refusal
 from saitan.proving.proof_jobs import for_sending
 from saitan.proving.race import Race, unproved
-from saitan.proving.result import EngineResult, Result, Run
+from saitan.proving.result import EngineResult, Result, Run, RunStatus
 from saitan.solvers.bounded.formulations import DEFAULT
+from saitan.solvers.bounded.loop import STOPPING
 from saitan.solvers.bounded.pruning import RULES
 from saitan.solvers.bounded.sat import ALL_CLAUSES
 from saitan.solvers.bounded.schedules import schedule_text
@@ -28,6 +30,8 @@ def measure(puzzle: Puzzle[Any], settings: Settings, progress: Progress = silent
         return for_sending(unproved(puzzle, settings, Stop(Cause.UNSUITED, why_not)))
     compile_first(settings.engines, progress)
     limits = Limits(settings.time_limit, settings.memory_limit, cores=1)
+    if ENGINES[engine].bounded:  # so that it can report its effort on the last horizon
+        limits.engines_grace = STOPPING + 0.5
     return for_sending(Race(puzzle, settings, Supervisor(limits, progress)).run())
 
 
@@ -38,12 +42,18 @@ def run_in_words(puzzle: str, method: str, seed: int) -> str:
 def as_run(result: Result, label: str, settings: Settings) -> Run:
     (engine,) = settings.engines
     own = result.engines.get(engine, EngineResult())
+    status: RunStatus = result.status
+    if settings.only_horizon is not None and result.engines:
+        answers: dict[str, RunStatus] = {"feasible": "feasible", "infeasible": "infeasible"}
+        status = answers.get(own.horizons[-1].status, "unknown") if own.horizons else "unknown"
+        if status != "unknown":
+            own = replace(own, stopped="", _cause=None)
     return Run(
         puzzle=result.puzzle,
         method=label,
         engine=engine,
         seed=settings.seed,
-        status=result.status,
+        status=status,
         length=result.length,
         cost=result.cost,
         lower_bound=result.lower_bound,
@@ -54,9 +64,10 @@ def as_run(result: Result, label: str, settings: Settings) -> Run:
         horizons=own.horizons,
         notes=_notes(result, own),
         assumed=result.assumed,
+        horizon=settings.only_horizon,
         _cause=own._cause,
         **(_options(settings) if Takes.OPTIONS in ENGINES[engine].takes else {"formulation": None}),
-        **(_effort(own.horizons) if own.is_decided else {}),
+        **_effort(own.horizons),
     )
 
 
@@ -86,7 +97,7 @@ def _notes(result: Result, own: EngineResult) -> tuple[str, ...]:
 
 
 def _effort(horizons: Sequence[Horizon]) -> dict[str, Any]:
-    """CP-SAT's totals over the horizons. Only for a proof: a stopped horizon reports nothing."""
+    """CP-SAT's totals over the horizons, with any that was stopped."""
     times = [h.deterministic_seconds for h in horizons if h.deterministic_seconds is not None]
     if not times:
         return {}

@@ -62,7 +62,8 @@ class SearchCheck:
         for name, found in self.searched:
             if ENGINES[name].method == ENGINES[run.engine].method:
                 continue
-            reached_the_bound = not run.is_decided and found.lower_bound >= run.lower_bound
+            is_a_bound = run.status == "infeasible" or not run.is_decided
+            reached_the_bound = is_a_bound and found.lower_bound >= run.lower_bound
             if found.is_decided or reached_the_bound:
                 return name
         return None
@@ -84,6 +85,7 @@ class SearchCheck:
             self._enter(f"the check by {name}", found)
 
     def _enter(self, who: str, found: Run | EngineResult) -> None:
-        claim = EngineResult(found.status, found.lower_bound, found.length, cost=found.cost)
+        status = "unknown" if found.status == "infeasible" else found.status
+        claim = EngineResult(status, found.lower_bound, found.length, cost=found.cost)
         self.claims.setdefault(claim, who)
         cross_check({first: claim for claim, first in self.claims.items()})

@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from saitan.proving.result import Run, Status
+from saitan.proving.result import Run, RunStatus
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Medians:
 
     puzzle: str
     method: str
-    status: Status
+    status: RunStatus
     cost: int | None
     lower_bound: int
     """`status`, `cost` and `lower_bound` are those of the run that got furthest."""
@@ -34,6 +34,8 @@ class Medians:
     constraints: int | None
     """`variables` and `constraints` are the model's size at that run's highest refuted horizon."""
     assumed: tuple[str, ...]
+    horizon: int | None = None
+    """As in a Run. The sizes are then that horizon's."""
 
 
 def medians(runs: Sequence[Run], seeds: int) -> tuple[Medians, ...]:
@@ -48,8 +50,8 @@ def _row(runs: Sequence[Run], seeds: int) -> Medians:
     is_seeded = best.formulation is not None and best.sat_solver is None
     count = max(len(runs), seeds if is_seeded else 1)
     proofs = [run for run in runs if run.is_decided]
-    refuted = [h for h in best.horizons if h.status == "infeasible" and h.variables]
-    highest = max(refuted, key=lambda tried: tried.horizon, default=None)
+    sized = (h for h in best.horizons if h.status == "infeasible" or h.horizon == best.horizon)
+    highest = max((h for h in sized if h.variables), key=lambda tried: tried.horizon, default=None)
     return Medians(
         puzzle=best.puzzle,
         method=best.method,
@@ -67,6 +69,7 @@ def _row(runs: Sequence[Run], seeds: int) -> Medians:
         variables=highest.variables if highest else None,
         constraints=highest.constraints if highest else None,
         assumed=best.assumed,
+        horizon=best.horizon,
     )
 
 

@@ -82,7 +82,10 @@ def _button(name: str, label: str, icon: str) -> str:
 
 def _proof_terms(result: Result) -> str:
     """The items of the list that says what each engine found, and under which rules."""
-    facts = words.engine_lines(result)
+    facts = []
+    for name, line in words.engine_lines(result):
+        rungs = [" ".join(rung) for rung in words.ladder(result.engines[name])]
+        facts.append((name, "; ".join([line, *rungs])))
     if result.frozen:
         facts.append(("Frozen", words.frozen_line(result.frozen)))
     facts.append(("Rules", result.rules))

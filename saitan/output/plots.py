@@ -3,6 +3,7 @@
 import base64
 import importlib.util
 import io
+import re
 import textwrap
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -13,6 +14,7 @@ from typing import Any, BinaryIO
 
 from saitan.models.errors import InputError
 from saitan.output import files
+from saitan.output.medians import medians
 from saitan.output.summary import UNCHECKED, method_in_words
 from saitan.proving.result import Run
 
@@ -110,12 +112,13 @@ def comparison_html(runs: Sequence[Run], time_limit: float) -> str:
 
 
 def comparison(all_runs: Sequence[Run], time_limit: float, ending: str) -> bytes:
-    """A cactus plot of all the runs, and for each puzzle a panel of seconds by horizon."""
+    """A cactus plot, the growth of each puzzle that comes in sizes, and seconds by horizon."""
     by_method: dict[str, list[Run]] = {}
     for run in all_runs:
         by_method.setdefault(run.method, []).append(run)
     puzzles = list(dict.fromkeys(run.puzzle for run in all_runs if run.horizons))
-    plots = 1 + len(puzzles)
+    families = _in_sizes(all_runs)
+    plots = 1 + 2 * len(families) + len(puzzles)
     across = 2 if plots == 4 else min(plots, 3)
     down = ceil(plots / across)
     width = max(4.4 * across, 7)
@@ -124,6 +127,8 @@ def comparison(all_runs: Sequence[Run], time_limit: float, ending: str) -> bytes
     file = io.BytesIO()
     with _figure(file, ending, width, 3.4 * down + INCHES_PER_LINE * lines) as figure:
         cactus, *others = [figure.add_subplot(down, across, i + 1) for i in range(plots)]
+        for name, sizes in families.items():
+            _growth(others.pop(0), others.pop(0), name, sizes, by_method)
         panels = dict(zip(puzzles, others, strict=True))
         for i, runs in enumerate(by_method.values()):
             style = _style(i)
@@ -140,6 +145,35 @@ def comparison(all_runs: Sequence[Run], time_limit: float, ending: str) -> bytes
         key = HORIZONS_KEY if panels else ""
         figure.legend(loc="outside lower center", frameon=False, fontsize="small", title=key)
     return file.getvalue()
+
+
+def _in_sizes(runs: Sequence[Run]) -> dict[str, dict[str, int]]:
+    """For each puzzle that was run in several sizes, the size of each of its names."""
+    families: dict[str, dict[str, int]] = {}
+    for run in runs:
+        if found := re.fullmatch(r"(.+):(\d+)", run.puzzle):
+            families.setdefault(found[1], {})[run.puzzle] = int(found[2])
+    return {name: sizes for name, sizes in families.items() if len(sizes) > 1}
+
+
+def _growth(
+    seconds: Any,
+    optima: Any,
+    name: str,
+    sizes: Mapping[str, int],
+    by_method: Mapping[str, Sequence[Run]],
+) -> None:
+    """Against n: each method's median seconds, as in the table, and the optima that were proved."""
+    proved: dict[int, Any] = {}
+    for i, runs in enumerate(by_method.values()):
+        rows = medians([run for run in runs if run.puzzle in sizes], seeds=1)
+        points = sorted((sizes[row.puzzle], max(row.seconds, FLOOR)) for row in rows if row.seconds)
+        seconds.plot([n for n, _ in points], [time for _, time in points], **_style(i))
+        proved |= {sizes[row.puzzle]: row.cost for row in rows if row.status == "optimal"}
+    optima.plot(sorted(proved), [proved[n] for n in sorted(proved)], "ko-", markersize=4)
+    _tidy(seconds, f"{name}: time against n", "n", "seconds")
+    _log_seconds(seconds)
+    _tidy(optima, f"{name}: optimum against n", "n", "moves")
 
 
 def _legend(runs: Sequence[Run], inches: float) -> str:

@@ -1,10 +1,13 @@
 """A sheet of a plan's positions, for print."""
 
+from collections.abc import Sequence
 from math import ceil
+from typing import Any
 
 from rich.cells import cell_len
 
 from saitan.models.drawing import svg
+from saitan.models.puzzle import Puzzle
 from saitan.output import words
 from saitan.proving.result import Result
 
@@ -16,19 +19,22 @@ CELLS_PER_EM = 1.6  # how many narrow characters fit in a width of one font size
 
 
 def sheet(result: Result) -> str:
+    heading = f"{result.puzzle}. {words.verdict(result)}"
+    return of_moves(result._subject, result.moves or (), heading)
+
+
+def of_moves(puzzle: Puzzle[Any], moves: Sequence[str], heading: str) -> str:
     """The start and the position after each move, or evenly spaced ones if the plan is long."""
-    puzzle = result._subject
-    length = len(result.moves or ())
+    length = len(moves)
     stride = ceil(length / MAX_PANELS)
     start = puzzle.view.scene(puzzle.plain.start)
     panels = [("start", svg.panel(start))]
     before = puzzle.plain.start
-    for number, (spelling, _, position) in enumerate(words.steps(puzzle, result.moves or ()), 1):
+    for number, (spelling, _, position) in enumerate(words.steps(puzzle, moves), 1):
         if number % stride == 0 or number == length:
             drawn = svg.panel(puzzle.view.scene(position), puzzle.view.scene(before))
             panels.append((f"{number}. {spelling}", drawn))
         before = position
-    heading = f"{result.puzzle}. {words.verdict(result)}"
     if stride > 1:
         heading += f" One position in {stride} is shown."
     return _grid(heading, svg.ground(start), panels)

@@ -84,6 +84,8 @@ def _cells(row: Medians) -> list[str]:
 
 
 def _answer(row: Medians) -> str:
+    if row.horizon is not None:
+        return row.status
     if row.status not in DECIDED:
         return f"{AT_LEAST}{row.lower_bound}"
     return row.status if row.cost is None else str(row.cost)
@@ -94,7 +96,7 @@ def _figure(value: float | None, form: str) -> str:
 
 
 def _is_unchecked(row: Medians) -> bool:
-    return not row.checked_by and (row.status in DECIDED or row.lower_bound > 0)
+    return not row.checked_by and (row.proved > 0 or row.lower_bound > 0)
 
 
 def _how_to_read(rows: Sequence[Medians], time_limit: float) -> Iterator[str]:
@@ -102,7 +104,9 @@ def _how_to_read(rows: Sequence[Medians], time_limit: float) -> Iterator[str]:
     yield f"Times and conflicts are medians over {seeds}, with a limit of {time_limit:g} s a run."
     if any(row.proved < row.seeds for row in rows):
         yield "A seed without a proof counts as the slowest, so a median needs over half proved."
-    if any(row.variables for row in rows):
+    if rows and rows[0].horizon is not None:
+        yield f"Each run asks only whether there is a plan of at most {count(rows[0].horizon)}."
+    elif any(row.variables for row in rows):
         yield "Sizes are of the highest horizon refuted."
     if any(row.deterministic_seconds is not None for row in rows):
         yield "Conflicts and CP-SAT's deterministic seconds are totals over the horizons."

@@ -137,7 +137,7 @@ def _achieved(engine: EngineResult, has_costs: bool) -> str:
 
 def _refuted(engine: EngineResult) -> str:
     refuted = [tried for tried in engine.horizons if tried.status == "infeasible"]
-    if not refuted:
+    if not refuted or engine.is_decided:  # a proof has its ladder
         return ""
     horizons = sorted({tried.horizon for tried in refuted})
     listed = ", ".join(map(str, horizons[-HORIZONS_SHOWN:]))
@@ -146,6 +146,19 @@ def _refuted(engine: EngineResult) -> str:
     said = f"refuted horizons {listed}" if len(horizons) > 1 else f"refuted horizon {listed}"
     budgets = [tried.budget for tried in refuted if tried.budget is not None]
     return f"{said} for a cost of at most {min(budgets)}" if budgets else said
+
+
+def ladder(engine: EngineResult) -> list[tuple[str, str, str]]:
+    """For a proof by horizons: each one in rising order, with its answer and its time."""
+    if not engine.is_decided:
+        return []
+    rungs = []
+    for tried in sorted(engine.horizons, key=lambda tried: tried.horizon):
+        budget = "" if tried.budget is None else f", cost at most {tried.budget}"
+        answer = {"infeasible": "refuted", "feasible": "solved"}.get(tried.status, "stopped")
+        seconds = tried.build_seconds + tried.seconds
+        rungs.append((f"horizon {tried.horizon}{budget}", answer, f"{seconds:.2f} s"))
+    return rungs
 
 
 def frozen_line(frozen: str) -> str:

@@ -38,6 +38,8 @@ class Limits:
     ) -> None:
         check_limits(time_limit, memory_limit)
         self.deadline = time.monotonic() + (time_limit or math.inf)
+        self.engines_grace = 0.0
+        """Seconds past the deadline before engines are killed, if they stop by themselves."""
         self.cores = cores or usable_cores()
         self.memory_mb: float = memory_limit or min(DEFAULT_MEMORY_MB, installed_memory_mb() // 2)
 

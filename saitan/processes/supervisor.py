@@ -196,7 +196,7 @@ class Supervisor:
     def _enforce(self, phase: Work | None) -> None:
         now = time.monotonic()
         self.next_poll = now + POLL
-        if now >= self.limits.deadline:
+        if now >= self.limits.deadline + self.limits.engines_grace:
             for name in self.working:
                 self.stop(name, Stop(Cause.TIME_LIMIT))
         overdue = now - self.limits.deadline

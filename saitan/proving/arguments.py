@@ -13,7 +13,7 @@ from saitan.models.errors import InputError, quoted, unknown
 from saitan.processes.limits import check_limits
 from saitan.solvers.bounded import user_code
 from saitan.solvers.bounded.cpsat.parameters import checked_parameters
-from saitan.solvers.bounded.formulations import DEFAULT, resolve
+from saitan.solvers.bounded.formulations import DEFAULT, ModelSpec, resolve
 from saitan.solvers.bounded.loop import MAX_HORIZON
 from saitan.solvers.bounded.sat import ALL_CLAUSES
 from saitan.solvers.bounded.sat.command import CommandLike, checked_command
@@ -72,13 +72,19 @@ def checked_settings(
         cross_check_time=cross_check_time,
         schedule=_checked_schedule(DEFAULT_SCHEDULE if schedule is None else schedule),
         sat_solver=checked_command(sat_solver) if uses_a_sat_solver else (),
-        model_spec=resolve(
-            default_formulation if formulation is None else formulation, one_or_many(rules)
-        ),
+        model_spec=model_spec(default_formulation if formulation is None else formulation, rules),
         seed=int(seed or 0),
         params=checked_parameters(params or {}),
         as_written={key: as_text(value) for key, value in given.items() if value is not None},
     )
+
+
+def model_spec(
+    formulation: "str | type[Formulation]", rules: "Iterable[str | type[Rule]] | None" = None
+) -> ModelSpec:
+    """The model that these name, with the separate code that verifies any pattern databases."""
+    spec = resolve(formulation, one_or_many(rules))
+    return spec._replace(verify="saitan.proving.table_audit:verify_tables")
 
 
 def as_text(option: object) -> str:

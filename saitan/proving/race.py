@@ -123,7 +123,9 @@ class Race:
         if isinstance(message, Ended):
             if message.stop and message.stop.cause is Cause.USERS_ERROR:
                 ledger.notes.append(f"your own code failed: {message.stop.detail}")
-            ledger.ended(name, message.stop or Stop(Cause.GAVE_UP), message.cpu_seconds)
+            is_late = time.monotonic() >= self.supervisor.limits.deadline
+            stop = message.stop or Stop(Cause.TIME_LIMIT if is_late else Cause.GAVE_UP)
+            ledger.ended(name, stop, message.cpu_seconds)
             engine = ledger.engines[name]
             self._show(name, engine.stopped or f"{engine.status} after {engine.seconds:.1f} s")
             return True

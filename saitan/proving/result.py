@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # `saitan check` loads this file, and must load no engine
     from saitan.solvers.engine import Horizon
 
 Status = Literal["optimal", "feasible", "unsolvable", "unknown"]
+RunStatus = Status | Literal["infeasible"]
 DECIDED = ("optimal", "unsolvable")
 MAX_LISTED = 100_000
 
@@ -110,7 +111,8 @@ class Run:
     formulation: str | None
     """None for an engine that takes no formulation."""
     seed: int
-    status: Status
+    status: RunStatus
+    """On one `horizon`, it is that horizon's: `infeasible`, `feasible` or `unknown`."""
     length: int | None
     lower_bound: int
     seconds: float
@@ -128,16 +130,18 @@ class Run:
     cpu_seconds: float | None = None
     deterministic_seconds: float | None = None
     total_conflicts: int | None = None
-    """This and `deterministic_seconds` are CP-SAT's totals over all the horizons of a proof."""
+    """This and `deterministic_seconds` are CP-SAT's totals over all the horizons."""
     checked_by: str | None = None
     """The independent engine that confirmed the answer or, if there is none, the lower bound."""
     notes: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
+    horizon: int | None = None
+    """The one horizon that was asked about, if the comparison is of that."""
     _cause: Cause | None = field(default=None, repr=False, compare=False)
 
     @property
     def is_decided(self) -> bool:
-        return self.status in DECIDED
+        return self.status in DECIDED or (self.horizon is not None and self.status != "unknown")
 
 
 def assuming(assumed: Sequence[str]) -> str:

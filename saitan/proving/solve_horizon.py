@@ -58,6 +58,9 @@ class Attempt:
         self.cores: list[Condition] | None = None
         self.notes = list(puzzle.notes)
         self.stop: Stop | None = None
+        self.params: dict[str, str] = {}
+        self.has_own_objective = False
+        """These two are of the model that was built last."""
 
     def decide(self, settings: Settings, log: solving.Log | None) -> None:
         self.notes += soundness_warnings(settings.params)
@@ -115,6 +118,10 @@ class Attempt:
             encoder = Encoder(task, spec)
             formulation = encode(encoder, self.tried.horizon)
             self.notes += encoder.notes
+            if encoder.tables:
+                self.notes.append(encoder.tables.in_words())
+            self.params = for_horizon(self.tried.horizon, encoder.bound_of_tables)
+            self.has_own_objective = formulation.model.has_objective()
             solving.set_objective(formulation, task.has_costs, budget=None)
             return formulation
 
@@ -128,7 +135,7 @@ class Attempt:
         self, formulation: Formulation, settings: Settings, log: solving.Log | None
     ) -> solving.Answer:
         model = self.model = formulation.model
-        params = {**for_horizon(formulation.horizon), **settings.params}
+        params = {**self.params, **settings.params}
         halt = threading.Event()
         answer = solving.Answer("unknown")
 
@@ -142,8 +149,8 @@ class Attempt:
         except LimitReachedError as error:
             self.stop = error.stop
         finally:
-            # The objective only guided the search, and would stop the caller from counting plans.
-            model.proto.clear_objective()
+            if not self.has_own_objective:  # Saitan's would stop the caller from counting plans
+                model.proto.clear_objective()
             self.tried = replace(
                 self.tried,
                 seconds=time.monotonic() - began,

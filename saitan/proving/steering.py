@@ -182,7 +182,10 @@ class Steering:
             memory_share=1 if is_alone or owes_evidence else SHARE_BESIDE_OTHERS,
             cores=cores,
             shelf=self.shelf,
+            only_horizon=self.settings.only_horizon,
         )
+        if self.supervisor.limits.engines_grace:
+            job.deadline = self.supervisor.limits.deadline
         if Takes.OPTIONS in ENGINES[name].takes:  # the user's code reaches no other engine
             job.settings = replace(
                 self.settings, model_spec=self.settings.model_spec.for_puzzle(puzzle)

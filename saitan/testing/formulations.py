@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Callable, Iterable
+from contextvars import copy_context
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,15 @@ from saitan.models.catalog import load
 from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Task
+from saitan.processes.limits import Limits, Progress, silent
+from saitan.processes.stops import LimitReachedError
+from saitan.processes.supervisor import Supervisor
 from saitan.proving import audit
-from saitan.proving.arguments import one_or_many
+from saitan.proving.arguments import model_spec, one_or_many
 from saitan.proving.lineup import GUIDED_SEARCH, SEARCH, SOLVER, refusal
 from saitan.proving.result import DECIDED
 from saitan.solvers.bounded.component import Claim, only_for
-from saitan.solvers.bounded.formulations import DEFAULT, ModelSpec, resolve
+from saitan.solvers.bounded.formulations import DEFAULT, ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.settings import Settings
@@ -33,10 +37,12 @@ from saitan.testing.random_tasks import (
     with_random_costs,
 )
 from saitan.testing.search import MAX_STATES, Optimum, TooManyStatesError
+from saitan.testing.solver import DEADLINE
 from saitan.testing.unpruned import unpruned_fault
 
 SEARCH_SECONDS = 60
 LEAST_DEEP = 3
+Check = Callable[[], None]
 Sampler = Callable[[random.Random], Task]
 
 
@@ -47,6 +53,8 @@ def check_formulation(
     puzzles: Iterable[Puzzle[Any] | str | Path] | None = None,
     tasks: int = 150,
     seed: int = 0,
+    time_limit: float | None = 600,
+    progress: Progress = silent,
 ) -> None:
     """Test a formulation and its rules, and raise AssertionError with a small case if they fail.
 
@@ -60,34 +68,57 @@ def check_formulation(
         tasks: how many tiny random Tasks to draw. There are also some with long plans, and some
             with costs, conditional effects or alternative goals if the classes claim those.
         seed: for the random Tasks and plans.
+        time_limit: in seconds. A test that has not ended by then raises InputError.
+        progress: called with "testing" and a line of text, before each Task or puzzle.
     """
+    supervisor = Supervisor(Limits(time_limit, math.inf), progress)
     expect_types(tasks=tasks)
     if tasks < 1:
         raise InputError("there must be at least one Task to try")
     if isinstance(formulation, type) and issubclass(formulation, Rule):
-        spec = resolve(DEFAULT, [formulation, *one_or_many(rules)])
+        spec = model_spec(DEFAULT, [formulation, *one_or_many(rules)])
     else:
-        spec = resolve(formulation, one_or_many(rules))
-    if puzzles is None:
-        _check_on_random_tasks(spec, tasks, seed)
-        return
-    listed = one_or_many(puzzles)
-    if not listed:
+        spec = model_spec(formulation, rules)
+    checks = _on_random_tasks(spec, tasks, seed) if puzzles is None else _on(puzzles, spec, seed)
+    what = "random Task" if puzzles is None else "puzzle"
+    doing = ""
+
+    def run_them() -> None:
+        nonlocal doing
+        DEADLINE.set(supervisor.limits.deadline)
+        for number, check in enumerate(checks, 1):
+            doing = f"{what} {number} of {len(checks)}"
+            progress("testing", doing)
+            check()
+
+    try:
+        supervisor.do_here("testing", partial(copy_context().run, run_them))
+    except LimitReachedError:
+        raise InputError(
+            f"the test reached its time limit of {time_limit:g} s at {doing}, so it has not "
+            "passed; give a longer time_limit, fewer tasks or smaller puzzles"
+        ) from None
+
+
+def _on(puzzles: Iterable[Puzzle[Any] | str | Path], spec: ModelSpec, seed: int) -> list[Check]:
+    loaded = [each if isinstance(each, Puzzle) else load(each) for each in one_or_many(puzzles)]
+    if not loaded:
         raise InputError("there must be at least one puzzle to try")
-    for puzzle in listed:
-        _check_on_a_puzzle(spec, puzzle if isinstance(puzzle, Puzzle) else load(puzzle), seed)
+    return [partial(_check_on_a_puzzle, spec, puzzle, seed) for puzzle in loaded]
 
 
-def _check_on_random_tasks(spec: ModelSpec, count: int, seed: int) -> None:
+def _on_random_tasks(spec: ModelSpec, count: int, seed: int) -> list[Check]:
     for label, user in spec.users_classes.items():
         if only_for(user.code):
             raise InputError(f"{label} is for one family, so name some with puzzles=[...]")
-
     rng = random.Random(seed)
-    for draw in _samplers(spec, count):
+
+    def check(draw: Sampler) -> None:
         task = draw(rng)
         _expect_no_fault(partial(unpruned_fault, spec, seed=seed), task)
         _expect_no_fault(partial(pruned_fault, spec), task)
+
+    return [partial(check, draw) for draw in _samplers(spec, count)]
 
 
 def _expect_no_fault(fault: Callable[[Task], str | None], task: Task) -> None:

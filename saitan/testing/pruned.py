@@ -74,7 +74,7 @@ def _disagreement(
     if budget is not None:
         name += f" with budget {budget}"
     if task.has_costs:
-        cost_constraints.minimize_cost(formulation, budget)
+        cost_constraints.cost_within(formulation, budget)
     found = find_plan(formulation)
     if found is None:
         if optimum is None or not _fits(optimum, formulation.horizon, budget):

@@ -1,34 +1,44 @@
 """Solve a model that is under test."""
 
+import math
+import time
+from contextvars import ContextVar
+
 from ortools.sat.python import cp_model
 
-from saitan.models.errors import InputError
+from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.solvers.bounded.cpsat import solving
 from saitan.solvers.bounded.cpsat.parameters import new_solver
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.search import Plan
 
-MAX_SECONDS = 120
+DEADLINE = ContextVar("deadline", default=math.inf)
+"""Of the test that is under way. A limit cannot interrupt the solver, so the solver is told it."""
 
 
 def find_plan(formulation: Formulation) -> Plan | None:
     """The plan in some solution, or None if the model has no solution."""
-    solver = new_solver({"max_time_in_seconds": str(MAX_SECONDS)})
-    status = solver.solve(formulation.model)
-    expect_valid(formulation, status)
-    if status == cp_model.INFEASIBLE:
+    solver = new_solver({})
+    if solve(solver, formulation) == cp_model.INFEASIBLE:
         return None
-    if status == cp_model.UNKNOWN:
-        raise InputError(
-            f"horizon {formulation.horizon} was not decided in {MAX_SECONDS} s; "
-            "test on a smaller puzzle"
-        )
     return tuple(solving.read_plan(formulation, list(solver.response_proto.solution)))
 
 
-def expect_valid(formulation: Formulation, status: cp_model.CpSolverStatus) -> None:
+def solve(
+    solver: cp_model.CpSolver,
+    formulation: Formulation,
+    callback: cp_model.CpSolverSolutionCallback | None = None,
+) -> cp_model.CpSolverStatus:
+    """Only the solutions are under test, so any objective is left out."""
+    formulation.model.proto.clear_objective()
+    formulation.model.proto.clear_floating_point_objective()
+    solver.parameters.max_time_in_seconds = max(0.0, DEADLINE.get() - time.monotonic())
+    status = solver.solve(formulation.model, callback)
     if status == cp_model.MODEL_INVALID:
         problem = formulation.model.validate()
         raise AssertionError(
             f"At horizon {formulation.horizon}, CP-SAT refuses the model: {problem}"
         )
+    if status == cp_model.UNKNOWN or time.monotonic() >= DEADLINE.get():
+        raise LimitReachedError(Stop(Cause.TIME_LIMIT))
+    return status

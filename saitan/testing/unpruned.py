@@ -13,7 +13,7 @@ from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.counterexamples import plan_text
 from saitan.testing.search import Plan, StateSpace
-from saitan.testing.solver import expect_valid, find_plan
+from saitan.testing.solver import find_plan, solve
 
 COUNTED_HORIZONS = 4
 MAX_SOLUTIONS = 3000
@@ -98,7 +98,7 @@ def _plans(encoder: Encoder, horizon: int, expected: set[Plan]) -> set[Plan]:
     collector = _Collector(formulation)
     solver = new_solver({})
     solver.parameters.enumerate_all_solutions = True
-    expect_valid(formulation, solver.solve(formulation.model, collector))
+    solve(solver, formulation, collector)
     if collector.solutions >= MAX_SOLUTIONS:
         for plan in sorted(expected - collector.plans):
             if _accepts(encoder.encode_unpruned(horizon), plan):

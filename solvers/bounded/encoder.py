@@ -2,6 +2,7 @@
 
 from functools import cache, cached_property, partial
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING, cast
 
 from ortools.sat.python import cp_model
 
@@ -10,9 +11,18 @@ from saitan.models.task import Task
 from saitan.solvers.bounded.component import claims_needed
 from saitan.solvers.bounded.formulations import ModelSpec
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.pruning import RuleRow
+from saitan.solvers.bounded.pruning import TABLES, RuleRow
 from saitan.solvers.bounded.pruning.rule import RuleSet
+from saitan.solvers.bounded.schedules import Estimate
 from saitan.solvers.bounded.user_code import importing_from
+
+if TYPE_CHECKING:
+    from saitan.solvers.bounded.pruning.tables import Tables
+
+OWN_OBJECTIVE = (
+    "the model has an objective of its own, which CP-SAT gets in place of Saitan's; it only guides "
+    "the search for a plan, and clauses for a SAT solver leave it out"
+)
 
 
 class Encoder:
@@ -34,7 +44,8 @@ class Encoder:
             users = [rule.code._create(self.find_outline, task) for rule in spec.users_rules]
         rows = [row for row in spec.rules if self._handles_the_task(row)]
         self.deferred = [row for row in rows if row in spec.deferred]
-        self.eager_rules = RuleSet(task, [row for row in rows if row not in self.deferred], users)
+        eager = [row for row in rows if row not in self.deferred]
+        self.eager_rules = RuleSet(task, eager, users, spec.verify)
 
     def _handles_the_task(self, row: RuleRow) -> bool:
         """A built-in rule that lacks a claim which the Task needs is left out, with a note."""
@@ -50,7 +61,15 @@ class Encoder:
         """Their analyses are slow, so they run only when a model needs them."""
         return RuleSet(self.task, self.deferred)
 
-    def estimate(self) -> int:
+    @property
+    def tables(self) -> "Tables | None":
+        return cast("Tables | None", self.eager_rules.applied_by.get(TABLES.name))
+
+    @property
+    def bound_of_tables(self) -> int:
+        return self.tables.bound if self.tables else 0
+
+    def estimate(self) -> Estimate:
         """The horizon to try first, according to all of the rules."""
         return max(self.eager_rules.estimate, self.deferred_rules.estimate)
 
@@ -65,6 +84,8 @@ class Encoder:
             formulation = self.encode_unpruned(horizon)
             formulation.prune()
             self._apply(self.eager_rules, formulation)
+        if formulation.model.has_objective() and OWN_OBJECTIVE not in self.notes:
+            self.notes.append(OWN_OBJECTIVE)
         return formulation
 
     def add_deferred_rules(self, formulation: Formulation) -> None:

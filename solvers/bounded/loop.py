@@ -12,16 +12,18 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from saitan.models.errors import InternalError
 from saitan.solvers.bounded.cost_bounds import CostBounds
-from saitan.solvers.bounded.schedules import Bounds, Schedule
+from saitan.solvers.bounded.schedules import NO_ESTIMATE, Bounds, Estimate, Schedule
 from saitan.solvers.engine import Horizon, Job, Report
 
 MAX_HORIZON = 8192
 SECOND_QUERY_DELAY = 0.4  # seconds; building a model holds the GIL, and would delay an easy query
 POLL = 0.02  # seconds
+STOPPING = 1.5  # seconds for a back end to stop, at the deadline
 
 
 class Query:
@@ -34,6 +36,7 @@ class Query:
         self.horizon = horizon
         self.budget = budget
         self.stop = threading.Event()
+        self.began = time.monotonic()
         self.built: float | None = None
 
     def mark_built(self) -> None:
@@ -53,15 +56,15 @@ Backend = Callable[[Query], Outcome]
 
 
 def try_horizons(
-    job: Job, backend: Backend, schedule: Schedule, estimate: int = 0
+    job: Job, backend: Backend, schedule: Schedule, estimate: Estimate = NO_ESTIMATE
 ) -> Iterator[Report]:
-    """The Reports of a bounded engine. `estimate` is a guess at the plan's length."""
+    """The Reports of a bounded engine."""
     if any(action.cost == 0 for action in job.task.actions):
         yield Report(note="a move is free, so no horizon bounds the cost")
         return
     loop = _Loop(job, backend, schedule, Bounds(estimate))
     try:
-        yield from loop.reports()
+        yield from loop.reports() if job.only_horizon is None else loop.only(job.only_horizon)
     finally:
         for query in loop.running.values():
             query.stop.set()
@@ -86,6 +89,9 @@ class _Loop:
 
     def reports(self) -> Iterator[Report]:
         while not self.bounds.is_proved:
+            if time.monotonic() >= self.job.deadline:
+                yield from self._unfinished()
+                return
             expected = self.job.expected
             ending = self._final_report(expected)
             if ending is not None:
@@ -104,6 +110,32 @@ class _Loop:
             if outcome.tried.status == "unknown":
                 yield _undecided(query, outcome)
                 return
+
+    def only(self, horizon: int) -> Iterator[Report]:
+        self._start(horizon)
+        while time.monotonic() < self.job.deadline:
+            if answered := self._next_outcome():
+                yield self._record(*answered)
+                if answered[1].tried.status == "unknown":
+                    yield _undecided(*answered)
+                return
+        yield from self._unfinished()
+
+    def _unfinished(self) -> Iterator[Report]:
+        """The effort on each open horizon. An answer that comes after the deadline is not used."""
+        for query in self.running.values():
+            query.stop.set()
+        while self.running:
+            try:
+                query, outcome = self.outcomes.get(timeout=STOPPING)
+            except queue.Empty:  # they are still being built
+                for query in self.running.values():
+                    building = time.monotonic() - query.began
+                    yield Report(horizon=Horizon(query.horizon, "unknown", 0.0, building))
+                return
+            if isinstance(outcome, Outcome) and self.running.get(query.horizon) is query:
+                del self.running[query.horizon]
+                yield Report(horizon=replace(outcome.tried, status="unknown"))
 
     def _final_report(self, expected: int | None) -> Report | None:
         """The last Report, if no horizon up to the limit can finish the proof."""
@@ -194,9 +226,12 @@ class _Loop:
         horizon = min(wanted, self.max_horizon)
         if horizon in self.running:
             return False
+        self._start(horizon)
+        return True
+
+    def _start(self, horizon: int) -> None:
         query = self.running[horizon] = Query(horizon, self._budget())
         threading.Thread(target=self._ask, args=(query,), daemon=True).start()
-        return True
 
     def _can_start_another(self) -> bool:
         """Two at most: a third horizon would be far larger than the one that matters."""

@@ -8,6 +8,7 @@ import math
 import operator
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from saitan.models.errors import InputError, quoted
 from saitan.solvers.bounded.user_code import UserCode
@@ -17,7 +18,20 @@ BASE_EFFORT = 100  # conflicts; smaller counts are noise
 MAX_FIRST_HORIZON = 128
 LONG_HORIZON = 64
 SHORT_STRIDE = 1.5  # the most by which a horizon below LONG_HORIZON is multiplied
+SMALL_STEP = 3
+FROM_A_NEAR_ESTIMATE = 4  # the most by which the distance from it is multiplied
 WIDE_GAP = 6  # between the bounds; from this gap up, a second core bisects it
+
+
+class Estimate(NamedTuple):
+    """The pruning rules' guess at the length. It is the first horizon to try."""
+
+    horizon: int
+    is_near: bool = False
+    """Whether the optimum is likely to be just above it, so that strides should begin at 1."""
+
+
+NO_ESTIMATE = Estimate(0)
 
 
 @dataclass
@@ -27,8 +41,7 @@ class Bounds:
     With costs, "refuted" means that the horizon has no plan cheaper than the best one found.
     """
 
-    estimate: int = 0
-    """The pruning rules' guess at the length."""
+    estimate: Estimate = NO_ESTIMATE
     expected: int | None = None
     """The *hint*: the length that another engine found. A wrong hint only wastes time."""
     refuted: dict[int, int] = field(default_factory=dict)
@@ -80,7 +93,7 @@ def gallop(bounds: Bounds, running: Collection[int]) -> int | None:
             return None if running else within_reach
         return _descend(bounds.upper, bounds.lower, running)
     if not bounds.refuted and not running:
-        return min(bounds.estimate, MAX_FIRST_HORIZON)
+        return min(bounds.estimate.horizon, MAX_FIRST_HORIZON)
     top = max([bounds.lower - 1, *running])
     if top > bounds.lower:
         return top - 1  # needed if `top` is the optimum; a higher horizon would seldom end soon
@@ -95,12 +108,19 @@ def _descend(upper: int, lower: int, running: Collection[int]) -> int | None:
 
 
 def _climb(bounds: Bounds, top: int) -> int:
+    """A horizon that is too low costs little. One that is far too high may never be decided."""
     factor = _stride(bounds)
-    if top < LONG_HORIZON:
-        # Effort grows exponentially here, whatever the fit says, and a loose horizon is slow too.
-        factor = min(factor, SHORT_STRIDE)
-    next_power_of_two = 1 << top.bit_length()
-    return min(max(top + 1, round(top * factor)), next_power_of_two)
+    limits = [1 << top.bit_length()]  # the next power of two
+    if top < LONG_HORIZON and factor >= SHORT_STRIDE:
+        # Effort grows exponentially here, whatever the fit says. So a refutation that needed search
+        # and was cheap shows a good model, and not that the optimum is far off.
+        factor = SHORT_STRIDE
+        if bounds.refuted.get(bounds.lower - 1, 0) >= BASE_EFFORT:
+            limits.append(top + max(SMALL_STEP, top // 8))
+    first = min(bounds.refuted, default=top)
+    if first == bounds.estimate.horizon and bounds.estimate.is_near:
+        limits.append(first + FROM_A_NEAR_ESTIMATE * (top - first))
+    return max(top + 1, min(round(top * factor), *limits))
 
 
 def _stride(bounds: Bounds) -> float:

@@ -220,3 +220,18 @@ def test_an_estimate_saves_work_and_the_verdict_rests_on_it(tmp_path):
 def test_a_bad_estimate_is_an_error(estimate, message):
     with pytest.raises(saitan.InputError, match=message):
         saitan.prove(line(6, estimate=estimate))
+
+
+def test_a_function_for_costs_may_be_for_names_or_for_their_text():
+    edges = {0: [(("walk", 1), 1), (("fly", 9), 2)], 1: [(("walk", 1), 2)]}
+    for costs in (lambda name: name[1], lambda text: int(text[-2])):
+        assert saitan.prove(graph(edges, {2}, costs=costs)).cost == 2
+    with pytest.raises(saitan.InputError, match="yield names that are strings"):
+        saitan.prove(graph(edges, {2}, costs=lambda name: 9 if name[0] == "fly" else 1))
+
+
+def test_a_name_that_first_appears_far_away_is_not_read_as_another():
+    puzzle = line(1502, moves=lambda n: [("r" if n < 1500 else "R", n + 1)])
+    with pytest.raises(saitan.InputError, match="write the names exactly"):
+        saitan.verify(puzzle, ["R"] * 1502)
+    assert saitan.verify(puzzle, ["r"] * 1500 + ["R"] * 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
+from enum import Enum
 from itertools import islice
 from numbers import Integral
 from typing import Any
@@ -41,7 +42,9 @@ def by_name(place: str, what: str, table: object) -> dict[str, object]:
         raise InputError(
             f"{place}: expected a dict from moves' names to {what}, not {quoted(table)}"
         )
-    return {name: _value_or_list(value) for name, value in table.items()}
+    return {
+        name: x if isinstance(x, AbstractSet) else _value_or_list(x) for name, x in table.items()
+    }
 
 
 def table_data(place: str, table: object) -> dict[str, Any]:
@@ -70,7 +73,7 @@ def copy_data(copy: Copy) -> dict[str, Any]:
     for old, new in copy.table.items():
         if str(old) in table:
             raise InputError(f"table: {quoted(old)} is repeated")
-        table[str(old)] = _plain_value(new)
+        table[str(_plain_value(old))] = _plain_value(new)
     return {"copy": copy.variable, "table": table}
 
 
@@ -83,7 +86,9 @@ def _value_or_list(values: object) -> object:
 
 
 def _plain_value(value: object) -> object:
-    """NumPy's whole numbers become Python's."""
+    """NumPy's whole numbers become Python's, and a member of an Enum becomes its value."""
+    if isinstance(value, Enum) and isinstance(value, str) and str(value) != value:
+        return value.value
     if isinstance(value, Integral) and not isinstance(value, bool):
         return int(value)
     return value

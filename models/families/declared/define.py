@@ -1,6 +1,7 @@
 """`saitan.define`: variables, with actions or functions, written in Python."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from enum import Enum
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ from saitan.models.families.declared.view import DeclaredView
 from saitan.models.families.function_puzzle.answers import checked_function
 from saitan.models.formats import fields
 from saitan.models.puzzle import Keys, Puzzle
-from saitan.models.task import MAX_ACTIONS
+from saitan.models.task import MAX_ACTIONS, MAX_FACTS
 
 Pattern = Mapping[str, Value | Iterable[Value]]
 Draw = Callable[[dict[str, Value]], str]
@@ -86,8 +87,10 @@ def define(
             moves=_move_functions(actions) if isinstance(actions, Mapping) else {},
             goal=goal if callable(goal) else None,
             forbidden={f"forbidden {n}": f for n, f in enumerate(banned, 1) if callable(f)},
-            rules=rules,
+            rules=None if rules is None else checked_function("rules", rules),
         )
+        if functions.are_compiled and isinstance(variables, Mapping):
+            variables = {name: _without_enums(name, xs) for name, xs in variables.items()}
         listed = () if isinstance(actions, Mapping) else as_data.each("actions", actions)
         keys: Keys = {
             "kind": "task",
@@ -98,7 +101,8 @@ def define(
             "forbidden": [as_data.table_data("forbidden", p) for p in banned if not callable(p)],
         }
         patterns = len(keys["forbidden"])
-        _compile(functions, keys)
+        if functions.are_compiled:
+            _compile(functions, keys)
         never_legal = functions.moves.keys() - {action["name"] for action in keys["actions"]}
         for key, what, table in (("costs", "costs", costs), ("paths", "pairs of places", paths)):
             if table is not None:
@@ -112,7 +116,7 @@ def define(
             plain = DeclaredRules(keys)
         puzzle = of_rules(plain, more_names=functions.moves, has_all_names=rules is None)
         if draw is not None:
-            puzzle.view = UsersView(name, plain, draw)
+            puzzle.view = UsersView(name, plain, checked_function("draw", draw))
         puzzle.about = fields.about(about)
     puzzle.name = name
     if never_legal:
@@ -129,10 +133,20 @@ def _move_functions(actions: Mapping[Any, Function]) -> dict[str, Function]:
     return {name: checked_function(move_label(name), f) for name, f in functions.items()}
 
 
+def _without_enums(name: str, values: Iterable[Value]) -> Iterable[Value]:
+    """A function would be given plain values, and `s[name] is Colour.RED` would never hold."""
+    if isinstance(values, Iterator):
+        values = list(islice(values, MAX_FACTS + 1))
+    if isinstance(values, Iterable) and any(isinstance(x, Enum) for x in islice(values, MAX_FACTS)):
+        raise InputError(
+            f"variables: {name}: functions see strings and numbers, and no members of an Enum; "
+            "give the members' names or values"
+        )
+    return values
+
+
 def _compile(functions: Functions, keys: Keys) -> None:
     """Add to the keys what the functions compile to."""
-    if not (functions.moves or functions.goal or functions.forbidden):
-        return
     compiler = Compiler(DeclaredRules(keys | {"actions": []}))
     keys["forbidden"] += compiler.forbidden(functions.forbidden)
     if functions.goal is not None:

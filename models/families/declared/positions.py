@@ -14,6 +14,7 @@ Function = Callable[[Any], Any]
 """A move, a goal or a test for forbidden positions. It is given a position `s`."""
 
 SHOWN = 24  # variables, of a position in a message
+_OURS = Path(__file__).parent.parent
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def failure(label: str, values: Mapping[str, Value], error: Exception) -> InputE
     if isinstance(error, InputError):
         return InputError(f"{place}: {error}")
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+    theirs = [frame for frame in frames if not Path(frame.filename).is_relative_to(_OURS)]
     fault = f"{type(error).__name__}: {error}"
     if theirs:  # the last line in the function's own file, and not in a library that it calls
         *_, last = (frame for frame in theirs if frame.filename == theirs[0].filename)

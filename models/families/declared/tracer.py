@@ -41,6 +41,7 @@ class Tracer:
         self.domains = domains
         self.values = {name: list(values) for name, values in domains.items()}
         self.whole = {name: (1 << len(values)) - 1 for name, values in domains.items()}
+        self._are_text = {name: {isinstance(x, str) for x in xs} for name, xs in domains.items()}
         self.start = start
         self.runs = 0
         self._asked: dict[str, None] = {}
@@ -83,7 +84,7 @@ class Tracer:
     ) -> None:
         try:
             given = answer(probe)
-            if is_repeated and answer(Position(self._position_in(probe.case))) != given:
+            if is_repeated and answer(Position(self.start, **self._values_in(probe.case))) != given:
                 probe.is_consistent = False
         except MemoryError:
             raise
@@ -98,9 +99,12 @@ class Tracer:
             found[given].append(probe.case)
 
     def _position_in(self, case: Case) -> dict[str, Value]:
-        """A position of the case. The case's own variables come first."""
-        own = {name: self.values[name][mask.bit_length() - 1] for name, mask in case.items()}
+        """A position of the case, for a message. The case's own variables come first."""
+        own = self._values_in(case)
         return {**own, **self.start, **own}
+
+    def _values_in(self, case: Case) -> dict[str, Value]:
+        return {name: self.values[name][mask.bit_length() - 1] for name, mask in case.items()}
 
     def _holds_the_start(self, case: Case) -> bool:
         return all(mask >> self.domains[v][self.start[v]] & 1 for v, mask in case.items())
@@ -136,6 +140,8 @@ class Tracer:
                 raise InputError(f"s.has takes values one by one: write *{quoted(value)}")
             if value in numbers:
                 mask |= 1 << numbers[value]
+            elif isinstance(value, Value) and isinstance(value, str) not in self._are_text[name]:
+                raise InputError(f"{quoted(name)} has no value of the type of {quoted(value)}")
         return mask
 
     def _is_forbidden(self, case: Case, name: str, mask: int) -> bool:

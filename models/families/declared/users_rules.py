@@ -36,6 +36,10 @@ class Functions(NamedTuple):
     """By their labels for messages."""
     rules: PlainRules | None
 
+    @property
+    def are_compiled(self) -> bool:
+        return bool(self.moves or self.goal or self.forbidden)
+
     def listed(self) -> list[Function]:
         optional = (self.goal, self.rules)
         return [*self.moves.values(), *self.forbidden.values(), *filter(None, optional)]
@@ -69,7 +73,7 @@ class UsersRules(DeclaredRules):
     def _by_the_plain_rules(
         self, rules: PlainRules, position: Values
     ) -> Iterator[tuple[str, Values]]:
-        moves = rules(self.named(position))
+        moves = rules(Position(self.named(position)))
         pairs = moves.items() if isinstance(moves, Mapping) else moves
         for name, after in pairs:
             with at(f"{self.name}: the plain rules' move {quoted(name)}"):

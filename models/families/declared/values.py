@@ -34,11 +34,14 @@ class ValueSets:
 
     def __init__(self, domains: dict[str, Domain]) -> None:
         self.domains = domains
+        self._listed = {id(domain): list(domain) for domain in domains.values()}
         self._by_content: dict[tuple[int, bool, frozenset[Value]], frozenset[Value]] = {}
 
     def value(self, name: str, value: object) -> Value:
-        if isinstance(value, Value) and value in self.domains[name]:
-            return value
+        """The variable's own value: its 0, where it is given False."""
+        domain = self.domains[name]
+        if isinstance(value, Value) and value in domain:
+            return self._listed[id(domain)][domain[value]]
         if isinstance(value, dict) and "copy" in value:
             raise InputError(f"{quoted(name)}: a copy may stand only in an action's own `then`")
         raise InputError(f"variable {quoted(name)} has no value {quoted(value)}")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from inspect import isgeneratorfunction
 from numbers import Real
@@ -26,7 +27,7 @@ from saitan.models.task import MAX_COST
 
 T = TypeVar("T")
 Moves = Callable[[P], Iterable[tuple[object, P] | tuple[object, P, int]] | Mapping[Any, P]]
-Costs = Mapping[Any, int] | Callable[[str], int]
+Costs = Mapping[Any, int] | Callable[[Any], int]
 
 ROUNDING = 1e-9  # a float estimate this little above a whole number is taken for that number
 
@@ -97,8 +98,8 @@ class FunctionRules(Rules[P]):
     def _outcomes(self, position: P) -> list[tuple[str, P, int]]:
         outcomes = []
         for name, after, *own in self._guarded(position):
-            name = _printable(str(name))
-            outcomes.append((name, after, self._own_cost(*own) if own else self._cost_of(name)))
+            cost = self._own_cost(*own) if own else self.cost(name)
+            outcomes.append((_printable(str(name)), after, cost))
         return outcomes
 
     def solved(self, position: P) -> bool:
@@ -107,9 +108,21 @@ class FunctionRules(Rules[P]):
     def _is_solved(self, position: P) -> bool:
         return checked_truth(self.users_test(position))
 
-    def cost(self, move: str) -> int:
-        """What a move costs that carries no cost of its own, by the name that the user gave it."""
-        return self._cost_of(move)
+    def cost(self, move: object) -> int:
+        """What a move costs that carries no cost of its own, by its name as it was yielded."""
+        if type(move) is str or self.cost_function is None:
+            return self._cost_of(str(move))
+        # The function may be written for the name itself, or for the text that results show.
+        costs = set()
+        for name in (move, str(move)):
+            with suppress(Exception):
+                costs.add(checked_cost(self.cost_function(name)))
+        if len(costs) > 1:
+            raise InputError(
+                f"costs gives the name {quoted(move)} one cost, and its text {quoted(str(move))} "
+                "another; yield names that are strings, or yield (name, position, cost)"
+            )
+        return costs.pop() if costs else self._cost_of(str(move))
 
     def _look_up_cost(self, name: str) -> int:
         name = name.strip(" \u3000")
@@ -162,7 +175,7 @@ class FunctionRules(Rules[P]):
             for move in self._guarded(position) if self.sampler else self._given(position):
                 if len(move) == 2:
                     name, after = move
-                    yield name, after, self._cost_of(str(name))
+                    yield name, after, self.cost(name)
                 else:
                     name, after, cost = move
                     yield name, after, self._own_cost(cost)

@@ -14,8 +14,8 @@ from ortools.sat.python.cp_model import LinearExpr
 from saitan.solvers.bounded.formulations.formulation import Formulation, Literal
 
 
-def minimize_cost(formulation: Formulation, budget: int | None) -> None:
-    """Make the plan's cost the objective, and keep it within the budget if there is one."""
+def cost_within(formulation: Formulation, budget: int | None) -> LinearExpr:
+    """The plan's cost, which is kept within the budget if there is one."""
     actions_costing: defaultdict[int, list[int]] = defaultdict(list)
     for a, action in enumerate(formulation.task.actions):
         actions_costing[action.cost].append(a)
@@ -26,7 +26,7 @@ def minimize_cost(formulation: Formulation, budget: int | None) -> None:
     total = LinearExpr.weighted_sum(literals, increments * formulation.horizon)
     if budget is not None:
         formulation.model.add(total <= budget)
-    formulation.model.minimize(total)
+    return total
 
 
 def _costs_at_least(

@@ -14,7 +14,7 @@ from saitan.solvers.bounded.cpsat.parameters import for_horizon, has_a_limit, so
 from saitan.solvers.bounded.encoder import Encoder
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.loop import Outcome, Query, try_horizons
-from saitan.solvers.bounded.schedules import schedule_for
+from saitan.solvers.bounded.schedules import Estimate, schedule_for
 from saitan.solvers.engine import Horizon, Job, Report
 
 
@@ -66,7 +66,7 @@ class CpSat:
         self.needs_all_rules: set[Encoder] = set()
         """Once a Task has needed the deferred rules, its later horizons get no trial."""
 
-    def estimate(self) -> int:
+    def estimate(self) -> Estimate:
         """The horizon to try first. No deferred rule is analysed just for this guess."""
         whole = self.tasks.whole
         if self.trial.suits(whole):
@@ -74,9 +74,10 @@ class CpSat:
         return whole.estimate()
 
     def notes(self) -> list[str]:
-        """A note for each rule that was asked for and is missing from some model."""
-        encoders = [self.tasks.whole, *self.tasks.trimmed]
-        return [note for encoder in encoders for note in encoder.notes]
+        """Those of each Task's Encoder, and what any pattern databases gave alone."""
+        whole = self.tasks.whole
+        notes = [note for encoder in (whole, *self.tasks.trimmed) for note in encoder.notes]
+        return [*notes, whole.tables.in_words()] if whole.tables else notes
 
     def decide(self, query: Query) -> Outcome:
         began = time.monotonic()
@@ -86,16 +87,18 @@ class CpSat:
         # Ask the whole Task about costs: the budget holds even if a trimmed one has unit costs.
         solving.set_objective(formulation, self.job.task.has_costs, query.budget)
         effort = _Effort()
+        params = for_horizon(query.horizon, encoder.bound_of_tables)
+        params |= self.job.settings.params
 
         answer = solving.Answer("unknown")
         if self._gets_a_trial(encoder):
             limit = {"max_deterministic_time": str(self.trial.seconds(formulation))}
-            answer = self._solve(formulation, query, effort, limit)
+            answer = self._solve(formulation, query, effort, params | limit)
         if answer.status == "unknown" and not query.stop.is_set():
             self.needs_all_rules.add(encoder)
             encoder.add_deferred_rules(formulation)
             query.mark_built()
-            answer = self._solve(formulation, query, effort, {})
+            answer = self._solve(formulation, query, effort, params)
 
         tried = Horizon(
             query.horizon,
@@ -119,12 +122,10 @@ class CpSat:
         return self.trial.suits(encoder) and encoder not in self.needs_all_rules
 
     def _solve(
-        self, formulation: Formulation, query: Query, effort: _Effort, limit: Mapping[str, str]
+        self, formulation: Formulation, query: Query, effort: _Effort, params: Mapping[str, str]
     ) -> solving.Answer:
         began = time.monotonic()
-        settings = self.job.settings
-        params = {**for_horizon(query.horizon), **settings.params, **limit}
-        answer = solving.solve(formulation.model, params, settings.seed, query.stop)
+        answer = solving.solve(formulation.model, params, self.job.settings.seed, query.stop)
         effort.seconds += time.monotonic() - began
         effort.conflicts += answer.conflicts
         effort.deterministic_seconds += answer.deterministic_seconds

@@ -28,7 +28,7 @@ class HorizonTasks:
         self.justify = justify
         self.trimmed: list[Encoder] = []
         self.potential = None
-        if spec.is_built_in:  # a user's formulation or rule may rely on the Task's own numbering
+        if isinstance(spec.formulation, str):  # a user's may rely on the puzzle's every variable
             rules = self.whole.eager_rules.rules
             self.potential = next((rule for rule in rules if isinstance(rule, Potential)), None)
 
@@ -41,10 +41,10 @@ class HorizonTasks:
             return HorizonTask(self.whole)
         trimming = trim(task, self.potential.weights, fitting)
         self.justify(task, horizon, trimming)
-        return HorizonTask(self._encoder_of(trimming.smaller), trimming)
+        return HorizonTask(self._encoder_of(trimming.with_names_of(task)), trimming)
 
     def _encoder_of(self, task: Task) -> Encoder:
-        """Horizons with equal Tasks share an Encoder, so that the rules analyse that Task once."""
+        """Each Task has its own rules, the user's too. Horizons with equal Tasks share them."""
         for encoder in self.trimmed:
             if encoder.task == task:
                 return encoder

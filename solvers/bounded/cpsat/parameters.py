@@ -65,8 +65,13 @@ def soundness_warnings(params: Mapping[str, str]) -> list[str]:
     ]
 
 
-def for_horizon(horizon: int) -> dict[str, str]:
-    """The longer the horizon, the more of the time probing should get."""
+def for_horizon(horizon: int, bound_of_tables: int = 0) -> dict[str, str]:
+    """The longer the horizon, the more of the time probing should get.
+
+    Pattern databases whose bound is near the horizon have already ruled out what it would find.
+    """
+    if 2 * bound_of_tables > horizon:
+        return {"inprocessing_probing_dtime": "0"}
     return {"inprocessing_dtime_ratio": str(min(0.6, 0.2 + horizon / 1000))}
 
 

@@ -30,12 +30,19 @@ class Answer(NamedTuple):
 
 
 def set_objective(formulation: Formulation, has_costs: bool, budget: int | None) -> None:
-    """Let the solver improve its first plan, while it still has the clauses that it learned."""
-    if has_costs:
-        cost_constraints.minimize_cost(formulation, budget)
+    """Let the solver improve its first plan, while it still has the clauses that it learned.
+
+    A model that has an objective of its own keeps that.
+    """
+    model = formulation.model
+    cost = cost_constraints.cost_within(formulation, budget) if has_costs else None
+    if model.has_objective():
+        return
+    if cost is not None:
+        model.minimize(cost)
     else:
         idles = [formulation.takes(t, formulation.idle) for t in range(formulation.horizon)]
-        formulation.model.maximize(cp_model.LinearExpr.sum(idles))
+        model.maximize(cp_model.LinearExpr.sum(idles))
 
 
 def read_plan(formulation: Formulation, solution: Sequence[int]) -> list[int]:

@@ -38,6 +38,12 @@ FORMULATIONS = {
         "ordered+windows+potential",
         deferred=_rules("order", "shortcut", "windows"),
     ),
+    "guided": ModelSpec(
+        "basic:Basic",
+        _rules("order", "shortcut", "windows", "potential", "tables"),
+        "tuned+tables",
+        deferred=_rules("order", "shortcut", "windows"),
+    ),
     "split": ModelSpec("split:Split", (), "an action is three parts, which many actions share"),
     "integer": ModelSpec(
         "integer:Integer", (), "an integer for each variable and step, with tables"

@@ -38,8 +38,19 @@ class Formulation(Component, ABC):
         """
 
     def holds(self, t: int, v: int, x: int) -> Literal | None:
-        """A literal for "variable v has value x in state t". `windows` prunes more with it."""
+        """A literal for "variable v has value x in state t". Some rules prune more with it."""
         return None
+
+    def _fact_literals(self, t: int) -> list[Literal] | None:
+        """`holds` for each fact of state t in order, or None if there is no literal for one."""
+        literals = []
+        for v in range(len(self.task.variables)):
+            for x in self.task.domain(v):
+                literal = self.holds(t, v, x)
+                if literal is None:
+                    return None
+                literals.append(literal)
+        return literals
 
     def action(self, t: int, value: Value) -> int:
         """Step t's action in a solution. Override this if `takes` makes literals on demand."""

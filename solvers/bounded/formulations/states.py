@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ortools.sat.python.cp_model import IntVar
 
@@ -53,7 +54,7 @@ class BooleanStates(Formulation):
             if len(allowed) == 1:
                 found.append(values[min(allowed)])
             else:
-                found += [~fact for x, fact in enumerate(values) if x not in allowed]
+                found += [~values[x] for x in _denied(len(values), allowed)]
         return found
 
     def preconditions_and_effects(self, t: int, causes: Sequence[Cause]) -> None:
@@ -94,3 +95,8 @@ class BooleanStates(Formulation):
     def idle_only_at_the_end(self) -> None:
         for t in range(self.horizon - 1):
             self.model.add_implication(self.takes(t, self.idle), self.takes(t + 1, self.idle))
+
+
+@lru_cache(maxsize=2**14)
+def _denied(size: int, allowed: frozenset[int]) -> list[int]:
+    return [x for x in range(size) if x not in allowed]

@@ -43,4 +43,10 @@ RULES = {
         "a potential heuristic limits the moves that do not approach the goal",
         loses_plans=False,
     ),
+    "tables": RuleRow(
+        "saitan.solvers.bounded.pruning.tables:Tables",
+        "small pattern databases rule out the states that are too far from the goal",
+        loses_plans=False,
+    ),
 }
+TABLES = RULES["tables"]

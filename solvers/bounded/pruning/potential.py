@@ -34,6 +34,7 @@ class Potential(Rule):
     handles_costs = True  # it counts moves, and removes no plan
     handles_conditional_effects = True
     handles_alternative_goals = True
+    _estimate_is_near = False
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)

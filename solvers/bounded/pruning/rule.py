@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pkgutil import resolve_name
 
+from saitan.models.errors import InternalError
 from saitan.models.task import Task
 from saitan.solvers.bounded.component import Component
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.pruning import RuleRow
+from saitan.solvers.bounded.pruning import TABLES, RuleRow
+from saitan.solvers.bounded.schedules import NO_ESTIMATE, Estimate
 
 TOO_LARGE = "it left out {}, since the puzzle is too large for that rule"
 
@@ -17,6 +19,8 @@ class Rule(Component, ABC):
 
     estimate = 0
     """A horizon worth trying first. It is never reported as a bound."""
+    _estimate_is_near = True
+    """False for the built-in rules that see only facts and pairs, whose bounds can be far off."""
     _size_note = ""
     """A built-in rule sets this if a size limit made it skip constraints. `{}` is its name."""
 
@@ -35,18 +39,32 @@ class Rule(Component, ABC):
 class RuleSet:
     """Built-in rules and the user's, for one Task."""
 
-    def __init__(self, task: Task, rows: Iterable[RuleRow], users: Iterable[Rule] = ()) -> None:
+    def __init__(
+        self,
+        task: Task,
+        rows: Iterable[RuleRow],
+        users: Iterable[Rule] = (),
+        verify: str | None = None,
+    ) -> None:
+        """`verify` is as in a ModelSpec."""
         self.rules: list[Rule] = []
         self.applied_by: dict[str, Rule] = {}
         """For each built-in rule's name, the rule itself or the rule that absorbed it."""
         for row in rows:
-            rule = resolve_name(row.rule)(task)
+            more = []
+            if row == TABLES:
+                if verify is None:
+                    raise InternalError("the rule tables was given nothing to verify them with")
+                more.append(resolve_name(verify))
+            rule = resolve_name(row.rule)(task, *more)
             host = next((earlier for earlier in self.rules if earlier.absorb(rule)), rule)
             if host is rule:
                 self.rules.append(rule)
             self.applied_by[row.name] = host
         self.rules += users
-        self.estimate = max([0, *(int(rule.estimate) for rule in self.rules)])
+        guessing = (rule for rule in self.rules if rule.estimate > 0)
+        guesses = (Estimate(int(rule.estimate), rule._estimate_is_near) for rule in guessing)
+        self.estimate = max(guesses, default=NO_ESTIMATE)
 
     def apply(self, formulation: Formulation) -> None:
         for rule in self.rules:

@@ -33,6 +33,11 @@ class Trim(NamedTuple):
     def in_whole_task(self, plan: Sequence[int]) -> list[int]:
         return [int(self.smaller.actions[a].name) for a in plan]
 
+    def with_names_of(self, whole: Task) -> Task:
+        """The smaller Task as formulations and rules see it, with the actions' own names."""
+        named = (a._replace(name=whole.actions[int(a.name)].name) for a in self.smaller.actions)
+        return replace(self.smaller, actions=tuple(named))
+
 
 Justify = Callable[[Task, int, Trim], None]
 """Raises InternalError unless the Trim is right for this Task and horizon."""

@@ -36,6 +36,7 @@ class Windows(Rule):
     handles_costs = True  # it counts moves, and removes no plan
     handles_conditional_effects = True
     handles_alternative_goals = True
+    _estimate_is_near = False
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -67,7 +68,7 @@ class Windows(Rule):
             return
         self._exclude_actions(formulation)
         for t in range(formulation.horizon + 1):
-            literals = self._fact_literals(formulation, t)
+            literals = formulation._fact_literals(t)
             if literals is None:
                 return
             self._exclude_facts(formulation, t, literals, self.facts)
@@ -78,17 +79,6 @@ class Windows(Rule):
             too_late = self.action_to_goal > formulation.horizon - t
             excluded = np.flatnonzero(too_soon | too_late).tolist()
             formulation.model.add_bool_and([~formulation.takes(t, a) for a in excluded])
-
-    def _fact_literals(self, formulation: Formulation, t: int) -> list[Literal] | None:
-        """A literal for each fact of state t, or None if the formulation lacks one."""
-        literals = []
-        for v in range(len(self.task.variables)):
-            for x in self.task.domain(v):
-                literal = formulation.holds(t, v, x)
-                if literal is None:
-                    return None
-                literals.append(literal)
-        return literals
 
     def _exclude_facts(
         self, formulation: Formulation, t: int, literals: list[Literal], facts: FactMatrices

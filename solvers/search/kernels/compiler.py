@@ -6,8 +6,8 @@ and unsigned ones into floats. NUMBA_DISABLE_JIT=1 runs the kernels as Python, a
 NUMBA_BOUNDSCHECK=1 checks every index.
 """
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
@@ -28,11 +28,24 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Without the GIL, threads can share the work, and a process can exit when its parent does.
 OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-# Only an engine's own process imports this file, so these settings reach no user's code.
-numba.config.CACHE_DIR = str(kernel_cache.folder() or "")
-numba.config.LOOP_VECTORIZE = 0  # most loops are over the one or two words of a state
+SETTINGS = {
+    "CACHE_DIR": str(kernel_cache.folder() or ""),
+    "LOOP_VECTORIZE": 0,  # most loops are over the one or two words of a state
+}
 
 
+@contextmanager
+def _our_settings() -> Iterator[None]:
+    """The rule `tables` loads kernels in the caller's process, which may have its own."""
+    theirs = {name: getattr(numba.config, name) for name in SETTINGS}
+    vars(numba.config).update(SETTINGS)
+    try:
+        yield
+    finally:
+        vars(numba.config).update(theirs)
+
+
+@_our_settings()
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. The kernels that it calls must come before it."""
     if numba.config.DISABLE_JIT:

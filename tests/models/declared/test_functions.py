@@ -1,6 +1,7 @@
 """`define` with functions: the compiled Task is exactly what they say, or they are refused."""
 
 import copy
+import enum
 import itertools
 import random
 from functools import partial
@@ -146,6 +147,16 @@ def test_a_position_can_be_used_as_a_dict():
     )
 
 
+def test_a_whole_position_may_be_returned_and_is_in_the_declared_order():
+    puzzle = jugs(
+        actions={"up": lambda s: s["b"] < 5 and {**s, "b": s["b"] + 1}},
+        goal=lambda s: s["b"] == 2 and tuple(s.values()) == (0, 2),
+        start={"b": False, "a": 0},
+    )
+    assert saitan.prove(puzzle, engines=["symbolic"]).length == 2
+    assert type(puzzle.plain.start[1]) is int
+
+
 def divide(s):
     return {"a": 3 // s["b"]}
 
@@ -211,6 +222,9 @@ def swallow(s):
         ({"goal": lambda s: None}, "the goal.*True or False, not None"),
         ({"forbidden": [lambda s: s["b"]]}, "forbidden 1, where b = 2.*True or False"),
         ({"costs": {"fill": 2}}, "unknown action 'fill'"),
+        ({"actions": {"m": lambda s: s.has("a", "0")}}, "no value of the type of '0'"),
+        ({"variables": {"a": enum.IntEnum("Level", "LOW HIGH"), "b": [4]}}, "members of an Enum"),
+        ({"paths": {"fill a": {1, 2}}}, "where it starts and ends"),
         ({"about": "a\x1b[2J"}, "about: "),
     ],
 )

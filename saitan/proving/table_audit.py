@@ -1,0 +1,68 @@
+"""Check the pattern databases of the rule `tables`, with none of the code that built them.
+
+The certificate checker's code builds each abstraction afresh, and lists its moves. A table must
+have the abstract start, and be closed under those moves. Its distance must be 0 at a goal, a move
+may lower it by at most that action's share, and a dead end must lead only to dead ends. No share
+is negative, and an action's shares add up to at most one step. So a step lowers the sum of the
+distances by at most 1, and that sum is a lower bound on the steps left.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from saitan.certificates.checker import task as checkers
+from saitan.certificates.checker.rejection import Rejected, require
+from saitan.certificates.checker.search.abstraction import NO_LABEL, Abstraction
+from saitan.certificates.checker.search.index import ABSENT, Index, Packing
+from saitan.certificates.task_data import for_the_checker
+from saitan.models.errors import InternalError
+from saitan.models.task import Task
+from saitan.solvers.bounded.pruning.pattern_tables import DEAD_END, Table, Transitions
+
+
+def verify_tables(task: Task, tables: Sequence[Table]) -> list[Transitions]:
+    """See `pattern_tables.Verify`."""
+    try:
+        shares = np.array([table.shares for table in tables]).reshape(
+            len(tables), len(task.actions)
+        )
+        require(np.isin(shares, (0, 1)).all(), "a share is neither 0 nor 1")
+        require((shares.sum(axis=0) <= 1).all(), "two tables count one action")
+        return [_transitions(for_the_checker(task), table) for table in tables]
+    except Rejected as error:
+        raise InternalError(f"a pattern database for CP-SAT is not justified: {error}") from None
+
+
+def _transitions(task: checkers.Task, table: Table) -> Transitions:
+    value_maps = {}
+    for v, kept in table.kept.items():
+        require(sorted(set(kept) & set(task.domain(v))) == list(kept), "it keeps no such values")
+        places = dict(zip(kept, range(len(kept)), strict=True))
+        value_maps[v] = [places.get(x, len(kept)) for x in task.domain(v)]
+    abstraction = Abstraction(task, value_maps)
+    space = abstraction.space
+    require((table.states < space.sizes).all(), "a state has a value that its variable lacks")
+    states = table.states.T.astype(space.value_type, order="C")
+    require(tuple(states[:, 0].tolist()) == space.task.start, "its first state is not the start")
+    packing = Packing(space.sizes)
+    index = Index([packing.keys(states)], "its states", lambda doing, done: None)
+
+    found = [np.empty((3, 0), np.int64)]
+    for moves in space.moves(states):
+        labels = np.take(abstraction.variant_labels, moves.actions)
+        found.append(np.array([moves.origins, index.find(packing.keys(moves.after)), labels]))
+    origins, targets, labels = np.hstack(found)
+    require((targets != ABSENT).all(), "it leaves out a state that a move leads to")
+
+    distances = table.distances
+    require(len(distances) == len(table.states), "it has not one distance for each state")
+    require(((distances >= 0) & (distances <= DEAD_END)).all(), "a distance is out of range")
+    require(not distances[space.are_goals(states)].any(), "it is above 0 at a goal")
+    is_free = np.zeros(len(task.actions), bool)  # by label
+    is_free[abstraction.labels[(abstraction.labels != NO_LABEL) & (table.shares == 0)]] = True
+    is_live = distances[targets] != DEAD_END
+    require(not (is_live & (distances[origins] == DEAD_END)).any(), "a move leaves a dead end")
+    drops = distances[origins] - distances[targets]
+    require((drops <= ~is_free[labels]).all(), "a move lowers it by more than its share")
+    return Transitions(origins, targets, labels, abstraction.labels)

@@ -1,0 +1,153 @@
+"""Choose and build a few small, additive pattern databases for CP-SAT, from the Task alone.
+
+An abstraction keeps some *parts* of the Task: kinds of piece, or whole variables. It grows by the
+part that raises the start's distance most, while it stays small. It then takes the steps that it
+needs, by saturated cost partitioning, and the next abstraction is grown on the steps that are left.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from saitan.models.task import Task
+from saitan.solvers.bounded.pruning.pattern_tables import DEAD_END, Table
+from saitan.solvers.search.astar.abstraction import Abstractor, TooLargeError
+from saitan.solvers.search.astar.transition_system import Costs, TransitionSystem
+from saitan.solvers.search.expander import Expander
+from saitan.solvers.search.kernels.state_set import FIRST
+from saitan.solvers.search.packing import Packing
+from saitan.solvers.search.state_set import StateSet
+
+MAX_STATES = 25_000  # in one table
+MOVES_PER_STATE = 20  # on average, at most
+FAR_FEWER = 4  # the puzzle itself has at least this many states for each one of a table
+MAX_TABLES = 8
+# Work is counted in abstract transitions.
+WORK = 3_000_000
+SETTING_UP = 20_000  # for a table, however small it is
+PER_ACTION = 20  # of the Task, likewise
+
+Fact = tuple[int, int]
+Pattern = frozenset[int]  # some parts, by number
+
+
+def small_tables(task: Task) -> list[Table]:
+    """The tables of kinds or those of variables, whichever give the start the higher bound."""
+    most_states = _states_up_to(task, FAR_FEWER * MAX_STATES) // FAR_FEWER
+    abstractor = Abstractor(task)
+    variables = [[(v, x) for x in task.domain(v)] for v in range(len(task.variables))]
+    kinds = _kinds(task)
+    # With a variable for each cell, a few cells say next to nothing.
+    choices = [kinds] if _moves_pieces(task) else [variables, kinds]
+    found = (_Chooser(abstractor, parts, most_states).tables() for parts in choices)
+    return max(found, key=lambda tables: sum(int(table.distances[0]) for table in tables))
+
+
+def _states_up_to(task: Task, limit: int) -> int:
+    """A count, so that no table is the puzzle's own state space. Nothing else of it is kept."""
+    packing = Packing(task)
+    expander = Expander(task, packing, task.actions)
+    seen = StateSet(packing)
+    seen.add(packing.pack([task.start]))
+    begin = FIRST
+    while begin < seen.end:
+        layer, begin = seen.states[begin:], seen.end
+        for _, _, after in expander.expand(layer):
+            seen.add(after)
+            if seen.count >= limit:
+                return limit
+    return seen.count
+
+
+def _kind(task: Task, v: int, x: int) -> str:
+    """Values with one name are one kind of piece. The cells of a block are named `A.0`, `A.1`..."""
+    return task.variables[v].values[x].partition(".")[0]
+
+
+def _kinds(task: Task) -> list[list[Fact]]:
+    facts = defaultdict(list)
+    for v in range(len(task.variables)):
+        for x in task.domain(v):
+            facts[_kind(task, v, x)].append((v, x))
+    return list(facts.values())
+
+
+def _moves_pieces(task: Task) -> bool:
+    """Whether there are several kinds, and most actions set two variables or more."""
+    moving = sum(len(action.effects) + len(action.conditional) > 1 for action in task.actions)
+    return 2 * moving > len(task.actions) and 2 < len(_kinds(task)) <= len(task.variables)
+
+
+class _Chooser:
+    def __init__(self, abstractor: Abstractor, parts: Sequence[Sequence[Fact]], most_states: int):
+        self.abstractor = abstractor
+        self.task = abstractor.task
+        self.parts = parts
+        self.most_states = most_states
+        self.work_left = WORK
+        self.systems: dict[Pattern, TransitionSystem | None] = {}
+        """None where the abstraction is too large."""
+        self.growth = [1.0] * len(parts)
+        """The factor by which each part last multiplied an abstraction's states."""
+
+    def tables(self) -> list[Table]:
+        tables: list[Table] = []
+        left = np.ones(len(self.task.actions), np.int64)  # steps, whatever the actions cost
+        while len(tables) < MAX_TABLES and (pattern := self._best(left)):
+            system = self.systems[pattern]
+            assert system
+            distances = system.distances(left)
+            shares = np.maximum(system.saturated_costs(distances), 0)
+            states = system.packing.rows(system.states[FIRST:])
+            distances = np.minimum(distances[FIRST:], DEAD_END)
+            tables.append(Table(self._kept(pattern), states, distances, shares))
+            if distances[0] == DEAD_END:
+                break
+            left = left - shares
+        return tables
+
+    def _best(self, costs: Costs) -> Pattern | None:
+        """Climb from the best abstraction that is built already. None if all give the start 0."""
+        ranks: dict[Pattern, tuple[int, int]] = {}
+        best: Pattern = frozenset()
+        grown = set()
+        while best not in grown:
+            grown.add(best)
+            for part in set(range(len(self.parts))) - best:
+                self._build(best, part)
+            for pattern, system in self.systems.items():
+                if system is not None and pattern not in ranks:
+                    ranks[pattern] = int(system.distances(costs)[FIRST]), -len(system.states)
+            best = max(ranks, key=ranks.__getitem__, default=best)
+        return best if best and ranks[best][0] else None
+
+    def _build(self, smaller: Pattern, part: int) -> None:
+        pattern = smaller | {part}
+        before = len(system.states) - FIRST if (system := self.systems.get(smaller)) else 1
+        is_hopeless = smaller and before * self.growth[part] > 2 * self.most_states
+        if pattern in self.systems or self.work_left <= 0 or is_hopeless:
+            return
+        self.systems[pattern] = None
+        self.work_left -= SETTING_UP + PER_ACTION * len(self.task.actions)
+        value_maps = {}
+        for v, values in self._kept(pattern).items():
+            numbers = {x: i for i, x in enumerate(values)}
+            value_maps[v] = tuple(numbers.get(x, len(values)) for x in self.task.domain(v))
+        most_moves = MOVES_PER_STATE * self.most_states
+        try:
+            system = TransitionSystem(self.abstractor.abstract(value_maps), most_moves)
+        except TooLargeError:
+            self.work_left -= most_moves
+            return
+        self.work_left -= system.size
+        self.growth[part] = (len(system.states) - FIRST) / before
+        if len(system.states) - FIRST <= self.most_states:
+            self.systems[pattern] = system
+
+    def _kept(self, pattern: Pattern) -> dict[int, list[int]]:
+        kept = defaultdict(list)
+        for v, x in sorted(chain.from_iterable(self.parts[part] for part in pattern)):
+            kept[v].append(x)
+        return dict(kept)
