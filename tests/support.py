@@ -14,8 +14,8 @@ import saitan
 from saitan.models.families.board import encoding
 from saitan.models.importing import from_typed_keys
 from saitan.proving import audit
+from saitan.proving.arguments import model_spec
 from saitan.proving.ledger import Ledger
-from saitan.solvers.bounded.formulations import resolve
 from saitan.solvers.engine import ENGINES, Job, Needs, RulesJob
 from saitan.solvers.settings import Settings
 
@@ -46,7 +46,7 @@ def alone(engine, puzzle, formulation="tuned", up_to=None):
     ledger = Ledger(puzzle)
     ledger.reduction = reduction = audit.checked_reduction(puzzle)
     ledger.enter(engine)
-    job = Job(reduction.task, Settings(model_spec=resolve(formulation)))
+    job = Job(reduction.task, Settings(model_spec=model_spec(formulation)))
     if ENGINES[engine].needs is Needs.PLAIN_RULES:
         job = RulesJob(puzzle, reduction.dead)
     for report in resolve_name(ENGINES[engine].run)(job):

@@ -17,7 +17,8 @@ from support import ROOT, SAITAN
 import saitan
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FROM_AN_EMPTY_FOLDER = ("formulations.md",)
+FROM_AN_EMPTY_FOLDER = ("formulations.md", "tutorial.md")
+RUNS_ITS_PYTHON = ("tutorial.md",)
 
 
 def sources(folder):
@@ -124,6 +125,8 @@ def test_the_docs_are_true(page, cli):
         file_name = re.match(r"# (\w+\.\w+)\n", block)
         if file_name:
             Path(file_name[1]).write_text(block, "utf-8")
+        elif language == "python" and page.name in RUNS_ITS_PYTHON:
+            exec(block, names)
         elif language == "toml":
             Path("puzzle.toml").write_text(block, "utf-8")
             assert saitan.prove("puzzle.toml", engines=["bfs"]).status == "optimal"

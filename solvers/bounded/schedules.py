@@ -16,6 +16,7 @@ from saitan.solvers.bounded.user_code import UserCode
 EFFORT_GROWTH = 16  # `gallop` aims at a horizon with this many times the conflicts of the last
 BASE_EFFORT = 100  # conflicts; smaller counts are noise
 MAX_FIRST_HORIZON = 128
+TINY_HORIZON = 16  # up to this, even a whole stride is short
 LONG_HORIZON = 64
 SHORT_STRIDE = 1.5  # the most by which a horizon below LONG_HORIZON is multiplied
 SMALL_STEP = 3
@@ -115,7 +116,7 @@ def _climb(bounds: Bounds, top: int) -> int:
         # Effort grows exponentially here, whatever the fit says. So a refutation that needed search
         # and was cheap shows a good model, and not that the optimum is far off.
         factor = SHORT_STRIDE
-        if bounds.refuted.get(bounds.lower - 1, 0) >= BASE_EFFORT:
+        if top > TINY_HORIZON and bounds.refuted.get(bounds.lower - 1, 0) >= BASE_EFFORT:
             limits.append(top + max(SMALL_STEP, top // 8))
     first = min(bounds.refuted, default=top)
     if first == bounds.estimate.horizon and bounds.estimate.is_near:

@@ -109,7 +109,7 @@ def test_a_phone_in_dark_mode(visit):
     page = visit(result, viewport={"width": 340, "height": 700}, color_scheme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     assert page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))") < 60
-    assert "refuted horizon" in page.inner_text("dl") and "to depth" in page.inner_text("dl")
+    assert "horizon 5 refuted" in page.inner_text("dl") and "to depth" in page.inner_text("dl")
 
 
 @pytest.mark.parametrize("puzzle", HOSTILE)

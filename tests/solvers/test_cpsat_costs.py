@@ -20,7 +20,7 @@ from saitan.solvers.bounded.loop import MAX_HORIZON, Outcome, Query, try_horizon
 from saitan.solvers.bounded.pruning import RULES, RuleRow
 from saitan.solvers.bounded.pruning.move_pruning import Order, Shortcut
 from saitan.solvers.bounded.pruning.trim import trim
-from saitan.solvers.bounded.schedules import gallop, linear
+from saitan.solvers.bounded.schedules import Estimate, gallop, linear
 from saitan.solvers.engine import Horizon, Job
 from saitan.solvers.settings import Settings
 from saitan.testing import check_formulation
@@ -206,7 +206,7 @@ def test_a_plan_over_its_budget_is_an_error():
         return Outcome(Horizon(query.horizon, "feasible", 0), [3])
 
     with pytest.raises(saitan.InternalError, match="its budget was 8"):
-        list(try_horizons(Job(road(3, leap=9)), backend, gallop, 1))
+        list(try_horizons(Job(road(3, leap=9)), backend, gallop, Estimate(1)))
 
 
 class Silent(Basic):

@@ -157,7 +157,7 @@ def has_every_rule(task, tried):
 def test_the_deferred_rules_are_not_analysed_if_the_trial_settles_it():
     task = saitan.reduced(shogi(*OPEN_BOARD))
     backend = engine.CpSat(job(task, justify=None))
-    assert backend.estimate() == 10
+    assert backend.estimate().horizon == 10
     assert [backend.decide(Query(t)).tried.status for t in (10, 9)] == ["feasible", "infeasible"]
     assert "deferred_rules" not in vars(backend.tasks.whole)
 
@@ -190,7 +190,9 @@ def test_a_users_limit_is_on_the_one_solve_of_a_horizon(limit):
 
 def test_rules_that_are_named_one_by_one_are_not_deferred():
     task = saitan.reduced("guarini")
-    backend = engine.CpSat(job(task, "+".join(["basic", *RULES]), justify=None), ENDLESS_TRIAL)
+    backend = engine.CpSat(
+        job(task, "basic+order+shortcut+windows+potential", justify=None), ENDLESS_TRIAL
+    )
     assert has_every_rule(task, backend.decide(Query(3)).tried)
 
 

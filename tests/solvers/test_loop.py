@@ -4,7 +4,7 @@ import pytest
 
 import saitan
 from saitan.solvers.bounded.loop import Outcome, try_horizons
-from saitan.solvers.bounded.schedules import Bounds, gallop, linear
+from saitan.solvers.bounded.schedules import Bounds, Estimate, gallop, linear
 from saitan.solvers.engine import Horizon, Job
 
 ROOMY = saitan.load("hanoi:12").task
@@ -21,7 +21,7 @@ def run(length, schedule=gallop, task=ROOMY, estimate=0, gives_up_at=None, **job
             return Outcome(Horizon(horizon, "infeasible", 0), None)
         return Outcome(Horizon(horizon, "feasible", 0), [0] * horizon)
 
-    reports = list(try_horizons(Job(task, **job), backend, schedule, estimate))
+    reports = list(try_horizons(Job(task, **job), backend, schedule, Estimate(estimate)))
     return [report.horizon.horizon for report in reports if report.horizon], reports
 
 
@@ -44,6 +44,13 @@ def test_gallop_takes_shorter_strides_when_effort_grows_fast():
     gentle = Bounds(refuted={64: 0, 128: 100})
     steep = Bounds(refuted={64: 0, 128: 1_000_000})
     assert 128 < gallop(steep, ()) < gallop(gentle, ()) <= 256
+
+
+def test_a_cheap_refutation_is_no_reason_for_a_long_stride():
+    assert gallop(Bounds(Estimate(12), refuted={12: 0, 16: 150, 21: 400}), ()) == 24
+    assert gallop(Bounds(refuted={21: 400}), ()) == 24
+    assert gallop(Bounds(Estimate(21, is_near=True), refuted={21: 0}), ()) == 22
+    assert gallop(Bounds(Estimate(68, is_near=True), refuted={68: 0, 69: 0}), ()) == 72
 
 
 def test_a_second_core_takes_the_horizon_just_below():

@@ -41,7 +41,7 @@ class Tracer:
         self.domains = domains
         self.values = {name: list(values) for name, values in domains.items()}
         self.whole = {name: (1 << len(values)) - 1 for name, values in domains.items()}
-        self._are_text = {name: {isinstance(x, str) for x in xs} for name, xs in domains.items()}
+        self._texts = {name: set(map(str, values)) for name, values in domains.items()}
         self.start = start
         self.runs = 0
         self._asked: dict[str, None] = {}
@@ -140,8 +140,8 @@ class Tracer:
                 raise InputError(f"s.has takes values one by one: write *{quoted(value)}")
             if value in numbers:
                 mask |= 1 << numbers[value]
-            elif isinstance(value, Value) and isinstance(value, str) not in self._are_text[name]:
-                raise InputError(f"{quoted(name)} has no value of the type of {quoted(value)}")
+            elif isinstance(value, Value) and str(value) in self._texts[name]:
+                raise InputError(f"{quoted(name)} has {quoted(value)} only in another type")
         return mask
 
     def _is_forbidden(self, case: Case, name: str, mask: int) -> bool:

@@ -222,7 +222,7 @@ def swallow(s):
         ({"goal": lambda s: None}, "the goal.*True or False, not None"),
         ({"forbidden": [lambda s: s["b"]]}, "forbidden 1, where b = 2.*True or False"),
         ({"costs": {"fill": 2}}, "unknown action 'fill'"),
-        ({"actions": {"m": lambda s: s.has("a", "0")}}, "no value of the type of '0'"),
+        ({"actions": {"m": lambda s: s.has("a", "0")}}, "has '0' only in another type"),
         ({"variables": {"a": enum.IntEnum("Level", "LOW HIGH"), "b": [4]}}, "members of an Enum"),
         ({"paths": {"fill a": {1, 2}}}, "where it starts and ends"),
         ({"about": "a\x1b[2J"}, "about: "),
