@@ -7,10 +7,11 @@ time.
 
 import math
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from saitan.experiments.runs import run_in_words
-from saitan.models.errors import InputError
+from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.processes.limits import Limits, Progress
 from saitan.processes.supervisor import Supervisor
@@ -36,6 +37,8 @@ class SearchCheck:
         self.claims: dict[EngineResult, str] = {}
         """Each distinct result, with the first run or search that gave it."""
         self.searched: list[tuple[str, EngineResult]] = []
+        self.refuted: dict[str, int] = {}
+        """The horizon that each run of a race on one horizon refuted."""
         self.attempts: set[tuple[tuple[str, ...], float]] = set()
 
     def checked(self, run: Run) -> Run:
@@ -62,6 +65,10 @@ class SearchCheck:
         for name, found in self.searched:
             if ENGINES[name].method == ENGINES[run.engine].method:
                 continue
+            if run.status == "infeasible" and self.puzzle.has_costs:
+                if found.status == "unsolvable":
+                    return name
+                continue  # the cheapest plan may not be the one of fewest moves
             is_a_bound = run.status == "infeasible" or not run.is_decided
             reached_the_bound = is_a_bound and found.lower_bound >= run.lower_bound
             if found.is_decided or reached_the_bound:
@@ -89,3 +96,13 @@ class SearchCheck:
         claim = EngineResult(status, found.lower_bound, found.length, cost=found.cost)
         self.claims.setdefault(claim, who)
         cross_check({first: claim for claim, first in self.claims.items()})
+        if isinstance(found, Run) and found.status == "infeasible" and found.horizon is not None:
+            self.refuted[who] = found.horizon
+        # With costs, the bounds above are on cost, and say nothing of a plan's length.
+        for (refuter, horizon), (plan, finder) in product(
+            self.refuted.items(), self.claims.items()
+        ):
+            if plan.length is not None and plan.length <= horizon:
+                raise InternalError(
+                    f"{refuter} refuted horizon {horizon}, but {finder} found {plan.length} moves"
+                )

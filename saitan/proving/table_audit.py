@@ -24,14 +24,24 @@ from saitan.solvers.bounded.pruning.pattern_tables import DEAD_END, Table, Trans
 def verify_tables(task: Task, tables: Sequence[Table]) -> list[Transitions]:
     """See `pattern_tables.Verify`."""
     try:
-        shares = np.array([table.shares for table in tables]).reshape(
-            len(tables), len(task.actions)
-        )
+        for table in tables:
+            _require_its_types(table, len(task.actions))
+        shares = np.array([table.shares for table in tables])
         require(np.isin(shares, (0, 1)).all(), "a share is neither 0 nor 1")
         require((shares.sum(axis=0) <= 1).all(), "two tables count one action")
         return [_transitions(for_the_checker(task), table) for table in tables]
     except Rejected as error:
         raise InternalError(f"a pattern database for CP-SAT is not justified: {error}") from None
+
+
+def _require_its_types(table: Table, actions: int) -> None:
+    """In any other type, a negative value or a sum could wrap around."""
+    states = len(table.states)
+    shapes = table.states.shape, table.distances.shape, table.shares.shape
+    is_shaped = shapes == ((states, len(table.kept)), (states,), (actions,))
+    is_wide = table.distances.dtype == table.shares.dtype == np.int64
+    is_unsigned = table.states.dtype.kind == "u"
+    require(is_shaped and is_wide and is_unsigned, "an array has the wrong shape or type")
 
 
 def _transitions(task: checkers.Task, table: Table) -> Transitions:
@@ -56,7 +66,6 @@ def _transitions(task: checkers.Task, table: Table) -> Transitions:
     require((targets != ABSENT).all(), "it leaves out a state that a move leads to")
 
     distances = table.distances
-    require(len(distances) == len(table.states), "it has not one distance for each state")
     require(((distances >= 0) & (distances <= DEAD_END)).all(), "a distance is out of range")
     require(not distances[space.are_goals(states)].any(), "it is above 0 at a goal")
     is_free = np.zeros(len(task.actions), bool)  # by label

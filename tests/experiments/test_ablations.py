@@ -21,6 +21,26 @@ def test_a_race_on_one_horizon(cli):
     assert again["runs"][0]["status"] == "feasible"  # and not the journal's run of horizon 5
 
 
+def test_with_costs_a_refuted_horizon_is_checked_against_a_plans_length(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from saitan import Rule\n"
+        "class Never(Rule):\n"
+        "    handles_costs = True\n"
+        "    def apply(self, formulation):\n"
+        "        formulation.model.add_bool_or([])\n"
+    )
+    moves = {
+        "up": lambda s: {"x": s["x"] + 1} if s["x"] < 3 else None,
+        "down": lambda s: {"x": 0} if s["x"] else None,
+    }
+    ends = {"start": {"x": 0}, "goal": {"x": 3}, "costs": {"up": 10, "down": 1}}
+    puzzle = saitan.define("c", variables={"x": range(4)}, actions=moves, **ends)
+    with pytest.raises(saitan.InternalError, match=r"refuted horizon 5, but .* found 3 moves"):
+        saitan.compare(puzzle, formulations=[f"basic+{tmp_path}/mine.py:Never"], horizon=5)
+    (run,) = saitan.compare(puzzle, formulations=["basic"], horizon=2).runs
+    assert (run.status, run.checked_by) == ("infeasible", None)
+
+
 def test_a_search_cannot_race_on_a_horizon():
     with pytest.raises(saitan.InputError, match="bfs has no horizons"):
         saitan.compare("hanoi:2", engines=["bfs"], horizon=3)

@@ -88,6 +88,10 @@ def raised(table):
     return table._replace(distances=distances)
 
 
+def with_rows(table, rows):
+    return table._replace(states=table.states[rows], distances=table.distances[rows])
+
+
 FAULTS = {
     "by more than its share": lambda a, b: [raised(a), b],
     "above 0 at a goal": lambda a, b: [a._replace(distances=a.distances + 1)],
@@ -95,9 +99,13 @@ FAULTS = {
     "two tables count one action": lambda a, b: [a, a],
     "neither 0 nor 1": lambda a, b: [a._replace(shares=a.shares - 1)],
     "its share": lambda a, b: [a._replace(shares=0 * a.shares)],
-    "leaves out a state": lambda a, b: [a._replace(states=a.states[:-1])],
+    "leaves out a state": lambda a, b: [with_rows(a, slice(-1))],
     "not the start": lambda a, b: [a._replace(states=a.states[::-1])],
-    "its states": lambda a, b: [a._replace(states=np.vstack([a.states, a.states[-1:]]))],
+    "its states": lambda a, b: [with_rows(a, [*range(len(a.states)), -1])],
+    "shape": lambda a, b: [a._replace(shares=a.shares[:, None])],
+    # A state of -1 would stand in for another, and a narrow distance would wrap around.
+    "or type": lambda a, b: [a._replace(states=a.states.astype(np.int8))],
+    "type": lambda a, b: [a._replace(distances=a.distances.astype(np.int8))],
 }
 
 
