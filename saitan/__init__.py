@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from saitan.api.compare import compare as compare
     from saitan.api.comparison import Comparison as Comparison
     from saitan.api.exploration import Exploration as Exploration
+    from saitan.api.exploration import Group as Group
     from saitan.api.exploration import Hardest as Hardest
     from saitan.api.explore import explore as explore
     from saitan.api.export import export as export
@@ -59,7 +60,7 @@ _MODULES = {
     "api.check": ("Check", "check"),
     "api.compare": ("compare",),
     "api.comparison": ("Comparison",),
-    "api.exploration": ("Exploration", "Hardest"),
+    "api.exploration": ("Exploration", "Group", "Hardest"),
     "api.explore": ("explore",),
     "api.export": ("export", "reduced"),
     "api.prove": ("prove",),

@@ -18,6 +18,7 @@ LAYERS = [  # each may import only itself and those after it
     "saitan.experiments",
     "saitan.lean",
     "saitan.output",
+    "saitan.exploring",
     "saitan.proving",
     "saitan.output.data",
     "saitan.jobs",

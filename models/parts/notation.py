@@ -1,7 +1,7 @@
 """The notation: moves as people write them. The plain rules know a move only by its name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Generic
 
 from saitan.models.parts.rules import P
@@ -64,6 +64,14 @@ class Notation(ABC, Generic[P]):
     def spell(self, position: P, move: str) -> str:
         """A move as its players would write it."""
         return move
+
+    def piece(self, position: P, move: str) -> str | None:
+        """The kind of piece that a move takes, if the family has pieces."""
+        return None
+
+    def labels(self, position: P) -> Hashable:
+        """What tells apart equal positions whose moves have different names."""
+        return None
 
     def tidied(self, moves: list[str]) -> list[str]:
         """A plan of the same cost with fewer needless free moves. The caller replays it."""

@@ -49,6 +49,7 @@ def batch(
     metric: str | None = None,
     output: str | Path | Iterable[str | Path] = (),
     resume: bool = False,
+    count: bool = False,
     scheduler: str | None = None,
     executor: Executor | None = None,
     progress: Progress = silent,
@@ -64,6 +65,7 @@ def batch(
         output: `.csv` and `.jsonl` files, written after the last Result. Until then rows are saved
             beside the first, and are not proved again.
         resume: also reuse saved rows that ran your own code, if its files have not changed.
+        count: also count each puzzle's shortest solutions, as `shortest_solutions`.
         scheduler, executor: a Dask scheduler's address, or any executor, to prove the puzzles.
         progress: as for `prove`.
 
@@ -103,7 +105,7 @@ def batch(
                 TemporaryDirectory(prefix="saitan-", dir=temporary_folder())
             )
             workers = stack.enter_context(workers_at(scheduler, executor, time_limit))
-            table = Rows(inputs, settings, saved, Path(shelf), progress)
+            table = Rows(inputs, settings, saved, Path(shelf), progress, count)
             in_order = map_jobs(table.jobs(), workers, table.settle, table.show_progress)
             yield from _written(stack.enter_context(closing(in_order)), drafts)
 

@@ -9,7 +9,7 @@ from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
 from saitan.output import files, notebook, plots, puzzle_file
 from saitan.output.data import as_json, csv_text, json_text
-from saitan.output.words import count
+from saitan.output.words import count, solutions
 
 ENDINGS = (*files.PLOT_ENDINGS, ".csv", ".json", ".toml")
 
@@ -26,6 +26,8 @@ class Hardest:
     """Diagrams of up to six of them."""
     cost: int
     """The cost of a cheapest solution from each. Without costs it equals `length`."""
+    solutions: tuple[int, ...]
+    """How many shortest solutions each of `positions` has. With costs they are not counted."""
     _puzzle: Puzzle[Any] = field(repr=False, compare=False)
     _positions: tuple[Any, ...] = field(repr=False, compare=False)
     """The positions that `positions` draws, as the plain rules represent them."""
@@ -36,9 +38,27 @@ class Hardest:
             return count(distance)
         return f"a cost of {self._puzzle.view.describe_cost(distance)}"
 
+    def _captions(self) -> list[str]:
+        """For each of `positions`."""
+        return [solutions(n) for n in self.solutions] or [""] * len(self.positions)
+
     def _as_toml(self) -> str:
         remark = f"This start is at {self._in_words(self.cost)} from the goal."
         return puzzle_file.with_start(self._puzzle, self._positions, "a hardest start", remark)
+
+
+@dataclass(frozen=True)
+class Group:
+    """The shortest solutions that have the same moves, in any order."""
+
+    count: int
+    moves: tuple[str, ...]
+    """One of them, by its moves' names."""
+    written: str
+    """The same one, as the family's players write it."""
+
+    def __str__(self) -> str:
+        return f"{self.count:,} like {self.written}"
 
 
 @dataclass(frozen=True)
@@ -77,6 +97,18 @@ class Exploration:
     """What the input did not say, and the answer depends on."""
     symmetries: int = 1
     """How many symmetries the search used, with the identity. The counts do not depend on it."""
+    cross_checked: bool = False
+    """Whether a second method counted the same `histogram`. It is run only where it is quick."""
+    distinct: int | None = None
+    """The number of groups. None if they were not asked for, or are too many to count."""
+    groups: tuple[Group, ...] = ()
+    """The largest first, and at most 1,000."""
+    on_shortest: int | None = None
+    """The number of positions that lie on shortest solutions."""
+    shared_moves: Mapping[str, int] | None = field(default=None, hash=False)
+    """The moves that every shortest solution has, and at least how often."""
+    piece_moves: Mapping[str, tuple[int, int]] | None = field(default=None, hash=False)
+    """For each kind of piece, its fewest and its most moves in a shortest solution."""
     _inputs: frozenset[Path] = field(default=frozenset(), repr=False, compare=False)
     """The files that were read, which `save` must not replace."""
     _hardest_asked: bool = field(default=False, repr=False, compare=False)
@@ -93,7 +125,7 @@ class Exploration:
         axis = "from the goal" if self._hardest_asked else "moves from the start"
         shown = [("farthest", diagram) for diagram in self.farthest]
         if self.hardest:
-            shown = [("hardest", diagram) for diagram in self.hardest.positions]
+            shown = list(zip(self.hardest._captions(), self.hardest.positions, strict=True))
         pictures = notebook.bars(self._chart(), axis) + notebook.diagrams(shown)
         drawn = ("puzzle", "histogram", "to_goal", "farthest", "hardest")
         return notebook.card(self, self.puzzle, pictures, drawn)
@@ -148,4 +180,4 @@ def check_output(path: str | Path, *, count: bool, hardest: bool) -> None:
     if ending == ".toml" and not hardest:
         raise InputError(f"{path}: a .toml file holds a hardest start, which needs --hardest")
     if count and ending != ".json":
-        raise InputError(f"{path}: --count does not visit every position, so it has no chart")
+        raise InputError(f"{path}: --count and --distinct visit few positions, so have no chart")

@@ -1,19 +1,23 @@
 """`explore`: every position that can be reached, every shortest solution, and the hardest start."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from saitan.api.exploration import Exploration, Hardest
+from saitan.api.exploration import Exploration, Group, Hardest
+from saitan.exploring import distinct as grouping
+from saitan.exploring.census import census
 from saitan.models.argument_types import expect_types
 from saitan.models.errors import InputError, InternalError
+from saitan.models.families.function_puzzle.rules import FunctionRules
 from saitan.models.puzzle import Puzzle
 from saitan.models.reduction import Reduction
 from saitan.models.replay import task_audit
-from saitan.output.words import WITHOUT_COSTS
-from saitan.processes.child import Ended
+from saitan.models.task import State
+from saitan.output.words import WITHOUT_COSTS, steps
 from saitan.processes.limits import Limits, Progress, silent
 from saitan.processes.stops import Cause, Interrupted, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
@@ -23,8 +27,8 @@ from saitan.solvers.engine import Plan
 from saitan.solvers.search.census import messages
 
 MAX_SOLUTIONS = 10_000
-CENSUS_OF_RULES = "saitan.solvers.search.census.run:run"
-CENSUS_OF_A_TASK = "saitan.solvers.search.census.of_a_task:run"
+MAX_GROUPS = 1000  # that are listed
+MAX_ON_SHORTEST = 200_000  # positions, for grouping the solutions
 
 
 def explore(
@@ -33,6 +37,7 @@ def explore(
     solutions: int = 0,
     count: bool = False,
     hardest: bool = False,
+    distinct: bool = False,
     time_limit: float | None = None,
     memory_limit: float | None = None,
     progress: Progress = silent,
@@ -46,6 +51,8 @@ def explore(
             the result has no `states`, `histogram` or `farthest`.
         hardest: also find each position's distance to the goal, and the positions where that is
             greatest. A puzzle with costs needs this. It cannot be combined with `count`.
+        distinct: also group the shortest solutions by the multiset of their moves' names. Without
+            `hardest`, it implies `count`.
         time_limit, memory_limit: in seconds and MB. At a limit the result is marked `partial`, and
             holds what was established so far.
 
@@ -57,6 +64,7 @@ def explore(
         raise InputError(f"from 0 to {MAX_SOLUTIONS:,} solutions can be listed, not {solutions}")
     if count and hardest:
         raise InputError("give --count or --hardest, not both; --hardest counts the solutions too")
+    count = count or (distinct and not hardest)
     try:
         read = preparing.read(supervisor, puzzle)
         subject = supervisor.do("compiling", read.without_projection)
@@ -64,10 +72,11 @@ def explore(
         name = preparing.name_of(puzzle)
         states = None if count else 0
         return Exploration(name, states=states, stopped=str(error.stop), _hardest_asked=hardest)
-    explorer = _Explorer(subject, supervisor, solutions, count, hardest)
+    explorer = _Explorer(subject, supervisor, solutions, count, hardest, distinct)
     with supervisor:
         try:
-            return explorer.result(explorer.run())
+            explorer.run()
+            return explorer.result(None)
         except LimitReachedError as error:
             return explorer.result(error.stop)
         except KeyboardInterrupt:
@@ -78,13 +87,22 @@ class _Explorer:
     """Runs the census, replays its plans on the plain rules, and keeps what is established."""
 
     def __init__(
-        self, puzzle: Puzzle[Any], supervisor: Supervisor, wanted: int, count: bool, hardest: bool
+        self,
+        puzzle: Puzzle[Any],
+        supervisor: Supervisor,
+        wanted: int,
+        count: bool,
+        hardest: bool,
+        distinct: bool,
     ) -> None:
         self.puzzle = puzzle
         self.supervisor = supervisor
         self.wanted = wanted
         self.count_only = count
         self.hardest = hardest
+        self.distinct = distinct
+        self.depths: Mapping[Hashable, int] | None = None
+        """Those of the states on shortest solutions, if they are to be grouped."""
         self.found = Exploration(
             puzzle.name, assumed=puzzle.assumed, _inputs=puzzle.files, _hardest_asked=hardest
         )
@@ -96,29 +114,27 @@ class _Explorer:
         self.is_impossible = False
         self.reduction: Reduction | None = None
 
-    def run(self) -> Stop | None:
-        """Returns why the census stopped early, or None if it finished."""
+    def run(self) -> None:
+        """Raises LimitReachedError if it is stopped."""
         self._refuse_costs()
         if self.puzzle.has_task:
             self.reduction = self._reduced()
         if self.is_impossible and self.count_only:
-            return None
-        # One shortest solution is always replayed. With costs, solutions are not counted at all.
-        plans = 0 if self.puzzle.has_costs else max(self.wanted, 1)
-        subject = self.puzzle if self.reduction is None else self.reduction.task
-        limits = self.supervisor.limits
-        request = messages.Request(
-            subject, plans, self.count_only, self.hardest, limits.usable_memory_mb, limits.cores
-        )
-        census = CENSUS_OF_RULES if subject is self.puzzle else CENSUS_OF_A_TASK
-        # A user's functions must run in this process: another would import their modules afresh.
-        for message in self.supervisor.stream(
-            "search", census, request, here=subject is self.puzzle
-        ):
-            if isinstance(message, Ended):
-                return message.stop
+            return
+        asked = {
+            # One shortest solution is always replayed. With costs, none is counted at all.
+            "plans": 0 if self.puzzle.has_costs else max(self.wanted, 1),
+            "count_only": self.count_only,
+            "hardest": self.hardest,
+            "most_on_shortest": MAX_ON_SHORTEST if self.distinct else 0,
+        }
+        for message in census(self.puzzle, self.reduction, self.supervisor, **asked):
             self._take(message)
-        return None
+        if self.depths is not None:
+            self.supervisor.do("grouping", partial(self._group, self.depths))
+        if not self.count_only:
+            with suppress(LimitReachedError):  # the census itself is whole
+                self.supervisor.do("counting again", self._count_again)
 
     def result(self, stop: Stop | None) -> Exploration:
         found = self.found
@@ -127,6 +143,8 @@ class _Explorer:
             count = 0
         if count == 0 and self.hardest:
             found = replace(found, solvable=0)
+        if count == 0 and self.distinct:
+            found = replace(found, distinct=0, on_shortest=0)
         listed = list(self.listed)  # a copy, since an interrupted phase may still add to it
         return replace(
             found,
@@ -148,10 +166,10 @@ class _Explorer:
                 f"{puzzle.name}: explore counts moves, and this puzzle has costs; "
                 f"{WITHOUT_COSTS}. Only --hardest measures by cost"
             )
-        if puzzle.has_costs and self.wanted:
+        if puzzle.has_costs and (self.wanted or self.distinct):
             raise InputError(
-                f"{puzzle.name}: solutions are listed by their moves, and this puzzle has costs; "
-                f"{WITHOUT_COSTS}"
+                f"{puzzle.name}: solutions are told apart by their moves, and this puzzle has "
+                f"costs; {WITHOUT_COSTS}"
             )
 
     def _reduced(self) -> Reduction:
@@ -185,6 +203,9 @@ class _Explorer:
             self.found = self.supervisor.do("replaying", partial(self._with_count, message))
             if self.wanted:
                 self.supervisor.do("listing", partial(self._list, [message.plan]))
+        elif isinstance(message, messages.OnShortest):
+            self.found = replace(self.found, on_shortest=message.states)
+            self.depths = message.depths
         elif isinstance(message, messages.MorePlans):
             # Many messages may be queued, and each phase is too short for the limit to stop it.
             if time.monotonic() >= self.supervisor.limits.deadline:
@@ -225,6 +246,48 @@ class _Explorer:
             return plan
         return tuple(map(self.puzzle.notation.spell, self.puzzle.plain.positions(plan), plan))
 
+    def _group(self, depths: Mapping[Hashable, int]) -> None:
+        """Each part is kept as soon as it is known, since a limit may come before the next."""
+        puzzle, reduction = self.puzzle, self.reduction
+        if reduction is None:
+            graph = grouping.graph_of(puzzle, depths, key=lambda position: position)
+        else:
+            lifted: dict[Hashable, int] = {
+                reduction.lift(cast(State, s)): depths[s] for s in depths
+            }
+            graph = grouping.graph_of(puzzle, lifted, key=puzzle.encoding.encode)
+        if grouping.count_paths(graph) != self.found.shortest_solutions:
+            raise puzzle.plain.disagreement("the plain rules give another number of solutions")
+        by_name = grouping.ranges(graph, lambda edge: edge.name)
+        self.found = replace(
+            self.found,
+            shared_moves={name: fewest for name, (fewest, _) in by_name.items() if fewest},
+            piece_moves=grouping.ranges(graph, lambda edge: edge.piece),
+        )
+        found = grouping.groups(graph)
+        if found is not None:
+            listed = (Group(n, (*plan,), self._written(plan)) for n, plan in found[:MAX_GROUPS])
+            self.found = replace(self.found, distinct=len(found), groups=tuple(listed))
+
+    def _written(self, plan: Sequence[str]) -> str:
+        spelt = [step.spelling for step in steps(self.puzzle, plan)]
+        gap = ", " if any(" " in move for move in spelt) else " "
+        return self.puzzle.notation.in_one_line(plan) or gap.join(spelt)
+
+    def _count_again(self) -> None:
+        from saitan.exploring import second_count  # it loads NumPy
+
+        rules, task = self.puzzle.plain, self.reduction.task if self.reduction else None
+        if (task is None and rules.has_costs) or not second_count.is_quick(task, self.histogram):
+            return
+        if task is not None:
+            again = second_count.of_a_task(task)
+        else:
+            again = second_count.of_functions(cast(FunctionRules[Any], rules), self.states)
+        if again != self.histogram:
+            raise rules.disagreement("a second search counts other layers than the first")
+        self.found = replace(self.found, cross_checked=True)
+
     def _with_farthest(self, farthest: messages.Farthest) -> Exploration:
         diagrams = []
         for path in farthest.paths:
@@ -245,7 +308,15 @@ class _Explorer:
             cost=measured.of_start,
             solvable=sum(states for _, states in measured.histogram),
             to_goal=tuple(measured.histogram),
-            hardest=Hardest(lengths[0], count, diagrams, distance, self.puzzle, positions),
+            hardest=Hardest(
+                lengths[0],
+                count,
+                diagrams,
+                distance,
+                (*measured.solutions,),
+                self.puzzle,
+                positions,
+            ),
         )
 
     def _confirmed(self, route: messages.Route, distance: int) -> tuple[Any, int]:

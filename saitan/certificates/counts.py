@@ -33,7 +33,7 @@ def confirm(rules: FunctionRules[Any], manifest: Mapping[str, Any], tick: Tick) 
         _replay(rules, plan, cost)
     claimed = [tuple(row) for row in manifest["evidence"]["counts"]]
     most = sum(positions for _, positions, _ in claimed)
-    counted = _counts(rules, math.inf if cost is None else cost, most, tick)
+    counted = layers(rules, math.inf if cost is None else cost, most, tick, has_no_goal=True)
     for ours, theirs in zip_longest(counted, claimed):
         if ours != theirs:
             raise Rejected(f"this search has {_in_words(ours)}, and the first {_in_words(theirs)}")
@@ -58,10 +58,17 @@ def _replay(rules: FunctionRules[Any], plan: list[str], claimed: int) -> None:
     require(min(costs) == claimed, f"the plan costs {min(costs)}, not {claimed}")
 
 
-def _counts(
-    rules: FunctionRules[Any], below: float, most: int, tick: Tick
+def layers(
+    rules: FunctionRules[Any],
+    below: float,
+    most: int,
+    tick: Tick = lambda doing, done: None,
+    has_no_goal: bool = False,
 ) -> Iterator[tuple[int, int, int]]:
-    """Each cost under `below` that some position has, with its numbers of positions and moves."""
+    """Each cost under `below` that some position has, with its numbers of positions and moves.
+
+    Raises Rejected past `most` positions, or with `has_no_goal` at a solved one.
+    """
     settled: set[Hashable] = set()
     reached: defaultdict[int, set[Hashable]] = defaultdict(set, {0: {rules.start}})
     costs = [0]
@@ -73,7 +80,8 @@ def _counts(
             tick("positions", len(settled))
             require(len(settled) <= most, f"at a cost of {cost}, this search has more positions")
             for position in fresh:
-                require(not rules.solved(position), f"a position that costs {cost} is solved")
+                if has_no_goal and rules.solved(position):
+                    raise Rejected(f"a position that costs {cost} is solved")
                 for _, after, price in _moves(rules, position):
                     moves += 1
                     if cost + price < below and after not in settled:

@@ -73,7 +73,7 @@ def parser() -> ArgumentParser:
     _one_formulation(prove)
     prove.add_argument("--steps", action="store_true", help="draw the position after each move")
     prove.add_argument("--certificate", metavar="FILE", help="write a proof for `saitan check`")
-    _output(prove, ".html, .svg, .plan or .json; .kif for shogi; .lurd, .txt or .sok for Sokoban")
+    _output(prove, ".html, .svg, .png, .gif, .plan, .json; shogi: .kif; Sokoban: .lurd, .txt, .sok")
     _limits(prove)
     _cross_check_time(prove)
 
@@ -105,6 +105,8 @@ def parser() -> ArgumentParser:
     explore.add_argument("--count", action="store_true", help=about)
     about = "measure each position by its distance to the goal, and draw the hardest"
     explore.add_argument("--hardest", action="store_true", help=about)
+    about = "group the shortest solutions by their moves, in any order"
+    explore.add_argument("--distinct", action="store_true", help=about)
     _output(explore, ".png, .svg, .csv, .json, or .toml for a hardest start")
     _limits(explore)
 
@@ -163,6 +165,7 @@ def _batch_flags(batch: ArgumentParser) -> None:
     _reading(batch)
     _methods(batch)
     _one_formulation(batch)
+    batch.add_argument("--count", action="store_true", help="also count the shortest solutions")
     _output(batch, ".csv or .jsonl; a run that has one resumes")
     _resume(batch)
     _limits(batch, "none; it is for each puzzle")

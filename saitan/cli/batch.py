@@ -14,7 +14,7 @@ from saitan.proving.result import Result
 MOST_NOTES = 50
 FLAGS = (
     *("formulation", "schedule", "seed", "sat_solver", "cross_check_time", "scheduler", "output"),
-    *("goal", "domain", "resume", *READING, *LIMITS),
+    *("goal", "domain", "resume", "count", *READING, *LIMITS),
 )
 
 
@@ -64,4 +64,6 @@ def _line(result: Result) -> str:
         return f"{result.puzzle}: Refused: {result.error}"
     aside = rows.why_undecided(result) or ", ".join(words.provers(result))
     line = f"{result.puzzle}: {words.verdict(result)}"
+    if result.shortest_solutions:
+        line += f" It has {words.solutions(result.shortest_solutions, 'shortest solution')}."
     return f"{line} ({aside})" if aside else line

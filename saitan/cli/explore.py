@@ -19,6 +19,7 @@ from saitan.proving.preparing import Source
 from saitan.proving.result import assuming
 from saitan.solvers.search.symmetry.words import symmetries
 
+MAX_GROUPS = 50  # that are printed
 MAX_BARS = 64
 BAR_WIDTH = 56
 
@@ -26,8 +27,10 @@ BAR_WIDTH = 56
 def explore(args: Namespace) -> int:
     refuse_clashes(args, args.output)
     for path in args.output:
-        check_output(path, count=args.count, hardest=args.hardest)
-    options = given(args, "count", "hardest", *LIMITS) | {"solutions": args.all}
+        check_output(
+            path, count=args.count or (args.distinct and not args.hardest), hardest=args.hardest
+        )
+    options = given(args, "count", "hardest", "distinct", *LIMITS) | {"solutions": args.all}
     found, interrupted = reported(args, explore_puzzle, _report, _checked_source(args), **options)
     save_all(args.output, found.save, found._why_not_writable)
     if interrupted:
@@ -63,10 +66,17 @@ def _report(found: Exploration) -> Iterator[str]:
         yield f"{number}. {' '.join(moves)}"
     if found.solutions:
         yield ""
+    if found.groups:
+        sizes = [(f"{group.count:,}", group.written) for group in found.groups[:MAX_GROUPS]]
+        width = max(len(size) for size, _ in sizes)
+        yield from (f"{size:>{width}}  {written}" for size, written in sizes)
+        yield ""
     if found.frozen:
         yield labelled("Frozen", found.frozen)
     if found.states:
         yield labelled("Positions", _positions(found))
+    if found.farthest:
+        yield labelled("Layers", _second_count(found))
     if found.symmetries > 1:
         kept = "the search kept one position of each class, and all are counted"
         yield labelled("Symmetry", f"{symmetries(found.symmetries)}; {kept}.")
@@ -77,8 +87,11 @@ def _report(found: Exploration) -> Iterator[str]:
         yield labelled("Cheapest", f"{cost}, from this start{assuming(found.assumed)}.")
     else:
         yield labelled("Shortest", f"{_shortest(found)}{assuming(found.assumed)}.")
+    if found.on_shortest:
+        yield from _distinct(found)
     if found.partial:
         work = "listing" if found.states is None and found.length is not None else "search"
+        work = "grouping" if found.on_shortest and found.distinct is None else work
         yield labelled("Partial", f"the {work} did not end, because {found.stopped}.")
 
 
@@ -93,8 +106,10 @@ def _from_the_start(found: Exploration) -> Iterator[str]:
 def _to_the_goal(found: Exploration, hardest: Hardest) -> Iterator[str]:
     yield from _chart("to the goal", found._chart(), "start", found.cost)
     yield ""
+    captioned = zip(hardest.positions, hardest._captions(), strict=True)
+    diagrams = [f"{diagram}\n{caption}".rstrip() for diagram, caption in captioned]
     where = f"at {hardest._in_words(hardest.cost)} from the goal{assuming(found.assumed)}"
-    yield from _drawn("Hardest", hardest.count, where, hardest.positions)
+    yield from _drawn("Hardest", hardest.count, where, diagrams)
 
 
 def _drawn(label: str, number: int, where: str, diagrams: Sequence[str]) -> Iterator[str]:
@@ -134,6 +149,35 @@ def _positions(found: Exploration) -> str:
         f"{said}. These are reached from the start, through the goal and beyond, "
         "without a move that the reduction dropped."
     )
+
+
+def _second_count(found: Exploration) -> str:
+    if found.cross_checked:
+        return "a second method counted as many positions at each distance from the start."
+    return "only one method counted them, since a second would not be quick."
+
+
+def _distinct(found: Exploration) -> Iterator[str]:
+    if found.distinct is not None:
+        shown = "each" if found.distinct <= MAX_GROUPS else f"each of the largest {MAX_GROUPS}"
+        groups = count(found.distinct, "group")
+        yield labelled(
+            "Distinct",
+            f"{groups} of solutions with the same moves in any order. Above, {shown} has its size "
+            "and one solution.",
+        )
+    elif not found.partial:
+        yield labelled("Distinct", "not counted: the groups, or their positions, are too many.")
+    yield labelled("Through", f"{found.on_shortest:,} positions lie on shortest solutions.")
+    if found.shared_moves is not None:
+        moves = [f"{name} ({n} times)" if n > 1 else name for name, n in found.shared_moves.items()]
+        yield labelled("Shared", ", ".join(moves) or "no move is in all of them.")
+    if found.piece_moves:
+        spans = {
+            piece: " to ".join(map(str, sorted({*ends})))
+            for piece, ends in found.piece_moves.items()
+        }
+        yield labelled("Moves of", "; ".join(f"{piece}, {span}" for piece, span in spans.items()))
 
 
 def _solvable(found: Exploration) -> str:

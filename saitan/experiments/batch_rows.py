@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,13 @@ from saitan.experiments.batch_puzzles import Inputs
 from saitan.experiments.compiling import compile_first
 from saitan.experiments.journal import Journal
 from saitan.experiments.keys import Key, proof_key, settings_key
+from saitan.exploring import census
 from saitan.models.errors import InputError, InternalError
 from saitan.models.puzzle import Puzzle
 from saitan.output import rows
 from saitan.processes.limits import Limits, Progress
 from saitan.processes.process_pool import POOL
-from saitan.processes.stops import Cause, Stop
+from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving.lineup import first_engines
 from saitan.proving.proof_jobs import for_sending, proof_call, received
@@ -31,16 +33,40 @@ Pending = tuple[Puzzle[Any], Key | None] | None
 """A job's tag: its puzzle and its key in the journal, or None if its Result is already known."""
 
 
-def prove_in_a_batch(shelf: Path, puzzle: Puzzle[Any], settings: Settings) -> Result:
+def prove_in_a_batch(shelf: Path, count: bool, puzzle: Puzzle[Any], settings: Settings) -> Result:
     """The job for one puzzle. Its clock starts once its engines' processes have loaded."""
     if puzzle.has_task:
         for name in first_engines(puzzle, settings, in_a_batch=True):
             POOL.preload(ENGINES[name].run, runs_programs=Takes.SAT_SOLVER in ENGINES[name].takes)
+        if count:
+            POOL.preload(census.OF_A_TASK, runs_programs=False)
     # The other cores are busy with other puzzles, but a cross-check needs two engines.
     cores = 1 if settings.engines else 2
     limits = Limits(settings.time_limit, settings.memory_limit, cores)
     supervisor = Supervisor(limits, reuses_processes=True)
-    return for_sending(Race(puzzle, settings, supervisor, shelf).run())
+    race = Race(puzzle, settings, supervisor, shelf)
+    result = race.run()
+    return for_sending(_with_its_count(result, race) if count else result)
+
+
+def _with_its_count(result: Result, race: Race) -> Result:
+    """The proof stands, whether or not the count can be made within the same limits."""
+    puzzle = race.ledger.puzzle
+    if result.status == "unsolvable":
+        return replace(result, shortest_solutions=0)
+    if result.status != "optimal" or result.length is None:
+        return result
+    why_not: object = "the puzzle has costs"
+    if not puzzle.has_costs:
+        try:
+            with race.supervisor as supervisor:
+                found = census.count_shortest(
+                    puzzle, race.ledger.reduction, supervisor, result.length
+                )
+            return replace(result, shortest_solutions=found)
+        except LimitReachedError as error:
+            why_not = error.stop
+    return replace(result, notes=(*result.notes, f"the solutions were not counted: {why_not}"))
 
 
 class Rows:
@@ -53,8 +79,10 @@ class Rows:
         journal: Journal | None,
         shelf: Path,
         progress: Progress,
+        count: bool,
     ) -> None:
-        self.prove = partial(prove_in_a_batch, shelf)
+        self.prove = partial(prove_in_a_batch, shelf, count)
+        self.count = count
         self.inputs = inputs
         self.settings = settings
         self.journal = journal
@@ -68,14 +96,14 @@ class Rows:
             if isinstance(puzzle, Result):
                 yield None, puzzle
                 continue
-            key = proof_key(puzzle, self.settings_key)
+            key = proof_key(puzzle, self.settings_key, self.count)
             saved = self.journal.find(key, puzzle) if self.journal else None
             if saved is not None:
                 yield None, saved
             else:
                 if puzzle.has_task:
                     engines = first_engines(puzzle, self.settings, in_a_batch=True)
-                    compile_first(engines, self.progress)
+                    compile_first(engines, self.progress, self.count)
                 call = proof_call(self.prove, puzzle, self.settings)
                 yield (puzzle, key), call or self._proved_here(puzzle)
 

@@ -133,8 +133,8 @@ def _result_from(entry: Mapping[str, Any], puzzle: Puzzle[Any]) -> Result:
         name: _engine_from(engine, entry["causes"].get(name))
         for name, engine in entry["engines"].items()
     }
-    fields |= {"puzzle": puzzle.name, "assumed": puzzle.assumed, "_puzzle": puzzle}
-    return Result(**fields)
+    fields |= {"puzzle": puzzle.name, "assumed": puzzle.assumed, "about": puzzle.about}
+    return Result(**fields, _puzzle=puzzle)
 
 
 def _engine_from(entry: Mapping[str, Any], cause: str | None) -> EngineResult:

@@ -53,7 +53,9 @@ def bars(counts: Mapping[int, int], axis: str) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, tuple):
         items = [_cell(item) for item in value[:MOST_ITEMS]] + ["..."] * (len(value) > MOST_ITEMS)
-        return ("<br>" if isinstance(value[0] if value else None, tuple) else ", ").join(items)
+        return (", " if all(isinstance(item, str | int) for item in value) else "<br>").join(items)
+    if isinstance(value, Mapping):
+        return "<br>".join(f"{escape(key)}: {_cell(item)}" for key, item in value.items())
     if isinstance(value, float):
         return f"{value:.3g}"
     return f"{value:,}" if type(value) is int else escape(str(value))

@@ -16,7 +16,7 @@ ENDINGS = (".csv", ".jsonl")
 COLUMNS = (
     *("number", "puzzle", "title", "status", "length", "cost", "lower_bound", "cross_checked"),
     *("proved_by", "rests_on", "seconds", "reason", "stopped", "error", "notes", "moves"),
-    *("assumed", "checked"),
+    *("assumed", "checked", "shortest_solutions"),
 )
 UNDECIDED = "undecided"
 REFUSED = "refused"

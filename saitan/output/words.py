@@ -17,6 +17,11 @@ def count(number: int, noun: str = "move") -> str:
     return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def solutions(number: int, kind: str = "solution") -> str:
+    """With commas, since there may be trillions."""
+    return f"1 {kind}" if number == 1 else f"{number:,} {kind}s"
+
+
 def verdict(result: Result) -> str:
     said = qualified(_claim(result), result.rests_on)
     if result.assumed:

@@ -78,6 +78,8 @@ class Result:
     """Why it did not, where it was wanted because no second method proved the answer."""
     about: str = ""
     """The rules in their author's own words. Nothing checks them."""
+    shortest_solutions: int | None = None
+    """How many there are, if `batch` was asked to count them and could."""
     _puzzle: Puzzle[Any] | None = field(default=None, repr=False, compare=False)
     """None if it was refused, or was not read within the limits."""
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from saitan.models.errors import InputError, MoveError, quoted
 from saitan.models.families.board import japanese
+from saitan.models.families.board.descriptions import piece_name
 from saitan.models.families.board.legality import legal_name, only_legal_name
 from saitan.models.families.board.pieces import PROMOTED, Move, moved
 from saitan.models.families.board.records import csa
@@ -48,6 +49,9 @@ class BoardNotation(Notation[str]):
 
     def spell(self, position: str, move: str) -> str:
         return spell_path(self.rules, position, self.game.named_steps(move))
+
+    def piece(self, position: str, move: str) -> str:
+        return piece_name(self.game, position[self.game.named_steps(move)[0].origin])
 
     def writers(self) -> Mapping[str, Writer]:
         from saitan.models.families.board.records.writer import write_kif

@@ -62,6 +62,10 @@ class HanoiNotation(Notation[Stacks]):
     def is_name(self, line: str) -> bool:
         return line in self.own_names
 
+    def piece(self, position: Stacks, move: str) -> str:
+        origin, _ = self.own_names[move]
+        return f"disc {position[origin][-1]}"
+
     def split(self, text: str) -> list[str]:
         moves = self._without_counts(self.split_around_names(text, self._split_loosely))
         return self._with_pegs_named(moves) if self.may_be_numbered else moves

@@ -47,6 +47,16 @@ class SlidingNotation(Notation[Layout]):
         found = re.fullmatch(_OWN_NAME, line)
         return bool(found and found["block"] in self.numbers)
 
+    def piece(self, position: Layout, move: str) -> str:
+        """Blocks of one kind go by the names of them all."""
+        blocks = self.plain.blocks
+        kind = blocks[self._parse(position, move)[0]].kind
+        return " or ".join(sorted({block.name for block in blocks if block.kind == kind}))
+
+    def labels(self, position: Layout) -> frozenset[tuple[str, Cell]]:
+        names = (block.name for block in self.plain.blocks)
+        return frozenset(zip(names, position.anchors, strict=True))
+
     def split(self, text: str) -> list[str]:
         return self.split_around_names(text, self._split_loosely)
 

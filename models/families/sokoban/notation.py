@@ -33,6 +33,9 @@ class LurdNotation(Notation[Position]):
         word = WORDS[move.lower()]
         return f"push {word}" if move.isupper() else word
 
+    def piece(self, position: Position, move: str) -> str:
+        return "a box" if move.isupper() else "the player alone"
+
     def tidied(self, moves: list[str]) -> list[str]:
         return with_less_walking(self.level, moves) if self.rules.has_free_moves else moves
 

@@ -5,12 +5,14 @@ that stays among the reachable states misses no plan. It is Dijkstra's algorithm
 """
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from saitan.solvers.search.census.messages import Distances, Status
 from saitan.solvers.search.census.space import (
+    POSITIONS_SHOWN,
     START,
     UNKNOWN,
     MoveFinder,
@@ -25,7 +27,7 @@ INFINITE = 2**62
 CHUNK = 2**14  # states whose stored moves are followed at once
 
 
-def goal_distances(space: Space) -> Iterator[Status | Distances]:
+def goal_distances(space: Space, counts_solutions: bool) -> Iterator[Status | Distances]:
     """The space must be complete, and have a goal."""
     search = _BackwardSearch(space)
     histogram = []
@@ -35,10 +37,30 @@ def goal_distances(space: Space) -> Iterator[Status | Distances]:
             histogram.append((distance, states))
             yield Status(f"{distance} from the goal")
     greatest, _ = histogram[-1]
-    hardest = map(int, np.flatnonzero(search.distances == greatest))
-    routes = routes_through(space, hardest, search.path_after)
+    hardest = np.flatnonzero(search.distances == greatest)[:POSITIONS_SHOWN]
+    routes = routes_through(space, hardest.tolist(), search.path_after)
+    solutions = []
+    if counts_solutions:
+        ways = _ways_to_a_goal(space, search.distances, hardest)
+        for i, node in enumerate(hardest.tolist()):  # a route for each position of a node
+            solutions += [ways[node]] * min(space.positions_in(hardest[i : i + 1]), len(routes))
     space.check(found_goal=True)
-    yield Distances(histogram, search.distances.item(START), routes)
+    yield Distances(histogram, search.distances.item(START), routes, solutions[: len(routes)])
+
+
+def _ways_to_a_goal(space: Space, distances: Nodes, nodes: Nodes) -> Counter[int]:
+    """The number of shortest plans from each of some nodes, which are equally far from the goal."""
+    steps: list[tuple[int, int]] = []
+    for distance in reversed(range(distances[nodes[0]])):
+        first = len(steps)
+        for origins, targets in space.successors(nodes):
+            is_nearer = distances[targets] == distance
+            steps += zip(origins[is_nearer].tolist(), targets[is_nearer].tolist(), strict=True)
+        nodes = np.unique([target for _, target in steps[first:]])
+    ways = Counter(nodes.tolist())
+    for origin, target in reversed(steps):
+        ways[origin] += ways[target]
+    return ways
 
 
 class _BackwardSearch:

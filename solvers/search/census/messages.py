@@ -1,6 +1,6 @@
 """What the census is asked, and what it reports. Each message states only what is established."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
 from saitan.solvers.engine import Plan
@@ -17,6 +17,8 @@ class Request(NamedTuple, Generic[Subject]):
     """Stop once the shortest plans are counted and listed, and report no layers."""
     hardest: bool = False
     """Also find each state's distance to the goal."""
+    most_on_shortest: int = 0
+    """If it is above 0, report the states on shortest plans, and list them up to this many."""
     memory_mb: float = 4096
     cores: int = 1
 
@@ -49,6 +51,13 @@ class Shortest(NamedTuple):
     plan: Plan
 
 
+class OnShortest(NamedTuple):
+    """The number of states on shortest plans and, unless they are too many, each one's depth."""
+
+    states: int
+    depths: Mapping[Hashable, int] | None
+
+
 class MorePlans(NamedTuple):
     """The next few shortest plans. They come after the count, so a limit cannot lose the count."""
 
@@ -77,6 +86,8 @@ class Distances(NamedTuple):
     """Each distance that occurs, in rising order, with its number of states."""
     of_start: int
     hardest: Sequence[Route]
+    solutions: Sequence[int]
+    """From each of those hardest states, the number of shortest plans. Empty with costs."""
 
 
-Message = Status | Symmetric | Layer | Shortest | MorePlans | Farthest | Distances
+Message = Status | Symmetric | Layer | Shortest | OnShortest | MorePlans | Farthest | Distances

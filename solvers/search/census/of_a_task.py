@@ -28,7 +28,7 @@ def run(request: Request[Task]) -> Iterator[Message]:
             search.step(request.cores)
         if search.meeting is not None:
             side = side_of(graph, classes, layers_through_the_meeting(search))
-            yield from shortest_plans(TaskSpace(graph, side), request.plans)
+            yield from shortest_plans(TaskSpace(graph, side), request)
     else:
         seen = StateSet(graph.packing, memory, needs_numbers=request.hardest)
         side = Side(graph.forwards, classes, seen, graph.packing.pack([task.start]))

@@ -60,6 +60,9 @@ class RulesSpace(Space):
             distinct = np.sort(firsts)
             yield origins[distinct], targets[distinct]
 
+    def members(self, nodes: Nodes) -> Iterator[tuple[Hashable, int]]:
+        return ((self.positions[node], node) for node in nodes.tolist())
+
     def path_to(self, node: int) -> list[int]:
         path = []
         while node != UNKNOWN:

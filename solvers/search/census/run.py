@@ -26,7 +26,7 @@ def census(space: Space, request: Request[Any]) -> Iterator[Message]:
         if not found_goal and len(goals := space.goals(layer)):
             found_goal = True
             if request.plans:
-                yield from shortest_plans(space.narrowed(goals), request.plans)
+                yield from shortest_plans(space.narrowed(goals), request)
             if request.count_only:
                 return
         space.grow()
@@ -37,4 +37,4 @@ def census(space: Space, request: Request[Any]) -> Iterator[Message]:
     farthest = routes_through(space, space.layer(space.depth - 1), lambda node: [])
     yield Farthest([route.path for route in farthest])
     if request.hardest and found_goal:
-        yield from goal_distances(space)
+        yield from goal_distances(space, counts_solutions=not request.subject.has_costs)

@@ -5,27 +5,30 @@ of ways to finish is the sum of those of its successors in the next layer. Symme
 equally many, so one position of each node is enough.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from saitan.solvers.search.census.messages import MorePlans, Shortest
+from saitan.solvers.search.census.messages import Message, MorePlans, OnShortest, Request, Shortest
 from saitan.solvers.search.census.space import START, Nodes, Space
 
 PLANS_PER_MESSAGE = 50
 
 
-def shortest_plans(space: Space, wanted: int) -> Iterator[Shortest | MorePlans]:
-    """The count, and the first `wanted` plans. The space's last layer has the nearest goals."""
+def shortest_plans(space: Space, request: Request[Any]) -> Iterator[Message]:
+    """The count, and what else is asked for. The space's last layer has the nearest goals."""
     space.check(found_goal=True)  # counting would fail on positions that have changed
     count, steps = _count(space)
-    plans = islice(chain.from_iterable(map(space.plans_along, _paths(steps))), wanted)
+    plans = islice(chain.from_iterable(map(space.plans_along, _paths(steps))), request.plans)
     first = next(plans)
     space.check(found_goal=True)
     yield Shortest(space.depth, count, first)
+    if request.most_on_shortest:
+        yield _on_shortest(space, steps, request.most_on_shortest)
     while more := list(islice(plans, PLANS_PER_MESSAGE)):
         yield MorePlans(more)
 
@@ -47,6 +50,15 @@ def _count(space: Space) -> tuple[int, _Steps]:
         np.add.at(ways, origins[begin:end], ways[targets[begin:end]])
     is_on_a_plan = (ways != 0)[targets]
     return ways[START], _Steps(origins[is_on_a_plan], targets[is_on_a_plan])
+
+
+def _on_shortest(space: Space, steps: _Steps, most: int) -> OnShortest:
+    nodes = np.union1d([START], steps.targets)
+    count = space.positions_in(nodes)
+    if count > most:
+        return OnShortest(count, None)
+    ends = [space.layer(depth).stop for depth in range(space.depth + 1)]
+    return OnShortest(count, {state: bisect_right(ends, n) for state, n in space.members(nodes)})
 
 
 def _steps(space: Space, firsts: Nodes) -> _Steps:

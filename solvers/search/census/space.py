@@ -7,7 +7,7 @@ a higher number. The census sees only these numbers, in arrays.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -63,6 +63,10 @@ class Space(ABC):
     @abstractmethod
     def successors(self, nodes: Nodes) -> Iterator[tuple[Nodes, Nodes]]:
         """Like `moves_from`, but with no costs, and two moves to one position count once."""
+
+    @abstractmethod
+    def members(self, nodes: Nodes) -> Iterable[tuple[Hashable, int]]:
+        """Each position of these nodes, with its node."""
 
     @abstractmethod
     def path_to(self, node: int) -> list[int]:

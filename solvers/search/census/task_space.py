@@ -1,10 +1,11 @@
 """The state space of a Task, on packed states."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
+from saitan.models.task import State
 from saitan.solvers.search.bidirectional import Graph
 from saitan.solvers.search.census.class_sizes import states_in
 from saitan.solvers.search.census.messages import Route
@@ -69,6 +70,20 @@ class TaskSpace(Space):
             return None
         backwards = self.graph.backwards
         return None if backwards is None else partial(self._moves_into, backwards)
+
+    def members(self, nodes: Nodes) -> Iterable[tuple[State, int]]:
+        packing = self.graph.packing
+        found = dict(zip(packing.unpack(self._states(nodes)), nodes.tolist(), strict=True))
+        newest = dict(found)
+        while newest:
+            states = packing.pack(list(newest))
+            images: dict[State, int] = {}
+            for symmetry in self.classes.generators():
+                mapped = packing.unpack(self.classes.mapped(symmetry, states))
+                images.update(zip(mapped, newest.values(), strict=True))
+            newest = {image: node for image, node in images.items() if image not in found}
+            found |= newest
+        return found.items()
 
     def path_to(self, node: int) -> list[int]:
         path: list[int] = self.side.seen.path_to(node).tolist()
