@@ -179,11 +179,25 @@ def _check_shortest(task, layers, found):
         assert all(len(path) == length + 1 and task.is_goal(path[-1]) for path in paths)
 
 
+def _ways(task, costs, state):
+    """The number of shortest plans from a state."""
+    ways = Counter([state])
+    for left in reversed(range(costs[state])):
+        before, ways = ways, Counter()
+        for here, count in before.items():
+            for after in {after for _, after in task.moves(here) if costs.get(after) == left}:
+                ways[after] += count
+    return ways.total()
+
+
 def _check_hardest(task, found):
     costs = costs_to_the_goal(task)
     costs = {s: cost for s, cost in costs.items() if cost < math.inf and task.is_at_rest(s)}
     assert len(found) == bool(costs)
-    for histogram, of_start, routes in found:
+    for histogram, of_start, routes, solutions in found:
+        ends = [states_along(task, route.path)[-1] for route in routes]
+        has_costs = task.has_costs and not task.moves_in_steps
+        assert list(solutions) == ([] if has_costs else [_ways(task, costs, end) for end in ends])
         assert list(histogram) == sorted(Counter(costs.values()).items())
         assert of_start == costs[task.start]
         greatest, count = histogram[-1]

@@ -78,10 +78,10 @@ def test_a_function_has_groups_too():
     assert (found.hardest.solutions, found.cross_checked) == ((6,), True)
 
 
-def test_each_hardest_start_has_its_number_of_solutions():
+def test_each_hardest_start_has_its_number_of_solutions(tmp_path):
     hardest = saitan.explore("hanoi-4peg:3", hardest=True)
-    hardest.save("hardest.toml")
-    again = saitan.explore("hardest.toml", count=True)
+    hardest.save(tmp_path / "hardest.toml")
+    again = saitan.explore(tmp_path / "hardest.toml", count=True)
     assert hardest.hardest.solutions[0] == again.shortest_solutions
     assert len(hardest.hardest.solutions) == len(hardest.hardest.positions)
 
@@ -99,10 +99,11 @@ def test_two_counts_that_differ_are_an_error(monkeypatch):
         saitan.explore("guarini")
 
 
-def test_a_batch_counts_the_solutions():
+def test_a_batch_counts_the_solutions(tmp_path):
     costly = saitan.load(EXAMPLES / "warehouse.sok", level=2, metric="pushes")
     puzzles = ["hanoi:3", "hanoi-4peg:4", shogi(".P", "P."), costly]
-    rows = list(saitan.batch(puzzles, count=True, engines=["astar"], output="rows.csv"))
+    rows = list(saitan.batch(puzzles, count=True, engines=["astar"], output=tmp_path / "rows.csv"))
+    assert (tmp_path / "rows.csv").read_text().splitlines()[2].endswith(",22")
     assert [row.shortest_solutions for row in rows] == [1, 22, 0, None]
     assert "the solutions were not counted: the puzzle has costs" in rows[3].notes
     (uncounted,) = saitan.batch(["hanoi:3"], engines=["bfs"])

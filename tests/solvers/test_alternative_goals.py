@@ -12,6 +12,7 @@ from support import alone
 import saitan
 from saitan.models.errors import InternalError
 from saitan.models.task import Action, Task, Variable, any_of
+from saitan.proving.arguments import model_spec
 from saitan.proving.trim_audit import check_trim
 from saitan.solvers.bounded.formulations import FORMULATIONS, resolve
 from saitan.solvers.bounded.pruning.potential import Potential
@@ -63,8 +64,8 @@ def test_a_sat_solver_agrees_with_search():
 @pytest.mark.parametrize("name", FORMULATIONS)
 def test_each_formulation_has_just_the_true_plans(name):
     for task in TASKS[:16] + COSTLY[:4]:
-        assert unpruned_fault(resolve(name), task) is None
-        assert pruned_fault(resolve(name), task) is None
+        assert unpruned_fault(model_spec(name), task) is None
+        assert pruned_fault(model_spec(name), task) is None
 
 
 def two_counters(*targets):

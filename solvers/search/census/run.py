@@ -37,4 +37,5 @@ def census(space: Space, request: Request[Any]) -> Iterator[Message]:
     farthest = routes_through(space, space.layer(space.depth - 1), lambda node: [])
     yield Farthest([route.path for route in farthest])
     if request.hardest and found_goal:
-        yield from goal_distances(space, counts_solutions=not request.subject.has_costs)
+        counts_moves = request.subject.moves_in_steps or not request.subject.has_costs
+        yield from goal_distances(space, counts_solutions=counts_moves)
