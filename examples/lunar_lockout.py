@@ -29,7 +29,7 @@ puzzle = saitan.define(
     actions={f"{r},{c} {way}": partial(slide, r, c, way) for r, c in CELLS for way in WAYS},
     start=START,
     goal={"2,2": "X"},
-    draw=lambda s: "\n".join("".join(s[f"{r},{c}"] for c in range(5)) for r in range(5)),
+    draw=lambda s: [[s[f"{r},{c}"] for c in range(5)] for r in range(5)],
     about=__doc__,
 )
 

@@ -2,14 +2,13 @@
 
 from html import escape
 
-from saitan.models.drawing import svg
+from saitan.models.drawing import look, svg
 from saitan.models.drawing.scene import Scene
 
 
 def puzzle_html(name: str, title: str, start: Scene | str, goal: str, rules: str) -> str:
     """A heading, the start's picture beside the goal's diagram, and the rules."""
-    width, height, body = svg.panel(start)
-    picture = svg.document(width, height, svg.ground(start) + body)
+    picture = svg.of_scene(look.as_scene(start))
     return (
         f"<p><b>{escape(name)}</b> {escape(title)}</p>"
         '<div style="display: flex; flex-wrap: wrap; gap: 2em; align-items: center">'

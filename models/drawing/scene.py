@@ -1,9 +1,13 @@
-"""A position as plain shapes. Families say what to draw; `svg` decides how it looks."""
+"""A position as plain shapes. Families say what to draw; `look` decides how it looks."""
 
+from math import floor
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
-Paint = Literal["board", "dark", "wall", "brick", "floor", "target", "label", "pale", "piece"]
+Paint = Literal[
+    "board", "dark", "wall", "brick", "floor", "target", "pale", "piece",
+    "ring", "label", "faint", "typed",
+]  # fmt: skip
 
 
 class Shape(NamedTuple):
@@ -46,6 +50,24 @@ def box(width: float, height: float, inset: float = 0) -> tuple[Point, ...]:
     return (inset, inset), (right, inset), (right, bottom), (inset, bottom)
 
 
+ANYTHING = Shape("faint", text="?")
+"""In a goal, a place that may hold anything."""
+
+
 def label(text: str, x: float, y: float) -> Placed:
     """A caption centred on a point."""
     return Placed(Shape("label", text=text, middle=(0, 0)), x, y)
+
+
+def without_band(scene: Scene, top: float, rows: int) -> Scene:
+    """The scene without the rows that begin at `top`. What is below them moves up."""
+
+    def cut(items: tuple[Placed, ...]) -> tuple[Placed, ...]:
+        rows_of = ((item, floor(item.y - top + 0.01)) for item in items)  # 0.01 is for rounding
+        return tuple(
+            item._replace(y=item.y - rows) if row >= rows else item
+            for item, row in rows_of
+            if not 0 <= row < rows
+        )
+
+    return Scene(scene.width, scene.height - rows, cut(scene.ground), cut(scene.pieces))

@@ -39,6 +39,8 @@ class Family(NamedTuple):
     """A file with one of these endings is always a collection of this family."""
     line: str | None = None
     """A `LineReader`, if the family has collections with a puzzle on each line."""
+    playing: str = "playing:Playing"
+    """A `Playing`, which tells the page how to draw the Task's facts and write its actions."""
 
 
 class Sized(NamedTuple):
@@ -64,14 +66,22 @@ _BOARD = Family(
     importer="board.importers.start_and_goal:import_board",
     exporter="board.keys:keys_with_start",
     has_metric=True,
+    playing="board.playing:BoardPlaying",
 )
-_SLIDING = Family("sliding.puzzle:build", exporter="sliding.keys:keys_with_start")
+_SLIDING = Family(
+    "sliding.puzzle:build",
+    exporter="sliding.keys:keys_with_start",
+    playing="sliding.playing:SlidingPlaying",
+)
 
 FAMILIES = {
     "shogi": _BOARD,
     "chess": _BOARD,
     "hanoi": Family(
-        "hanoi.puzzle:build", exporter="hanoi.keys:keys_with_start", sized="hanoi.variants:VARIANTS"
+        "hanoi.puzzle:build",
+        exporter="hanoi.keys:keys_with_start",
+        sized="hanoi.variants:VARIANTS",
+        playing="hanoi.playing:HanoiPlaying",
     ),
     "sliding": _SLIDING._replace(
         importer="sliding.importers.blocks:import_blocks", has_metric=True
@@ -94,9 +104,14 @@ FAMILIES = {
         has_metric=True,
         collection="sokoban.importers.levels:levels",
         endings=(".xsb", ".sok", ".slc"),
+        playing="sokoban.playing:SokobanPlaying",
     ),
-    "pddl": Family("pddl.puzzle:build"),
-    "task": Family("declared.puzzle:build", exporter="declared.puzzle:keys_with_start"),
+    "pddl": Family("pddl.puzzle:build", playing="pddl.playing:PddlPlaying"),
+    "task": Family(
+        "declared.puzzle:build",
+        exporter="declared.puzzle:keys_with_start",
+        playing="declared.playing:DeclaredPlaying",
+    ),
 }
 """For each `kind` of puzzle file, its family."""
 

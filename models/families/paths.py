@@ -18,6 +18,7 @@ from saitan.models.task import Action, Task, Variable, any_of, bounded
 
 Place = TypeVar("Place", bound=Hashable)
 NOTHING = 0  # the value of the steps' own variable between moves
+ONWARD = " onward"  # ends the name of a later step
 COMPARISONS_PER_ROUTE = 20  # this helps to pick the encoding, so stored certificates rely on it
 
 
@@ -111,6 +112,6 @@ def _begin_go_on_and_stop(
         name, pre, effects = action.name, action.pre, action.effects
         under_way = {**effects, moving: target + 1}
         yield Action(name, {**pre, moving: only[NOTHING]}, under_way)
-        yield Action(f"{name} onward", {**pre, moving: only[origin + 1]}, under_way, cost=0)
+        yield Action(name + ONWARD, {**pre, moving: only[origin + 1]}, under_way, cost=0)
     for place, name in enumerate(places):
         yield Action(f"stop {name}", {moving: only[place + 1]}, {moving: NOTHING}, cost=0)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from saitan.models.catalog import load
 from saitan.models.drawing import svg
+from saitan.models.drawing.look import Text
 
 MAX_DISCS = 5
 PEGS = "ABC"
@@ -144,7 +145,7 @@ def _drawing(
 ) -> Iterator[str]:
     """The SVG elements of one graph, with the shortest path in red."""
     root_x, _ = spots[space.root]
-    yield svg.text(title, root_x, 28, 18, 'font-weight="600"')
+    yield svg.text(Text(title, root_x, 28, 18, "bold"))
     for one, other in sorted(edges):
         on_path = one in space.path and other in space.path
         style = 'stroke="#d1342a" stroke-width="4"' if on_path else 'stroke="#a59c8a"'
@@ -156,4 +157,4 @@ def _drawing(
         fill = "#ffd9cf" if state in space.path else "#fff"
         box = f'x="{x - box_width / 2:.0f}" y="{y - 11}" width="{box_width}" height="22" rx="6"'
         yield f'<rect {box} fill="{fill}" stroke="#6d6455"/>'
-        yield svg.text(state, x, y, 13)
+        yield svg.text(Text(state, x, y, 13))

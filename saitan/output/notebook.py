@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 from saitan.models.drawing import svg
+from saitan.models.drawing.look import Text
 from saitan.output.data import public_fields
 
 MOST_ITEMS = 100  # of a list
@@ -44,7 +45,7 @@ def bars(counts: Mapping[int, int], axis: str) -> str:
         for distance, count in counts.items()
     )
     label = f"0 to {max(counts):,} {axis}; at most {max(counts.values()):,} positions each"
-    caption = svg.text(label, CHART_WIDTH / 2, CHART_HEIGHT + 14, 13)
+    caption = svg.text(Text(label, CHART_WIDTH / 2, CHART_HEIGHT + 14, 13))
     return svg.on_paper(
         CHART_WIDTH, CHART_HEIGHT + 28, f'<path fill="#5b8db8" d="{outline}"/>{caption}'
     )

@@ -22,7 +22,7 @@ FLOOR = 1e-3  # seconds, so that nothing falls off a logarithmic axis
 COLOURS = 10  # matplotlib's C0 to C9
 MARKERS = "osD^vP"
 HORIZONS_KEY = "lines: refuted horizons;  ☆ a plan;  × a time-out, at its bound"
-NO_MATPLOTLIB = 'plots need an extra: run pip install ".[plot]" in the project\'s folder'
+NO_MATPLOTLIB = 'plots and images need an extra: run pip install ".[plot]" in the project\'s folder'
 LETTERS_PER_INCH = 13  # in the legend
 INCHES_PER_LINE = 0.19
 
@@ -33,7 +33,7 @@ def _has_matplotlib() -> bool:
     return importlib.util.find_spec("matplotlib") is not None
 
 
-def _require_matplotlib() -> None:
+def require_the_extra() -> None:
     if not _has_matplotlib():
         raise InputError(NO_MATPLOTLIB)
 
@@ -42,14 +42,14 @@ def check_request(name: str | Path, endings: Collection[str]) -> Path:
     """Refuse an output now, if it cannot be written or is a plot that cannot be drawn."""
     path = files.writable(name, endings)
     if path.suffix.lower() in files.PLOT_ENDINGS:
-        _require_matplotlib()
+        require_the_extra()
     return path
 
 
 @contextmanager
 def _figure(file: BinaryIO, ending: str, width: float, height: float) -> Iterator[Any]:
     """A figure to draw on, which is saved when the block ends."""
-    _require_matplotlib()
+    require_the_extra()
     import matplotlib as mpl
     from matplotlib.figure import Figure
 

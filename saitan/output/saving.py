@@ -1,25 +1,41 @@
 """Save a Result as a page, a picture, JSON or a list of moves."""
 
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
-from saitan.output import files
+from saitan.output import files, plots, sheet
 from saitan.output.data import json_text
-from saitan.output.page import page
-from saitan.output.sheet import sheet
+from saitan.output.page.document import page
 from saitan.proving.result import Result
 
-ANY_RESULT = {".html": page, ".svg": sheet, ".json": json_text}
+ANY_RESULT: dict[str, Callable[[Result], str | bytes]] = {
+    ".html": page,
+    ".svg": lambda result: sheet.as_svg(sheet.of_result(result)),
+    ".png": lambda result: _images().png(result),
+    ".gif": lambda result: _images().gif(result),
+    ".json": json_text,
+}
 """The formats that work without a list of moves. A family's own formats all need one."""
+
+
+def _images() -> Any:
+    plots.require_the_extra()
+    from saitan.output.images import formats
+
+    return formats
 
 
 def check_request(puzzle: Puzzle[Any], path: str | Path) -> str:
     """The file's ending, if this puzzle can be written that way."""
     ending = files.writable(path, (*ANY_RESULT, *puzzle.notation.writers())).suffix.lower()
     files.distinct([path], puzzle.files)
+    if ending in (".png", ".gif"):
+        with at(path):
+            _images().check_fonts(puzzle)
     return ending
 
 
@@ -30,19 +46,18 @@ def save(result: Result, path: str | Path) -> None:
         return
     puzzle = result._subject
     ending = check_request(puzzle, path)
-    if ending in ANY_RESULT:
-        files.write(path, ANY_RESULT[ending](result))
-        return
     with at(path):
-        if result.moves is None:
+        if ending in ANY_RESULT:
+            content = ANY_RESULT[ending](result)
+        elif result.moves is None:
             raise InputError("there is no list of moves to write")
-        content = puzzle.notation.writers()[ending](result.moves, puzzle.title)
+        else:
+            content = puzzle.notation.writers()[ending](result.moves, puzzle.title)
     files.write(path, content)
 
 
 def notebook_html(result: Result) -> str:
-    """The replay page in an iframe, so its styles and key presses do not affect the notebook."""
+    """The page in an iframe, so its styles and key presses do not affect the notebook."""
     style = "width: 100%; height: 44rem; border: 0"
-    return (
-        f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(page(result))}"></iframe>'
-    )
+    quickly = escape(page(result, searches=False))
+    return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{quickly}"></iframe>'

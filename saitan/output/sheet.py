@@ -1,77 +1,102 @@
-"""A sheet of a plan's positions, for print."""
+"""A sheet of a plan's positions, as wide as a column of text."""
 
 from collections.abc import Sequence
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text as Paragraph
 
 from saitan.models.drawing import svg
+from saitan.models.drawing.look import UNIT, Text, as_scene
+from saitan.models.drawing.scene import Scene
 from saitan.models.puzzle import Puzzle
 from saitan.output import words
 from saitan.proving.result import Result
 
+WIDTH = 720
 MAX_PANELS = 120
-MAX_COLUMNS = 8
-MARGIN = 20
-CAPTION_ROOM = 50
-CELLS_PER_EM = 1.6  # how many narrow characters fit in a width of one font size
+MAX_COLUMNS = 6
+LEAST_SCALE = 0.55  # to which panels shrink, so that one more fits in a row
+MARGIN = 14
+HEADING_SIZE = CAPTION_SIZE = 14
+LINE_HEIGHT = 22
+CELLS_PER_EM = 1.5  # how many narrow characters fit in a width of one font size
 
 
-def sheet(result: Result) -> str:
+class Shown(NamedTuple):
+    """A position of a plan."""
+
+    caption: str
+    before: Any
+    position: Any
+
+
+class Sheet(NamedTuple):
+    height: float
+    texts: list[Text]
+    scale: float
+    panels: list[tuple[float, float, Scene]]
+    """Each with its top left corner."""
+
+
+def shown_positions(puzzle: Puzzle[Any], moves: Sequence[str], most: int) -> list[Shown]:
+    """The start and the position after each move, or evenly spaced ones if the plan is long."""
+    stride = ceil(len(moves) / most)
+    before = puzzle.plain.start
+    shown = [Shown("start", before, before)]
+    for number, (spelling, _, position) in enumerate(words.steps(puzzle, moves), 1):
+        if number % stride == 0 or number == len(moves):
+            shown.append(Shown(f"{number}. {spelling}", before, position))
+        before = position
+    return shown
+
+
+def of_result(result: Result) -> Sheet:
     heading = f"{result.puzzle}. {words.verdict(result)}"
     return of_moves(result._subject, result.moves or (), heading)
 
 
-def of_moves(puzzle: Puzzle[Any], moves: Sequence[str], heading: str) -> str:
-    """The start and the position after each move, or evenly spaced ones if the plan is long."""
-    length = len(moves)
-    stride = ceil(length / MAX_PANELS)
-    start = puzzle.view.scene(puzzle.plain.start)
-    panels = [("start", svg.panel(start))]
-    before = puzzle.plain.start
-    for number, (spelling, _, position) in enumerate(words.steps(puzzle, moves), 1):
-        if number % stride == 0 or number == length:
-            drawn = svg.panel(puzzle.view.scene(position), puzzle.view.scene(before))
-            panels.append((f"{number}. {spelling}", drawn))
-        before = position
-    if stride > 1:
-        heading += f" One position in {stride} is shown."
-    return _grid(heading, svg.ground(start), panels)
+def of_moves(puzzle: Puzzle[Any], moves: Sequence[str], heading: str) -> Sheet:
+    shown = shown_positions(puzzle, moves, MAX_PANELS)
+    if len(moves) > MAX_PANELS:
+        heading += f" One position in {ceil(len(moves) / MAX_PANELS)} is shown."
+    pictures = puzzle.view.side_by_side([p for each in shown for p in (each.position, each.before)])
+    scenes = list(map(as_scene, pictures[::2], pictures[1::2]))
 
+    room = WIDTH - MARGIN
+    width = UNIT * max(scene.width for scene in scenes)
+    columns = max(1, min(int(room // (LEAST_SCALE * width + MARGIN)), MAX_COLUMNS, len(scenes)))
+    cell_width = room / columns
+    scale = min(1, (cell_width - MARGIN) / width)
+    cell_height = scale * UNIT * max(scene.height for scene in scenes) + LINE_HEIGHT + MARGIN
 
-def _grid(heading: str, ground: str, panels: list[tuple[str, svg.Panel]]) -> str:
-    """Captioned panels in rows, under a heading. All share one drawing of the ground."""
-    cell_width = max(panel.width for _, panel in panels) + MARGIN
-    cell_height = max(panel.height for _, panel in panels) + CAPTION_ROOM
-    columns = _columns(len(panels), cell_width, cell_height)
-    least_for_heading = 7.0 * cell_len(heading)
-    width = max(columns * cell_width, least_for_heading) + MARGIN
-    heading_size = _font_size(heading, width, preferred=max(18, width / 45))
-    heading_room = 2 * heading_size
-
-    body = [
-        svg.text(heading, width / 2, MARGIN / 2 + heading_size, heading_size, 'font-weight="600"'),
-        f'<defs><g id="ground">{ground}</g></defs>',
+    lines = Paragraph(heading).wrap(Console(), int(CELLS_PER_EM * room / HEADING_SIZE))
+    texts = [
+        Text(line.plain, WIDTH / 2, LINE_HEIGHT * number, HEADING_SIZE, "bold")
+        for number, line in enumerate(lines, 1)
     ]
-    for i, (caption, panel) in enumerate(panels):
+    top = LINE_HEIGHT * (len(lines) + 1)
+    panels = []
+    for i, ((caption, _, _), scene) in enumerate(zip(shown, scenes, strict=True)):
         row, column = divmod(i, columns)
-        x = MARGIN + column * cell_width
-        y = CAPTION_ROOM + heading_room + row * cell_height
-        size = _font_size(caption, cell_width, preferred=max(15, cell_width / 16))
-        label = svg.text(caption, panel.width / 2, -16, size)
-        inside = f'{label}<use href="#ground"/>{panel.body}'
-        body.append(f'<g transform="translate({x:.0f} {y:.0f})">{inside}</g>')
-    rows = ceil(len(panels) / columns)
-    return svg.on_paper(width, MARGIN + heading_room + rows * cell_height, "".join(body))
+        middle, y = MARGIN / 2 + (column + 0.5) * cell_width, top + row * cell_height
+        texts.append(caption_at(caption, middle, y + LINE_HEIGHT / 2, cell_width))
+        panels.append((middle - scale * width / 2, y + LINE_HEIGHT, scene))
+    return Sheet(top + ceil(len(scenes) / columns) * cell_height, texts, scale, panels)
 
 
-def _columns(panels: int, cell_width: float, cell_height: float) -> int:
-    """Enough columns to make the sheet a little wider than it is tall."""
-    for_a_square = (panels * cell_height / cell_width) ** 0.5
-    return max(1, min(round(1.2 * for_a_square), panels, MAX_COLUMNS))
+def caption_at(caption: str, x: float, y: float, room: float) -> Text:
+    return Text(caption, x, y, min(CAPTION_SIZE, CELLS_PER_EM * room / cell_len(caption)))
 
 
-def _font_size(text: str, room: float, preferred: float) -> float:
-    """The preferred size, or a smaller one at which the text fits."""
-    return min(preferred, CELLS_PER_EM * room / cell_len(text))
+def as_svg(sheet: Sheet) -> str:
+    """All the panels share one drawing of the ground."""
+    _, _, first = sheet.panels[0]
+    body = [f'<defs><g id="ground">{svg.placed(first.ground)}</g></defs>']
+    body += map(svg.text, sheet.texts)
+    for x, y, scene in sheet.panels:
+        place = f"translate({x:.0f} {y:.0f}) scale({sheet.scale:.3f})"
+        body.append(f'<g transform="{place}"><use href="#ground"/>{svg.placed(scene.pieces)}</g>')
+    return svg.on_paper(WIDTH, sheet.height, "".join(body))

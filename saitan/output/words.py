@@ -23,7 +23,7 @@ def solutions(number: int, kind: str = "solution") -> str:
 
 
 def verdict(result: Result) -> str:
-    said = qualified(_claim(result), result.rests_on)
+    said = qualified(claim(result), result.rests_on)
     if result.assumed:
         said += f" This assumes that {' and that '.join(result.assumed)}."
     for name, engine in result.engines.items():
@@ -41,7 +41,7 @@ def qualified(said: str, rests_on: Sequence[str]) -> str:
     return f"{said.removesuffix('.')}, but only if {parts}, which you supplied, {verb} sound."
 
 
-def _claim(result: Result) -> str:
+def claim(result: Result) -> str:
     if result.status == "unsolvable":
         return f"Proved unsolvable: {result.reason}."
     if result.length is None and not result.lower_bound:

@@ -1,14 +1,13 @@
-"""The replay page in real Chromium, the SVG sheet and the KIF record."""
+"""The page's replay in real Chromium, and the SVG sheet."""
 
-import shutil
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import EXAMPLES, make, shogi
 
 import saitan
-from saitan.models.drawing import svg
+from saitan.models.drawing.look import UNIT
 
 MARKUP = "</script><img src=x onerror=alert(1)>&"
 ONE_STEP = {"variables": {MARKUP: [0, 1]}, "start": {MARKUP: 0}, "goal": {MARKUP: 1}}
@@ -22,33 +21,6 @@ HOSTILE = [
 
 def solved(puzzle):
     return saitan.prove(puzzle, engines=["bfs"])
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    trouble = []
-
-    def open_(result, **options):
-        result.save(path := tmp_path / "replay.html")
-        page = browser.new_page(reduced_motion="reduce", **options)
-        page.on("pageerror", trouble.append)
-        page.on("dialog", trouble.append)
-        page.on(
-            "request", lambda request: request.url.startswith("file:") or trouble.append(request)
-        )
-        page.goto(path.as_uri())
-        return page
-
-    yield open_
-    assert not trouble
 
 
 def places(page):
@@ -75,7 +47,7 @@ def test_every_control_keeps_the_picture_and_the_list_in_step(visit, puzzle):
         expect(page.locator("#counter")).to_have_text(f"{step} / {result.length}")
         pieces = puzzle.view.scene(positions[step]).pieces
         assert places(page) == sorted(
-            (round(svg.UNIT * x, 1), round(svg.UNIT * y, 1)) for _, x, y in pieces
+            (round(UNIT * x, 1), round(UNIT * y, 1)) for _, x, y in pieces
         )
         current = page.locator("#moves [aria-current]")
         if step:
@@ -86,6 +58,8 @@ def test_every_control_keeps_the_picture_and_the_list_in_step(visit, puzzle):
         else:
             assert current.count() == 0
 
+    assert not page.is_visible("#moves")
+    page.click("#reveal")
     is_at(0)
     page.click("#next")
     is_at(1)
@@ -109,6 +83,7 @@ def test_a_phone_in_dark_mode(visit):
     page = visit(result, viewport={"width": 340, "height": 700}, color_scheme="dark")
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
     assert page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))") < 60
+    page.click("summary")
     assert "horizon 5 refuted" in page.inner_text("dl") and "to depth" in page.inner_text("dl")
 
 
@@ -116,6 +91,7 @@ def test_a_phone_in_dark_mode(visit):
 def test_markup_stays_text(visit, tmp_path, puzzle):
     result = solved(puzzle)
     page = visit(result)
+    page.click("#legal button")
     assert MARKUP in page.inner_text("header") and page.locator("img").count() == 0
     result.save(tmp_path / "sheet.svg")
     assert not [
@@ -125,12 +101,14 @@ def test_markup_stays_text(visit, tmp_path, puzzle):
     ]
     page.set_content(puzzle._repr_html_() + result._repr_html_())
     assert page.locator("img").count() == 0
+    page.frame_locator("iframe").locator("#reveal").click()
     expect(page.frame_locator("iframe").locator("#counter")).to_have_text(f"0 / {result.length}")
 
 
 def test_long_and_absent_plans(visit, tmp_path):
     long = saitan.prove("hanoi:12", engines=["theorem"])
-    assert "2,000 of its moves" in visit(long).inner_text("main")
+    (page := visit(long)).click("#reveal")
+    assert "2,000 of its moves" in page.inner_text("main")
     long.save(tmp_path / "long.svg")
     assert (tmp_path / "long.svg").read_text().count('href="#ground"') <= 121
     assert "18446744073709551615" in visit(saitan.prove("hanoi:64")).inner_text("header")

@@ -1,10 +1,20 @@
 """A board as a text diagram, and as shapes for a picture."""
 
+from collections.abc import Sequence
 from string import ascii_lowercase
 
 from rich.cells import cell_len
 
-from saitan.models.drawing.scene import Placed, Scene, Shape, box, label
+from saitan.models.drawing.scene import (
+    ANYTHING,
+    Placed,
+    Point,
+    Scene,
+    Shape,
+    box,
+    label,
+    without_band,
+)
 from saitan.models.families.board import japanese
 from saitan.models.families.board.pieces import (
     ANY,
@@ -42,21 +52,48 @@ class BoardView(View[str]):
         return diagram(self.game, self.goal)
 
     def scene(self, position: str) -> Scene:
-        """Shogi has its labels above and on the right; chess has them below and on the left."""
         game = self.game
-        left = MARGIN if game.shogi else LABEL_MARGIN
-        top = LABEL_MARGIN if game.shogi else MARGIN
         ground = []
         pieces = []
         for square, symbol in enumerate(game.board(position)):
-            row, column = divmod(square, game.width)
-            ground.append(Placed(_floor(game, symbol, row, column), left + column, top + row))
+            floor = _floor(game, symbol, *divmod(square, game.width))
+            ground.append(Placed(floor, *_corner(game, square)))
             if symbol not in (EMPTY, HOLE):
-                shape = _shogi_piece(game, symbol) if game.shogi else _chess_piece(game, symbol)
-                pieces.append(Placed(shape, left + column, top + row))
+                pieces.append(placed_piece(game, symbol, square))
         ground += _shogi_labels(game) if game.shogi else _chess_labels(game)
         margins = MARGIN + LABEL_MARGIN
         return Scene(game.width + margins, game.height + margins, tuple(ground), tuple(pieces))
+
+    def side_by_side(self, positions: Sequence[str]) -> list[Scene]:
+        """Only the ranks from the first in which something moves to the last."""
+        game = self.game
+        scenes = list(map(self.scene, positions))
+        ranks = zip(*(game.rows(game.board(position)) for position in positions), strict=True)
+        busy = [row for row, versions in enumerate(ranks) if len(set(versions)) > 1]
+        if not busy:
+            return scenes
+        _, top = _corner(game, 0)
+        below = busy[-1] + 1
+        upper_parts = (without_band(scene, top + below, game.height - below) for scene in scenes)
+        return [without_band(scene, top, busy[0]) for scene in upper_parts]
+
+    def goal_scene(self) -> Scene:
+        return self.scene(self.goal)
+
+
+def placed_piece(game: Game, symbol: str, square: int) -> Placed:
+    if symbol == ANY:
+        return Placed(ANYTHING, *_corner(game, square))
+    shape = _shogi_piece(game, symbol) if game.shogi else _chess_piece(game, symbol)
+    return Placed(shape, *_corner(game, square))
+
+
+def _corner(game: Game, square: int) -> Point:
+    """Shogi has its labels above and on the right; chess has them below and on the left."""
+    row, column = divmod(square, game.width)
+    if game.shogi:
+        return MARGIN + column, LABEL_MARGIN + row
+    return LABEL_MARGIN + column, MARGIN + row
 
 
 def diagram(game: Game, board: str) -> str:

@@ -1,6 +1,6 @@
 """`saitan.define`: variables, with actions or functions, written in Python."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from itertools import islice
 from typing import Any, NamedTuple
@@ -8,21 +8,19 @@ from typing import Any, NamedTuple
 from saitan.models.collector import collecting_rarely
 from saitan.models.errors import InputError, at, listing, quoted
 from saitan.models.families.declared import as_data
-from saitan.models.families.declared.actions import Values
 from saitan.models.families.declared.compiling import Compiler, move_label
 from saitan.models.families.declared.copies import Value
-from saitan.models.families.declared.positions import Copy, Function, Position
+from saitan.models.families.declared.positions import Copy, Function
 from saitan.models.families.declared.puzzle import of_rules
 from saitan.models.families.declared.rules import Assignment, DeclaredRules
 from saitan.models.families.declared.users_rules import Functions, PlainRules, UsersRules
-from saitan.models.families.declared.view import DeclaredView
+from saitan.models.families.declared.view import Draw, UsersView
 from saitan.models.families.function_puzzle.answers import checked_function
 from saitan.models.formats import fields
 from saitan.models.puzzle import Keys, Puzzle
 from saitan.models.task import MAX_ACTIONS, MAX_FACTS
 
 Pattern = Mapping[str, Value | Iterable[Value]]
-Draw = Callable[[dict[str, Value]], str]
 
 
 class Move(NamedTuple):
@@ -31,17 +29,6 @@ class Move(NamedTuple):
     name: str
     when: Pattern
     then: Mapping[str, Value | Copy]
-
-
-class UsersView(DeclaredView):
-    def __init__(self, name: str, rules: DeclaredRules, draw: Draw) -> None:
-        super().__init__(rules)
-        self.name = name
-        self.draw = draw
-
-    def diagram(self, position: Values) -> str:
-        with at(f"{self.name}: draw"):
-            return fields.typed(self.draw(Position(self.rules.named(position))), str)
 
 
 def define(
@@ -77,7 +64,7 @@ def define(
             last one ended continues it, and the whole run counts once.
         rules: plain rules, written apart from `actions`, on which plans are then replayed. Given a
             position, it yields each legal move's name with the next position.
-        draw: gives a position's picture, as text.
+        draw: gives a position's picture, as text or as a list of rows of cells.
         about: the rules in prose, which every output shows as the author's words.
     """
     with at(name), collecting_rarely():

@@ -1,10 +1,18 @@
-"""A position as a line for each variable."""
+"""A position as a line for each variable, or as a user's function draws it."""
 
+from collections.abc import Callable
+
+from saitan.models.drawing import grid
+from saitan.models.drawing.scene import Scene
+from saitan.models.errors import at
 from saitan.models.families.declared.actions import Allowed, Values
+from saitan.models.families.declared.copies import Value
+from saitan.models.families.declared.positions import Position, failure
 from saitan.models.families.declared.rules import DeclaredRules
 from saitan.models.parts.view import View
 
 MOST_GOALS_SHOWN = 8
+Draw = Callable[[dict[str, Value]], grid.Drawing]
 
 
 class DeclaredView(View[Values]):
@@ -30,3 +38,27 @@ class DeclaredView(View[Values]):
                 values = sorted(map(str, pattern[v]))
                 lines.append(f"{name} = {' or '.join(values)}")
         return "\n".join(lines)
+
+
+class UsersView(DeclaredView):
+    is_users = True
+
+    def __init__(self, name: str, rules: DeclaredRules, draw: Draw) -> None:
+        super().__init__(rules)
+        self.name = name
+        self.draw = draw
+
+    def diagram(self, position: Values) -> str:
+        return grid.diagram(self._drawn(position))
+
+    def scene(self, position: Values) -> Scene | str:
+        return grid.scene(self._drawn(position))
+
+    def _drawn(self, position: Values) -> str | list[list[str]]:
+        s = Position(self.rules.named(position))
+        try:
+            drawing = self.draw(s)
+        except Exception as error:
+            raise failure(f"{self.name}: draw", s, error) from error
+        with at(f"{self.name}: draw"):
+            return grid.checked(drawing)

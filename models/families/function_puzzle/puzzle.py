@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from saitan.models.drawing import grid
+from saitan.models.drawing.scene import Scene
 from saitan.models.errors import at
 from saitan.models.families.function_puzzle.answers import checked_function
 from saitan.models.families.function_puzzle.rules import Costs, FunctionRules, Moves
@@ -14,12 +16,20 @@ from saitan.models.puzzle import Puzzle
 
 
 class FunctionView(View[P]):
-    def __init__(self, rules: FunctionRules[P], draw: Callable[[P], str]) -> None:
+    is_users = True
+
+    def __init__(self, rules: FunctionRules[P], draw: Callable[[P], grid.Drawing]) -> None:
         self.rules = rules
         self.draw = draw
 
     def diagram(self, position: P) -> str:
-        return self.rules.call("draw", lambda p: fields.typed(self.draw(p), str), position)
+        return grid.diagram(self._drawn(position))
+
+    def scene(self, position: P) -> Scene | str:
+        return grid.scene(self._drawn(position))
+
+    def _drawn(self, position: P) -> str | list[list[str]]:
+        return self.rules.call("draw", lambda p: grid.checked(self.draw(p)), position)
 
 
 def from_rules(
@@ -29,7 +39,7 @@ def from_rules(
     moves: Moves[P],
     solved: Callable[[P], bool],
     costs: Costs | None = None,
-    draw: Callable[[P], str] | None = None,
+    draw: Callable[[P], grid.Drawing] | None = None,
     estimate: Callable[[P], float] | None = None,
     about: str = "",
 ) -> Puzzle[Any]:
@@ -43,7 +53,7 @@ def from_rules(
         solved: says whether a position is a goal.
         costs: for moves that carry no cost, by name: a dict, where a move that is left out costs 1,
             or a function.
-        draw: gives a position's picture, as text.
+        draw: gives a position's picture, as text or as a list of rows of cells.
         estimate: a consistent heuristic for A*. The verdict then rests on it, and is not checked.
         about: the rules in prose, which every output shows as the author's words.
     """

@@ -1,14 +1,19 @@
 """A tray of blocks as a text diagram, and as shapes."""
 
+from itertools import product
+
 from rich.cells import cell_len
 
-from saitan.models.drawing.scene import Paint, Placed, Point, Scene, Shape, box
+from saitan.models.drawing.scene import ANYTHING, Paint, Placed, Point, Scene, Shape, box
 from saitan.models.families.sliding.rules import Block, Cell, Layout, SlidingRules
 from saitan.models.parts.view import View
 
 MARGIN = 0.1
 INSET = 0.06  # a block is drawn this far inside its cells
 RED = 4
+EXIT_WIDTH = 0.6
+_ARROW = Shape("piece", ((0.15, 0.25), (0.5, 0.5), (0.15, 0.75)), hue=RED)
+_EXIT = Shape("floor", box(EXIT_WIDTH, 1), details=(_ARROW,))
 
 
 class SlidingView(View[Layout]):
@@ -27,27 +32,45 @@ class SlidingView(View[Layout]):
         return _grid(rules, signs | rules.covering(rules.targets))
 
     def scene(self, position: Layout) -> Scene:
+        pairs = zip(self.rules.blocks, position.anchors, strict=True)
+        return self._with([placed_block(self.rules, block, anchor) for block, anchor in pairs])
+
+    def goal_scene(self) -> Scene:
         rules = self.rules
-        # Where the goal names only some blocks, they and their places stand out.
-        marked = {} if rules.goal_places_all else rules.targets
-        aims = rules.covering(marked)
+        pieces = [placed_block(rules, rules.blocks[i], at) for i, at in rules.targets.items()]
+        if rules.vacant and not rules.goal_places_all:  # then a bare cell must mean an empty one
+            free = rules.floor - rules.vacant - rules.covering(rules.targets).keys()
+            pieces += [_on(cell, ANYTHING) for cell in sorted(free)]
+        return self._with(pieces)
+
+    def _with(self, pieces: list[Placed]) -> Scene:
+        rules = self.rules
+        aims = rules.covering(_marked(rules))
         ground = []
-        for row in range(rules.height):
-            for column in range(rules.width):
-                paint: Paint = "board"
-                if (row, column) not in rules.floor:
-                    paint = "wall"
-                elif (row, column) in aims:
-                    paint = "target"
-                ground.append(Placed(Shape(paint, box(1, 1)), column + MARGIN, row + MARGIN))
-        pieces = []
-        for i, block in enumerate(rules.blocks):
-            row, column = position.anchors[i]
-            hue = RED if i in marked else 90 + 53 * block.kind % 200  # far from red
-            shape = Shape("piece", _outline(block), block.name, _middle(block), hue)
-            pieces.append(Placed(shape, column + MARGIN, row + MARGIN))
+        for cell in product(range(rules.height), range(rules.width)):
+            paint: Paint = "target" if cell in aims else "board"
+            ground.append(_on(cell, Shape(paint if cell in rules.floor else "wall", box(1, 1))))
         width, height = rules.width + 2 * MARGIN, rules.height + 2 * MARGIN
+        if rules.red_car:
+            ((row, _),) = rules.targets.values()
+            ground.append(_on((row, rules.width), _EXIT))
+            width += EXIT_WIDTH
         return Scene(width, height, tuple(ground), tuple(pieces))
+
+
+def placed_block(rules: SlidingRules, block: Block, anchor: Cell) -> Placed:
+    is_marked = any(rules.blocks[i].kind == block.kind for i in _marked(rules))
+    hue = RED if is_marked else 90 + 53 * block.kind % 200  # far from red
+    return _on(anchor, Shape("piece", _outline(block), block.name, _middle(block), hue))
+
+
+def _marked(rules: SlidingRules) -> dict[int, Cell]:
+    """Where the goal names only some blocks, they and their places stand out."""
+    return {} if rules.goal_places_all else rules.targets
+
+
+def _on(cell: Cell, shape: Shape) -> Placed:
+    return Placed(shape, cell[1] + MARGIN, cell[0] + MARGIN)
 
 
 def _grid(rules: SlidingRules, signs: dict[Cell, str]) -> str:

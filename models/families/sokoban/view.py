@@ -24,12 +24,16 @@ class SokobanView(View[Position]):
         return _diagram(self.level, self.level.targets, None)
 
     def scene(self, position: Position) -> Scene:
+        return self._with(position.boxes, placed_keeper(position.player))
+
+    def goal_scene(self) -> Scene:
+        return self._with(self.level.targets)
+
+    def _with(self, boxes: frozenset[Square], *keeper: Placed) -> Scene:
         level = self.level
-        pieces = [_on(position.player, _KEEPER)]
-        for square in sorted(position.boxes):
-            pieces.append(_on(square, _CRATE_AT_HOME if square in level.targets else _CRATE))
+        crates = (placed_crate(level, square) for square in sorted(boxes))
         width, height = level.width + 2 * MARGIN, level.height + 2 * MARGIN
-        return Scene(width, height, self._ground, tuple(pieces))
+        return Scene(width, height, self._ground, (*keeper, *crates))
 
     @cached_property
     def _ground(self) -> tuple[Placed, ...]:
@@ -41,6 +45,14 @@ class SokobanView(View[Position]):
 
     def describe_cost(self, cost: int) -> str:
         return "1 push" if cost == 1 else f"{cost} pushes"
+
+
+def placed_keeper(square: Square) -> Placed:
+    return _on(square, _KEEPER)
+
+
+def placed_crate(level: Level, square: Square) -> Placed:
+    return _on(square, _CRATE_AT_HOME if square in level.targets else _CRATE)
 
 
 def _diagram(level: Level, boxes: frozenset[Square], player: Square | None) -> str:

@@ -1,0 +1,21 @@
+"""The Task of a puzzle of kind `task` for the page."""
+
+from saitan.models.families.declared.actions import Values
+from saitan.models.families.declared.runs import JOINT
+from saitan.models.families.paths import ONWARD
+from saitan.models.families.playing import Playing, Wording
+from saitan.models.puzzle import Puzzle
+from saitan.models.task import Action
+
+
+class DeclaredPlaying(Playing):
+    def __init__(self, puzzle: Puzzle[Values]) -> None:
+        super().__init__(puzzle)
+        self.joins_moves = puzzle.moves_in_steps
+
+    def wording(self, action: Action) -> Wording:
+        if self.puzzle.plain.is_written_twice:  # the plain rules may have other names
+            return super().wording(action)
+        if not self.continues(action):
+            return Wording(action.name)
+        return Wording("" if self.is_stop(action) else JOINT + action.name.removesuffix(ONWARD))
