@@ -33,6 +33,23 @@ def counting(_: Path) -> None:
         assert times <= 3
 
 
+def distinct(_: Path) -> None:
+    """Grouping the solutions must take at most 3 times as long as counting them."""
+    commands = {
+        flag: [*SAITAN, "explore", "shogi-swap", flag] for flag in ("--distinct", "--count")
+    }
+    grouped, counted = in_turn(commands, 300, 3).values()
+    times = grouped.seconds / counted.seconds
+    print(f"explore shogi-swap --distinct: {grouped}; --count: {counted}; ratio {times:.2f}")
+    assert "7 groups" in grouped.output and times <= 3
+
+
+def first_run(folder: Path) -> None:
+    """With no kernels in the cache."""
+    run = once(["env", f"XDG_CACHE_HOME={folder}", *SAITAN, "prove", "klotski", "--json"], 300)
+    print(f"prove klotski, compiling first: {run.json['length']} moves, {run}")
+
+
 def hardest(_: Path) -> None:
     run = once([*SAITAN, "explore", "shogi-swap", "--hardest", "--json"], 300)
     print(f"explore shogi-swap --hardest: {run.json['hardest']['length']} moves, {run}")
@@ -64,7 +81,9 @@ def csp(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (swap, counting, hardest, growth, csp)}
+    parts = {
+        part.__name__: part for part in (swap, counting, distinct, first_run, hardest, growth, csp)
+    }
     print(hardware())
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:

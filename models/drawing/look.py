@@ -1,6 +1,7 @@
 """How shapes look: as polygons and texts with their colours, in pixels, for SVG and for images."""
 
 import colorsys
+import unicodedata
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -47,6 +48,11 @@ class Text(NamedTuple):
     opacity: float = 1
     is_outlined: bool = False
     upside_down: bool = False
+
+    @property
+    def legible(self) -> str:
+        """Without control characters and the like, which no font draws and XML refuses."""
+        return "".join(c for c in self.words if not unicodedata.category(c).startswith("C"))
 
 
 def parts(shape: Shape) -> Iterator[Polygon | Text]:
@@ -100,7 +106,8 @@ def as_scene(picture: Scene | str, before: Scene | str = "") -> Scene:
         return _typed(picture)
     if isinstance(before, str):
         return picture
-    moved = (piece for piece in picture.pieces if piece not in before.pieces)
+    unmoved = set(before.pieces)
+    moved = (piece for piece in picture.pieces if piece not in unmoved)
     rings = (
         Placed(Shape("ring", s.outline or box(1, 1, 0.04), upside_down=s.upside_down), x, y)
         for s, x, y in moved
@@ -109,7 +116,7 @@ def as_scene(picture: Scene | str, before: Scene | str = "") -> Scene:
 
 
 def _typed(diagram: str) -> Scene:
-    lines = ["".join(filter(str.isprintable, line)) for line in diagram.split("\n")]
+    lines = diagram.split("\n")
     pieces = tuple(
         Placed(Shape("typed", text=line, middle=(0.1, 0.3)), 0, row * LINE_HEIGHT / UNIT)
         for row, line in enumerate(lines)

@@ -26,7 +26,7 @@ def text(line: Text) -> str:
         style += f' stroke="{INKS["dark"]}" stroke-width=".7"'
     if line.upside_down:
         style += f' transform="rotate(180 {x:.1f} {y:.1f})"'
-    return f"<text {place} {style}>{escape(line.words)}</text>"
+    return f"<text {place} {style}>{escape(line.legible)}</text>"
 
 
 def _polygon(polygon: Polygon) -> str:

@@ -3,10 +3,10 @@
 The page's one player knows no family. A family only says what its Task's numbers look like.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from saitan.models.drawing.scene import Placed
+from saitan.models.drawing.scene import Placed, Scene
 from saitan.models.families.paths import ONWARD
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action, Task
@@ -20,7 +20,15 @@ class Glyph(NamedTuple):
     row: int
 
 
-Mark = Placed | Glyph
+class Ground(NamedTuple):
+    """A scene without its pieces."""
+
+    items: tuple[Placed, ...]
+    width: float
+    height: float
+
+
+Mark = Placed | Glyph | Ground
 Marks = Mapping[int, Mapping[int, Sequence[Mark]]]
 """For some variables, in the order of drawing, what each of some values draws."""
 
@@ -38,12 +46,10 @@ class Playing:
     """The defaults suit any Task: a line for each variable, and steps as planners write them."""
 
     between_moves = "\n"
-    joins_moves = False
-    """Whether two moves in a row are one, where one move leads to the same position."""
+    numbers_twins = False
+    """Whether a second legal move with one name is written `name #2`."""
     stacking = 0.0
     """The height by which a variable's marks are lifted, for each earlier one with its value."""
-    backdrop: Sequence[Mark] = ()
-    """What every position has, under the other marks."""
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self.puzzle = puzzle
@@ -59,6 +65,14 @@ class Playing:
             for v, (name, values) in enumerate(variables)
             if v not in self.task.at_rest
         }
+
+    def backdrop(self) -> Sequence[Mark]:
+        """What every position has, under the other marks."""
+        return []
+
+    def places(self, action: Action) -> tuple[Hashable, Hashable] | None:
+        """Where a piece starts and ends, if a move that starts there next may continue it."""
+        return None
 
     def wording(self, action: Action) -> Wording:
         if self.continues(action):
@@ -81,3 +95,16 @@ class Playing:
 
     def rules_in_japanese(self) -> str | None:
         return None
+
+
+class ScenePlaying(Playing):
+    """For a family whose positions are scenes, all on one ground."""
+
+    def backdrop(self) -> Sequence[Mark]:
+        return marks_in(self.puzzle.view.scene(self.puzzle.plain.start))[:1]
+
+
+def marks_in(scene: Scene | str) -> list[Mark]:
+    if isinstance(scene, Scene):
+        return [Ground(scene.ground, scene.width, scene.height), *scene.pieces]
+    return [Glyph(line, 0, row) for row, line in enumerate(scene.split("\n"))]

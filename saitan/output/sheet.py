@@ -10,7 +10,7 @@ from rich.text import Text as Paragraph
 
 from saitan.models.drawing import svg
 from saitan.models.drawing.look import UNIT, Text, as_scene
-from saitan.models.drawing.scene import Scene
+from saitan.models.drawing.scene import Placed, Scene
 from saitan.models.puzzle import Puzzle
 from saitan.output import words
 from saitan.proving.result import Result
@@ -92,11 +92,13 @@ def caption_at(caption: str, x: float, y: float, room: float) -> Text:
 
 
 def as_svg(sheet: Sheet) -> str:
-    """All the panels share one drawing of the ground."""
-    _, _, first = sheet.panels[0]
-    body = [f'<defs><g id="ground">{svg.placed(first.ground)}</g></defs>']
-    body += map(svg.text, sheet.texts)
+    """Panels with the same ground share one drawing of it."""
+    grounds: dict[tuple[Placed, ...], int] = {}
+    body = list(map(svg.text, sheet.texts))
     for x, y, scene in sheet.panels:
+        ground = f'<use href="#ground{grounds.setdefault(scene.ground, len(grounds))}"/>'
         place = f"translate({x:.0f} {y:.0f}) scale({sheet.scale:.3f})"
-        body.append(f'<g transform="{place}"><use href="#ground"/>{svg.placed(scene.pieces)}</g>')
+        body.append(f'<g transform="{place}">{ground}{svg.placed(scene.pieces)}</g>')
+    defined = (f'<g id="ground{n}">{svg.placed(ground)}</g>' for ground, n in grounds.items())
+    body.insert(0, f"<defs>{''.join(defined)}</defs>")
     return svg.on_paper(WIDTH, sheet.height, "".join(body))

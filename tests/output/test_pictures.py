@@ -110,7 +110,7 @@ def test_long_and_absent_plans(visit, tmp_path):
     (page := visit(long)).click("#reveal")
     assert "2,000 of its moves" in page.inner_text("main")
     long.save(tmp_path / "long.svg")
-    assert (tmp_path / "long.svg").read_text().count('href="#ground"') <= 121
+    assert (tmp_path / "long.svg").read_text().count('href="#ground') <= 121
     assert "18446744073709551615" in visit(saitan.prove("hanoi:64")).inner_text("header")
     assert "unsolvable" in visit(solved(shogi("G1/2", "S1/2"))).inner_text("header")
 
@@ -122,3 +122,16 @@ def test_the_sheet_has_every_position(cli, tmp_path, name):
     length = cli("prove", name, "--engine", "bfs", "-o", "s.svg", "--json").json["length"]
     root = ElementTree.parse(tmp_path / "s.svg").getroot()
     assert sum(element.tag.endswith("use") for element in root.iter()) == length + 1
+
+
+def test_a_sheet_has_each_positions_own_floor_and_no_control_character(tmp_path):
+    puzzle = saitan.from_rules(
+        "holes",
+        start=0,
+        moves=lambda n: [("on", n + 1)],
+        solved=lambda n: n == 2,
+        draw=lambda n: [[" " if i == n else "\x00" for i in range(3)]],
+    )
+    saitan.prove(puzzle).save(tmp_path / "sheet.svg")
+    root = ElementTree.parse(tmp_path / "sheet.svg").getroot()
+    assert len({use.get("href") for use in root.iter() if use.tag.endswith("use")}) == 3

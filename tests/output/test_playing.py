@@ -18,6 +18,8 @@ WALK = """steps => {
     const uses = [...document.querySelectorAll("#pieces use")];
     const seen = {
       yours: byId("yours").textContent,
+      caption: byId("caption").textContent,
+      size: byId("board").getAttribute("viewBox"),
       legal: buttons.map((button) => button.value),
       pieces: uses.map((use) => [
         ...use.style.transform.match(/[\\d.]+/g).map(Number),
@@ -97,6 +99,14 @@ PUZZLES = {
     "runs": lambda: example("peg_runs")["puzzle"],
     "pddl": lambda: saitan.load(DATA / "negative-p.pddl", domain=DATA / "negative.pddl"),
     "written twice": written_twice,
+    "one name for two moves": lambda: saitan.define(
+        "twins",
+        variables={"x": range(3)},
+        actions=[saitan.Move("go", {}, {"x": x}) for x in range(3)],
+        start={"x": 0},
+        goal={"x": 2},
+    ),
+    "a grid that grows": lambda: sums(draw=lambda n: [["red"] * n] if n else "nothing"),
     "a function": lambda: sums(draw=lambda n: [[True] * n + [False] * (9 - n)]),
     "a grid by facts": lambda: robots(corridor),
     "a text by facts": lambda: robots(lambda s: f"red {s['red']}\nblue {s['blue']}"),
@@ -118,7 +128,9 @@ def after(puzzle, position, written):
 
 
 @pytest.mark.parametrize("kind", PUZZLES)
-def test_a_random_walk_has_the_plain_rules_moves_and_pictures(visit, kind):
+def test_a_random_walk_has_the_plain_rules_moves_and_pictures(visit, kind, monkeypatch):
+    if "by facts" in kind:
+        monkeypatch.setattr(users_drawing, "MAX_POSITIONS", 1)
     puzzle = PUZZLES[kind]()
     position = puzzle.plain.start
     seed = 7
@@ -128,15 +140,18 @@ def test_a_random_walk_has_the_plain_rules_moves_and_pictures(visit, kind):
         scene = puzzle.view.scene(position)
         if not isinstance(scene, str):
             drawn = {(round(UNIT * x, 1), round(UNIT * y, 1), s.text) for s, x, y in scene.pieces}
+            assert float(seen["size"].split()[2]) == round(UNIT * scene.width, 1)
             hidden = set(map(tuple, seen["pieces"])) - drawn
             assert drawn <= set(map(tuple, seen["pieces"]))
             assert {text for _, _, text in hidden} <= {"*"}  # under a robot
-        elif kind != "pddl":
+        elif kind != "pddl":  # its lines are in another order
             assert seen["diagram"] == scene
         last, seed = position, seed * 48271 % 2147483647
         position = ends[seed % len(ends)] if ends else position
     judged = saitan.verify(puzzle, seen["yours"], time_limit=0.5)
     assert (judged.first_illegal, judged.position) == (None, puzzle.view.diagram(last))
+    if not puzzle.has_costs:
+        assert seen["caption"].split()[0] == str(judged.length or "Start")
 
 
 def click_square(page, column, row):
@@ -189,7 +204,7 @@ def test_hints_lead_to_a_best_solution_and_then_from_anywhere(visit, kind):
     assert "No solution is better" in page.inner_text("#status")
     if kind == "alike blocks":
         page.click("#restart")
-        for move in ("P:R", "Q:L", "P:L", "Q:R"):
+        for move in ("P:R", "Q:L", "P:L", "Q:R"):  # no block moves twice in a row
             page.click(f"#legal button[value='{move}']")
         page.evaluate(FOLLOW)
         assert page.inner_text("#status") == "Solved with 85 moves. It can be done with 81 moves."
@@ -201,6 +216,12 @@ def test_two_moves_of_one_block_are_one_where_a_path_is_a_move(visit):
     for _ in range(2):
         page.click("#legal button[value='P:R']")
     assert (page.inner_text("#yours"), page.inner_text("#caption")) == ("P:R2", "1 move")
+    page.click("#legal button[value='P:L2']")
+    assert (page.inner_text("#yours"), page.inner_text("#caption")) == ("", "Start")
+    page = visit(unproved(chess(["R.", "R."], ["RR", ".."], metric="path")))
+    for move in ("Ra2-b2", "Ra1-a2"):  # one rook could reach that position, but two did
+        page.click(f"#legal button[value='{move}']")
+    assert page.inner_text("#caption") == "2 moves"
 
 
 def test_the_keyboard_and_a_choice_of_promotion(visit):
@@ -229,16 +250,19 @@ def test_japanese_on_a_phone_by_touch(visit):
 def test_a_large_graph_is_only_a_replay(visit, monkeypatch):
     monkeypatch.setattr(users_drawing, "MAX_POSITIONS", 8)
     page = visit(saitan.prove(sums()))
-    assert "too large to play" in page.inner_text("#status") and not page.is_visible("#hint")
+    assert "cannot be played" in page.inner_text("#status") and not page.is_visible("#hint")
     page.click("#reveal")
     page.keyboard.press("End")
     assert page.inner_text("#diagram") == "7"
 
 
 def test_which_drawings_are_made_of_their_facts():
-    users_drawing.DrawnByFacts(robots(corridor))
+    users_drawing.DrawnByFacts(robots(corridor), [])
     with pytest.raises(saitan.InputError, match="not the sum"):
-        users_drawing.DrawnByFacts(PUZZLES["a text by positions"]())
+        users_drawing.DrawnByFacts(PUZZLES["a text by positions"](), [])
+    at_the_end = robots(lambda s: "!" if (s["red"], s["blue"]) == (5, 0) else "?")
+    with pytest.raises(saitan.InputError, match="not the sum"):
+        users_drawing.DrawnByFacts(at_the_end, [(5, 0)])
 
 
 @pytest.mark.parametrize(("drawn", "cause"), [([1], "rows of cells"), ([[1.5]], "a cell is")])

@@ -5,19 +5,18 @@ from saitan.models.families.board.encoding import BoardEncoding
 from saitan.models.families.board.pieces import EMPTY, HOLE
 from saitan.models.families.board.view import placed_piece
 from saitan.models.families.paths import ONWARD
-from saitan.models.families.playing import Marks, Playing, Wording
+from saitan.models.families.playing import Marks, ScenePlaying, Wording
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action
 
 
-class BoardPlaying(Playing):
+class BoardPlaying(ScenePlaying):
     def __init__(self, puzzle: Puzzle[str]) -> None:
         super().__init__(puzzle)
         assert isinstance(puzzle.encoding, BoardEncoding)
         self.game = puzzle.encoding.game
         self.symbols = puzzle.encoding.symbols
         self.own_pieces = puzzle.encoding.rules.own_pieces
-        self.joins_moves = self.game.counts_paths
 
     def marks(self) -> Marks:
         pieces = {x: each for x, each in enumerate(self.symbols) if each not in (EMPTY, HOLE)}
@@ -25,6 +24,12 @@ class BoardPlaying(Playing):
             square: {x: [placed_piece(self.game, symbol, square)] for x, symbol in pieces.items()}
             for square in range(self.game.width * self.game.height)
         }
+
+    def places(self, action: Action) -> tuple[int, int] | None:
+        if not self.game.counts_paths or self.is_stop(action):
+            return None
+        steps = self.game.named_steps(action.name)
+        return steps[0].origin, steps[-1].target
 
     def wording(self, action: Action) -> Wording:
         if self.is_stop(action):

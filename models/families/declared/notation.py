@@ -31,14 +31,14 @@ class RunNotation(NamedMoves[Values]):
             here = legal[name]
         if len(names) == 1:
             return names[0]
-        meant = self._path(JOINT.join(names)), here
+        meant = self.path(JOINT.join(names)), here
         listed = runs(position, self.rules.steps, self.rules.paths)
         return next(name for name, path, after in listed if (path, after) == meant)
 
     def continues(self, previous: str, move: str) -> bool:
-        before, after = self._path(previous), self._path(move)
+        before, after = self.path(previous), self.path(move)
         return before is not None and after is not None and before.target == after.origin
 
-    def _path(self, move: str) -> Path | None:
+    def path(self, move: str) -> Path | None:
         steps = [self.rules.paths.get(self.rules.given_name(step)) for step in move.split(JOINT)]
         return steps[0] and steps[-1] and Path(steps[0].origin, steps[-1].target)

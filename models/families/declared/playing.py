@@ -1,7 +1,8 @@
 """The Task of a puzzle of kind `task` for the page."""
 
 from saitan.models.families.declared.actions import Values
-from saitan.models.families.declared.runs import JOINT
+from saitan.models.families.declared.notation import RunNotation
+from saitan.models.families.declared.runs import JOINT, Path
 from saitan.models.families.paths import ONWARD
 from saitan.models.families.playing import Playing, Wording
 from saitan.models.puzzle import Puzzle
@@ -11,7 +12,13 @@ from saitan.models.task import Action
 class DeclaredPlaying(Playing):
     def __init__(self, puzzle: Puzzle[Values]) -> None:
         super().__init__(puzzle)
-        self.joins_moves = puzzle.moves_in_steps
+        self.numbers_twins = not puzzle.plain.is_written_twice
+
+    def places(self, action: Action) -> Path | None:
+        notation = self.puzzle.notation
+        if not isinstance(notation, RunNotation) or self.is_stop(action):
+            return None
+        return notation.path(action.name.removesuffix(ONWARD * self.continues(action)))
 
     def wording(self, action: Action) -> Wording:
         if self.puzzle.plain.is_written_twice:  # the plain rules may have other names

@@ -3,12 +3,12 @@
 from saitan.models.families.hanoi.encoding import ByDisc, ByPlace
 from saitan.models.families.hanoi.rules import Stacks
 from saitan.models.families.hanoi.view import THICKNESS, HanoiView
-from saitan.models.families.playing import Marks, Playing, Wording
+from saitan.models.families.playing import Marks, ScenePlaying, Wording
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action
 
 
-class HanoiPlaying(Playing):
+class HanoiPlaying(ScenePlaying):
     def __init__(self, puzzle: Puzzle[Stacks]) -> None:
         super().__init__(puzzle)
         assert isinstance(puzzle.view, HanoiView)

@@ -1,5 +1,7 @@
 """A planning task's Task for the page."""
 
+import re
+
 from saitan.models.families.pddl.encoding import NONE_OF_THOSE
 from saitan.models.families.playing import Glyph, Marks, Playing, Wording
 from saitan.models.task import Action
@@ -10,7 +12,7 @@ class PddlPlaying(Playing):
         """A line for each fact that is true."""
         return {
             v: {
-                x: [Glyph(fact, 0, v)]
+                x: [Glyph(_in_pddl(fact), 0, v)]
                 for x, fact in enumerate(variable.values)
                 if fact != NONE_OF_THOSE and not fact.startswith("not ")
             }
@@ -19,3 +21,8 @@ class PddlPlaying(Playing):
 
     def wording(self, action: Action) -> Wording:
         return Wording(action.name)
+
+
+def _in_pddl(fact: str) -> str:
+    """`on(a, b)` becomes `(on a b)`."""
+    return f"({' '.join(re.findall('[^(), ]+', fact))})"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from saitan.models.drawing.scene import Placed
-from saitan.models.families.playing import Marks, Playing, Wording
+from saitan.models.families.playing import Marks, ScenePlaying, Wording
 from saitan.models.families.sliding.encoding import SlidingEncoding
 from saitan.models.families.sliding.rules import DIRECTIONS, Layout, abbreviated, cell_name
 from saitan.models.families.sliding.view import placed_block
@@ -17,13 +17,12 @@ METRICS_IN_JAPANESE = {
 }
 
 
-class SlidingPlaying(Playing):
+class SlidingPlaying(ScenePlaying):
     def __init__(self, puzzle: Puzzle[Layout]) -> None:
         super().__init__(puzzle)
         assert isinstance(puzzle.encoding, SlidingEncoding)
         self.encoding = puzzle.encoding
         self.rules = puzzle.encoding.rules
-        self.joins_moves = self.rules.metric != "step"
         self.cells = {cell_name(cell): cell for cell in self.encoding.index}
         self.blocks = {block.name: block for block in self.encoding.kinds.values()}
 
@@ -38,6 +37,12 @@ class SlidingPlaying(Playing):
     def named_pieces(self) -> Mapping[Placed, str]:
         pairs = zip(self.rules.blocks, self.rules.start.anchors, strict=True)
         return {placed_block(self.rules, block, anchor): block.name for block, anchor in pairs}
+
+    def places(self, action: Action) -> tuple[str, str] | None:
+        if self.rules.metric == "step" or self.is_stop(action):
+            return None
+        _, origin, target = action.name.split(" ")[:3]
+        return origin, target
 
     def wording(self, action: Action) -> Wording:
         """The route is a shortest one over the cells that the action needs."""

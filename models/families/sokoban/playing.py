@@ -1,6 +1,6 @@
 """A level's Task for the page."""
 
-from saitan.models.families.playing import Marks, Playing, Wording
+from saitan.models.families.playing import Marks, ScenePlaying, Wording
 from saitan.models.families.sokoban.encoding import BOX, PLAYER, SokobanEncoding
 from saitan.models.families.sokoban.level import Position
 from saitan.models.families.sokoban.view import placed_crate, placed_keeper
@@ -10,7 +10,7 @@ from saitan.models.task import Action
 ARROWS = {"left": "←", "up": "↑", "right": "→", "down": "↓"}
 
 
-class SokobanPlaying(Playing):
+class SokobanPlaying(ScenePlaying):
     between_moves = ""
 
     def __init__(self, puzzle: Puzzle[Position]) -> None:

@@ -90,12 +90,13 @@ def _stills(result: Result) -> Iterator[tuple[str, Scene, int]]:
 
 def _between(old: Scene, new: Scene, part: float) -> Scene:
     """Each piece at a new place is on its way from a like piece's old one."""
-    gone = [piece for piece in old.pieces if piece not in new.pieces]
+    still = set(old.pieces).intersection(new.pieces)
+    gone = [piece for piece in old.pieces if piece not in still]
     moving = []
-    for shape, x, y in (piece for piece in new.pieces if piece not in old.pieces):
+    for shape, x, y in (piece for piece in new.pieces if piece not in still):
         alike = (piece for piece in gone if piece.shape == shape)
         outlined = (piece for piece in gone if piece.shape.outline == shape.outline)
         was = next(chain(alike, outlined), Placed(shape, x, y))
         gone = [piece for piece in gone if piece != was]
         moving.append(Placed(was.shape, was.x + part * (x - was.x), was.y + part * (y - was.y)))
-    return new._replace(pieces=(*(p for p in new.pieces if p in old.pieces), *moving))
+    return new._replace(pieces=(*(p for p in new.pieces if p in still), *moving))

@@ -56,7 +56,7 @@ class Painter:
         return sprite.reduce(FINE), left, top
 
     def _lettered(self, text: Text) -> Sprite:
-        words = "".join(c for c in text.words if c.isprintable() and not "\ufe00" <= c <= "\ufe0f")
+        words = "".join(c for c in text.legible if not "\ufe00" <= c <= "\ufe0f")  # variants
         font = self.fonts.having(words, text.face, self.zoom * text.size)
         outline = round(self.zoom * 0.7) if text.is_outlined else 0
         anchor = "ls" if text.face == "mono" else "ms"

@@ -1,4 +1,4 @@
-// Show a picture: a list of marks, each a shape's number or a text, and its place.
+// Show a picture: a list of marks, as pictures.py writes them.
 
 const byId = (id) => document.getElementById(id);
 const SQUARE = 40;
@@ -11,6 +11,9 @@ function svgElement(name, attributes = {}) {
 
 const placeOf = ([, x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`;
 const keyOf = (mark) => `${mark[0]}@${placeOf(mark)}`;
+
+const isGround = ([look]) => typeof look === "number" && look < 0;
+const piecesIn = (picture) => picture.filter((mark) => !isGround(mark));
 
 /** The marks of one picture that another lacks. */
 function without(picture, other) {
@@ -31,11 +34,16 @@ class Board {
   }
 
   show(picture, marksTheMove) {
-    const isText = !this.svg || typeof picture[0]?.[0] === "string";
-    byId("diagram").hidden = !isText;
-    this.svg?.classList.toggle("hidden", isText);
-    if (isText) byId("diagram").textContent = asText(picture);
-    else this.place(picture, marksTheMove);
+    const ground = picture.findLast(isGround);
+    byId("diagram").hidden = Boolean(ground);
+    this.svg.classList.toggle("hidden", !ground);
+    this.place(ground ? piecesIn(picture) : [], marksTheMove);
+    if (!ground) return void (byId("diagram").textContent = asText(picture));
+    const [number, width, height] = ground;
+    byId("ground").setAttribute("href", `#s${number}`);
+    this.svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    this.svg.setAttribute("width", width);
+    this.svg.setAttribute("height", height);
   }
 
   /** A piece at a new place takes the element of a like one that has left, and so it glides. */
@@ -79,7 +87,7 @@ class Board {
 
   /** Each dot has a point, whether it is the hint, and what a click on it does. */
   showDots(dots) {
-    byId("dots")?.replaceChildren(
+    byId("dots").replaceChildren(
       ...dots.map(({ point: [cx, cy], isBest, onclick }) => {
         const dot = svgElement("g", { class: isBest ? "best" : "" });
         dot.append(svgElement("circle", { cx, cy, r: SQUARE / 2, class: "reach" }));

@@ -10,11 +10,10 @@ from typing import Any
 
 from saitan.models.drawing import look, svg
 from saitan.models.drawing.scene import Scene
-from saitan.models.errors import InputError
-from saitan.models.families.playing import Playing
+from saitan.models.families.playing import Playing, marks_in
 from saitan.models.puzzle import in_the_authors_words
 from saitan.output import words
-from saitan.output.page.game import game_data, playing_of
+from saitan.output.page.game import Game, game_of
 from saitan.output.page.hints import SEARCHED_BY_THE_PAGE, hints
 from saitan.output.page.phrases import PHRASES, verdict_in_japanese
 from saitan.output.page.pictures import Pictures
@@ -42,17 +41,15 @@ def page(result: Result, searches: bool = True) -> str:
     """Without `searches` it is quick to make, but has fewer hints in a large puzzle."""
     puzzle = result._subject
     steps = list(islice(words.steps(puzzle, result.moves or ()), MAX_MOVES))
-    pictures = Pictures()
-    playing, game = _game(result, pictures, searches)
-    if game is None:
-        pictures = Pictures()  # without the marks of a game that was too large
     positions = [puzzle.plain.start, *(step.position for step in steps)]
-    frames = [pictures.of_scene(puzzle.view.scene(position)) for position in positions]
+    game = _game(result, positions, searches)
+    pictures, playing = (game.pictures, game.playing) if game else (Pictures(), None)
+    frames = [pictures.numbered(marks_in(puzzle.view.scene(position))) for position in positions]
     data = {
         "phrases": PHRASES,
         "frames": frames,
-        "game": game,
-        "marks": pictures.data(),
+        "game": game and game.data,
+        "marks": pictures.data,
         # As text, since a tower's optimum may have more digits than a script's numbers hold.
         "toBeat": None if result.cost is None else str(result.cost),
         "isProved": result.status == "optimal",
@@ -80,21 +77,13 @@ def page(result: Result, searches: bool = True) -> str:
 """
 
 
-def _game(
-    result: Result, pictures: Pictures, searches: bool
-) -> tuple[Playing | None, dict[str, Any] | None]:
-    """The game is None if the puzzle is too large to play."""
-    playing: Playing | None = None
-    game: dict[str, Any] | None = None
-    with (
-        Supervisor(Limits(SECONDS, None)) as supervisor,
-        suppress(InputError, LimitReachedError),
-    ):
-        playing = supervisor.do("compiling", partial(playing_of, result._subject))
-        game = game_data(playing, pictures) | {"dead": [], "known": []}
-        if not isinstance(playing, GraphPlaying):  # the page searches the whole of a graph
-            game |= hints(result, playing.puzzle, supervisor, searches)
-    return playing, game
+def _game(result: Result, positions: list[Any], searches: bool) -> Game | None:
+    game = None
+    with Supervisor(Limits(SECONDS, None)) as supervisor, suppress(LimitReachedError):
+        game = supervisor.do("compiling", partial(game_of, result._subject, positions))
+        if game and not isinstance(game.playing, GraphPlaying):  # the page searches all of a graph
+            game.data.update(hints(result, game.playing.puzzle, supervisor, searches))
+    return game
 
 
 def _both(english: str, japanese: str) -> str:
@@ -133,7 +122,7 @@ def _stage(pictures: Pictures, length: int) -> str:
         for name, icon in ICONS.items()
     )
     return f"""<section id="stage"><h2 id="caption"></h2>
-{pictures.board_svg()}<pre id="diagram" hidden></pre>
+{pictures.board()}<pre id="diagram" hidden></pre>
 <div class="playing"><p id="status" role="status"></p>
 <div id="tools">{_button("undo")}{_button("restart")}{_button("hint")}</div></div>
 <div class="replaying"><div id="controls">{controls}

@@ -1,8 +1,9 @@
-"""The data from which the page's one player runs a puzzle: its Task, pictures and hints."""
+"""The data from which the page's one player runs a puzzle: its Task, and how that is drawn."""
 
 import json
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from saitan.models.drawing.look import UNIT
 from saitan.models.errors import InputError
@@ -18,20 +19,31 @@ MAX_VALUES = 2**16  # of a variable, since a script keeps a state as a string
 MAX_BYTES = 5_000_000
 
 
-def playing_of(puzzle: Puzzle[Any]) -> Playing:
-    """Raises InputError if the puzzle is too large to play."""
-    if not puzzle.has_task:
-        return GraphPlaying(puzzle)
+class Game(NamedTuple):
+    playing: Playing
+    pictures: Pictures
+    data: dict[str, Any]
+    """task.js and player.js say what its keys mean."""
+
+
+def game_of(puzzle: Puzzle[Any], positions: Sequence[Any]) -> Game | None:
+    """The first way to play that fits a page. `positions` are those of the plan."""
+    for way in _ways(puzzle, positions):
+        with suppress(InputError):
+            return _game(way())
+    return None
+
+
+def _ways(puzzle: Puzzle[Any], positions: Sequence[Any]) -> Iterator[Callable[[], Playing]]:
     if puzzle.view.is_users:
-        for attempt in (DrawnByFacts, GraphPlaying):
-            with suppress(InputError):
-                return attempt(puzzle)
-    playing: Playing = resolve(FAMILIES[puzzle.source["kind"]].playing)(puzzle.without_projection())
-    return playing
+        yield lambda: GraphPlaying(puzzle)
+    if puzzle.view.is_users and puzzle.has_task:
+        yield lambda: DrawnByFacts(puzzle, positions)
+    if puzzle.has_task:
+        yield lambda: resolve(FAMILIES[puzzle.source["kind"]].playing)(puzzle.without_projection())
 
 
-def game_data(playing: Playing, pictures: Pictures) -> dict[str, Any]:
-    """task.js and player.js say what the keys mean. Raises InputError if it is too large."""
+def _game(playing: Playing) -> Game:
     task = playing.task
     if len(task.actions) > MAX_ACTIONS or any(len(xs) > MAX_VALUES for _, xs in task.variables):
         raise InputError("the Task is too large for a page")
@@ -39,6 +51,7 @@ def game_data(playing: Playing, pictures: Pictures) -> dict[str, Any]:
     actions = [
         [
             *playing.wording(action),
+            playing.places(action),
             action.cost,
             tests.of(action.pre),
             [number for fact in action.effects.items() for number in fact],
@@ -46,6 +59,7 @@ def game_data(playing: Playing, pictures: Pictures) -> dict[str, Any]:
         ]
         for action in task.actions
     ]
+    pictures = Pictures()
     named = playing.named_pieces()
     data = {
         "start": task.start,
@@ -54,19 +68,22 @@ def game_data(playing: Playing, pictures: Pictures) -> dict[str, Any]:
         "forbidden": list(map(tests.of, task.forbidden)),
         "atRest": tests.of(task.at_rest),
         "tests": tests.data(),
-        "joinsMoves": playing.joins_moves,
+        "numbersTwins": playing.numbers_twins,
         "betweenMoves": playing.between_moves,
         "stacking": UNIT * playing.stacking,
-        "backdrop": pictures.of_marks(playing.backdrop),
+        "backdrop": pictures.numbered(playing.backdrop()),
         "facts": [
-            [v, {x: pictures.of_marks(marks) for x, marks in own.items() if marks}]
+            [v, {x: pictures.numbered(marks) for x, marks in own.items() if marks}]
             for v, own in playing.marks().items()
         ],
-        "named": list(zip(pictures.of_marks(named), named.values(), strict=True)),
+        "named": list(zip(pictures.numbered(named), named.values(), strict=True)),
+        "dead": [],
+        "known": [],
     }
-    if len(json.dumps([data, pictures.data()], separators=(",", ":"))) > MAX_BYTES:
+    written = json.dumps([data, pictures.data], separators=(",", ":"))
+    if len(written) + len(pictures.board()) > MAX_BYTES:
         raise InputError("the Task is too large for a page")
-    return data
+    return Game(playing, pictures, data)
 
 
 class _Tests:

@@ -11,7 +11,7 @@ function say(phrase, ...filling) {
 for (const element of document.querySelectorAll("[data-label]")) {
   element.ariaLabel = element.title = say(element.dataset.label);
 }
-byId("board")?.setAttribute("aria-label", say("position"));
+byId("board").setAttribute("aria-label", say("position"));
 
 /** In place of the game, where the puzzle is too large to play. */
 const still = {

@@ -55,9 +55,9 @@ class Player {
 
   /** The moves from a point of the history, each with its words and the pieces that it takes. */
   movesFrom({ after: state, names }) {
-    const before = this.picture(state);
+    const before = piecesIn(this.picture(state));
     return this.task.moves(state).map((move) => {
-      const after = this.picture(move.after);
+      const after = piecesIn(this.picture(move.after));
       const gone = without(before, after);
       const come = without(after, before);
       const own = gone.length ? names.get(placeOf(gone[0])) : undefined;
@@ -92,16 +92,15 @@ class Player {
   // What the reader does.
 
   make(move) {
-    if (this.task.joinsMoves && this.history.length > 1) {
-      const whole = this.movesFrom(this.history.at(-2)).find(({ after }) => after === move.after);
-      // Alike pieces may have changed places, and then it was not one piece that moved twice.
-      const keepsNames = ([place, own]) => whole.names.get(place) === own;
-      if (whole && [...move.names].every(keepsNames)) {
-        this.history.pop();
-        move = whole;
-      }
-    }
-    this.history.push(move);
+    const last = this.now;
+    const [origin] = move.actions[0].places ?? [];
+    const [, end] = last.actions?.findLast(({ places }) => places)?.places ?? [];
+    const before = origin !== undefined && origin === end ? this.history.at(-2) : null;
+    // A piece that moves on has made one move, if one could do both, and none if it is back.
+    const whole = before && this.movesFrom(before).find(({ after }) => after === move.after);
+    if (whole) this.history.splice(-1, 1, whole);
+    else if (before?.after === move.after) this.history.pop();
+    else this.history.push(move);
     this.show();
   }
 

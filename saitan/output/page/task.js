@@ -49,19 +49,23 @@ class Task {
     }));
     const condition = (numbers) => numbers.map((number) => tests[number]);
     this.start = String.fromCharCode(...game.start);
-    this.actions = game.actions.map(([written, shown, cost, pre, effects, ...conditional]) => ({
+    this.actions = game.actions.map(([written, shown, places, cost, pre, effects, ...rest]) => ({
       written,
       shown: shown || written,
+      places,
       cost,
       pre: condition(pre),
       effects,
-      conditional: conditional.map(([when, ...fact]) => ({ when: condition(when), fact })),
+      conditional: rest.map(([when, ...fact]) => ({ when: condition(when), fact })),
     }));
     this.preconditions = new Conditions(this.actions.map((action) => action.pre));
     this.goals = new Conditions(game.goals.map(condition));
     this.forbidden = new Conditions(game.forbidden.map(condition));
     this.atRest = condition(game.atRest);
-    this.joinsMoves = game.joinsMoves;
+    this.numbersTwins = game.numbersTwins;
+    // A numbered name that is another action's own would bring that one's cost.
+    const hasCosts = !this.atRest.length && this.actions.some(({ cost }) => cost !== 1);
+    this.reserved = new Set(hasCosts ? this.actions.map(({ written }) => written) : []);
   }
 
   isGoal(state) {
@@ -77,7 +81,20 @@ class Task {
       const after = withFacts(state, action.effects.concat(...extra.map(({ fact }) => fact)));
       if (!this.forbidden.holding(after).length) found.push([action, after]);
     }
-    return found;
+    return this.numbersTwins ? this.distinctlyNamed(found) : found;
+  }
+
+  /** As move_names.py names them. */
+  distinctlyNamed(successors) {
+    const taken = new Map();
+    return successors.map(([action, after]) => {
+      let name = action.written;
+      const isOthers = () =>
+        (taken.get(name) ?? after) !== after || (name !== action.written && this.reserved.has(name));
+      for (let count = 2; isOthers(); count++) name = `${action.written} #${count}`;
+      taken.set(name, after);
+      return [name === action.written ? action : { ...action, written: name, shown: name }, after];
+    });
   }
 
   /** Each move that changes the state: a run of actions, which is usually one, and its end. */
@@ -89,10 +106,10 @@ class Task {
       for (const [action, after] of this.successors(run.after)) {
         const isAtRest = holds(this.atRest, after);
         // Two routes to one position are one move, but two moves with other names stay two.
-        const key = isAtRest && !this.joinsMoves ? `${after} ${action.written}` : after;
+        const actions = [...run.actions, action];
+        const key = isAtRest && !actions[0].places ? `${after} ${action.written}` : after;
         if (after === state || seen.has(key)) continue;
         seen.add(key);
-        const actions = [...run.actions, action];
         (isAtRest ? moves : queue).push({ actions, after, cost: actions[0].cost });
       }
     }

@@ -2,18 +2,18 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from saitan.models.drawing.scene import Scene
 from saitan.models.errors import InputError
 from saitan.models.families.declared.actions import Values
+from saitan.models.families.declared.notation import RunNotation
 from saitan.models.families.declared.playing import DeclaredPlaying
 from saitan.models.families.declared.rules import DeclaredRules
-from saitan.models.families.playing import Glyph, Mark, Marks, Playing, Wording
+from saitan.models.families.playing import Glyph, Ground, Mark, Marks, Playing, Wording, marks_in
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action, Task, Variable
-from saitan.output.page.pictures import marks_in
 
 MAX_POSITIONS = 10_000  # of a graph
 MAX_MOVES = 60_000
@@ -28,7 +28,6 @@ class GraphPlaying(Playing):
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         """Raises InputError if the graph is too large."""
         super().__init__(puzzle)
-        self.joins_moves = puzzle.moves_in_steps
         rules = puzzle.plain
         self.positions = [rules.start]
         numbers = {rules.start: 0}
@@ -54,6 +53,10 @@ class GraphPlaying(Playing):
     def marks(self) -> Marks:
         return self._marks
 
+    def places(self, action: Action) -> tuple[Hashable, Hashable] | None:
+        notation = self.puzzle.notation
+        return notation.path(action.name) if isinstance(notation, RunNotation) else None
+
     def wording(self, action: Action) -> Wording:
         return Wording(action.name)
 
@@ -61,10 +64,11 @@ class GraphPlaying(Playing):
 class DrawnByFacts(DeclaredPlaying):
     """For a `draw` in which each variable has marks of its own, such as a cell or a robot.
 
-    Those are found by changing one variable at a time, and are then tried on random walks.
+    Those are found by changing one variable at a time, and are then tried on random walks and on
+    the plan.
     """
 
-    def __init__(self, puzzle: Puzzle[Values]) -> None:
+    def __init__(self, puzzle: Puzzle[Values], on_the_plan: Sequence[Values]) -> None:
         """Raises InputError if the pictures are not made that way."""
         super().__init__(puzzle)
         assert isinstance(puzzle.plain, DeclaredRules)
@@ -77,15 +81,18 @@ class DrawnByFacts(DeclaredPlaying):
         for base in bases:
             self._vary(base)
         of_facts = {mark for own in self.own for marks in own.values() for mark in marks}
-        self.backdrop = list(set().union(*map(self._drawn, bases)) - of_facts)
-        for position in walked:
+        self.fixed = list(set().union(*map(self._drawn, bases)) - of_facts)
+        for position in (*walked, *on_the_plan):
             facts = zip(self.own, self.domains, position, strict=True)
-            marks = [*self.backdrop, *(m for own, xs, value in facts for m in own[xs[value]])]
+            marks = [*self.fixed, *(m for own, xs, value in facts for m in own[xs[value]])]
             if _visible(marks) != _visible(self._drawn(position)):
                 raise InputError("a picture is not the sum of its facts' marks")
 
     def marks(self) -> Marks:
         return {v: {x: list(own[x]) for x in own} for v, own in enumerate(self.own)}
+
+    def backdrop(self) -> Sequence[Mark]:
+        return self.fixed
 
     def _walks(self) -> Iterator[Values]:
         choose = random.Random(0).choice
@@ -112,11 +119,11 @@ class DrawnByFacts(DeclaredPlaying):
     def _drawn(self, position: Values) -> set[Mark]:
         scene = self.puzzle.view.scene(position)
         if isinstance(scene, Scene):
-            return set(scene.pieces)
+            return set(marks_in(scene))
         lines = enumerate(scene.split("\n"))
         return {Glyph(sign, column, row) for row, line in lines for column, sign in enumerate(line)}
 
 
-def _visible(marks: Iterable[Mark]) -> dict[tuple[float, float], Mark]:
+def _visible(marks: Iterable[Mark]) -> dict[Hashable, Mark]:
     """A later mark hides an earlier one at its place."""
-    return {mark[1:]: mark for mark in marks}
+    return {isinstance(mark, Ground) or mark[1:]: mark for mark in marks}
