@@ -118,8 +118,12 @@ def test_the_docs_are_true(page, cli):
     """
     text = page.read_text("utf-8")
     assert text.startswith("# "), "a page opens with its title"
-    for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (page.parent / link).exists()
+    for link, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", text):
+        target = page.parent / link if link else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
     names = {}  # a page is one Python session
     for language, block in re.findall(r"(?ms)^```(\w+)\n(.*?)^```", text):
         file_name = re.match(r"# (\w+\.\w+)\n", block)

@@ -79,7 +79,7 @@ def _options(settings: Settings) -> dict[str, Any]:
     return {
         "formulation": settings.as_written.get("formulation", default),
         "rules": (*built_in_rules, *(rule.name for rule in model_spec.users_rules)),
-        "schedule": schedule_text(settings.schedule),
+        "schedule": schedule_text(settings.schedule) if settings.only_horizon is None else None,
         "params": settings.params,
         "sat_solver": settings.as_written.get("sat_solver"),
     }

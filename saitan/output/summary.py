@@ -108,7 +108,7 @@ def _how_to_read(rows: Sequence[Medians], time_limit: float) -> Iterator[str]:
         yield f"Each run asks only whether there is a plan of at most {count(rows[0].horizon)}."
     elif any(row.variables for row in rows):
         yield "Sizes are of the highest horizon refuted."
-    if any(row.deterministic_seconds is not None for row in rows):
+    if any(row.deterministic_seconds is not None and row.horizon is None for row in rows):
         yield "Conflicts and CP-SAT's deterministic seconds are totals over the horizons."
     if any(map(_is_unchecked, rows)):
         yield f"An answer is {UNCHECKED} if no search of another method confirmed it in the limit."

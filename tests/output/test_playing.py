@@ -244,7 +244,7 @@ def test_japanese_on_a_phone_by_touch(visit):
     assert result.assumed[0] in page.inner_text("header")
     page.locator("#pieces use").last.tap()
     page.tap("#dots g")
-    assert "これが最短です" in page.inner_text("#status")
+    assert "これが最善です" in page.inner_text("#status")
 
 
 def test_a_large_graph_is_only_a_replay(visit, monkeypatch):

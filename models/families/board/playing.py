@@ -63,12 +63,12 @@ class BoardPlaying(ScenePlaying):
         if game.counts_paths:
             sentences.append("同じ駒を続けて動かすと、まとめて 1 手と数えます。")
         if game.forbids_attacks:
-            sentences.append("違う色の駒に利きが当たる手は指せません。")
+            sentences.append("どちらかの駒が相手の駒を取れる形になる手は指せません。")
         if game.full_rules:
             sentences.append(
-                "敵陣では成ることができ、行き所のない駒は必ず成ります。"
-                "自玉に王手がかかる手は指せません。"
+                "敵陣では成ることができ、行き所がなくなる場合は必ず成ります。"
+                "王手を放置する手や、自玉に王手がかかる手は指せません。"
             )
         if self.own_pieces:
-            sentences.append("この問題だけの駒の動きは、その駒を選ぶと表示されます。")
+            sentences.append("この問題独自の駒は、選ぶと動ける先が表示されます。")
         return "".join(sentences)

@@ -43,5 +43,5 @@ class HanoiPlaying(ScenePlaying):
             arcs = "、".join(rules.name(*arc) for arc in rules.arcs)
             said += f"移せる向き：{arcs or 'なし'}。"
         if not rules.goal_places_all:
-            said += "ゴールで「?」のある棒には、何があってもかまいません。"
+            said += "ゴールの図で「?」の付いた棒には、どの円盤があってもかまいません。"
         return said

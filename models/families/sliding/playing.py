@@ -70,5 +70,5 @@ class SlidingPlaying(ScenePlaying):
             said += "車は前後にだけ動きます。"
             return f"{said}車 {self.rules.red_car} を右の出口まで進めます。"
         if len(self.blocks) < len(self.rules.blocks) and not self.rules.names_repeat:
-            return f"{said}ゴールに名前のない駒は、形が同じなら区別しません。"
+            return f"{said}ゴールの図で指定されていない駒は、形が同じなら区別しません。"
         return said

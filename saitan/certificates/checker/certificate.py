@@ -32,7 +32,8 @@ class Certificate:
         if type(manifest["format"]) is not int or manifest["format"] != FORMAT:
             raise Refused(f"this reads format {FORMAT}; `saitan check` reads formats 1 and 2 too")
         if manifest["evidence"]["kind"] in NEED_THE_RULES:
-            raise Refused("its evidence is about a puzzle's own rules, so it needs `saitan check`")
+            needed = "`saitan check`" if manifest["puzzle"] else "saitan.check(path, puzzle=yours)"
+            raise Refused(f"its evidence is about a puzzle's own rules, so it needs {needed}")
         return cls(archive, manifest, read_task(archive.json("task.json"), archive.tick))
 
     @cached_property
