@@ -6,7 +6,7 @@ BIN := .venv/bin
 # than pip's own compiling, which takes one core and includes the tests of every package.
 COMPILE := -$(BIN)/python -m compileall -qq -j 0 -x /tests/
 
-.PHONY: prove test lint lean lean-is-installed benchmark tsshogi
+.PHONY: prove test slow lint lean lean-is-installed benchmark tsshogi
 
 # Engines that are named share no hint, and `tuned` has no pattern database.
 PROVE := $(BIN)/saitan prove --engine cpsat --formulation tuned --engine bfs
@@ -20,6 +20,9 @@ prove: .venv/.installed
 test: .venv/.dev
 	$(COMPILE) saitan models solvers
 	$(BIN)/pytest -n 2 --dist worksteal
+
+slow: .venv/.dev
+	$(BIN)/pytest -m slow -n 2 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -38,6 +39,10 @@ def pytest_sessionstart():
         if kernel_cache.must_compile(target):
             resolve_name(target)
             kernel_cache.note_compiled(target)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks every imported module and every test
 
 
 @pytest.fixture(autouse=True)

@@ -47,6 +47,7 @@ def test_sas_keeps_exactly_the_moves_of_random_tasks():
 
 
 @pytest.mark.skipif(not DOWNWARD, reason="`make benchmark` installs Fast Downward")
+@pytest.mark.slow
 def test_fast_downward_solves_the_exported_swap_in_22(cli, tmp_path):
     assert cli("export", "shogi-swap", "-o", "swap.sas").code == 0
     with (tmp_path / "swap.sas").open() as task:

@@ -96,6 +96,7 @@ def test_certificates_of_random_puzzles(tmp_path_factory, puzzle, engine):
     assert (found.accepted, found.length) == (True, truth)
 
 
+@pytest.mark.slow
 def test_the_swap(tmp_path):
     path = certify(tmp_path, "shogi-swap", "bfs")
     assert path.stat().st_size < 10 * 2**20
@@ -313,6 +314,7 @@ def test_a_check_keeps_to_its_memory_limit(tmp_path):
     assert done.returncode == 2 and "5 MB of memory" in done.stderr
 
 
+@pytest.mark.slow
 def test_two_lrat_runs_at_once(tmp_path):
     commands = [
         [*SAITAN, "prove", f"hanoi:{n}", "--engine", "cpsat", "--certificate", tmp_path / f"{n}"]

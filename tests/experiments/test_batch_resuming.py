@@ -80,6 +80,7 @@ def test_a_users_schedule_is_resumed_only_on_request():
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_nothing_is_lost_or_doubled(ending):
     """The last puzzle takes its whole time limit, so the signal always finds the run at work."""
     towers = [f"hanoi:{discs}" for discs in range(1, 7)]

@@ -141,6 +141,7 @@ def in_hand(command, text):
 @pytest.mark.parametrize(
     ("victim", "cause"), [("scheduler", "was lost"), ("worker", "has lost its last worker")]
 )
+@pytest.mark.slow
 def test_a_death_ends_each_command_with_what_is_in_hand(tmp_path, stalls, victim, cause):
     formulation, stalled = stalls
     words = commands(formulation)
@@ -188,6 +189,7 @@ def test_a_scheduler_that_falls_silent_is_given_up(tmp_path, monkeypatch, stalls
 
 
 @pytest.mark.parametrize("ask", ["adapt", "scale"])
+@pytest.mark.slow
 def test_workers_that_the_callers_cluster_has_yet_to_start_are_waited_for(ask, monkeypatch):
     class Queued(distributed.Nanny):
         async def start_unsafe(self):

@@ -76,6 +76,7 @@ def test_the_time_limit_holds_though_no_worker_takes_the_job():
     )
 
 
+@pytest.mark.slow
 def test_an_answer_from_a_job_that_had_to_queue_arrives_within_the_limit():
     with ThreadPoolExecutor(1) as executor:
         executor.submit(time.sleep, 2)

@@ -28,4 +28,6 @@ def visit(browser, tmp_path):
         return page
 
     yield open_
+    for context in browser.contexts:
+        context.close()
     assert not trouble

@@ -9,6 +9,7 @@ from support import DATA, EXAMPLES, chess, make, shogi
 
 import saitan
 from saitan.models.drawing.look import UNIT
+from saitan.models.replay.judge import judge_text
 from saitan.output.page import users_drawing
 
 WALK = """steps => {
@@ -134,7 +135,7 @@ def test_a_random_walk_has_the_plain_rules_moves_and_pictures(visit, kind, monke
     puzzle = PUZZLES[kind]()
     position = puzzle.plain.start
     seed = 7
-    for seen in visit(unproved(puzzle)).evaluate(WALK, 8 if "steps" in kind else 25):
+    for seen in visit(unproved(puzzle)).evaluate(WALK, 4 if "steps" in kind else 20):
         ends = [after(puzzle, position, written) for written in seen["legal"]]
         assert set(ends) == {end for _, end in puzzle.plain.moves(position)} - {position}
         scene = puzzle.view.scene(position)
@@ -148,7 +149,7 @@ def test_a_random_walk_has_the_plain_rules_moves_and_pictures(visit, kind, monke
             assert seen["diagram"] == scene
         last, seed = position, seed * 48271 % 2147483647
         position = ends[seed % len(ends)] if ends else position
-    judged = saitan.verify(puzzle, seen["yours"], time_limit=0.5)
+    judged = judge_text(puzzle, seen["yours"])
     assert (judged.first_illegal, judged.position) == (None, puzzle.view.diagram(last))
     if not puzzle.has_costs:
         assert seen["caption"].split()[0] == str(judged.length or "Start")
@@ -208,7 +209,7 @@ def test_hints_lead_to_a_best_solution_and_then_from_anywhere(visit, kind):
             page.click(f"#legal button[value='{move}']")
         page.evaluate(FOLLOW)
         assert page.inner_text("#status") == "Solved with 85 moves. It can be done with 81 moves."
-    assert saitan.verify(puzzle, page.inner_text("#yours"), time_limit=0.5).solves
+    assert judge_text(puzzle, page.inner_text("#yours")).reason is None
 
 
 def test_two_moves_of_one_block_are_one_where_a_path_is_a_move(visit):

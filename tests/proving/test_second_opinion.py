@@ -64,6 +64,7 @@ def test_a_false_optimum_is_caught(only, stand_in):
         ("crashes_over_evidence", {}, "out of cheese"),
     ],
 )
+@pytest.mark.slow
 def test_a_check_that_does_not_end_leaves_the_answer_unchecked(only, stand_in, name, options, why):
     only(stand_in(name, under="bfs"))
     result = saitan.prove("hanoi:1", **options)

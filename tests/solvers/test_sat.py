@@ -223,6 +223,7 @@ def test_a_single_lie_is_caught_by_another_method(cli, tmp_path):
         ("leaves-a-child", {}, ""),
     ],
 )
+@pytest.mark.slow
 def test_limits_hold_and_nothing_is_left(tmp_path, scratch, how, limit, stopped):
     record = tmp_path / "pids"
     command = pretend(how, record)

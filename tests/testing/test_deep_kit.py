@@ -78,6 +78,7 @@ class NoLongDetours(saitan.Basic):
         (NoLongDetours, [], "Unpruned, at horizon .* is refused"),
     ],
 )
+@pytest.mark.slow
 def test_faults_that_only_long_plans_show(formulation, rules, message):
     with pytest.raises(AssertionError, match=message):
         check_formulation(formulation, rules=rules, tasks=12)

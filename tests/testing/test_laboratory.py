@@ -20,7 +20,10 @@ SPECS = [
     *FORMULATIONS,
     MINE,
     *(f"basic+{rule}" for rule in RULES),
-    *(f"{name}+{EVERY_RULE}" for name in ("split", "integer", MINE)),
+    *(
+        pytest.param(f"{name}+{EVERY_RULE}", marks=pytest.mark.slow)
+        for name in ("split", "integer", MINE)
+    ),
 ]
 
 

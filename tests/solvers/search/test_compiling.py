@@ -119,6 +119,7 @@ def test_an_index_past_its_array_raises():
         list(expander.expand(np.zeros((4, 1), np.int64)))  # a state has two words
 
 
+@pytest.mark.slow
 def test_every_search_works_with_the_compiler_off(tmp_path):
     assert words_of(python(EVERY_SEARCH, NUMBA_DISABLE_JIT=1, NUMBA_CACHE_DIR=tmp_path)) == []
 

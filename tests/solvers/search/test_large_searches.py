@@ -75,6 +75,7 @@ KINDS = {
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_states_of_several_words(kind, monkeypatch):
     for number, task in enumerate(map(widened, KINDS[kind]())):
         assert Packing(task).words > 1
@@ -146,6 +147,7 @@ def test_a_search_goes_on_when_its_sets_become_dense(first_size):
 
 @pytest.mark.parametrize("cores", [1, 2])
 @pytest.mark.parametrize("most_goals", [0, 100], ids=["forwards", "both ends"])
+@pytest.mark.slow
 def test_a_layer_is_probed_before_it_is_stored(monkeypatch, cores, most_goals):
     monkeypatch.setattr(bidirectional, "MAX_GOAL_STATES", most_goals)
     rng = random.Random(cores)
