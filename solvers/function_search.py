@@ -15,7 +15,7 @@ from saitan.models.families.function_puzzle.rules import FunctionRules
 from saitan.solvers.engine import Evidence, Positions, Report, path_to
 
 REPORT_EVERY = 0.05  # seconds
-FEW_POSITIONS = 50_000
+FEW_POSITIONS = 5000
 GROWTH = 4  # checking them all takes long, so with more it waits until they have grown this much
 
 
