@@ -9,14 +9,16 @@ import json
 import sys
 import time
 from functools import partial
+from statistics import median
 
 import own_puzzles as own
-from measure import hardware, once
+from measure import LONG, hardware, once
 
 import saitan
 
 LIMIT = 600  # seconds
 MEMORY_MB = 4000
+REPEATS = 5
 PUZZLES = {
     "ricochet": (13, own.plain_ricochet, partial(own.by_cells, own.ricochet_board)),
     "ricochet-by-robots": (13, None, partial(own.example, "ricochet_robots")),
@@ -87,21 +89,23 @@ def measured_here(name, way):
 
 
 def report(name):
+    """The ways take turns, so that the machine's moods fall on all alike."""
     optimum, plain, _ = PUZZLES[name]
+    runs = {way: [] for way in (("plain", "from_rules", "define") if plain else ("define",))}
+    for _, (way, each) in itertools.product(range(REPEATS), runs.items()):
+        if all(run.json.get("first", LONG) < LONG for run in each):
+            each.append(once([sys.executable, __file__, "--here", name, way], LIMIT + 30))
     baseline = None
-    for way in ("plain", "from_rules", "define") if plain else ("define",):
-        run = once([sys.executable, __file__, "--here", name, way], LIMIT + 30)
-        found = run.json
+    for way, each in runs.items():
+        run, found = each[-1], each[-1].json
         if found.get("cost") != optimum:
             print(f"{name}, {way}: {run}; no proof of {optimum}: {run.output[-300:]}", flush=True)
             continue
-        baseline = found["first"] if way == "plain" else baseline
-        ratio = f", ratio {found['first'] / baseline:.2f}" if baseline else ""
+        first = median(run.json["first"] for run in each)
+        baseline = first if way == "plain" else baseline
+        ratio = f", ratio {first / baseline:.2f}" if baseline else ""
         rest = f"; {found['end']}, by {', '.join(found['by'])}" if way != "plain" else ""
-        print(
-            f"{name}, {way}: {found['first']:.1f} s{ratio}{rest}; {run.megabytes:.0f} MB",
-            flush=True,
-        )
+        print(f"{name}, {way}: {first:.1f} s{ratio}{rest}; {run.megabytes:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

@@ -69,7 +69,7 @@ def csp(_: Path) -> None:
     examples = ROOT / "examples"
     puzzles = {
         "hanoi:5": (["hanoi:5"], 31),
-        "the README's board": ([examples / "start.txt", "--goal", examples / "goal.txt"], 6),
+        "examples/start.txt": ([examples / "start.txt", "--goal", examples / "goal.txt"], 6),
         "shogi-mino": (["shogi-mino"], 6),
         "guarini": (["guarini"], 16),
     }
