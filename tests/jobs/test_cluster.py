@@ -174,9 +174,11 @@ def is_at_work(process):
 
 def test_a_scheduler_that_falls_silent_is_given_up(tmp_path, monkeypatch, stalls):
     formulation, stalled = stalls
+    frozen_at = []
 
     def freeze():
         cluster.scheduler.send_signal(signal.SIGSTOP)
+        frozen_at.append(time.monotonic())
         monkeypatch.setattr(dask_watch, "SILENCE_SECONDS", 1)
 
     with Cluster(tmp_path) as cluster:
@@ -184,8 +186,12 @@ def test_a_scheduler_that_falls_silent_is_given_up(tmp_path, monkeypatch, stalls
         options = {"formulation": formulation, "schedule": [7], "scheduler": cluster.address}
         with meanwhile(stalled, freeze):
             result = saitan.prove("hanoi:3", engines=["cpsat"], **options)
+        waited = time.monotonic() - frozen_at[0]
         cluster.scheduler.send_signal(signal.SIGCONT)
-    assert "no worker has been heard from" in result.engines["cpsat"].stopped
+    # Now and then Dask reports the connection lost first. Its own time-outs are 30 s and more.
+    stopped = result.engines["cpsat"].stopped
+    assert "no worker has been heard from" in stopped or "was lost" in stopped
+    assert result.status == "unknown" and waited < 20
 
 
 @pytest.mark.parametrize("ask", ["adapt", "scale"])
