@@ -20,14 +20,15 @@ SPECS = [
     *FORMULATIONS,
     MINE,
     *(f"basic+{rule}" for rule in RULES),
-    *(
-        pytest.param(f"{name}+{EVERY_RULE}", marks=pytest.mark.slow)
-        for name in ("split", "integer", MINE)
-    ),
+    *(f"{name}+{EVERY_RULE}" for name in ("split", "integer", MINE)),
 ]
 
 
-@pytest.mark.parametrize("spec", SPECS, ids=lambda spec: spec.rpartition(":")[2])
+@pytest.mark.parametrize(
+    "spec",
+    [pytest.param(s, marks=pytest.mark.slow) if EVERY_RULE in s else s for s in SPECS],
+    ids=lambda spec: spec.rpartition(":")[2],
+)
 def test_formulations_pass_the_kit(spec):
     examples = settings().max_examples
     check_formulation(
