@@ -27,6 +27,8 @@ class Rules(ABC, Generic[P]):
     """Whether any move may cost 0."""
     is_independent = True
     """False if `moves` only interprets the data that the Task is compiled from."""
+    is_described_in_full = True
+    """False if `describe` only identifies the actions, so that a player needs `about`."""
     is_written_twice = False
     """Whether the user wrote both these rules and the actions."""
     audited_positions = AUDITED_POSITIONS

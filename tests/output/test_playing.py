@@ -271,3 +271,19 @@ def test_a_grid_that_is_none(drawn, cause):
     for puzzle in (robots(lambda s: drawn), sums(draw=lambda n: drawn)):
         with pytest.raises(saitan.InputError, match=f"draw.*{cause}"):
             puzzle.view.diagram(puzzle.plain.start)
+
+
+def test_an_authors_words_stand_beside_a_familys_rules_but_replace_a_digest(visit):
+    towers = saitan.load("hanoi:2")
+    lights = saitan.define(
+        "light",
+        variables={"on": [0, 1]},
+        actions={"press": lambda s: {"on": 1}},
+        start={"on": 0},
+        goal={"on": 1},
+    )
+    for puzzle, shows_the_rules in ((towers, True), (lights, False)):
+        puzzle.about = "Mind the gap."
+        header = visit(saitan.prove(puzzle, engines=["reference"])).inner_text("#rules")
+        assert "Mind the gap." in header
+        assert (puzzle.rules in header) == shows_the_rules

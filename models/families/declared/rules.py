@@ -39,6 +39,7 @@ class DeclaredRules(Rules[Values]):
     """A position is the variables' values, in the order in which they were declared."""
 
     is_independent = False
+    is_described_in_full = False
 
     def __init__(self, data: dict[str, Any]) -> None:
         required = ("kind", "variables", "actions", "start", "goal")

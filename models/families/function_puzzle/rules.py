@@ -37,6 +37,8 @@ _printable = lru_cache(maxsize=4096)(fields.printable)  # most puzzles have a fe
 class FunctionRules(Rules[P]):
     """`has_costs` becomes true when a move first carries a cost, which may be deep in a search."""
 
+    is_described_in_full = False
+
     def __init__(
         self,
         name: str,

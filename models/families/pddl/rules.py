@@ -50,6 +50,8 @@ class Lookup(NamedTuple):
 
 
 class PddlRules(Rules[Facts]):
+    is_described_in_full = False
+
     def __init__(self, problem: Problem, costs_in_use: set[int], digest: str) -> None:
         self.problem = problem
         self.has_costs = bool(costs_in_use - {1})

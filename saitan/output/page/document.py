@@ -103,9 +103,11 @@ def _header(result: Result, playing: Playing | None) -> str:
     puzzle = result._subject
     name = f'<p class="name">{escape(result.puzzle)}</p>' if puzzle.title else ""
     in_japanese = playing.rules_in_japanese() if playing else None
-    rules = f"<p>{_both(puzzle.rules, in_japanese or puzzle.rules)}</p>"
-    if puzzle.about:  # the rules are then only a count of actions, which the proof's details have
-        rules = f'<p class="about"><small>{_say("about")}</small> {escape(puzzle.about)}</p>'
+    rules = ""
+    if puzzle.plain.is_described_in_full or not puzzle.about:
+        rules = f"<p>{_both(puzzle.rules, in_japanese or puzzle.rules)}</p>"
+    if puzzle.about:
+        rules += f'<p class="about"><small>{_say("about")}</small> {escape(puzzle.about)}</p>'
     to_beat = ""
     if result.cost is not None:
         caption = _say("cost to beat" if puzzle.has_costs else "to beat")
