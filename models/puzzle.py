@@ -13,6 +13,8 @@ from saitan.models.parts.rules import P, Rules
 from saitan.models.parts.view import View
 from saitan.models.task import Task
 
+ABOUT_CAPTION = "In the author's words, which nothing checks:"
+
 Keys = dict[str, Any]
 """The content of a puzzle file."""
 
@@ -124,4 +126,4 @@ class Puzzle(Generic[P]):
 
 def in_the_authors_words(about: str) -> str:
     """A puzzle's `about`, marked so that no reader takes it for a part of the proof."""
-    return about and f"In the author's words, which nothing checks: {about}"
+    return about and f"{ABOUT_CAPTION} {about}"

@@ -1,8 +1,10 @@
 """The view: positions and costs as people see them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Generic
 
+from saitan.models.drawing import grid
 from saitan.models.drawing.scene import Scene
 from saitan.models.parts.rules import P
 
@@ -34,3 +36,19 @@ class View(Generic[P]):
     def describe_cost(self, cost: int) -> str:
         """A cost, with its unit if it has one."""
         return str(cost)
+
+
+class UsersView(View[P], ABC):
+    """Positions as a user's `draw` shows them."""
+
+    is_users = True
+
+    @abstractmethod
+    def drawn(self, position: P) -> str | list[list[str]]:
+        """What `draw` returns, after `grid.checked`."""
+
+    def diagram(self, position: P) -> str:
+        return grid.diagram(self.drawn(position))
+
+    def scene(self, position: P) -> Scene | str:
+        return grid.scene(self.drawn(position))

@@ -64,7 +64,7 @@ def explore(
         raise InputError(f"from 0 to {MAX_SOLUTIONS:,} solutions can be listed, not {solutions}")
     if count and hardest:
         raise InputError("give --count or --hardest, not both; --hardest counts the solutions too")
-    count = count or (distinct and not hardest)
+    count = only_counts(count, hardest, distinct)
     try:
         read = preparing.read(supervisor, puzzle)
         subject = supervisor.do("compiling", read.without_projection)
@@ -81,6 +81,11 @@ def explore(
             return explorer.result(error.stop)
         except KeyboardInterrupt:
             raise Interrupted(explorer.result(Stop(Cause.INTERRUPT))) from None
+
+
+def only_counts(count: bool, hardest: bool, distinct: bool) -> bool:
+    """Whether these options leave out the positions that are on no shortest solution."""
+    return count or (distinct and not hardest)
 
 
 class _Explorer:

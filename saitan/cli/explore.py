@@ -8,6 +8,7 @@ from typing import Any
 
 from saitan.api.exploration import Exploration, Hardest, check_output
 from saitan.api.explore import explore as explore_puzzle
+from saitan.api.explore import only_counts
 from saitan.cli.calling import LIMITS, given, refuse_clashes, reported, save_all, source_with_notes
 from saitan.cli.codes import INTERRUPTED, NO, UNDECIDED, YES
 from saitan.cli.terminal import labelled, side_by_side, table
@@ -26,10 +27,9 @@ BAR_WIDTH = 56
 
 def explore(args: Namespace) -> int:
     refuse_clashes(args, args.output)
+    counts = only_counts(args.count, args.hardest, args.distinct)
     for path in args.output:
-        check_output(
-            path, count=args.count or (args.distinct and not args.hardest), hardest=args.hardest
-        )
+        check_output(path, count=counts, hardest=args.hardest)
     options = given(args, "count", "hardest", "distinct", *LIMITS) | {"solutions": args.all}
     found, interrupted = reported(args, explore_puzzle, _report, _checked_source(args), **options)
     save_all(args.output, found.save, found._why_not_writable)

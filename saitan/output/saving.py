@@ -9,17 +9,22 @@ from saitan.models.errors import InputError, at
 from saitan.models.puzzle import Puzzle
 from saitan.output import files, plots, sheet
 from saitan.output.data import json_text
-from saitan.output.page.document import page
 from saitan.proving.result import Result
 
 ANY_RESULT: dict[str, Callable[[Result], str | bytes]] = {
-    ".html": page,
+    ".html": lambda result: _page(result, searches=True),
     ".svg": lambda result: sheet.as_svg(sheet.of_result(result)),
     ".png": lambda result: _images().png(result),
     ".gif": lambda result: _images().gif(result),
     ".json": json_text,
 }
 """The formats that work without a list of moves. A family's own formats all need one."""
+
+
+def _page(result: Result, searches: bool) -> str:
+    from saitan.output.page.document import page  # it loads a search, which no other format needs
+
+    return page(result, searches)
 
 
 def _images() -> Any:
@@ -59,5 +64,5 @@ def save(result: Result, path: str | Path) -> None:
 def notebook_html(result: Result) -> str:
     """The page in an iframe, so its styles and key presses do not affect the notebook."""
     style = "width: 100%; height: 44rem; border: 0"
-    quickly = escape(page(result, searches=False))
+    quickly = escape(_page(result, searches=False))
     return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{quickly}"></iframe>'

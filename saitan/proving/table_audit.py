@@ -29,7 +29,8 @@ def verify_tables(task: Task, tables: Sequence[Table]) -> list[Transitions]:
         shares = np.array([table.shares for table in tables])
         require(np.isin(shares, (0, 1)).all(), "a share is neither 0 nor 1")
         require((shares.sum(axis=0) <= 1).all(), "two tables count one action")
-        return [_transitions(for_the_checker(task), table) for table in tables]
+        checkers_task = for_the_checker(task)
+        return [_transitions(checkers_task, table) for table in tables]
     except Rejected as error:
         raise InternalError(f"a pattern database for CP-SAT is not justified: {error}") from None
 

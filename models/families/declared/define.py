@@ -14,7 +14,7 @@ from saitan.models.families.declared.positions import Copy, Function
 from saitan.models.families.declared.puzzle import of_rules
 from saitan.models.families.declared.rules import Assignment, DeclaredRules
 from saitan.models.families.declared.users_rules import Functions, PlainRules, UsersRules
-from saitan.models.families.declared.view import Draw, UsersView
+from saitan.models.families.declared.view import Draw, DrawnView
 from saitan.models.families.function_puzzle.answers import checked_function
 from saitan.models.formats import fields
 from saitan.models.puzzle import Keys, Puzzle
@@ -103,7 +103,7 @@ def define(
             plain = DeclaredRules(keys)
         puzzle = of_rules(plain, more_names=functions.moves, has_all_names=rules is None)
         if draw is not None:
-            puzzle.view = UsersView(name, plain, checked_function("draw", draw))
+            puzzle.view = DrawnView(name, plain, checked_function("draw", draw))
         puzzle.about = fields.about(about)
     puzzle.name = name
     if never_legal:

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from saitan.models.drawing import grid
-from saitan.models.drawing.scene import Scene
 from saitan.models.errors import at
 from saitan.models.families.declared.actions import Allowed, Values
 from saitan.models.families.declared.copies import Value
 from saitan.models.families.declared.positions import Position, failure
 from saitan.models.families.declared.rules import DeclaredRules
-from saitan.models.parts.view import View
+from saitan.models.parts.view import UsersView, View
 
 MOST_GOALS_SHOWN = 8
 Draw = Callable[[dict[str, Value]], grid.Drawing]
@@ -40,21 +39,13 @@ class DeclaredView(View[Values]):
         return "\n".join(lines)
 
 
-class UsersView(DeclaredView):
-    is_users = True
-
+class DrawnView(UsersView[Values], DeclaredView):
     def __init__(self, name: str, rules: DeclaredRules, draw: Draw) -> None:
         super().__init__(rules)
         self.name = name
         self.draw = draw
 
-    def diagram(self, position: Values) -> str:
-        return grid.diagram(self._drawn(position))
-
-    def scene(self, position: Values) -> Scene | str:
-        return grid.scene(self._drawn(position))
-
-    def _drawn(self, position: Values) -> str | list[list[str]]:
+    def drawn(self, position: Values) -> str | list[list[str]]:
         s = Position(self.rules.named(position))
         try:
             drawing = self.draw(s)

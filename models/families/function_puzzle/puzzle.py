@@ -4,31 +4,22 @@ from collections.abc import Callable
 from typing import Any
 
 from saitan.models.drawing import grid
-from saitan.models.drawing.scene import Scene
 from saitan.models.errors import at
 from saitan.models.families.function_puzzle.answers import checked_function
 from saitan.models.families.function_puzzle.rules import Costs, FunctionRules, Moves
 from saitan.models.formats import fields
 from saitan.models.parts.named_moves import NamedMoves
 from saitan.models.parts.rules import P
-from saitan.models.parts.view import View
+from saitan.models.parts.view import UsersView
 from saitan.models.puzzle import Puzzle
 
 
-class FunctionView(View[P]):
-    is_users = True
-
+class FunctionView(UsersView[P]):
     def __init__(self, rules: FunctionRules[P], draw: Callable[[P], grid.Drawing]) -> None:
         self.rules = rules
         self.draw = draw
 
-    def diagram(self, position: P) -> str:
-        return grid.diagram(self._drawn(position))
-
-    def scene(self, position: P) -> Scene | str:
-        return grid.scene(self._drawn(position))
-
-    def _drawn(self, position: P) -> str | list[list[str]]:
+    def drawn(self, position: P) -> str | list[list[str]]:
         return self.rules.call("draw", lambda p: grid.checked(self.draw(p)), position)
 
 

@@ -2,8 +2,7 @@
 
 from itertools import product
 
-from rich.cells import cell_len
-
+from saitan.models.drawing import grid
 from saitan.models.drawing.scene import ANYTHING, Paint, Placed, Point, Scene, Shape, box
 from saitan.models.families.sliding.rules import Block, Cell, Layout, SlidingRules
 from saitan.models.parts.view import View
@@ -75,12 +74,10 @@ def _on(cell: Cell, shape: Shape) -> Placed:
 
 def _grid(rules: SlidingRules, signs: dict[Cell, str]) -> str:
     """Signs in columns of one width. A cell with no sign is a wall."""
-    width = max(map(cell_len, signs.values()), default=1)
-    lines = []
-    for row in range(rules.height):
-        cells = [signs.get((row, column), "#") for column in range(rules.width)]
-        lines.append(" ".join(" " * (width - cell_len(sign)) + sign for sign in cells))
-    return "\n".join(lines)
+    rows, columns = range(rules.height), range(rules.width)
+    return grid.diagram(
+        [[signs.get((row, column), grid.WALL) for column in columns] for row in rows]
+    )
 
 
 def _middle(block: Block) -> Point:

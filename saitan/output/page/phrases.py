@@ -1,5 +1,6 @@
 """What the page says, in English and in Japanese. A script fills each {} in turn."""
 
+from saitan.models.puzzle import ABOUT_CAPTION
 from saitan.output import words
 from saitan.proving.result import Result
 
@@ -9,7 +10,7 @@ PHRASES = {
     "a goal": ("Goal, for example", "ゴールの一例"),
     "to beat": ("Moves to beat", "目標の手数"),
     "cost to beat": ("Cost to beat", "目標のコスト"),
-    "about": ("In the author's words, which nothing checks:", "作者による説明（検証の対象外）："),
+    "about": (ABOUT_CAPTION, "作者による説明（検証の対象外）："),
     "undo": ("Undo", "一手戻す"),
     "restart": ("Restart", "最初から"),
     "hint": ("Hint", "ヒント"),

@@ -29,14 +29,14 @@ class GraphPlaying(Playing):
         """Raises InputError if the graph is too large."""
         super().__init__(puzzle)
         rules = puzzle.plain
-        self.positions = [rules.start]
+        positions = [rules.start]
         numbers = {rules.start: 0}
         actions = []
-        for number, position in enumerate(self.positions):  # it grows as it is read
+        for number, position in enumerate(positions):  # it grows as it is read
             here = {0: frozenset([number])}
             for name, after, cost in rules.priced_moves(position):
-                if numbers.setdefault(after, len(numbers)) == len(self.positions):
-                    self.positions.append(after)
+                if numbers.setdefault(after, len(numbers)) == len(positions):
+                    positions.append(after)
                 actions.append(Action(name, here, {0: numbers[after]}, cost))
                 if len(numbers) > MAX_POSITIONS or len(actions) > MAX_MOVES:
                     raise InputError("the graph is too large for a page")
@@ -44,7 +44,7 @@ class GraphPlaying(Playing):
         goals = frozenset(n for position, n in numbers.items() if rules.solved(position))
         variable = Variable("position", tuple(map(str, numbers.values())))
         self._task = Task((variable,), tuple(actions), (0,), {0: goals})
-        self._marks = {0: dict(enumerate(marks_in(puzzle.view.scene(p)) for p in self.positions))}
+        self._marks = {0: dict(enumerate(marks_in(puzzle.view.scene(p)) for p in positions))}
 
     @property
     def task(self) -> Task:

@@ -17,6 +17,8 @@ class RuleRow(NamedTuple):
     about: str
     loses_plans: bool = True
     """False if its constraints hold for every plan, so that it is safe beside any other rule."""
+    is_verified: bool = False
+    """Whether its class also takes the function that verifies its analysis before any use."""
 
     @property
     def name(self) -> str:
@@ -47,6 +49,7 @@ RULES = {
         "saitan.solvers.bounded.pruning.tables:Tables",
         "small pattern databases rule out the states that are too far from the goal",
         loses_plans=False,
+        is_verified=True,
     ),
 }
 TABLES = RULES["tables"]

@@ -8,7 +8,7 @@ from saitan.models.errors import InternalError
 from saitan.models.task import Task
 from saitan.solvers.bounded.component import Component
 from saitan.solvers.bounded.formulations.formulation import Formulation
-from saitan.solvers.bounded.pruning import TABLES, RuleRow
+from saitan.solvers.bounded.pruning import RuleRow
 from saitan.solvers.bounded.schedules import NO_ESTIMATE, Estimate
 
 TOO_LARGE = "it left out {}, since the puzzle is too large for that rule"
@@ -52,9 +52,9 @@ class RuleSet:
         """For each built-in rule's name, the rule itself or the rule that absorbed it."""
         for row in rows:
             more = []
-            if row == TABLES:
+            if row.is_verified:
                 if verify is None:
-                    raise InternalError("the rule tables was given nothing to verify them with")
+                    raise InternalError(f"the rule {row.name} was given nothing to verify it with")
                 more.append(resolve_name(verify))
             rule = resolve_name(row.rule)(task, *more)
             host = next((earlier for earlier in self.rules if earlier.absorb(rule)), rule)
