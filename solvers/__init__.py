@@ -1,1 +1,1 @@
-"""Engines over a Task. They know no family, Hanoi's theorem and its lecture aside."""
+"""The engines. Only `hanoi/` and the search of a user's own functions know a family."""

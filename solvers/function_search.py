@@ -16,7 +16,7 @@ from saitan.solvers.engine import Evidence, Positions, Report, path_to
 
 REPORT_EVERY = 0.05  # seconds
 FEW_POSITIONS = 5000
-GROWTH = 4  # checking them all takes long, so with more it waits until they have grown this much
+GROWTH = 4  # above FEW_POSITIONS, hashes are checked again only after growth by this factor
 
 
 def run(rules: FunctionRules[Any]) -> Iterator[Report]:

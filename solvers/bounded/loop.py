@@ -76,7 +76,7 @@ class _Loop:
         self.backend = backend
         self.schedule = schedule
         self.bounds = bounds
-        """These count moves."""
+        """The bounds on a plan's length. `best_cost` and `lower_bound` are those on its cost."""
         self.cost_bounds = CostBounds(job.task)
         self.max_horizon = min(self.cost_bounds.completeness_threshold, MAX_HORIZON)
         self.best_cost: int | None = None
@@ -112,12 +112,14 @@ class _Loop:
                 return
 
     def only(self, horizon: int) -> Iterator[Report]:
+        """Decide this one horizon, with no schedule."""
         self._start(horizon)
         while time.monotonic() < self.job.deadline:
             if answered := self._next_outcome():
-                yield self._record(*answered)
-                if answered[1].tried.status == "unknown":
-                    yield _undecided(*answered)
+                query, outcome = answered
+                yield self._record(query, outcome)
+                if outcome.tried.status == "unknown":
+                    yield _undecided(query, outcome)
                 return
         yield from self._unfinished()
 

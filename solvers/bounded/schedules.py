@@ -19,8 +19,8 @@ MAX_FIRST_HORIZON = 128
 TINY_HORIZON = 16  # up to this, even a whole stride is short
 LONG_HORIZON = 64
 SHORT_STRIDE = 1.5  # the most by which a horizon below LONG_HORIZON is multiplied
-SMALL_STEP = 3
-FROM_A_NEAR_ESTIMATE = 4  # the most by which the distance from it is multiplied
+SMALL_STEP = 3  # moves; once refutations need search, a stride adds at most this or an eighth
+FROM_A_NEAR_ESTIMATE = 4  # the most by which a stride multiplies the distance from the estimate
 WIDE_GAP = 6  # between the bounds; from this gap up, a second core bisects it
 
 

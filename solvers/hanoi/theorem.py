@@ -90,10 +90,8 @@ def next_target(target: int, peg: int) -> int:
 def run(job: RulesJob) -> Iterator[Report]:
     """The engine: the invariant gives the lower bound, and the recursion the plan."""
     rules = job.puzzle.plain
-    ends = rules.classic() if isinstance(rules, HanoiRules) else None
-    if ends is None:
+    if not isinstance(rules, HanoiRules) or (ends := rules.classic()) is None:
         raise InputError("the theorem engine is only for one whole tower on three free pegs")
-    assert isinstance(rules, HanoiRules)
     proof = prove()
     if proof.counterexample:
         raise InternalError("Hanoi's invariant does not hold")

@@ -46,11 +46,12 @@ class ReachablePairs:
         ]
         self.reached = sum(self._bit(v, x) for v, x in enumerate(task.start))
         self.of = [0] * self.first[-1]
+        """For each fact, the set of facts that are compatible with it."""
         for fact in _members(self.reached):
             self.of[fact] = self.reached
 
     def complete(self) -> bool:
-        """Iterate to the fixed point. If that is too slow, returns False: use no pair then."""
+        """Iterate to the fixed point. Returns False if that is too slow; no pair is then valid."""
         work_of_a_round = 1
         for action in self.task.actions:
             work_of_a_round += sum(map(len, action.pre.values())) + len(action.effects)

@@ -49,7 +49,7 @@ class Side:
         """A state is pruned unless it is in each of these sets."""
         self.layers = [end]
         self.distances = [0]
-        """Of each layer."""
+        """The distance of each layer."""
         self.unseen = ~end
         self.nodes = end.node_count()
         """The size of the last layer's diagram, which predicts the work of expanding it."""
@@ -61,7 +61,7 @@ class Side:
 
     @property
     def distance(self) -> int:
-        """Of the last layer."""
+        """The distance of the last layer."""
         return self.distances[-1]
 
     def grow(self) -> list[Reached]:

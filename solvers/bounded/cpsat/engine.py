@@ -74,7 +74,7 @@ class CpSat:
         return whole.estimate()
 
     def notes(self) -> list[str]:
-        """Those of each Task's Encoder, and what any pattern databases gave alone."""
+        """Every Encoder's notes, and the bound that the pattern databases give, if any."""
         whole = self.tasks.whole
         notes = [note for encoder in (whole, *self.tasks.trimmed) for note in encoder.notes]
         return [*notes, whole.tables.in_words()] if whole.tables else notes

@@ -49,7 +49,7 @@ def reserved(waiting: Callable[[], None]) -> Iterator[Path]:
 
 
 def remove_leftovers() -> None:
-    """Remove the files that a killed run left. A run that has the lock has replaced them."""
+    """Remove the files that a killed run left, unless another run now holds the lock."""
 
     def give_up() -> None:
         raise BlockingIOError

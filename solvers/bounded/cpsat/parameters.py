@@ -66,9 +66,10 @@ def soundness_warnings(params: Mapping[str, str]) -> list[str]:
 
 
 def for_horizon(horizon: int, bound_of_tables: int = 0) -> dict[str, str]:
-    """The longer the horizon, the more of the time probing should get.
+    """The parameters that depend on the horizon: a longer one gets more time for probing.
 
-    Pattern databases whose bound is near the horizon have already ruled out what it would find.
+    Probing is off if the pattern databases' bound is near the horizon, since they have already
+    ruled out what it would find.
     """
     if 2 * bound_of_tables > horizon:
         return {"inprocessing_probing_dtime": "0"}

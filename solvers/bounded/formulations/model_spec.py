@@ -29,8 +29,8 @@ class ModelSpec(NamedTuple):
     outline: Outline | None = None
     """The puzzle's pieces and places, for the user's classes. `for_puzzle` sets it."""
     verify: str | None = None
-    """The `pattern_tables.Verify` for the rule `tables`, as `module:function`. The caller hands it
-    in, since it must be no code of the solvers'."""
+    """The `pattern_tables.Verify` for the rule `tables`, as `module:function`. The caller supplies
+    it, since the verifier must be independent of `solvers/`."""
 
     @property
     def users_classes(self) -> dict[str, UserCode]:

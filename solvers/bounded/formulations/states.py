@@ -54,7 +54,7 @@ class BooleanStates(Formulation):
             if len(allowed) == 1:
                 found.append(values[min(allowed)])
             else:
-                found += [~values[x] for x in _denied(len(values), allowed)]
+                found += [~values[x] for x in _other_values(len(values), allowed)]
         return found
 
     def preconditions_and_effects(self, t: int, causes: Sequence[Cause]) -> None:
@@ -98,5 +98,5 @@ class BooleanStates(Formulation):
 
 
 @lru_cache(maxsize=2**14)
-def _denied(size: int, allowed: frozenset[int]) -> list[int]:
+def _other_values(size: int, allowed: frozenset[int]) -> list[int]:
     return [x for x in range(size) if x not in allowed]

@@ -18,7 +18,7 @@ class RuleRow(NamedTuple):
     loses_plans: bool = True
     """False if its constraints hold for every plan, so that it is safe beside any other rule."""
     is_verified: bool = False
-    """Whether its class also takes the function that verifies its analysis before any use."""
+    """Whether its constructor also takes `ModelSpec.verify`, to check its analysis."""
 
     @property
     def name(self) -> str:

@@ -1,4 +1,4 @@
-"""Pattern databases for the rule `tables`: as the search code builds them, and as it uses them."""
+"""The types that the rule `tables` shares with the builder and the verifier of its databases."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Table(NamedTuple):
     states: NDArray[np.unsignedinteger]
     """A row for each abstract state, with a column for each kept variable. The start is first."""
     distances: Numbers
-    """To the goal, where each action costs its share."""
+    """Each abstract state's distance to the goal, where each action costs its share."""
     shares: Numbers
     """For each action of the Task, 1 if this table counts it as a step, and otherwise 0."""
 
@@ -40,5 +40,5 @@ class Transitions(NamedTuple):
 Verify = Callable[[Task, Sequence[Table]], list[Transitions]]
 """Raises InternalError unless the tables' distances add up to a lower bound on the steps left.
 
-It works out the abstract moves for itself, and returns them.
+It computes the abstract moves independently, and returns them.
 """

@@ -54,7 +54,7 @@ class Potential(Rule):
         return horizon * self.max_decrease - self.total_decrease
 
     def fitting(self, horizon: int) -> list[int]:
-        """The actions whose own reduced cost is within the slack. No plan so short has another."""
+        """The actions whose reduced cost is within the slack. Only these can be in a plan."""
         slack = self.slack(horizon)
         return [a for a in range(len(self.task.actions)) if self.reduced_costs[a] <= slack]
 
@@ -71,7 +71,7 @@ class Potential(Rule):
         return max((self.weights[v][x] for x in values), default=0)
 
     def _highest_goal_potential(self) -> int:
-        """The highest potential of any state, less what the least demanding alternative takes."""
+        """The highest potential of a state that meets some alternative of the goal."""
         highest = [max(row) for row in self.weights]
         return sum(highest) - min(
             sum(highest[v] - self._max_weight(v, allowed) for v, allowed in goal.items())

@@ -1,21 +1,21 @@
 """The rule `tables`: small pattern databases as constraints.
 
-With only the bishop, the golds and the silvers on the board, the swap takes them 18 moves. Two more
-tables show that the king needs 2 and the rook 1. No move is counted twice, so every plan has at
-least 21 moves, and a plan of 22 has a *slack* of 1: in each table, it takes at most one move more
-than that table's shortest path.
+Suppose that one pattern database, or *table*, shows that the bishop, the golds and the silvers need
+18 moves. Two more show that the king needs 2 and the rook 1. No move is counted twice, so every
+plan has at least 21 moves, and a plan of 22 has a *slack* of 1: in each table, it takes at most one
+move more than that table's shortest path.
 
 So the abstract states that a plan can be in after t steps are few. They are the *live* ones: those
 that are reached within the slack, and are no farther from the goal than the steps left. The rule
 follows them forward from the start, and adds for each step that:
 
 - the step takes no action that has no move between live states;
-- the state after it is none of those just outside the live ones;
+- the state after it is not on the *boundary*, which is the states just outside the live ones;
 - the tables' distances there add up to at most the steps left.
 
 All this is true of every plan within the horizon, so the rule removes none. It counts steps, never
 costs. The search code builds the tables, and they are used only after separate code has verified
-them. The abstract moves are that code's own.
+them. The abstract moves are those that the verifier computed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -51,9 +51,9 @@ class Tables(Rule):
         super().__init__(task)
         tables = small_tables(task)
         moves = verify(task, tables)
-        self.tables = [_Verified(task, *pair) for pair in zip(tables, moves, strict=True)]
+        self.tables = [_VerifiedTable(task, *pair) for pair in zip(tables, moves, strict=True)]
         self.bound = sum(int(table.distances[0]) for table in tables)
-        """What the tables give alone. It is never reported as CP-SAT's bound."""
+        """The sum of the start's distances. It is never reported as CP-SAT's bound."""
         self.estimate = self.bound if self.bound < DEAD_END else 0
 
     def in_words(self) -> str:
@@ -76,18 +76,18 @@ class Tables(Rule):
                 return
             if (facts := formulation._fact_literals(t + 1)) is not None:
                 literals = [*facts, *(~fact for fact in facts)]
-                self._rule_out_the_rim(formulation, steps, literals)
-                self._share_the_steps_left(formulation, steps, literals, horizon - t - 1)
+                self._exclude_the_boundary(formulation, steps, literals)
+                self._limit_the_sum_of_distances(formulation, steps, literals, horizon - t - 1)
 
-    def _rule_out_the_rim(
+    def _exclude_the_boundary(
         self, formulation: Formulation, steps: Sequence["_Step"], literals: Sequence[Literal]
     ) -> None:
         for table, step in zip(self.tables, steps, strict=True):
-            if len(step.rim) <= MAX_CLAUSES:
-                for state in step.rim.tolist():
-                    formulation.model.add_bool_or([literals[i] for i in table.is_not(state)])
+            if len(step.boundary) <= MAX_CLAUSES:
+                for state in step.boundary.tolist():
+                    formulation.model.add_bool_or([literals[i] for i in table.excluding(state)])
 
-    def _share_the_steps_left(
+    def _limit_the_sum_of_distances(
         self,
         formulation: Formulation,
         steps: Sequence["_Step"],
@@ -110,8 +110,8 @@ class Tables(Rule):
                 model.add_implication(higher, lower)
             for state, more in zip(step.live.tolist(), excess.tolist(), strict=True):
                 if more:
-                    is_not = (literals[i] for i in table.is_not(state))
-                    model.add_bool_or([*is_not, at_least[more - 1]])
+                    elsewhere = (literals[i] for i in table.excluding(state))
+                    model.add_bool_or([*elsewhere, at_least[more - 1]])
             units += at_least
         model.add(LinearExpr.sum(units) <= spare).with_name("the rule tables")
 
@@ -122,11 +122,13 @@ class _Step(NamedTuple):
     usable_actions: NDArray[np.bool_]
     live: Numbers
     """The abstract states that a plan can be in after the step."""
-    rim: Numbers
-    """The others that the step could reach."""
+    boundary: Numbers
+    """The states that the step could reach, and that are not live."""
 
 
-class _Verified:
+class _VerifiedTable:
+    """A verified pattern database, with its abstract moves."""
+
     def __init__(self, task: Task, table: Table, moves: Transitions) -> None:
         self.distances = table.distances
         self.states = table.states
@@ -134,18 +136,18 @@ class _Verified:
         least_shares = np.ones(len(task.actions) + 1, np.int64)  # by label; the last is for -1
         np.minimum.at(least_shares, moves.labels_of_actions, table.shares)
         self.shares = least_shares[moves.labels]
-        firsts = np.cumsum([0, *(len(variable.values) for variable in task.variables)]).tolist()
-        self.fact_count = firsts[-1]
-        self.kept = [[firsts[v] + x for x in values] for v, values in table.kept.items()]
+        offsets = np.cumsum([0, *(len(variable.values) for variable in task.variables)]).tolist()
+        self.fact_count = offsets[-1]
+        self.kept = [[offsets[v] + x for x in values] for v, values in table.kept.items()]
         # If the states all have equally many kept facts, as when pieces only move, then those facts
-        # tell a state, and its other variables need no mention.
+        # identify a state, and a clause can leave out its other variables.
         counts = (table.states < [len(facts) for facts in self.kept]).sum(axis=1)
         self.facts_suffice = counts.min() == counts.max()
         self.clauses: dict[int, list[int]] = {}
 
     def steps(self, horizon: int, slack: int) -> Iterator[_Step]:
         origins, targets, labels, labels_of_actions = self.moves
-        most = self.distances[0] + slack  # that a whole plan can spend in this table
+        budget = self.distances[0] + slack  # the most that a whole plan can spend in this table
         spent = np.full(len(self.distances), DEAD_END)  # the least, on the way to each live state
         spent[0] = 0
         for steps_left in reversed(range(horizon)):
@@ -153,17 +155,20 @@ class _Verified:
             ends = targets[taken]
             total = spent[origins[taken]] + self.shares[taken]
             np.minimum.at(spent, ends, total)
-            is_reached = spent < DEAD_END  # it may also stay, while the step moves something else
-            room = np.where(self.distances <= steps_left, most - self.distances, -1)
+            is_reached = spent < DEAD_END  # a step may also leave the abstract state unchanged
+            room = np.where(self.distances <= steps_left, budget - self.distances, -1)
             spent[spent > room] = DEAD_END
             is_usable = np.zeros(len(labels_of_actions) + 1, bool)
             is_usable[labels[taken[total <= room[ends]]]] = is_usable[-1] = True
             is_live = spent < DEAD_END
-            rim = np.flatnonzero(is_reached & ~is_live)
-            yield _Step(is_usable[labels_of_actions], np.flatnonzero(is_live), rim)
+            boundary = np.flatnonzero(is_reached & ~is_live)
+            yield _Step(is_usable[labels_of_actions], np.flatnonzero(is_live), boundary)
 
-    def is_not(self, state: int) -> list[int]:
-        """The clause "it is not this abstract state". Fact f is f, and its negation comes later."""
+    def excluding(self, state: int) -> list[int]:
+        """The clause that is false in this abstract state, as indices of literals.
+
+        Index f is fact f, and `fact_count + f` is its negation.
+        """
         if state not in self.clauses:
             clause = []
             for facts, value in zip(self.kept, self.states[state].tolist(), strict=True):
