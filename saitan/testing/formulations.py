@@ -79,11 +79,13 @@ def check_formulation(
         spec = model_spec(DEFAULT, [formulation, *one_or_many(rules)])
     else:
         spec = model_spec(formulation, rules)
-    checks = _on_random_tasks(spec, tasks, seed) if puzzles is None else _on(puzzles, spec, seed)
-    what = "random Task" if puzzles is None else "puzzle"
+    if puzzles is None:
+        what, checks = "random Task", _checks_on_random_tasks(spec, tasks, seed)
+    else:
+        what, checks = "puzzle", _checks_on_puzzles(spec, puzzles, seed)
     doing = ""
 
-    def run_them() -> None:
+    def run_checks() -> None:
         nonlocal doing
         DEADLINE.set(supervisor.limits.deadline)
         for number, check in enumerate(checks, 1):
@@ -92,7 +94,7 @@ def check_formulation(
             check()
 
     try:
-        supervisor.do_here("testing", partial(copy_context().run, run_them))
+        supervisor.do_here("testing", partial(copy_context().run, run_checks))
     except LimitReachedError:
         raise InputError(
             f"the test reached its time limit of {time_limit:g} s at {doing}, so it has not "
@@ -100,14 +102,16 @@ def check_formulation(
         ) from None
 
 
-def _on(puzzles: Iterable[Puzzle[Any] | str | Path], spec: ModelSpec, seed: int) -> list[Check]:
+def _checks_on_puzzles(
+    spec: ModelSpec, puzzles: Iterable[Puzzle[Any] | str | Path], seed: int
+) -> list[Check]:
     loaded = [each if isinstance(each, Puzzle) else load(each) for each in one_or_many(puzzles)]
     if not loaded:
         raise InputError("there must be at least one puzzle to try")
     return [partial(_check_on_a_puzzle, spec, puzzle, seed) for puzzle in loaded]
 
 
-def _on_random_tasks(spec: ModelSpec, count: int, seed: int) -> list[Check]:
+def _checks_on_random_tasks(spec: ModelSpec, count: int, seed: int) -> list[Check]:
     for label, user in spec.users_classes.items():
         if only_for(user.code):
             raise InputError(f"{label} is for one family, so name some with puzzles=[...]")
@@ -141,9 +145,8 @@ def _samplers(spec: ModelSpec, count: int) -> list[Sampler]:
         tiny += [random_task_with_conditional_effects] * math.ceil(count / 4)
         deep += [deep_task_with_conditional_effects] * few
     if costs and conditional:
-        tiny += [partial(with_random_costs, random_task_with_conditional_effects)] * math.ceil(
-            count / 10
-        )
+        with_both = partial(with_random_costs, random_task_with_conditional_effects)
+        tiny += [with_both] * math.ceil(count / 10)
         deep += [partial(with_random_costs, deep_task_with_conditional_effects)]
     if spec.lacking(Claim.ALTERNATIVE_GOALS) is None:
         tiny += [partial(with_alternative_goals, draw) for draw in tiny[::5]]

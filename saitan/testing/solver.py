@@ -13,7 +13,7 @@ from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.testing.search import Plan
 
 DEADLINE = ContextVar("deadline", default=math.inf)
-"""Of the test that is under way. A limit cannot interrupt the solver, so the solver is told it."""
+"""The running test's deadline. CP-SAT cannot be interrupted, so it gets this as its limit."""
 
 
 def find_plan(formulation: Formulation) -> Plan | None:
