@@ -18,7 +18,7 @@ RUN_STATES = 2**16  # and 4 for each action: room for all the runs of steps from
 
 
 def packed_actions(
-    task: Task, packing: Packing, actions: Sequence[Action], whole_moves: bool = False
+    task: Task, packing: Packing, actions: Sequence[Action], whole_moves: bool
 ) -> Actions:
     """With `whole_moves`, a successor is the end of a run of steps, and not of a single action."""
     in_runs = whole_moves and task.moves_in_steps

@@ -9,7 +9,7 @@ several abstract actions, its *variants*. Whichever effects fire, one variant ha
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import chain, product
 from math import prod
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from saitan.models.task import Action, Condition, ConditionalEffect, Task, Variable, any_of
 from saitan.solvers.search.copies import possible_effects
 
+Fact = tuple[int, int]
 ValueMaps = Mapping[int, tuple[int, ...]]
 """For each variable that is kept, the abstract value of each of its values."""
 
@@ -42,6 +43,23 @@ class Abstraction(NamedTuple):
     """Each action's label; NO_LABEL if it never changes the abstract state."""
     variant_labels: NDArray[np.int32]
     """The label of each action of the abstract Task."""
+
+
+def by_variable(facts: Iterable[Fact]) -> dict[int, list[int]]:
+    """The values that some facts give each variable, in the facts' order."""
+    values = defaultdict(list)
+    for v, x in facts:
+        values[v].append(x)
+    return dict(sorted(values.items()))
+
+
+def keeping(task: Task, facts: Iterable[Fact]) -> ValueMaps:
+    """Each of these facts keeps an abstract value of its own. Its variable's others are merged."""
+    value_maps = {}
+    for v, values in by_variable(facts).items():
+        numbers = {x: i for i, x in enumerate(values)}
+        value_maps[v] = tuple(numbers.get(x, len(values)) for x in task.domain(v))
+    return value_maps
 
 
 class Abstractor:
@@ -131,7 +149,7 @@ def _hashable(choices: list[list[Effects]]) -> object:
     def frozen(effects: Effects) -> object:
         return frozenset((frozenset(when.items()), v, x) for when, v, x in effects)
 
-    return tuple(frozenset(map(frozen, options)) for options in choices) if choices else ()
+    return tuple(frozenset(map(frozen, options)) for options in choices)
 
 
 class _Projector:

@@ -12,11 +12,11 @@ from itertools import chain, islice
 import numpy as np
 
 from saitan.solvers.engine import Job
-from saitan.solvers.search.astar.abstraction import TooLargeError, ValueMaps
+from saitan.solvers.search.astar.abstraction import Fact, TooLargeError, ValueMaps
 from saitan.solvers.search.astar.analysis import Analysis
 from saitan.solvers.search.astar.heuristic import LargeSum, Lookup
 from saitan.solvers.search.astar.large_table import LargeTable
-from saitan.solvers.search.astar.numbering import Fact, Numbering
+from saitan.solvers.search.astar.numbering import Numbering
 from saitan.solvers.search.astar.piece_types import PieceType
 from saitan.solvers.search.astar.shelf import Shelf
 from saitan.solvers.search.classes import Classes

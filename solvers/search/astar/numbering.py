@@ -12,12 +12,11 @@ from math import prod
 import numpy as np
 
 from saitan.models.task import Action, Condition, State, Task
+from saitan.solvers.search.astar.abstraction import Fact
 from saitan.solvers.search.copies import changes_of
 from saitan.solvers.search.kernels.compiler import Ints, Rows
 from saitan.solvers.search.kernels.large_tables import Digits
 from saitan.solvers.search.packing import Packing, as_rows, firsts_of
-
-Fact = tuple[int, int]
 
 
 class Numbering:

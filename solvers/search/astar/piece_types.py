@@ -14,8 +14,7 @@ from math import comb, prod
 from typing import NamedTuple
 
 from saitan.models.task import Action, Task
-from saitan.solvers.search.astar.abstraction import ValueMaps
-from saitan.solvers.search.astar.numbering import Fact
+from saitan.solvers.search.astar.abstraction import Fact, ValueMaps, keeping
 from saitan.solvers.search.astar.transition_system import MAX_BITS
 from saitan.solvers.search.copies import changes_of
 
@@ -168,15 +167,7 @@ class PieceTypes:
         return states <= most_states and bits <= MAX_BITS
 
     def value_maps(self, group: Sequence[PieceType]) -> ValueMaps:
-        """Each fact of the group keeps a value of its own. A cell's other values are merged."""
-        kept: defaultdict[int, list[int]] = defaultdict(list)
-        for v, x in chain.from_iterable(piece_type.facts for piece_type in group):
-            kept[v].append(x)
-        value_maps = {}
-        for v, values in sorted(kept.items()):
-            numbers = {x: i for i, x in enumerate(values)}
-            value_maps[v] = tuple(numbers.get(x, len(values)) for x in self.task.domain(v))
-        return value_maps
+        return keeping(self.task, chain.from_iterable(piece_type.facts for piece_type in group))
 
 
 def _exchanged(action: Action) -> list[tuple[Fact, Fact]]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from saitan.models.task import Task
 from saitan.solvers.search.astar.transition_system import Costs
-from saitan.solvers.search.kernels.estimates import SCALE as SCALE
+from saitan.solvers.search.kernels.estimates import SCALE
 
 HEAVIEST = 2**58  # so that no sum overflows
 

@@ -13,7 +13,13 @@ import numpy as np
 
 from saitan.models.task import Task
 from saitan.solvers.bounded.pruning.pattern_tables import DEAD_END, Table
-from saitan.solvers.search.astar.abstraction import Abstractor, TooLargeError
+from saitan.solvers.search.astar.abstraction import (
+    Abstractor,
+    Fact,
+    TooLargeError,
+    by_variable,
+    keeping,
+)
 from saitan.solvers.search.astar.transition_system import Costs, TransitionSystem
 from saitan.solvers.search.expander import Expander
 from saitan.solvers.search.kernels.state_set import FIRST
@@ -29,7 +35,6 @@ WORK = 3_000_000
 SETTING_UP = 20_000  # for a table, however small it is
 PER_ACTION = 20  # of the Task, likewise
 
-Fact = tuple[int, int]
 Pattern = frozenset[int]  # some parts, by number
 
 
@@ -102,7 +107,7 @@ class _Chooser:
             shares = np.maximum(system.saturated_costs(distances), 0)
             states = system.packing.rows(system.states[FIRST:])
             distances = np.minimum(distances[FIRST:], DEAD_END)
-            tables.append(Table(self._kept(pattern), states, distances, shares))
+            tables.append(Table(by_variable(self._facts(pattern)), states, distances, shares))
             if distances[0] == DEAD_END:
                 break
             left = left - shares
@@ -131,10 +136,7 @@ class _Chooser:
             return
         self.systems[pattern] = None
         self.work_left -= SETTING_UP + PER_ACTION * len(self.task.actions)
-        value_maps = {}
-        for v, values in self._kept(pattern).items():
-            numbers = {x: i for i, x in enumerate(values)}
-            value_maps[v] = tuple(numbers.get(x, len(values)) for x in self.task.domain(v))
+        value_maps = keeping(self.task, self._facts(pattern))
         most_moves = MOVES_PER_STATE * self.most_states
         try:
             system = TransitionSystem(self.abstractor.abstract(value_maps), most_moves)
@@ -146,8 +148,5 @@ class _Chooser:
         if len(system.states) - FIRST <= self.most_states:
             self.systems[pattern] = system
 
-    def _kept(self, pattern: Pattern) -> dict[int, list[int]]:
-        kept = defaultdict(list)
-        for v, x in sorted(chain.from_iterable(self.parts[part] for part in pattern)):
-            kept[v].append(x)
-        return dict(kept)
+    def _facts(self, pattern: Pattern) -> list[Fact]:
+        return sorted(chain.from_iterable(self.parts[part] for part in pattern))

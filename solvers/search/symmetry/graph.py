@@ -21,6 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saitan.models.task import Action, Condition, Task
+from saitan.solvers.search.copies import possible_effects
 
 MAX_EDGES = 500_000  # a larger graph takes too long to build, and its symmetries to verify
 EDGES_PER_VERTEX = 4  # building a vertex takes about as long as this many edges
@@ -178,14 +179,10 @@ class _Builder:
     def _add_action(self, action: Action) -> None:
         before = self.task.before
         results = {self.first[v] + x for v, x in action.effects.items() if before(action, v) != {x}}
-        for when, v, x in action.conditional:
-            narrowed = {
-                u: allowed & before(action, u)
-                for u, allowed in when.items()
-                if not allowed >= before(action, u)
-            }
-            if all(narrowed.values()) and narrowed.get(v, before(action, v)) != {x}:
-                results.add(self._effect(narrowed, self.first[v] + x))
+        for effects in possible_effects(self.task, action).values():
+            for when, v, x in effects:
+                if when.get(v, before(action, v)) != {x}:
+                    results.add(self._effect(when, self.first[v] + x))
         children = [*self._sets_of(action.pre), *results]
         self._add(self.rules, _colour(Kind.ACTION, action.cost), children)
 
@@ -201,7 +198,7 @@ class _Builder:
 _KINDS = len(Kind)
 
 
-def _colour(kind: Kind, number: int = 0) -> int:
+def _colour(kind: Kind, number: int) -> int:
     return kind + _KINDS * number
 
 

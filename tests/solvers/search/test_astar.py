@@ -22,6 +22,7 @@ from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Small
 from saitan.solvers.search.astar.piece_types import PieceTypes
 from saitan.solvers.search.astar.transition_system import TransitionSystem, costs_of
+from saitan.solvers.search.kernels.estimates import SCALE
 from saitan.solvers.search.packing import Packing
 
 TILES = make("tiles", start=[[4, 5, 0], [1, 2, 3]]).task
@@ -116,7 +117,7 @@ def test_weights_count_what_conditional_effects_can_do():
     rng = random.Random(4)
     used = 0
     for task in conditional_tasks(4, 400, prices=(2, 3, 5)):
-        weights = [[potential.SCALE * rng.randrange(3) for _ in v.values] for v in task.variables]
+        weights = [[SCALE * rng.randrange(3) for _ in v.values] for v in task.variables]
         found = potential.verified(task, costs_of(task), weights)
         if found is not None:
             used += 1
@@ -125,7 +126,7 @@ def test_weights_count_what_conditional_effects_can_do():
                     drop = sum(
                         row[x] - row[y] for row, x, y in zip(weights, state, after, strict=True)
                     )
-                    assert drop <= potential.SCALE * found.saturated_costs[a]
+                    assert drop <= SCALE * found.saturated_costs[a]
     assert used > 20
 
 
