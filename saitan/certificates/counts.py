@@ -17,7 +17,7 @@ from itertools import zip_longest
 from numbers import Integral
 from typing import Any
 
-from saitan.certificates.checker.archive import Tick
+from saitan.certificates.checker.archive import Tick, no_tick
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.models.families.function_puzzle.rules import FunctionRules
 
@@ -62,7 +62,7 @@ def layers(
     rules: FunctionRules[Any],
     below: float,
     most: int,
-    tick: Tick = lambda doing, done: None,
+    tick: Tick = no_tick,
     has_no_goal: bool = False,
 ) -> Iterator[tuple[int, int, int]]:
     """Each cost under `below` that some position has, with its numbers of positions and moves.

@@ -9,7 +9,7 @@ from saitan.certificates.task_data import for_the_checker
 from saitan.models.task import Task
 from saitan.solvers.bounded.cpsat import lrat
 from saitan.solvers.bounded.sat.dimacs import formula_lines
-from saitan.solvers.engine import Evidence
+from saitan.solvers.engine import Evidence, completeness_threshold
 
 PIECE = 2**20  # bytes
 
@@ -39,6 +39,11 @@ def frozen_formula(task: Task, horizon: int) -> FrozenFormula:
 def dimacs(formula: Formula) -> Iterator[bytes]:
     count = sum(1 for _ in formula.clauses())
     yield from formula_lines(formula.variables, count, formula.clauses())
+
+
+def horizon_to_refute(task: Task, length: int | None) -> int:
+    """The horizon whose refutation proves this length optimal or, for None, the Task unsolvable."""
+    return completeness_threshold(task) if length is None else length - 1
 
 
 def refute(job: tuple[Task, int]) -> Iterator[FrozenFormula]:

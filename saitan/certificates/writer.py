@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import IO, Any, NamedTuple
 
 from saitan.certificates.checker import task as checkers
-from saitan.certificates.checker.archive import unpacks_to_too_much
+from saitan.certificates.checker.archive import no_tick, unpacks_to_too_much
 from saitan.certificates.checker.certificate import FORMAT, NEED_THE_RULES
 from saitan.certificates.checker.justification import justify
 from saitan.certificates.plans import actions_for
@@ -83,7 +83,7 @@ def _with_steps(task: checkers.Task, layers: Evidence) -> Evidence:
     from saitan.certificates.steps import with_steps  # few puzzles need it, and it loads NumPy
 
     whole = {name: b"".join(pieces) for name, pieces in layers.members.items()}
-    sizes, members = with_steps(task, layers.keys, whole, lambda doing, done: None)
+    sizes, members = with_steps(task, layers.keys, whole, no_tick)
     pieces = {name: [data] for name, data in members.items()}
     return Evidence(layers.kind, {**layers.keys, **sizes}, pieces)
 

@@ -15,13 +15,13 @@ from typing import NamedTuple
 
 from saitan.certificates import refuting, writer
 from saitan.certificates.checker import judge
-from saitan.certificates.checker.archive import Archive
+from saitan.certificates.checker.archive import Archive, no_tick
 from saitan.certificates.checker.certificate import Certificate
 from saitan.certificates.checker.rejection import Refused, Rejected
 from saitan.models.errors import InputError, InternalError
 from saitan.proving.opinion import Opinion
 from saitan.solvers.bounded.cpsat import lrat
-from saitan.solvers.engine import ENGINES, Evidence, Job, completeness_threshold
+from saitan.solvers.engine import ENGINES, Evidence, Job
 
 
 class Request(NamedTuple):
@@ -43,7 +43,7 @@ def run(request: Request) -> Iterator[Opinion]:
                 writer.write(file, request.claim, evidence)
             del evidence
             yield Opinion(f"checking {request.engine}'s evidence")
-            archive = Archive(zipfile.ZipFile(file), lambda doing, done: None, math.inf)
+            archive = Archive(zipfile.ZipFile(file), no_tick, math.inf)
             judge.confirm(Certificate.read(archive, archive.json("certificate.json")))
     except Rejected as error:
         raise InternalError(f"the checker rejects {request.engine}'s evidence: {error}") from None
@@ -58,9 +58,8 @@ def _evidence(request: Request) -> Iterator[Evidence]:
     if request.evidence is not None:
         yield request.evidence
     elif ENGINES[request.engine].gives == "lrat":
-        length = request.claim.manifest["length"]
         task = request.job.task
-        horizon = completeness_threshold(task) if length is None else length - 1
+        horizon = refuting.horizon_to_refute(task, request.claim.manifest["length"])
         with lrat.reserved(waiting=lambda: None) as proof:
             (refuted,) = refuting.refute((task, horizon))
             yield refuting.evidence(refuted, proof)

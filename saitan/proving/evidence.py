@@ -15,7 +15,7 @@ from saitan.processes.stops import Cause, LimitReachedError, Stop
 from saitan.processes.supervisor import Supervisor
 from saitan.proving.ledger import Ledger
 from saitan.proving.lineup import evidence_kind
-from saitan.solvers.engine import Evidence, completeness_threshold
+from saitan.solvers.engine import Evidence
 
 if TYPE_CHECKING:  # the writer is loaded only by a run that needs it
     from saitan.certificates.writer import Claim
@@ -115,8 +115,7 @@ class ArchiveBuilder:
 
         assert self.ledger.reduction
         task = self.ledger.reduction.task
-        length = self.ledger.length
-        horizon = completeness_threshold(task) if length is None else length - 1
+        horizon = refuting.horizon_to_refute(task, self.ledger.length)
         with lrat.reserved(self._wait_for_another_run) as proof:
             self.supervisor.progress(
                 "certificate", f"refuting horizon {horizon} again, with a proof"

@@ -19,6 +19,7 @@ from saitan.solvers.engine import ENGINES, Evidence, Job
 def count_again(ledger: Ledger) -> Iterator[Opinion]:
     """The second search of a puzzle from `from_rules`. It must run in the caller's process."""
     from saitan.certificates import counts
+    from saitan.certificates.checker.archive import no_tick
     from saitan.certificates.checker.rejection import Rejected
 
     yield Opinion("searching the functions again")
@@ -27,7 +28,7 @@ def count_again(ledger: Ledger) -> Iterator[Opinion]:
     (evidence,) = ledger.evidence
     claim = {"plan": ledger.plan, "length": ledger.length, "cost": ledger.cost}
     try:
-        counts.confirm(rules, claim | {"evidence": evidence.keys}, lambda doing, done: None)
+        counts.confirm(rules, claim | {"evidence": evidence.keys}, no_tick)
     except Rejected as error:
         raise rules.disagreement(str(error)) from None
     yield Opinion(is_accepted=True)

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from saitan.certificates.checker import task as checkers
+from saitan.certificates.checker.archive import no_tick
 from saitan.certificates.checker.rejection import Rejected, require
 from saitan.certificates.checker.search.abstraction import NO_LABEL, Abstraction
 from saitan.certificates.checker.search.index import ABSENT, Index, Packing
@@ -49,7 +50,7 @@ def _transitions(task: checkers.Task, table: Table) -> Transitions:
     value_maps = {}
     for v, kept in table.kept.items():
         require(sorted(set(kept) & set(task.domain(v))) == list(kept), "it keeps no such values")
-        places = dict(zip(kept, range(len(kept)), strict=True))
+        places = {x: place for place, x in enumerate(kept)}
         value_maps[v] = [places.get(x, len(kept)) for x in task.domain(v)]
     abstraction = Abstraction(task, value_maps)
     space = abstraction.space
@@ -57,7 +58,7 @@ def _transitions(task: checkers.Task, table: Table) -> Transitions:
     states = table.states.T.astype(space.value_type, order="C")
     require(tuple(states[:, 0].tolist()) == space.task.start, "its first state is not the start")
     packing = Packing(space.sizes)
-    index = Index([packing.keys(states)], "its states", lambda doing, done: None)
+    index = Index([packing.keys(states)], "its states", no_tick)
 
     found = [np.empty((3, 0), np.int64)]
     for moves in space.moves(states):

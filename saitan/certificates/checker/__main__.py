@@ -13,7 +13,7 @@ def main() -> int:
     parser.add_argument("file", metavar="FILE.zip")
     path = parser.parse_args().file
     try:
-        with archive.opened(path, lambda doing, done: None) as members:
+        with archive.opened(path, archive.no_tick) as members:
             certificate = Certificate.read(members, members.json("certificate.json"))
             say(_about_the_task(certificate))
             judge.confirm(certificate)

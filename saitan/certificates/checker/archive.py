@@ -38,6 +38,10 @@ Tick = Callable[[str, int], None]
 """Called from every long loop with what is being counted, and the count. It may raise, to stop."""
 
 
+def no_tick(doing: str, done: int) -> None:
+    """The Tick that shows no progress and enforces no limit."""
+
+
 def unpacks_to_too_much(member: zipfile.ZipInfo) -> bool:
     limit = JSON_LIMITS.get(member.filename, MAX_UNPACKED)
     return member.file_size > min(limit, RATIO_EXEMPT_BYTES + MAX_RATIO * member.compress_size)
