@@ -11,4 +11,5 @@ KINDS = {
     "estimates": "the plan, the reduction, and the heuristic and closed set of A*",
     "lrat": "the plan, the reduction, the formula and its pruning, and an LRAT refutation",
 }
-KNOW_COSTS = ("estimates", "counts")  # of the engines' kinds; the others bound the number of moves
+# The kinds that bound a plan's cost. The engines' other kinds bound only its number of moves.
+KNOW_COSTS = ("estimates", "counts")

@@ -59,7 +59,7 @@ class _Filler:
             yield previous
 
     def _new_states(self, states: Batch, cost: int) -> Batch:
-        """Those not at rest, and not met before, that an action of this cost reaches."""
+        """The unseen states in the middle of a move that an action of this cost reaches."""
         new: set[tuple[int, ...]] = set()
         for moves in self.moves(states):
             self.tick("states in the middle of a move", len(self.seen))

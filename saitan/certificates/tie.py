@@ -81,7 +81,7 @@ def _proved_of_functions(
         )
     if not isinstance(wanted.plain, FunctionRules):
         raise Rejected(f"it is not a proof about {wanted.name}, but about one from from_rules")
-    wanted.plain.moves(wanted.plain.start)  # the guards against slips, which refuse the puzzle
+    wanted.plain.moves(wanted.plain.start)  # raises InputError if the functions are faulty
     on_puzzle(wanted)
     counts.confirm(wanted.plain, manifest, archive.tick)
     return Proved(manifest["length"], manifest["cost"], "counts", None)

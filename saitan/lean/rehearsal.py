@@ -25,7 +25,7 @@ from saitan.solvers.search.kernels.state_set import ABSENT
 from saitan.solvers.search.matching import matcher, matches
 from saitan.solvers.search.state_set import StateSet
 
-MAX_ORIGINS = 64  # that Lean may have to try, to invert one action with conditional effects
+MAX_ORIGINS = 64  # states that Lean may have to try, to invert an action with conditional effects
 UNREACHED = 2**62
 
 
@@ -77,7 +77,7 @@ class _Side:
         self.limit = limit
         self.seen = StateSet(expander.packing)
         self.costs = np.empty(0, np.int64)
-        """By each state's number."""
+        """The least known cost of each state, by its number."""
         self.waiting: dict[int, list[int]] = {}
         """The numbers of the states that are yet to be expanded, by their cost."""
         self.queue: list[int] = []

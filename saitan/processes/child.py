@@ -94,7 +94,7 @@ def main(folder: str | None, reusable: bool) -> None:
 
 
 def _import_while_the_parent_lives(target: str) -> None:
-    """An import that compiles kernels is long, and nothing listens to the parent's pipe as yet."""
+    """Import the target, which may compile kernels for long. Exit if the parent dies meanwhile."""
     parent = os.getppid()
     imported = threading.Event()
 

@@ -8,9 +8,8 @@ import time
 from saitan.processes.child import PIPE_THREAD
 from saitan.processes.process import Inbox, Order, Process, pickled_order
 
-IDLE_SECONDS = (
-    3.0  # then idle processes are killed; a cluster's worker is not told that a run ended
-)
+# Idle processes are killed after this long, since a cluster's worker is not told that a run ended.
+IDLE_SECONDS = 3.0
 
 
 class ProcessPool:
@@ -46,7 +45,7 @@ class ProcessPool:
                 ).start()
 
     def preload(self, target: str, runs_programs: bool) -> None:
-        """Load `target` in an idle process, or a short time limit would kill each as it loads."""
+        """Import `target` in an idle process, so that a short time limit is not spent on that."""
         with self.lock:
             self.last_used = time.monotonic()
             if any(process.target == target for process in self.idle):

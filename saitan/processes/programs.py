@@ -9,7 +9,7 @@ import psutil
 
 from saitan.processes.limits import resident
 
-SCAN_SECONDS = 0.1  # between scans, each of which reads about every process on the machine
+SCAN_SECONDS = 0.1  # between scans, since a scan inspects every process on the machine
 KILL_ROUNDS = 50  # a program may start another just before it is killed
 
 

@@ -28,11 +28,11 @@ class Request(NamedTuple):
     claim: writer.Claim
     engine: str
     run: str
-    """The engine's `run`, as in its row."""
+    """The engine's generator, as `module:function`."""
     job: Job
-    """For that engine, with `evidence` set."""
+    """The engine's Job, with `evidence` set."""
     evidence: Evidence | None
-    """If the engine has given it already."""
+    """None unless the engine has already given its evidence."""
 
 
 def run(request: Request) -> Iterator[Opinion]:

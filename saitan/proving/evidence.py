@@ -26,7 +26,7 @@ class NotWrittenError(Exception):
 
 
 def smallest_evidence(ledger: Ledger) -> Evidence | None:
-    """Of the evidence that the ledger has, or that its verdict needs no engine for."""
+    """The smallest evidence at hand: an engine's, an obstacle, or a plan that costs nothing."""
     in_hand = list(ledger.evidence)
     if ledger.obstacle is not None:
         in_hand.append(Evidence("reduction" if ledger.reduction else "obstacle"))
@@ -55,7 +55,7 @@ class ArchiveBuilder:
         self.folder = folder
         self.file: IO[bytes] | None = None
         self.kind: str | None = None
-        """The kind of evidence in `file`."""
+        """The kind of evidence that was tried last. If writing it failed, `file` is unchanged."""
         self.failure = "no engine gave its evidence within the limits"
 
     def close(self) -> None:
@@ -126,7 +126,7 @@ class ArchiveBuilder:
                 disk.expect_room(proof.parent)  # CP-SAT then dies, or leaves its proof cut short
                 raise
             finally:
-                self.supervisor.stop_all()  # or it could write the files again once they are gone
+                self.supervisor.stop_all()  # or CP-SAT could recreate the removed files
             yield refuting.evidence(refuted, proof)
 
     def _refuted(self, target: str, job: object) -> Any:

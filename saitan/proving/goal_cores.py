@@ -32,7 +32,7 @@ QUICK_PARAMS = {"use_sat_inprocessing": "false", "max_number_of_conflicts": "500
 
 
 class UndecidedError(Exception):
-    """The solver gave up on a question."""
+    """The solver gave up on a query."""
 
 
 class CoreSearch:
@@ -48,7 +48,7 @@ class CoreSearch:
         self.puzzle = puzzle
         self.goal: Condition = {}
         """The alternative whose core is being sought."""
-        self.question = Query(horizon)
+        self.query = Query(horizon)
         quick_params = {**QUICK_PARAMS, **settings.params}
         self.quick = Settings(
             model_spec=resolve(QUICK_FORMULATION), seed=settings.seed, params=quick_params
@@ -64,7 +64,7 @@ class CoreSearch:
 
     @property
     def halt(self) -> threading.Event:
-        return self.question.stop
+        return self.query.stop
 
     def cores(self) -> list[Condition]:
         """Minimal conflicts, such that each alternative of the goal implies one of them."""
@@ -80,7 +80,7 @@ class CoreSearch:
         whole = list(self.goal)
         if self._can_meet(whole):
             raise InternalError(
-                f"horizon {self.question.horizon} was refuted, "
+                f"horizon {self.query.horizon} was refuted, "
                 "but a built-in formulation finds a plan within it"
             )
         self.conflict = whole
@@ -157,7 +157,7 @@ class CoreSearch:
         return all(len(task.actions) > len(refuted.actions) for refuted in self.refuted)
 
     def _decide(self, task: Task, settings: Settings) -> Outcome:
-        return CpSat(Job(task, settings, justify=check_trim)).decide(self.question)
+        return CpSat(Job(task, settings, justify=check_trim)).decide(self.query)
 
     def _meets(self, state: State, facts: Collection[int]) -> bool:
         return all(state[v] in self.goal[v] for v in facts)

@@ -35,8 +35,9 @@ class Ledger:
         """By engine, the user's code on which its bounds rely."""
         self.evidence: list[Evidence] = []
         self.checked = False
+        """See `Result.checked`."""
         self.unchecked = ""
-        """These two are as in a Result."""
+        """See `Result.unchecked`."""
         self.moves: Sequence[str] | None = None
         """The cheapest plan that has been replayed."""
         self.moves_cost: int | None = None

@@ -19,16 +19,16 @@ GUIDED_SEARCH = "astar"
 SYMBOLIC_SEARCH = "symbolic"
 PLAIN_SEARCH = "reference"
 THEOREM = "theorem"
-CHECKER = "checker"  # no engine, but its process runs beside theirs
+CHECKER = "checker"  # not an engine, but its process runs beside the engines
 
 SOLVER_DISCS = 8  # the largest towers that cpsat and bfs each prove in a few seconds
 SEARCH_DISCS = 14
 SHORT_PLAN = 25  # moves; the solver suits plans up to this long
 
-# Saitan began with CP-SAT's proofs of full shogi boards, so CP-SAT gets a head start on those.
-FULL_BOARD = 81
+# On a full shogi board CP-SAT gets a head start, so that it is usually one of the two provers.
+FULL_BOARD = 81  # squares
 HEAD_START = 20.0  # seconds of processor time
-SLOW_WITH_TABLES = 10.0  # likewise; enough to build the next level of large pattern databases
+SLOW_WITH_TABLES = 10.0  # processor seconds; enough to build the next level of pattern databases
 
 
 class Lineup(NamedTuple):
@@ -45,7 +45,7 @@ class Lineup(NamedTuple):
     certifiers: frozenset[str] = frozenset()
     """The engines that can give evidence, if a certificate is wanted."""
     checkable: frozenset[str] = frozenset()
-    """The engines whose evidence can be judged in the checker's place in the race."""
+    """The engines whose evidence the checker can judge during the race."""
     insists_on_the_solver: bool = False
     """Whether the solver must be one of the two provers, however slow it is."""
     short_plan: int = SHORT_PLAN
@@ -66,15 +66,15 @@ def lineup_for(
 ) -> Lineup:
     """`task` is the reduced Task, or None if the puzzle has no Task. A batch has a `shelf`."""
     first = first_engines(puzzle, settings, in_a_batch=shelf is not None)
-    may_choose = SOLVER not in first and not settings.engines
-    has_tables = may_choose and task is not None and Shelf(shelf).marked_size(task) > 0
+    may_start_with_astar = SOLVER not in first and not settings.engines
+    has_tables = may_start_with_astar and task is not None and Shelf(shelf).marked_size(task) > 0
     if has_tables:  # a puzzle just like this one needed large pattern databases
         first = (GUIDED_SEARCH,)
-    is_open = not settings.engines and (classic_discs(puzzle) or 0) <= SEARCH_DISCS
-    reserves = (GUIDED_SEARCH, SYMBOLIC_SEARCH, PLAIN_SEARCH) if is_open else ()
+    may_add_engines = not settings.engines and (classic_discs(puzzle) or 0) <= SEARCH_DISCS
+    reserves = (GUIDED_SEARCH, SYMBOLIC_SEARCH, PLAIN_SEARCH) if may_add_engines else ()
     candidates = {*first, *first_engines(puzzle, settings), *reserves}
     able = frozenset(name for name in candidates if not refusal(name, puzzle, settings))
-    givers = frozenset(name for name in able if evidence_kind(name, puzzle))
+    give_evidence = frozenset(name for name in able if evidence_kind(name, puzzle))
     least_cost = min((action.cost for action in task.actions), default=1) if task else 1
     is_shogi = puzzle.source.get("kind") == "shogi" and len(puzzle.task.variables) >= FULL_BOARD
     cross_check_time = settings.cross_check_time
@@ -86,8 +86,8 @@ def lineup_for(
         is_adaptive=not settings.engines,
         cores=cores,
         cross_check_time=cross_check_time,
-        certifiers=givers if wants_evidence else frozenset(),
-        checkable=givers - {THEOREM},
+        certifiers=give_evidence if wants_evidence else frozenset(),
+        checkable=give_evidence - {THEOREM},
         insists_on_the_solver=_insists_on_the_solver(puzzle, settings),
         short_plan=SHORT_PLAN * least_cost,
         solvers_head_start=HEAD_START if is_shogi else 0.0,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Opinion(NamedTuple):
-    """If the checker rejects the evidence, that is an InternalError."""
+    """The checker's progress or outcome. A rejection is no Opinion: it raises InternalError."""
 
     doing: str = ""
     is_accepted: bool = False

@@ -28,10 +28,10 @@ LEAST_WAIT = 2.0  # for engines that are off course, and for bounded ones after 
 # Seconds of an engine's own processor time.
 SOON = 3.0  # after the first proof, an engine that needs less than this is on course
 FAR_OFF = 20.0  # an engine that needs more than this is stopped, if its core is needed
-HOPELESS = 600.0  # the run ends if all need this long to catch up with one out of memory
+HOPELESS = 600.0  # the run ends if no engine can match one that ran out of memory in this time
 SHORT_PLAN_ALLOWANCE = 12.0  # the solver is not stopped before this, if the optimal plan is short
 
-CHECKING_FACTOR = 2  # to get a proof's evidence and check it takes at least so many times as long
+CHECKING_FACTOR = 2  # getting and checking evidence takes at least this many times the proof's time
 
 OUT_OF_MEMORY = (Cause.MEMORY_LIMIT, Cause.NO_MEMORY)
 
@@ -263,10 +263,12 @@ def _free_a_core(lineup: Lineup, state: Standings) -> Step | None:
     """With more engines than cores, stop the one furthest behind, if it needs over FAR_OFF."""
     if len(state.trying) <= lineup.cores:
         return None
-    sure = [name for name in state.trying if _will_give_evidence(name, lineup, state)]
-    spare = {name: _seconds_left(name, lineup, state) for name in state.trying if [name] != sure}
-    last = max(spare, key=spare.__getitem__)
-    return Step(last, Stop(Cause.OFF_COURSE)) if spare[last] > FAR_OFF else None
+    # The only engine that will give the certificate's evidence is never stopped.
+    certifiers = [name for name in state.trying if _will_give_evidence(name, lineup, state)]
+    stoppable = [name for name in state.trying if [name] != certifiers]
+    seconds = {name: _seconds_left(name, lineup, state) for name in stoppable}
+    slowest = max(seconds, key=seconds.__getitem__)
+    return Step(slowest, Stop(Cause.OFF_COURSE)) if seconds[slowest] > FAR_OFF else None
 
 
 def advice(lineup: Lineup, state: Standings) -> list[str]:

@@ -61,7 +61,7 @@ def reduced(supervisor: Supervisor, puzzle: Puzzle[Any]) -> Reduction:
 
 
 def survey(supervisor: Supervisor, puzzle: Puzzle[Any]) -> list[str]:
-    """Compare the Task with the plain rules. Returns a note if a user's were compared in part."""
+    """Compare the Task with the plain rules. Returns a note if a user's were only sampled."""
     is_whole = supervisor.do("justifying", partial(task_audit.survey, puzzle))
     if is_whole or not puzzle.plain.is_written_twice:
         return []

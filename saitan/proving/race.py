@@ -102,7 +102,7 @@ class Race:
         next_steer = 0.0
         while self.supervisor.running:
             received = self.supervisor.receive()
-            is_news = received is not None and self._enter(*received)
+            is_news = received is not None and self._record(*received)
             if is_news or time.monotonic() >= next_steer:
                 steering.steer()
                 next_steer = time.monotonic() + POLL
@@ -111,14 +111,14 @@ class Race:
                 self._announce(steering)
         steering.finish()
 
-    def _enter(self, name: str, message: Any) -> bool:
+    def _record(self, name: str, message: Any) -> bool:
         """Record a message in the ledger. True if its sender has ended or has a verdict."""
         if name != CHECKER:
-            return self._enter_an_engines(name, message)
-        self.second_opinion.enter(message)
+            return self._record_from_engine(name, message)
+        self.second_opinion.record(message)
         return isinstance(message, Ended)
 
-    def _enter_an_engines(self, name: str, message: Report | Ended) -> bool:
+    def _record_from_engine(self, name: str, message: Report | Ended) -> bool:
         ledger = self.ledger
         if isinstance(message, Ended):
             if message.stop and message.stop.cause is Cause.USERS_ERROR:
@@ -143,7 +143,7 @@ class Race:
         return ledger.engines[name].is_decided
 
     def _show(self, name: str, doing: str) -> None:
-        """Show an engine's progress. Until there is an answer, add any engine's best bound."""
+        """Show an engine's progress. Until there is an answer, add the best bound of all."""
         engines = self.ledger.engines
         leader = max(engines, key=lambda each: engines[each].lower_bound)
         if not self.ledger.is_decided and engines[leader].lower_bound:

@@ -75,11 +75,11 @@ class Result:
     checked: bool = False
     """Whether the checker accepted this answer's evidence."""
     unchecked: str = ""
-    """Why it did not, where it was wanted because no second method proved the answer."""
+    """Why the checker did not confirm an answer that only one method proved."""
     about: str = ""
     """The rules in their author's own words. Nothing checks them."""
     shortest_solutions: int | None = None
-    """How many there are, if `batch` was asked to count them and could."""
+    """The number of shortest solutions, if `batch` was asked to count them and could."""
     _puzzle: Puzzle[Any] | None = field(default=None, repr=False, compare=False)
     """None if it was refused, or was not read within the limits."""
 

@@ -35,7 +35,7 @@ def count_again(ledger: Ledger) -> Iterator[Opinion]:
 
 
 class SecondOpinion:
-    """The portfolio decides when the checker's process starts and stops."""
+    """The checker's part in one race. The portfolio decides when it starts and stops."""
 
     def __init__(self, ledger: Ledger, supervisor: Supervisor) -> None:
         self.ledger = ledger
@@ -69,7 +69,7 @@ class SecondOpinion:
         is_running = CHECKER in self.supervisor.working
         return Standing(is_decided=self.ledger.checked, is_running=is_running)
 
-    def enter(self, message: Opinion | Ended) -> None:
+    def record(self, message: Opinion | Ended) -> None:
         ledger = self.ledger
         if isinstance(message, Ended):
             if message.stop and not ledger.checked:
@@ -107,7 +107,7 @@ class SecondOpinion:
         self.ledger.checked = True
 
     def close(self) -> None:
-        """A process that was stopped in the middle of an LRAT proof has left its files."""
+        """Remove the files left by a process that was stopped in the middle of an LRAT proof."""
         if self.kind == "lrat" and not self.ledger.checked:
             from saitan.solvers.bounded.cpsat import lrat
 

@@ -59,8 +59,9 @@ class Attempt:
         self.notes = list(puzzle.notes)
         self.stop: Stop | None = None
         self.params: dict[str, str] = {}
+        """CP-SAT's default parameters for the model that was built last."""
         self.has_own_objective = False
-        """These two are of the model that was built last."""
+        """Whether the formulation gave that model an objective."""
 
     def decide(self, settings: Settings, log: solving.Log | None) -> None:
         self.notes += soundness_warnings(settings.params)

@@ -26,7 +26,7 @@ class _History:
 
     def __init__(self, cores: int) -> None:
         self.compiling_seconds = 0.0
-        """Those for compiling or loading kernels say nothing of its pace, and are left out."""
+        """Time spent compiling or loading kernels. It is left out of `cpu_seconds`."""
         self.cpu_seconds = 0.0
         self.times = [0.0]
         self.bounds = [0]

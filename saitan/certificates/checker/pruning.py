@@ -79,7 +79,7 @@ def _impossible_or_redundant(
 
 
 def _combined_precondition(task: Task, first: Action, second: Action) -> Condition:
-    """The combined precondition of first followed by second."""
+    """What must hold before `first`, for `first` and then `second` to apply."""
     needs = dict(first.pre)
     for v, allowed in second.pre.items():
         if v not in first.effects:
