@@ -44,8 +44,13 @@ def recording_paths() -> Iterator[set[Path]]:
         _paths_read.reset(token)
 
 
-def _record(path: Path) -> None:
+def _first_bytes(path: Path, count: int) -> bytes:
     _paths_read.get(set()).add(path.absolute())
+    try:
+        with path.open("rb") as file:
+            return file.read(count)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read it: {getattr(error, 'strerror', error)}") from None
 
 
 def is_file(name: str | Path) -> bool:
@@ -55,12 +60,7 @@ def is_file(name: str | Path) -> bool:
 
 def read_text(path: Path, limit: int = MAX_FILE, encodings: Sequence[str] = ENCODINGS) -> str:
     """The text of a user's file of at most `limit` bytes."""
-    _record(path)
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read it: {getattr(error, 'strerror', error)}") from None
+    data = _first_bytes(path, limit + 1)
     if len(data) > limit:
         raise too_large(limit)
     return decode(data, encodings)
@@ -97,10 +97,8 @@ def read_beginning(path: Path) -> str:
 
 
 def _beginning(path: Path) -> bytes:
-    """Up to a line break, so that no character is cut. In UTF-16 the length is even."""
-    _record(path)
-    with path.open("rb") as file:
-        data = file.read(BEGINNING)
+    """The first bytes, cut at a line break to keep characters whole: an even count in UTF-16."""
+    data = _first_bytes(path, BEGINNING)
     if len(data) < BEGINNING:
         return data
     end = data.rfind(b"\n") + 1 or len(data.rstrip(_NOT_ASCII))

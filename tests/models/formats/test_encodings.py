@@ -10,7 +10,7 @@ from support import DATA, EXAMPLES
 
 import saitan
 from saitan.models.errors import InputError
-from saitan.models.formats.text import BEGINNING, decode, read_lines, tidy
+from saitan.models.formats.text import BEGINNING, decode, read_beginning, read_lines, tidy
 
 CAMP = "9/9/9/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL"
 DIAGRAM = (DATA / "swap-start.txt").read_text("utf-8")
@@ -106,3 +106,8 @@ def test_an_empty_file_logs_nothing(caplog, encoding):
 def test_a_built_in_puzzle_does_not_import_the_decoder():
     script = "import saitan, sys; saitan.load('klotski'); sys.exit('bs4' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_large_file_that_cannot_be_opened_is_bad_input(tmp_path):
+    with pytest.raises(InputError, match="cannot read it"):
+        read_beginning(tmp_path / "gone.txt")
