@@ -235,16 +235,14 @@ class Task:
 
     def moves(self, state: State) -> Iterator[tuple[int, State]]:
         """Each move's first action, which has its cost, and the state in which the move ends."""
-        if self.moves_in_steps:
-            return self.runs(state, until=self.at_rest)
-        return self.successors(state)
+        return self._runs(state) if self.moves_in_steps else self.successors(state)
 
-    def runs(self, state: State, until: Condition) -> Iterator[tuple[int, State]]:
-        """The first action and the end of each run of actions that stops once `until` holds."""
+    def _runs(self, state: State) -> Iterator[tuple[int, State]]:
+        """For each run of actions up to the next state at rest: its first action and that state."""
         queue = list(self.successors(state))
         seen = {reached for _, reached in queue}
         for first, reached in queue:  # it grows as it is read
-            if holds(until, reached):
+            if holds(self.at_rest, reached):
                 yield first, reached
                 continue
             for _, after in self.successors(reached):
