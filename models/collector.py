@@ -1,4 +1,4 @@
-"""Python's garbage collector, while Saitan works."""
+"""Make Python's garbage collector run less often while Saitan works."""
 
 import gc
 from collections.abc import Iterator
@@ -14,13 +14,13 @@ def collect_rarely() -> None:
 
 @contextmanager
 def collecting_rarely() -> Iterator[None]:
-    """The same for a while, in a process that is the caller's."""
+    """Collect rarely inside the block, then restore the caller's threshold."""
     before = gc.get_threshold()
-    is_ours = 0 < before[0] < NEW_OBJECTS
-    if is_ours:
+    is_frequent = 0 < before[0] < NEW_OBJECTS
+    if is_frequent:
         collect_rarely()
     try:
         yield
     finally:
-        if is_ours:
+        if is_frequent:
             gc.set_threshold(*before)

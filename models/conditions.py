@@ -48,7 +48,7 @@ class ConditionIndex:
         # Nodes refer to each other by number, so that a deep tree can be pickled.
         self._nodes = [_Node([], {})]
         crowded = self._file_by_narrowest(conditions)
-        needs = {i: _sure_facts(conditions[i]) for _, members in crowded for i in members}
+        needs = {i: _required_facts(conditions[i]) for _, members in crowded for i in members}
         pending = [(node, members, 0) for node, members in crowded]
         while pending:
             node, members, depth = pending.pop()
@@ -100,7 +100,7 @@ class ConditionIndex:
         return self._nodes[-1]
 
 
-def _sure_facts(condition: Allowed) -> list[tuple[int, Hashable]]:
+def _required_facts(condition: Allowed) -> list[tuple[int, Hashable]]:
     """The variables to which a condition allows just one value, with those values."""
     variables = sorted(v for v, values in condition.items() if len(values) == 1)
     return [(v, next(iter(condition[v]))) for v in variables]

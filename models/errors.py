@@ -30,7 +30,7 @@ def at(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from error.__cause__  # as a user's own exception
+        raise InputError(f"{place}: {error}") from error.__cause__  # keep a user's traceback
 
 
 def quoted(value: object) -> str:

@@ -8,15 +8,14 @@ from saitan.models.conditions import Condition
 from saitan.models.errors import InputError
 
 MAX_GOALS = 10_000
-TOO_MANY_GOALS = f"the goal has more than {MAX_GOALS:,} alternatives, the limit"
 
 
 @dataclass(frozen=True)
 class AnyOf(Mapping[int, frozenset[int]]):
     """Two or more alternatives. Read as a condition, it is the strongest that they all imply.
 
-    The alternatives are kept inside the goal so that the two cannot part: a Task that is given
-    another goal loses them, and a Task that is given this goal has them.
+    The alternatives are stored in the goal, and not in the Task, so that replacing a Task's goal
+    always replaces its alternatives too.
     """
 
     alternatives: tuple[Condition, ...]
@@ -41,14 +40,14 @@ def any_of(alternatives: Iterable[Condition]) -> Condition:
     """The goal that any one of these conditions meets: `Task(..., goal=any_of([...]))`.
 
     Repeats are left out, and so are conditions that allow some variable no value, unless all do.
-    If one condition says it all, the result is that ordinary condition.
+    If just one is left, or one is empty, the result is that ordinary condition.
     """
     distinct: dict[frozenset[tuple[int, frozenset[int]]], Condition] = {}
     for condition in alternatives:
         for each in alternatives_of(condition):
             distinct.setdefault(frozenset(each.items()), each)
         if len(distinct) > MAX_GOALS:
-            raise InputError(TOO_MANY_GOALS)
+            raise InputError(f"the goal has more than {MAX_GOALS:,} alternatives, the limit")
     if not distinct:
         raise InputError("the goal needs one or more alternatives")
     if frozenset() in distinct:  # the empty condition holds everywhere

@@ -22,7 +22,7 @@ def from_keys(data: Mapping[str, Any]) -> Puzzle[Any]:
 
 
 def without_heading(data: Mapping[str, Any]) -> tuple[Keys, dict[str, str]]:
-    """Check the keys of every kind. Return those for the family, and `title` with `about`."""
+    """Check the keys that all kinds share. Return the family's keys, and `title` with `about`."""
     keys = {key.strip().lower(): value for key, value in data.items()}
     if len(keys) < len(data):
         raise InputError("a key is repeated, in small and capital letters")

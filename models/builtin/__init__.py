@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     about: str
     japanese: str = ""
     reading: bool = False
+    """Whether the rule is this project's reading of a source that does not state it."""
 
 
 class Builtin(NamedTuple):

@@ -21,7 +21,7 @@ HUES |= {"purple": 275, "pink": 325}
 
 
 def checked(drawing: object) -> str | list[list[str]]:
-    """A text as it is, or a grid with a sign in each cell."""
+    """Validate what `draw` returned. Text is unchanged, and each cell becomes a string."""
     if isinstance(drawing, str):
         return drawing
     if not isinstance(drawing, list | tuple) or not all(
@@ -50,7 +50,7 @@ def diagram(drawing: str | list[list[str]]) -> str:
 
 
 def scene(drawing: str | list[list[str]]) -> Scene | str:
-    """Walls are pieces, since a user's own may move."""
+    """Walls are drawn as pieces, not as ground, since they may move in a user's puzzle."""
     if isinstance(drawing, str):
         return drawing
     cells = [

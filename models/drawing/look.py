@@ -56,7 +56,7 @@ class Text(NamedTuple):
 
 
 def parts(shape: Shape) -> Iterator[Polygon | Text]:
-    """In the order of drawing."""
+    """A shape's polygons and texts, in the order of drawing."""
     points = tuple(_in_pixels(shape, point) for point in shape.outline)
     if shape.paint == "ring":
         yield Polygon(points, None, RING, 3)

@@ -58,6 +58,6 @@ def of_scene(scene: Scene) -> str:
 
 
 def on_paper(width: float, height: float, body: str) -> str:
-    """A document for a file of its own, which has no page to give it colours."""
+    """A standalone SVG file. It sets its own background and text colours."""
     paper = f'<rect width="100%" height="100%" fill="{PAPER}"/>'
     return document(width, height, paper + body, f'color="{INKS["dark"]}"') + "\n"

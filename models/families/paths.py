@@ -19,7 +19,7 @@ from saitan.models.task import Action, Task, Variable, any_of, bounded
 Place = TypeVar("Place", bound=Hashable)
 NOTHING = 0  # the value of the steps' own variable between moves
 ONWARD = " onward"  # ends the name of a later step
-COMPARISONS_PER_ROUTE = 20  # this helps to pick the encoding, so stored certificates rely on it
+COMPARISONS_PER_ROUTE = 20  # it affects which encoding is used, so certificates rely on it
 
 
 class Route(NamedTuple, Generic[Place]):
@@ -96,16 +96,14 @@ def in_steps(
     return replace(
         cells,
         variables=(*cells.variables, Variable(own_name, ("nothing", *places))),
-        actions=bounded(chain(_begin_go_on_and_stop(steps, places, moving), others)),
+        actions=bounded(chain(_step_actions(steps, places, moving), others)),
         start=(*cells.start, NOTHING),
         goal=any_of({**goal, **at_rest} for goal in cells.goals),
         at_rest=at_rest,
     )
 
 
-def _begin_go_on_and_stop(
-    steps: Iterable[Step], places: Sequence[str], moving: int
-) -> Iterator[Action]:
+def _step_actions(steps: Iterable[Step], places: Sequence[str], moving: int) -> Iterator[Action]:
     """While a piece is under way at place p, the variable `moving` has the value p + 1."""
     only = [frozenset([value]) for value in range(len(places) + 1)]  # shared, to save memory
     for action, origin, target in steps:

@@ -1,6 +1,6 @@
 """What a page needs, besides the Task, to let a reader play: its facts drawn, its actions written.
 
-The page's one player knows no family. A family only says what its Task's numbers look like.
+The page's script knows no family. A family only says how to show its Task's facts and actions.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
@@ -34,7 +34,7 @@ Marks = Mapping[int, Mapping[int, Sequence[Mark]]]
 
 
 class Wording(NamedTuple):
-    """An action in words. Those of a run's actions are joined."""
+    """An action in words. The wordings of a run's actions are concatenated."""
 
     written: str
     """As `verify` reads it."""

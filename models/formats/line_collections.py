@@ -83,7 +83,7 @@ class LineCollection:
         return LevelEntry(record.line, keys | self.more_keys, lambda: "", assumed=self._assumed)
 
     def _refuse_a_title(self) -> None:
-        """Words at the top may be a title or a damaged level, so a later number is in doubt."""
+        """Refuse a first line that may be a title or a damaged level, which shifts numbers."""
         for first in islice(_records(self.lines, self.readers), 1):
             if first in islice(self._levels(), 1) and _is_only_words(first.text, self.readers):
                 raise InputError(
@@ -131,7 +131,7 @@ def _records(lines: Callable[[], Iterable[str]], readers: Sequence[LineReader]) 
 
 
 def _is_comment_or_blank(line: str, readers: Sequence[LineReader]) -> bool:
-    """A '#' may also be a wall, or begin a board's number."""
+    """A leading '#' need not begin a comment: it may be a wall, or begin a board's number."""
     if not line.startswith("#"):
         return bool(_COMMENT_OR_BLANK.match(line))
     is_a_rule = not any(map(str.isalnum, line))

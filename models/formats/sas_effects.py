@@ -14,7 +14,7 @@ from saitan.models.effect_conflicts import ConflictFinder
 from saitan.models.errors import InputError, quoted
 from saitan.models.task import Condition, ConditionalEffect, Variable
 
-MAX_STEPS = 500_000  # of keeping effects apart, in one file
+MAX_STEPS = 500_000  # of making effects disjoint, in one file
 
 Fact = tuple[int, int]
 
@@ -49,7 +49,7 @@ class EffectConverter:
         conditional = []
         for v, on_v in by_variable.items():
             if self._finder.conflicting_variable({}, on_v) is not None:
-                on_v = self._kept_apart(pre, on_v)
+                on_v = self._made_disjoint(pre, on_v)
             certain = [effect.value for effect in on_v if not effect.when]
             if certain:  # so the others give the same value
                 always[v] = certain[0]
@@ -57,7 +57,7 @@ class EffectConverter:
                 conditional += on_v
         return always, conditional
 
-    def _kept_apart(
+    def _made_disjoint(
         self, pre: Condition, effects: Sequence[ConditionalEffect]
     ) -> list[ConditionalEffect]:
         """Effects on one variable, each narrowed to where no later one gives another value."""

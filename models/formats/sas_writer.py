@@ -108,20 +108,20 @@ def _safe_cases(task: Task, action: Action) -> list[Condition]:
         # Only the start can be forbidden already, so otherwise an action must bring it about.
         if may_set.isdisjoint(forbidden) and not task.is_forbidden(task.start):
             continue
-        cases = _without(task, cases, _leading_into(task, action, forbidden))
+        cases = _without(task, cases, _regression(task, action, forbidden))
     return cases
 
 
-def _leading_into(task: Task, action: Action, condition: Condition) -> list[Condition]:
+def _regression(task: Task, action: Action, condition: Condition) -> list[Condition]:
     """Regress the condition through the action, whose unconditional effects must satisfy it."""
     leading: list[Condition] = [{}]
     for v, allowed in condition.items():
         if v in action.effects:
             continue
         effects = [effect for effect in action.conditional if effect.variable == v]
-        bringing = [when for when, _, x in effects if x in allowed]
-        spoiling = [when for when, _, x in effects if x not in allowed]
-        ways = bringing + _without(task, [{v: allowed}], spoiling)
+        achievers = [when for when, _, x in effects if x in allowed]
+        threats = [when for when, _, x in effects if x not in allowed]
+        ways = achievers + _without(task, [{v: allowed}], threats)
         _check_count(len(leading) * len(ways))
         pairs = product(leading, ways)
         leading = [_both(so_far, way) for so_far, way in pairs if may_hold_together(so_far, way)]

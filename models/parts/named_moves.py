@@ -34,7 +34,7 @@ class NamedMoves(Notation[P]):
         self.given_names = set(names)
         self.complete = complete
         self.misspelt: set[str] = set()
-        """What was read as another move, since no move of that very name was known."""
+        """Written moves that matched a name only after case or spacing was normalised."""
 
     @cached_property
     def names(self) -> set[str]:

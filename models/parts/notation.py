@@ -70,7 +70,7 @@ class Notation(ABC, Generic[P]):
         return None
 
     def labels(self, position: P) -> Hashable:
-        """What tells apart equal positions whose moves have different names."""
+        """A key that distinguishes equal positions in which the moves have different names."""
         return None
 
     def tidied(self, moves: list[str]) -> list[str]:

@@ -22,7 +22,7 @@ LONGEST_SHOWN = 60  # characters of a move, in a reason
 
 class Judgement(NamedTuple):
     length: int
-    """If a move is illegal, this and `first_illegal` count the steps of paths as written."""
+    """A path counts as one move. But if a move is illegal, each written step counts as one."""
     first_illegal: int | None
     """Counted from 1."""
     reason: str | None

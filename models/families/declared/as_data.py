@@ -1,4 +1,4 @@
-"""Python's values as a puzzle file would have them."""
+"""Convert the arguments of `define` to the types that a puzzle file has."""
 
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
@@ -64,7 +64,7 @@ def table_data(place: str, table: object) -> dict[str, Any]:
 
 
 def copy_data(copy: Copy) -> dict[str, Any]:
-    """In a puzzle file, the keys of a table are text."""
+    """A Copy as a puzzle file writes it, with text for the keys of its table."""
     if copy.table is None:
         return {"copy": copy.variable}
     if not isinstance(copy.table, Mapping):

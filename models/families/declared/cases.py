@@ -7,7 +7,7 @@ Case = dict[str, int]
 
 Row = tuple[int, ...]  # a case, as the masks of some variables in a fixed order
 
-MOST_WIDENED = 150  # cases; each is compared with every other
+MOST_WIDENED = 150  # cases; widening takes quadratic time
 
 
 def members(mask: int) -> Iterator[int]:
@@ -18,7 +18,7 @@ def members(mask: int) -> Iterator[int]:
 
 
 def outside(case: Case, holes: Sequence[Case], whole: Case) -> Case | None:
-    """A part of the case that meets none of the holes, if any. `whole` has every value."""
+    """A part of the case that is disjoint from all holes, if any. `whole` has the full masks."""
     stack = [(case, holes)]
     while stack:
         part, holes = stack.pop()
@@ -40,7 +40,7 @@ def joined(cases: Sequence[Case], whole: Mapping[str, int], widen: bool) -> list
     names = list({name: None for case in cases for name in case})
     everything = [whole[name] for name in names]
     rows = [tuple(map(case.get, names, everything)) for case in cases]
-    for i in reversed(range(len(names))):  # the last to be asked about is the likeliest to be idle
+    for i in reversed(range(len(names))):  # the last one read is the likeliest to be irrelevant
         rows = _joined_on(i, rows)
     if widen and len(rows) <= MOST_WIDENED:
         rows = _widened(rows)

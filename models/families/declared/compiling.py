@@ -19,7 +19,7 @@ Data = dict[str, Any]
 
 
 class Compiler:
-    """Call `forbidden` first, even with no functions, since the others skip what it rules out."""
+    """Call `forbidden` first, even with no functions: later calls skip forbidden cases."""
 
     def __init__(self, outline: DeclaredRules) -> None:
         """`outline` has the variables, the start, and the forbidden patterns that are data."""
@@ -32,7 +32,7 @@ class Compiler:
             self.tracer.forbidden.append({v: self.tracer.mask(v, xs) for v, xs in named})
 
     def forbidden(self, functions: Mapping[str, Function]) -> list[Data]:
-        """Each function is given under its label for messages, as with `actions`."""
+        """The patterns where any of the functions holds. The keys are labels for messages."""
         _refuse_late_binding(functions)
         patterns: list[Data] = []
         for label, function in functions.items():

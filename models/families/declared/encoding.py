@@ -1,4 +1,4 @@
-"""Declared actions as a Task's: values become numbers, and copies become conditional effects."""
+"""Compile declared actions: values become numbers, and copies become conditional effects."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -66,7 +66,7 @@ class DeclaredEncoding(Encoding[Values]):
         return tuple(xs[x] for xs, x in zip(self.numbers, position, strict=True))
 
     def condition(self, pattern: Allowed) -> Condition:
-        """Equal sets are one object, here as in the rules."""
+        """A pattern in the Task's numbers. Equal sets of values share one object."""
         condition = {}
         for v, values in pattern.items():
             key = id(self.numbers[v]), values

@@ -1,4 +1,4 @@
-"""The Task of a puzzle of kind `task` for the page."""
+"""How the page writes the actions of a puzzle of kind `task`."""
 
 from saitan.models.families.declared.actions import Values
 from saitan.models.families.declared.notation import RunNotation

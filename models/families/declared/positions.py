@@ -42,7 +42,7 @@ class ChangeReader:
 
     def __init__(self, domains: Mapping[str, Iterable[Value]]) -> None:
         self.own = {name: {x: x for x in values} for name, values in domains.items()}
-        """Each variable's own value for whatever equals it, such as one of NumPy's numbers."""
+        """For each variable, from any equal object, such as a NumPy int, to its declared value."""
         self._unfit = cache(self._values_that_do_not_fit)
 
     def changes(self, function: Function, s: Any) -> Changes | None:
@@ -68,7 +68,7 @@ class ChangeReader:
             raise InputError(f"variable {quoted(name)} has no value {quoted(new)}") from None
 
     def _copy(self, target: str, copy: Copy, s: Any) -> Copy:
-        """The copy, with a table of only what fits. The source must have a value that does."""
+        """Restrict the table to the target's domain. The source's value in `s` must map into it."""
         source = copy.variable
         if source not in self.own:
             raise unknown("variable", source, self.own)
@@ -101,7 +101,7 @@ def failure(label: str, values: Mapping[str, Value], error: Exception) -> InputE
     fault = f"{type(error).__name__}: {error}"
     if theirs:  # the last line in the function's own file, and not in a library that it calls
         *_, last = (frame for frame in theirs if frame.filename == theirs[0].filename)
-        fault += f", at line {last.lineno} of {last.filename}" + (
-            f": {last.line}" * bool(last.line)
-        )
+        fault += f", at line {last.lineno} of {last.filename}"
+        if last.line:
+            fault += f": {last.line}"
     return InputError(f"{place}: {fault}")

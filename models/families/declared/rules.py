@@ -242,8 +242,8 @@ class DeclaredRules(Rules[Values]):
         return ConditionIndex(self.forbidden)
 
     def steps(self, position: Values) -> Iterator[tuple[str, str, Values]]:
-        """The outcomes, each with a distinct name before its given one."""
-        # A numbered name that is another action's own would bring that one's cost.
+        """For each legal action: a distinct name, its given name, and its result."""
+        # If an action is really named `a #2`, a second `a` must not take that name and its cost.
         return distinctly_named(self.outcomes(position), self.costs if self.has_costs else ())
 
     def moves(self, position: Values) -> Iterator[tuple[str, Values]]:

@@ -22,7 +22,7 @@ from saitan.models.families.declared.positions import Position, failure
 MAX_RUNS = 300_000  # of one function
 MAX_RUNS_IN_ALL = 1_000_000
 FEW_RUNS = 2000  # after so many, the number of a function's cases is estimated
-REPEATED = 200  # a function's first cases are each run a second time, and then one in so many
+REPEATED = 200  # to test determinism, the first 200 cases are run twice, and then every 200th
 TWO_WAYS = "it answered one case in two ways; it must depend on the position alone"
 
 
@@ -46,7 +46,7 @@ class Tracer:
         self.runs = 0
         self._asked: dict[str, None] = {}
         self.forbidden: list[Case] = []
-        """A function may fail in these cases, unless they hold the start."""
+        """A function may raise an exception in these cases, unless they contain the start."""
         self._forbidding: defaultdict[tuple[str, int], list[Case]] = defaultdict(list)
 
     def skip_the_forbidden(self) -> None:
@@ -106,11 +106,11 @@ class Tracer:
     def _values_in(self, case: Case) -> dict[str, Value]:
         return {name: self.values[name][mask.bit_length() - 1] for name, mask in case.items()}
 
-    def _holds_the_start(self, case: Case) -> bool:
+    def _contains_start(self, case: Case) -> bool:
         return all(mask >> self.domains[v][self.start[v]] & 1 for v, mask in case.items())
 
     def _allowed_part(self, case: Case) -> Case | None:
-        if self._holds_the_start(case):
+        if self._contains_start(case):
             return {name: 1 << self.domains[name][self.start[name]] for name in case}
         return outside(case, self.forbidden, self.whole)
 
@@ -153,7 +153,7 @@ class Tracer:
                     break
             else:
                 return False
-        return not self._holds_the_start(case | {name: mask})
+        return not self._contains_start(case | {name: mask})
 
     def _is_far_too_large(self, answer: Callable[[Any], Hashable]) -> bool:
         """Knuth's estimate: the product of the numbers of options along a random run.
@@ -182,7 +182,7 @@ class Tracer:
 
 
 class _Probe(Mapping[str, Value]):
-    """The position that the function is given. It answers as `trail` says, then extends that."""
+    """The position given to the function. It replays the answers in `trail`, then adds more."""
 
     def __init__(self, tracer: Tracer, rng: random.Random | None = None) -> None:
         self.tracer = tracer

@@ -46,7 +46,7 @@ class Functions(NamedTuple):
 
 
 class UsersRules(DeclaredRules):
-    """Where the user gave a function, that is run, and not the data that it was compiled to."""
+    """These rules call the user's functions, and not the data that was compiled from them."""
 
     def __init__(self, name: str, keys: Keys, functions: Functions, patterns: int) -> None:
         """The first `patterns` of the forbidden patterns were given as data."""
@@ -56,7 +56,7 @@ class UsersRules(DeclaredRules):
         self.is_independent = bool(functions.moves or functions.rules)
         self.is_written_twice = functions.rules is not None
         self.audited_positions = MOST_AUDITED
-        if functions.rules is None:  # the Task was made from them, so a difference is unlikely
+        if functions.rules is None:  # the Task came from these functions, so audit less
             affordable = AUDIT_WORK // max(1, len(self.actions), len(functions.moves))
             most = AUDITED_POSITIONS if self.paths else MOST_AUDITED  # a run is many steps
             self.audited_positions = max(AUDITED_POSITIONS, min(affordable, most))

@@ -30,7 +30,7 @@ def read_domains(table: object) -> dict[str, Domain]:
 
 
 class ValueSets:
-    """Equal sets are one object, so that a condition such as "all but 3" is paid for only once."""
+    """Equal sets are one object, so that a condition such as "all but 3" is stored only once."""
 
     def __init__(self, domains: dict[str, Domain]) -> None:
         self.domains = domains
@@ -38,7 +38,7 @@ class ValueSets:
         self._by_content: dict[tuple[int, bool, frozenset[Value]], frozenset[Value]] = {}
 
     def value(self, name: str, value: object) -> Value:
-        """The variable's own value: its 0, where it is given False."""
+        """The declared value that equals this one: 0 for False, if the variable has 0."""
         domain = self.domains[name]
         if isinstance(value, Value) and value in domain:
             return self._listed[id(domain)][domain[value]]

@@ -203,7 +203,7 @@ class FunctionRules(Rules[P]):
             raise InputError(f"{WHAT_MOVES_ARE}, and returned {quoted(given)}")
         return given.items() if isinstance(given, Mapping) else given
 
-    # The guards against slips.
+    # Checks for common mistakes in a user's functions.
 
     def _guarded(self, position: P) -> list[Sequence[Any]]:
         """The given moves, if no position changes meanwhile. Some calls get the costly checks."""
@@ -236,7 +236,7 @@ class FunctionRules(Rules[P]):
             mutation.Sampler().check(start, self._successors, self._is_solved)
         pairs = list(self._pairs(start))
         afters = tuple(after for _, after in pairs)
-        # A name that passes for a goal, as 0 may for a bit mask, would look like a solution.
+        # With swapped pairs, a name that `solved` accepts (0, for a bit mask) would look solved.
         may_end_at_once = any(swapped_pairs.accepts(self._is_solved, after) for after in afters)
         if swapped_pairs.is_swapped_by_type(start, pairs) or (
             may_end_at_once and self._is_swapped()

@@ -37,7 +37,7 @@ def is_swapped_by_search(start: Hashable, pairs: Pairs, solved: Callable[[Any], 
     if not first or any(type(name) is not type(start) for name, _ in first):
         return False
     _, as_given = _search(start, pairs)
-    # Any number can be a position, so numbers are doubted only if they lead no further.
+    # Any number can be a position, so suspect a swap only if the search ends after one move.
     if isinstance(start, Number) and as_given - {start, *(after for _, after in first)}:
         return False
     names, swapped = _search(start, lambda p: ((name, after) for after, name in pairs(p)))

@@ -62,7 +62,7 @@ def unmade_part(
 
 
 def _depends_on(position: Hashable, part: object, other: object) -> bool:
-    """Whether it would be another position with `other` in place of its part."""
+    """Whether replacing `part` by `other` gives a different position."""
     with suppress(Exception):  # a position need not be copyable
         return bool(_copied(position, {}) == position != _copied(position, {id(part): other}))
     return False

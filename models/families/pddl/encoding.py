@@ -171,13 +171,13 @@ class _Translator:
     def _assignments(
         self, v: int, effects: Sequence[Effect], pre: Condition
     ) -> list[tuple[Condition, int]]:
-        """The values that a variable gets, under conditions that keep different values apart.
+        """The values that a variable gets, with disjoint conditions for different values.
 
         An addition sets its value: the group is a mutex, so any other fact of it is deleted too.
         A deletion sets the last value, if its fact is the true one and nothing is added.
         """
         none = len(self.domains[v]) - 1
-        wishes: list[tuple[Condition | None, int]] = []
+        candidates: list[tuple[Condition | None, int]] = []
         deleted: defaultdict[Case, set[int]] = defaultdict(set)
         for when, literal in effects:
             _, x = self.places[abs(literal)]
@@ -186,17 +186,17 @@ class _Translator:
             elif not when:
                 return [({}, x)]
             else:
-                wishes.append((self.condition(when), x))
+                candidates.append((self.condition(when), x))
         for when, values in deleted.items():
             condition = self.condition(when)
             if condition is not None:
                 condition[v] = condition.get(v, self.domains[v]) & {*values, none}
-            wishes.append((condition, none))
+            candidates.append((condition, none))
 
         assignments: list[tuple[Condition, int]] = []
         earlier: list[tuple[Condition, int]] = []
-        for wish, x in wishes:
-            cases = [] if wish is None else list(self._within(pre, [wish]))
+        for candidate, x in candidates:
+            cases = [] if candidate is None else list(self._within(pre, [candidate]))
             whole = cases
             for hole, other in earlier:
                 self.budget.spend(len(cases))
@@ -208,7 +208,7 @@ class _Translator:
         return assignments
 
     def _within(self, pre: Condition, conditions: Iterable[Condition]) -> Iterator[Condition]:
-        """Those that can hold with `pre`, each without what `pre` makes sure of."""
+        """The conditions that are consistent with `pre`, each without what `pre` implies."""
         for condition in conditions:
             narrowed = {}
             for v, allowed in condition.items():

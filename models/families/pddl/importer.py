@@ -29,7 +29,7 @@ def in_order(first: Path, second: Path | None) -> tuple[Path, Path | None]:
 
 
 def load_pddl(problem: Path, domain: Path | None, unit_cost: bool) -> Puzzle[Any]:
-    """With no `domain`, it lies beside the problem."""
+    """With no `domain`, look for one in the problem's folder."""
     problem_text = _text(problem)
     parse(problem_text, "problem")  # or a damaged problem would be blamed for having no domain
     used = domain or _domain_beside(problem, problem_text)

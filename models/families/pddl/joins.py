@@ -49,7 +49,7 @@ class Relation:
 
 
 class Join:
-    """It looks only at a precondition's plain atoms with variables. The caller tests the rest."""
+    """Joins a precondition's positive basic atoms with variables. The caller tests the rest."""
 
     def __init__(self, schema: Schema, derived: Container[str], budget: Budget) -> None:
         self.schema = schema
@@ -96,13 +96,13 @@ class Join:
         bound = set(first.variables) if first else set()
         others = [relation for relation in self.relations if relation is not first]
 
-        def openness(relation: Relation) -> tuple[bool, int]:
+        def join_cost(relation: Relation) -> tuple[bool, int]:
             new = relation.variables - bound
             return new == relation.variables, len(new)
 
         while others:
             self.budget.spend(len(others))
-            relation = min(others, key=openness)
+            relation = min(others, key=join_cost)
             others.remove(relation)
             names = tuple(sorted(relation.variables & bound))
             yield names, relation.table(names)

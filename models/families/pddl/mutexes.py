@@ -1,7 +1,7 @@
 """Find mutex groups: sets of facts of which at most one is ever true.
 
-Candidates are guessed as in Helmert's invariant synthesis (Artificial Intelligence 173, 2009). A
-guess is never believed: each group is proved by `is_mutex`, on the ground actions.
+Candidates are generated as in Helmert's invariant synthesis (Artificial Intelligence 173, 2009).
+Each group is then proved by `is_mutex`, on the ground actions.
 """
 
 from collections import defaultdict, deque
@@ -65,12 +65,12 @@ class MutexProver:
     def is_mutex(self, group: Group) -> bool:
         """By induction on a plan: at most one is true at the start, and no addition makes two."""
         return len(group & self.start) <= 1 and all(
-            self._leaves_only_its_own(group, action, addition)
+            self._preserves_mutex(group, action, addition)
             for fact in sorted(group)
             for action, addition in self.additions[fact]
         )
 
-    def _leaves_only_its_own(self, group: Group, action: GroundAction, addition: Effect) -> bool:
+    def _preserves_mutex(self, group: Group, action: GroundAction, addition: Effect) -> bool:
         """If the addition happens where at most one fact was true, no other is true afterwards."""
         self.steps += len(action.effects)
         known = action.pre | addition.when

@@ -31,7 +31,7 @@ from saitan.models.families.pddl.problem import (
 Case = frozenset[int]
 ALWAYS: Case = frozenset()
 MAX_CASES = 20_000  # of one condition
-MAX_DERIVING = 30  # derived facts, each waiting for the next
+MAX_DERIVING = 30  # the deepest nesting of derived facts that is unfolded
 
 
 class Effect(NamedTuple):

@@ -1,4 +1,4 @@
-"""A planning task's Task for the page."""
+"""How the page draws the facts and writes the actions of a PDDL problem."""
 
 import re
 

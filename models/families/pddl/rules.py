@@ -36,7 +36,7 @@ Index = dict[tuple[str, int, str], list[Fact]]
 
 
 class Lookup(NamedTuple):
-    """An atom that a precondition needs. The true facts that fit it suggest its variables."""
+    """A step of a join: the true facts that match an atom give bindings for its new variables."""
 
     atom: Atom
     known_place: int
@@ -46,7 +46,7 @@ class Lookup(NamedTuple):
     typed: Parameters = ()
     """Those variables, with their types."""
     negated: Sequence[Formula] = ()
-    """The precondition's negated atoms that can be judged once these variables are bound."""
+    """The precondition's negated atoms that can be tested once these variables are bound."""
 
 
 class PddlRules(Rules[Facts]):
@@ -156,8 +156,8 @@ class PddlRules(Rules[Facts]):
                     pending.append((body, binding))
         return (position - deleted) | added
 
-    # Trying every object for every parameter would be too slow. So the atoms that a precondition
-    # needs suggest the bindings, and `holds` judges each.
+    # Trying every object for every parameter would be too slow. So a join of the precondition's
+    # positive atoms gives candidate bindings, and `holds` tests each.
 
     def _lookups_of(self, schema: Schema) -> list[Lookup]:
         """The join order: next is always the atom with the fewest expected matches."""

@@ -11,9 +11,9 @@ from saitan.models.families.pddl.normal_form import Case
 
 def choose_variables(ground: Ground, groups: Iterable[Group], goal: Case) -> list[list[int]]:
     """The facts of each variable, in the order of their words."""
-    # A fact that the goal denies stays alone, so that the goal asks one value of each variable.
-    denied = {-literal for literal in goal if literal < 0}
-    chosen = list(_largest_first([group - denied for group in groups]))
+    # A fact that the goal negates gets its own variable, so the goal needs no sets of values.
+    negated = {-literal for literal in goal if literal < 0}
+    chosen = list(_largest_first([group - negated for group in groups]))
     covered = set().union(*chosen)
     chosen += [frozenset([fact]) for fact in ground.facts if fact not in covered]
     variables = [sorted(group, key=ground.facts.__getitem__) for group in chosen]
@@ -21,7 +21,7 @@ def choose_variables(ground: Ground, groups: Iterable[Group], goal: Case) -> lis
 
 
 def _largest_first(groups: Sequence[Group]) -> Iterator[Group]:
-    """Take the group with the most facts that no earlier one has, again and again."""
+    """A greedy cover: always take the group with the most facts that are not yet covered."""
     heap = [(-len(group), place, group) for place, group in enumerate(groups)]
     heapq.heapify(heap)
     covered: set[int] = set()
