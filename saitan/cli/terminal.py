@@ -33,11 +33,15 @@ PHASES = {
     "reducing",
     "justifying",
     "starting",
+    "building",
     "solving",
     "explaining",
     "replaying",
     "listing",
+    "grouping",
+    "counting again",
     "waiting",
+    "checking",
     "certificate",
     "check",
     "search",
@@ -162,18 +166,18 @@ class _Log:
     def __init__(self) -> None:
         self.began = time.monotonic()
         self.last_line = self.began
-        self.speakers_shown: set[str] = set()
+        self.sources_shown: set[str] = set()
 
     def show(self, who: str, text: str) -> None:
         now = time.monotonic()
-        is_new_phase = who in PHASES and who not in self.speakers_shown
+        is_new_phase = who in PHASES and who not in self.sources_shown
         if (
             who in ALWAYS_SHOWN
             or now >= self.last_line + LOG_EVERY
             or (is_new_phase and now >= self.began + QUIET_START)
         ):
             self.last_line = now
-            self.speakers_shown.add(who)
+            self.sources_shown.add(who)
             _tell(_progress_line(who, text))
 
 

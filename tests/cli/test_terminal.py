@@ -3,13 +3,16 @@
 import contextlib
 import os
 import pty
+import re
 import shutil
 import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from support import EXAMPLES, SAITAN
 
+import saitan
 from saitan.cli import terminal
 
 NASTY = "a\x1b[2J\x07\r\x9b\u202e\nProved"
@@ -125,3 +128,11 @@ def test_a_finished_phase_leaves_the_live_display(clock):
     clock.now = 5
     lines.show("bfs", "depth 1")
     assert [task.description for task in display.tasks] == ["cpsat: building", "bfs: depth 1"]
+
+
+def test_the_display_knows_every_phase():
+    """An unknown phase is taken for an engine, so its live line would stay until the run ends."""
+    package = Path(saitan.__file__).parent
+    files = [file for file in package.rglob("*.py") if file.parent.name != "testing"]
+    source = "".join(file.read_text("utf-8") for file in files)
+    assert set(re.findall(r'\.do(?:_here)?\(\s*"([^"]+)"', source)) <= terminal.PHASES
