@@ -26,10 +26,10 @@ def check_request(certificate: str | Path, puzzle: Puzzle[Any], settings: Settin
             f"{puzzle.name}: a proof that rests on your estimate has no certificate; "
             "leave `estimate` out to get one"
         )
-    givers = sorted(name for name in ENGINES if evidence_kind(name, puzzle))
-    if settings.engines and set(givers).isdisjoint(settings.engines):
+    certifying_engines = sorted(name for name in ENGINES if evidence_kind(name, puzzle))
+    if settings.engines and set(certifying_engines).isdisjoint(settings.engines):
         raise InputError(
-            f"a certificate of this puzzle needs one of the engines {', '.join(givers)}"
+            f"a certificate of this puzzle needs one of the engines {', '.join(certifying_engines)}"
         )
     files.writable(certificate)
     files.distinct([certificate], [*puzzle.files, *settings.sat_solver])

@@ -48,7 +48,7 @@ class Check:
     digest: str | None = None
     """The digest of the Task, once accepted. The checker prints the same when it is run alone."""
     assumed: tuple[str, ...] = ()
-    """What the input of the caller's own puzzle did not say, and the match with it depends on."""
+    """What was assumed in reading the caller's `puzzle`, to match it with the certificate."""
     about: str = ""
     """The rules in their author's own words. Nothing checks them."""
     _proves: str | None = field(default=None, repr=False, compare=False)
@@ -93,17 +93,17 @@ def check(
     """
     supervisor = Supervisor(Limits(time_limit, memory_limit), progress)
     expect_types(path=path)
-    reading = _CheckerRun(supervisor.limits.memory_mb)
+    checker = _CheckerRun(supervisor.limits.memory_mb)
     try:
         wanted = None if puzzle is None else _read(supervisor, puzzle)
-        return supervisor.do("check", partial(reading.run, path, wanted), detail=reading.detail)
+        return supervisor.do("check", partial(checker.run, path, wanted), detail=checker.detail)
     except Refused as error:
         raise InputError(f"{path}: {error}") from None
     except Rejected as error:
-        return replace(reading.found, reason=str(error))
+        return replace(checker.found, reason=str(error))
     except LimitReachedError as error:
         if error.stop.cause is Cause.TIME_LIMIT:
-            return replace(reading.found, stopped=str(Stop(Cause.TIME_LIMIT)))
+            return replace(checker.found, stopped=str(Stop(Cause.TIME_LIMIT)))
         limit = supervisor.limits.memory_mb
         raise InputError(f"{path}: checking it needs over {limit:g} MB of memory") from None
 

@@ -39,7 +39,7 @@ class Hardest:
         return f"a cost of {self._puzzle.view.describe_cost(distance)}"
 
     def _captions(self) -> list[str]:
-        """For each of `positions`."""
+        """A caption for each of `positions`, with its number of shortest solutions."""
         return [solutions(n) for n in self.solutions] or [""] * len(self.positions)
 
     def _as_toml(self) -> str:

@@ -27,7 +27,7 @@ from saitan.solvers.engine import Plan
 from saitan.solvers.search.census import messages
 
 MAX_SOLUTIONS = 10_000
-MAX_GROUPS = 1000  # that are listed
+MAX_GROUPS = 1000  # listed in a result
 MAX_ON_SHORTEST = 200_000  # positions, for grouping the solutions
 
 
@@ -95,19 +95,19 @@ class _Explorer:
         self,
         puzzle: Puzzle[Any],
         supervisor: Supervisor,
-        wanted: int,
+        solutions_to_list: int,
         count: bool,
         hardest: bool,
         distinct: bool,
     ) -> None:
         self.puzzle = puzzle
         self.supervisor = supervisor
-        self.wanted = wanted
+        self.solutions_to_list = solutions_to_list
         self.count_only = count
         self.hardest = hardest
         self.distinct = distinct
         self.depths: Mapping[Hashable, int] | None = None
-        """Those of the states on shortest solutions, if they are to be grouped."""
+        """The depth of each state on a shortest solution, if the solutions are to be grouped."""
         self.found = Exploration(
             puzzle.name, assumed=puzzle.assumed, _inputs=puzzle.files, _hardest_asked=hardest
         )
@@ -116,7 +116,7 @@ class _Explorer:
         self.lower_bound = 0
         self.listed: list[tuple[tuple[str, ...], tuple[str, ...]]] = []
         """The solutions so far, each as its moves' names and in the family's notation."""
-        self.is_impossible = False
+        self.is_unsolvable = False
         self.reduction: Reduction | None = None
 
     def run(self) -> None:
@@ -124,11 +124,11 @@ class _Explorer:
         self._refuse_costs()
         if self.puzzle.has_task:
             self.reduction = self._reduced()
-        if self.is_impossible and self.count_only:
+        if self.is_unsolvable and self.count_only:
             return
         asked = {
             # One shortest solution is always replayed. With costs, none is counted at all.
-            "plans": 0 if self.puzzle.has_costs else max(self.wanted, 1),
+            "plans": 0 if self.puzzle.has_costs else max(self.solutions_to_list, 1),
             "count_only": self.count_only,
             "hardest": self.hardest,
             "most_on_shortest": MAX_ON_SHORTEST if self.distinct else 0,
@@ -138,13 +138,13 @@ class _Explorer:
         if self.depths is not None:
             self.supervisor.do("grouping", partial(self._group, self.depths))
         if not self.count_only:
-            with suppress(LimitReachedError):  # the census itself is whole
+            with suppress(LimitReachedError):  # the census itself is already complete
                 self.supervisor.do("counting again", self._count_again)
 
     def result(self, stop: Stop | None) -> Exploration:
         found = self.found
         count = found.shortest_solutions
-        if self.is_impossible or (stop is None and found.cost is None):
+        if self.is_unsolvable or (stop is None and found.cost is None):
             count = 0
         if count == 0 and self.hardest:
             found = replace(found, solvable=0)
@@ -171,7 +171,7 @@ class _Explorer:
                 f"{puzzle.name}: explore counts moves, and this puzzle has costs; "
                 f"{WITHOUT_COSTS}. Only --hardest measures by cost"
             )
-        if puzzle.has_costs and (self.wanted or self.distinct):
+        if puzzle.has_costs and (self.solutions_to_list or self.distinct):
             raise InputError(
                 f"{puzzle.name}: solutions are told apart by their moves, and this puzzle has "
                 f"costs; {WITHOUT_COSTS}"
@@ -182,7 +182,7 @@ class _Explorer:
         reduction = preparing.reduced(self.supervisor, puzzle)
         self.supervisor.do("justifying", partial(task_audit.survey, puzzle))
         obstacle = self.supervisor.do("justifying", puzzle.plain.obstacle)
-        self.is_impossible = bool(obstacle or reduction.obstacle())
+        self.is_unsolvable = bool(obstacle or reduction.obstacle())
         self.found = replace(
             self.found,
             estimate=puzzle.encoding.count_arrangements(list(reduction.kept)),
@@ -206,7 +206,7 @@ class _Explorer:
             self.found = replace(self.found, symmetries=message.order)
         elif isinstance(message, messages.Shortest) and not self.puzzle.has_costs:
             self.found = self.supervisor.do("replaying", partial(self._with_count, message))
-            if self.wanted:
+            if self.solutions_to_list:
                 self.supervisor.do("listing", partial(self._list, [message.plan]))
         elif isinstance(message, messages.OnShortest):
             self.found = replace(self.found, on_shortest=message.states)
@@ -226,7 +226,7 @@ class _Explorer:
         return tuple(audit.as_moves(self.puzzle, self.reduction, plan))
 
     def _replay(self, solution: tuple[str, ...]) -> None:
-        if self.is_impossible:
+        if self.is_unsolvable:
             raise InternalError("the search solved a puzzle that was shown unsolvable")
         task_audit.replay(self.puzzle, solution)
 
@@ -252,7 +252,7 @@ class _Explorer:
         return tuple(map(self.puzzle.notation.spell, self.puzzle.plain.positions(plan), plan))
 
     def _group(self, depths: Mapping[Hashable, int]) -> None:
-        """Each part is kept as soon as it is known, since a limit may come before the next."""
+        """Group the solutions. Each figure is stored at once, since a limit may stop the next."""
         puzzle, reduction = self.puzzle, self.reduction
         if reduction is None:
             graph = grouping.graph_of(puzzle, depths, key=lambda position: position)

@@ -23,7 +23,7 @@ REHEARSAL = "saitan.lean.rehearsal:run"
 def as_lean(puzzle: Puzzle[Any]) -> str:
     """The text of the file. Raises InputError if Lean's search would be too large."""
     reduction = audit.checked_reduction(puzzle)
-    # The rehearsal is first, since it ends at the limit, where the engines might run for hours.
+    # Lean's search is rehearsed first: it stops at MAX_STATES, and the engines might run for hours.
     meeting = _rehearse(puzzle.name, reduction)
     result = prove(puzzle, cross_check_time=0)
     if result.status not in DECIDED:

@@ -30,6 +30,8 @@ _FILE_NAME = r"[^\s,;]*[^\s,;\d]\d*\.[A-Za-z][A-Za-z0-9]{1,3}"
 
 @dataclass(frozen=True)
 class Verification:
+    """The result of `verify`."""
+
     puzzle: str
     solves: bool
     length: int

@@ -47,18 +47,18 @@ def _run(argv: Sequence[str] | None, stdout: streams.Guarded) -> int:
     try:
         args = parser().parse_args(argv)
     except SystemExit:  # after --help or --version
-        _expect_delivered(stdout)
+        _check_stdout(stdout)
         raise
     for note in overridden(args):
         terminal.note(note)
     module, name = args.run.split(".")
     command = pkgutil.resolve_name(f"saitan.cli.{module}:{name}")
     code: int = command(args)
-    _expect_delivered(stdout)  # only now, so that the command has written its files
+    _check_stdout(stdout)  # only now, so that the command has written its files
     return code
 
 
-def _expect_delivered(stdout: streams.Guarded) -> None:
+def _check_stdout(stdout: streams.Guarded) -> None:
     """Raise InputError if stdout failed, unless its reader merely stopped early, as `head` does."""
     stdout.flush()
     if stdout.failure and not isinstance(stdout.failure, BrokenPipeError):

@@ -11,7 +11,7 @@ from saitan.cli.codes import BAD_INPUT, INTERRUPTED, UNDECIDED, YES
 from saitan.output import rows, words
 from saitan.proving.result import Result
 
-MOST_NOTES = 50
+MAX_NOTES = 50
 FLAGS = (
     *("formulation", "schedule", "seed", "sat_solver", "cross_check_time", "scheduler", "output"),
     *("goal", "domain", "resume", "count", *READING, *LIMITS),
@@ -54,7 +54,7 @@ def _show(result: Result, as_json: bool) -> None:
 def _show_new_notes(result: Result, shown: set[str]) -> None:
     """Print each distinct note once, even if many rows have it. The rows keep every note."""
     for note in result.notes:
-        if note not in shown and len(shown) < MOST_NOTES:
+        if note not in shown and len(shown) < MAX_NOTES:
             shown.add(note)
             terminal.note(f"{result.puzzle}: {note}")
 

@@ -21,6 +21,11 @@ from saitan.models.errors import ClusterError, InputError
 from saitan.output import files
 from saitan.processes.stops import Cause
 
+COMPARE_FLAGS = (
+    *("methods", "seeds", "horizon", "schedule", "sat_solver", "scheduler", "output", "resume"),
+    *LIMITS,
+)
+
 
 def verify(args: Namespace) -> int:
     limits = given(args, *LIMITS)
@@ -53,10 +58,7 @@ def compare(args: Namespace) -> int:
     read = partial(catalog.load, domain=args.domain, **given(args, *READING))
     names = [name for typed in args.puzzles for name in builtin.in_range(typed)]
     puzzles = [Source(name, partial(read, name)) for name in names]
-    options = given(
-        args, "methods", "seeds", "schedule", "sat_solver", "scheduler", "output", "resume", *LIMITS
-    )
-    options |= given(args, "horizon")
+    options = given(args, *COMPARE_FLAGS)
     options |= {"formulations": args.formulation, "engines": args.engine, "params": params(args)}
     try:
         found, interrupted = reported(args, saitan.compare, reports.comparison, puzzles, **options)

@@ -43,13 +43,13 @@ def explore(args: Namespace) -> int:
 def _checked_source(args: Namespace) -> Source:
     """The puzzle's source. Reading it fails early if an output file could not be written."""
     source = source_with_notes(args)
-    asked = [path for path in args.output if Path(path).suffix.lower() == ".toml"]
+    toml_outputs = [path for path in args.output if Path(path).suffix.lower() == ".toml"]
 
     def read() -> Puzzle[Any]:
         puzzle = source.read()
         files.distinct(args.output, puzzle.files)
-        if asked:
-            with at(asked[0]):
+        if toml_outputs:
+            with at(toml_outputs[0]):
                 puzzle_file.check_writable(puzzle)
         return puzzle
 

@@ -31,10 +31,10 @@ FLAGS = (
 class _Display:
     """A Progress that also prints the moves of the first proof, if stdout is a terminal."""
 
-    def __init__(self, progress: Progress, args: Namespace, is_watched: bool) -> None:
+    def __init__(self, progress: Progress, args: Namespace, is_a_terminal: bool) -> None:
         self.progress = progress
         self.steps = args.steps
-        self.may_show_early = is_watched and not args.json
+        self.may_show_early = is_a_terminal and not args.json
         self.has_shown_the_moves = False
 
     def __call__(self, who: str, text: str) -> None:
@@ -50,9 +50,9 @@ def prove(args: Namespace) -> int:
     refuse_clashes(args, [*args.output, args.certificate])
     source = Source(args.puzzle, partial(_read, args))
     options = given(args, *FLAGS) | {"engines": args.engine, "params": params(args)}
-    is_watched = sys.stdout.isatty()
+    is_a_terminal = sys.stdout.isatty()
     with terminal.progress() as progress:
-        display = _Display(progress, args, is_watched)
+        display = _Display(progress, args, is_a_terminal)
         result, interrupted = call(saitan.prove, source, progress=display, **options)
 
     if args.json:

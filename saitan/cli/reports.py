@@ -61,7 +61,7 @@ def proof(result: Result) -> Iterator[str]:
     for name, line in words.engine_lines(result):
         yield labelled(name, line)
         indent = " " * (LABEL_WIDTH + 3)
-        yield from (indent + rung for rung in table(words.ladder(result.engines[name]), right=[2]))
+        yield from (indent + row for row in table(words.ladder(result.engines[name]), right=[2]))
     if result.certificate:
         yield labelled("Written", f"the certificate {result.certificate}")
     yield ""

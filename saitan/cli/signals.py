@@ -22,13 +22,13 @@ def clean_up_on_signals() -> Iterator[None]:
             received.append(number)
             raise _Terminated
 
-    ours = _with_default_handler()
+    handled = _with_default_handler()
     try:
-        for number in ours:
+        for number in handled:
             signal.signal(number, unwind)
         yield
     finally:
-        for number in ours:
+        for number in handled:
             signal.signal(number, signal.SIG_DFL)
         if received:
             signal.raise_signal(received[0])

@@ -10,7 +10,7 @@ from saitan.solvers.search import kernel_cache
 
 
 def compile_first(engines: Iterable[str], progress: Progress, counts: bool = False) -> None:
-    """With `counts`, also those of the census, which counts solutions."""
+    """Compile the engines' kernels. With `counts`, also compile the census's."""
     targets = {name: ENGINES[name].run for name in engines}
     if counts:
         targets["search"] = census.OF_A_TASK

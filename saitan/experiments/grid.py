@@ -65,16 +65,15 @@ class Grid:
                 continue
             method = method_keys[run_id.method]
             # Labels may change, so methods with equal settings are told apart by their order.
-            twin = [label for label in method_keys if method_keys[label] == method].index(
-                run_id.method
-            )
+            equal_methods = [label for label, key in method_keys.items() if key == method]
+            index = equal_methods.index(run_id.method)
             key = self.keys[run_id] = proof_key(
-                puzzle, method, run_id.puzzle, run_id.seed, twin, versions
+                puzzle, method, run_id.puzzle, run_id.seed, index, versions
             )
             saved = journal.find(key, puzzle)
             if saved is not None:
                 self.runs[run_id] = runs.as_run(saved, run_id.method, self._settings(run_id))
-        for run_id in list(self.runs):  # Ctrl-C shows the others as unchecked
+        for run_id in list(self.runs):  # all are loaded first, so Ctrl-C here loses none
             self._check(run_id)
 
     def fill(self, workers: Workers, after_each: Callable[[], object]) -> None:

@@ -65,8 +65,8 @@ def options_taken(engine: str) -> tuple[str, ...]:
     takes = ENGINES[engine].takes
     if Takes.OPTIONS not in takes:
         return ()
-    solvers_own = "sat_solver" if Takes.SAT_SOLVER in takes else "params"
-    return "formulation", "rules", "schedule", solvers_own
+    solver_option = "sat_solver" if Takes.SAT_SOLVER in takes else "params"
+    return "formulation", "rules", "schedule", solver_option
 
 
 def takes_a_seed(method: Settings) -> bool:
@@ -137,18 +137,18 @@ def _labelled(table: Table, shared: Table, file: Path | None) -> Settings:
     with at("params"):
         params = {**shared.get("params", {}), **_checked_params(table.get("params", {}))}
     keys = {**shared, **table, "params": params}
-    located = (
+    resolved = (
         {key: _with_paths_resolved(file, key, value) for key, value in table.items()}
         if file
         else {}
     )
-    return _method(engine, keys, keys | located | {"params": params})
+    return _method(engine, keys, keys | resolved | {"params": params})
 
 
 def _implied_engine(table: Table) -> str:
     """The first engine that takes all of the method's keys."""
-    able = (name for name in (SOLVER, *ENGINES) if set(table) <= set(options_taken(name)))
-    return next(able, SOLVER)
+    suitable = (name for name in (SOLVER, *ENGINES) if set(table) <= set(options_taken(name)))
+    return next(suitable, SOLVER)
 
 
 def _checked_params(params: object) -> Table:
@@ -193,12 +193,12 @@ def _default_formulations(engine: str) -> list[str]:
     return [ALL_CLAUSES] if "sat_solver" in options_taken(engine) else list(FORMULATIONS)
 
 
-def _method(engine: str, written: Table, located: Table) -> Settings:
-    """A method's Settings. `written` has its keys as typed, and `located` with paths resolved."""
+def _method(engine: str, written: Table, resolved: Table) -> Settings:
+    """A method's Settings. `written` has its keys as typed, and `resolved` with paths resolved."""
     taken = options_taken(engine)
-    if "sat_solver" in taken and "sat_solver" not in located:
+    if "sat_solver" in taken and "sat_solver" not in resolved:
         raise InputError(f"the {engine} engine needs a SAT solver, such as cadical")
-    settings = checked_settings(engines=[engine], **{key: located.get(key) for key in taken})
+    settings = checked_settings(engines=[engine], **{key: resolved.get(key) for key in taken})
     return replace(settings, as_written={key: as_text(written[key]) for key in settings.as_written})
 
 
@@ -219,9 +219,9 @@ def _unused(
 ) -> Iterator[str]:
     """Notes on the shared options that no method takes, or that each sets for itself."""
     for key, value in shared.items():
-        takers = [label for label in methods if key in options_taken(methods[label].engines[0])]
-        own = [tables.get(label, {}).get(key) for label in takers]
-        why = "each method has its own" if takers else "no method's engine takes it"
+        labels = [label for label in methods if key in options_taken(methods[label].engines[0])]
+        own = [tables.get(label, {}).get(key) for label in labels]
+        why = "each method has its own" if labels else "no method's engine takes it"
         if key == "params":
             for name in value:
                 if all(name in (params or {}) for params in own):

@@ -46,7 +46,7 @@ class SearchCheck:
 
         Raises InternalError if it disagrees with a search or with an earlier run.
         """
-        self._enter(run_in_words(run.puzzle, run.method, run.seed), run)
+        self._record(run_in_words(run.puzzle, run.method, run.seed), run)
         if not run.is_decided and run.lower_bound == 0:
             return run
         engines = checkers(run.engine, self.puzzle)
@@ -89,9 +89,9 @@ class SearchCheck:
             self.progress("note", f"checking {self.puzzle.name}: {error}")
         for name, found in race.ledger.engines.items():
             self.searched.append((name, found))
-            self._enter(f"the check by {name}", found)
+            self._record(f"the check by {name}", found)
 
-    def _enter(self, who: str, found: Run | EngineResult) -> None:
+    def _record(self, who: str, found: Run | EngineResult) -> None:
         status = "unknown" if found.status == "infeasible" else found.status
         claim = EngineResult(status, found.lower_bound, found.length, cost=found.cost)
         self.claims.setdefault(claim, who)

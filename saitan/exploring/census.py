@@ -17,12 +17,15 @@ OF_A_TASK = "saitan.solvers.search.census.of_a_task:run"
 
 
 def census(
-    puzzle: Puzzle[Any], reduction: Reduction | None, supervisor: Supervisor, **asked: Any
+    puzzle: Puzzle[Any], reduction: Reduction | None, supervisor: Supervisor, **options: Any
 ) -> Iterator[Message]:
-    """`asked` is fields of a Request. Raises LimitReachedError if the census is stopped."""
+    """Yield the census's messages. `options` are fields of its Request.
+
+    Raises LimitReachedError if the census is stopped.
+    """
     limits = supervisor.limits
     subject = puzzle if reduction is None else reduction.task
-    request = Request(subject, **asked, memory_mb=limits.usable_memory_mb, cores=limits.cores)
+    request = Request(subject, **options, memory_mb=limits.usable_memory_mb, cores=limits.cores)
     target = OF_RULES if reduction is None else OF_A_TASK
     # A user's functions must run in this process: another would import their modules afresh.
     for message in supervisor.stream("search", target, request, here=reduction is None):
@@ -35,7 +38,7 @@ def census(
 def count_shortest(
     puzzle: Puzzle[Any], reduction: Reduction | None, supervisor: Supervisor, length: int
 ) -> int:
-    """How many solutions a puzzle has of its proved optimum. `reduction` is the proof's."""
+    """Count the solutions of `length` moves, the proved optimum. `reduction` is the proof's."""
     whole = supervisor.do("compiling", puzzle.without_projection)
     if whole is not puzzle:
         reduction = preparing.reduced(supervisor, whole)

@@ -14,7 +14,7 @@ from saitan.models.puzzle import Puzzle
 MAX_MULTISETS = 100_000  # in one layer, over all its positions
 MAX_WORK = 3_000_000  # multisets that are carried along a move
 
-Trail = tuple["Trail", str] | None  # the moves so far, with the last outermost
+Trail = tuple["Trail", str] | None  # a linked list of the moves so far, from the last
 
 
 class Edge(NamedTuple):
@@ -33,7 +33,7 @@ Graph = list[list[Edge]]
 def graph_of(
     puzzle: Puzzle[Any], depths: Mapping[Hashable, int], key: Callable[[Any], Hashable]
 ) -> Graph:
-    """`depths` has the `key` of each position on a shortest solution."""
+    """The graph of shortest solutions. `depths` maps the `key` of each position to its depth."""
     graph = []
     layer = [puzzle.plain.start]
     for depth in range(1, max(depths.values()) + 1):

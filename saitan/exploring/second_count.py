@@ -14,7 +14,7 @@ from saitan.certificates.task_data import for_the_checker
 from saitan.models.families.function_puzzle.rules import FunctionRules
 from saitan.models.task import Task
 
-# These keep it to about two seconds.
+# These limits keep the second count to about two seconds.
 MAX_POSITIONS = 100_000  # of a puzzle from `from_rules`
 MAX_STATES = 300_000
 MAX_TESTS = 10**9  # of an action in a state
@@ -25,13 +25,13 @@ def is_quick(task: Task | None, histogram: Sequence[int]) -> bool:
     states = sum(histogram)
     if task is None:
         return states <= MAX_POSITIONS
-    steps = len(task.variables) if task.moves_in_steps else 1  # a guess at those of one move
+    steps = len(task.variables) if task.moves_in_steps else 1  # estimated steps in one move
     tests = steps * len(task.actions) * (states + TESTS_PER_CALL * len(histogram))
     return steps * states <= MAX_STATES and tests <= MAX_TESTS
 
 
 def of_functions(rules: FunctionRules[Any], most: int) -> list[int]:
-    """By the search that checks a proof."""
+    """The layers' sizes, by the search that checks a proof about a `from_rules` puzzle."""
     try:
         return [positions for _, positions, _ in counts.layers(rules, math.inf, most)]
     except Rejected as error:
@@ -39,7 +39,7 @@ def of_functions(rules: FunctionRules[Any], most: int) -> list[int]:
 
 
 def of_a_task(task: Task) -> list[int]:
-    """By the certificate checker's successor function."""
+    """The layers' sizes, by breadth-first search with the checker's successor function."""
     if not task.variables:
         return [1]
     space = Space(for_the_checker(task))
@@ -49,12 +49,12 @@ def of_a_task(task: Task) -> list[int]:
     while layer.shape[1]:
         sizes.append(layer.shape[1])
         ends = []
-        under_way = layer
-        while under_way.shape[1]:  # once, unless a move is a run of steps
-            reached = np.hstack([layer[:, :0], *_unseen_successors(space, under_way, seen)])
+        mid_move = layer
+        while mid_move.shape[1]:  # once, unless a move is a run of steps
+            reached = np.hstack([layer[:, :0], *_unseen_successors(space, mid_move, seen)])
             is_at_rest = space.meet_any(reached, [task.at_rest])
             ends.append(reached[:, is_at_rest])
-            under_way = reached[:, ~is_at_rest]
+            mid_move = reached[:, ~is_at_rest]
         layer = np.hstack(ends)
     return sizes
 

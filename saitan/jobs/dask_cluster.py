@@ -14,7 +14,6 @@ from saitan.jobs.mapping import Workers
 from saitan.models.errors import InputError
 from saitan.processes.phases import Phase
 
-# Seconds.
 CONNECT_SECONDS = 5
 MIN_CONNECT_SECONDS = 1  # less cannot tell a wrong address from a slow one
 CLOSE_SECONDS = 0.5

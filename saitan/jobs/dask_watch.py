@@ -17,7 +17,6 @@ import distributed
 from saitan.jobs.release import RELEASE, mismatch
 from saitan.jobs.worker import Done, IsWanted
 
-# Seconds.
 POLL_SECONDS = 0.5
 RESTART_SECONDS = 5.0  # for the last worker, which its nanny may be restarting
 SILENCE_SECONDS = 20.0  # a machine that loses its power or its network closes no connection
@@ -44,7 +43,7 @@ class DaskWorkers:
         """Why some worker cannot run a job."""
         self.heartbeats: dict[str, float] = {}
         """The time of the last heartbeat of each worker that was present at the last poll."""
-        self.under_way: set[Future[list[Done]]] = set()
+        self.in_flight: set[Future[list[Done]]] = set()
         self.arrived: set[str] = set()
         """The workers that the caller's cluster object plans to run, and that have been seen."""
         self.empty_polls = 0
@@ -62,8 +61,8 @@ class DaskWorkers:
     def submit(self, run: Callable[[], list[Done]]) -> Future[list[Done]]:
         # Without `pure=False`, Dask would give a job that is sent again its cached result.
         future: Future[list[Done]] = self.executor.submit(run, pure=False)
-        self.under_way.add(future)
-        future.add_done_callback(self.under_way.discard)
+        self.in_flight.add(future)
+        future.add_done_callback(self.in_flight.discard)
         return future
 
     def failure(self, has_lost_a_job: bool) -> str | None:
@@ -94,7 +93,7 @@ class DaskWorkers:
                     self.fault = self._poll()
                     self.has_polled.set()
                     self.closed.wait(POLL_SECONDS)
-            except Exception:  # noqa: BLE001 - Dask has many for this, and none says more
+            except Exception:  # noqa: BLE001 - Dask raises many types for a lost scheduler
                 self.fault = self._scheduler_is_gone()
 
     def _connect(self, stack: ExitStack) -> None:
@@ -118,7 +117,7 @@ class DaskWorkers:
         # The caller's own cluster may plan workers that have yet to start, or none while idle.
         planned = set(map(str, getattr(self.client.cluster, "plan", ())))
         self.arrived = planned & self.arrived.union(str(each["name"]) for each in workers.values())
-        may_be_empty = not workers and (planned != self.arrived or not self.under_way)
+        may_be_empty = not workers and (planned != self.arrived or not self.in_flight)
         if heartbeats != self.heartbeats or may_be_empty:
             self.silence = 0.0
         self.heartbeats = heartbeats

@@ -65,9 +65,9 @@ def workers_at(
             yield stack.enter_context(dask_workers(scheduler, executor, time_limit))
         elif executor is None:
             pool = stack.enter_context(futures.ThreadPoolExecutor(usable_cores()))
-            called_off = threading.Event()
-            _cancel_on_exit(stack, called_off.set)
-            yield ExecutorWorkers(pool, lambda: not called_off.is_set(), is_local=True)
+            cancelled = threading.Event()
+            _cancel_on_exit(stack, cancelled.set)
+            yield ExecutorWorkers(pool, lambda: not cancelled.is_set(), is_local=True)
         else:
             flag = stack.enter_context(NamedTemporaryFile(dir=disk.temporary_folder()))
             _cancel_on_exit(stack, flag.close)
@@ -75,14 +75,14 @@ def workers_at(
             yield ExecutorWorkers(executor, is_wanted, is_local=False)
 
 
-def _cancel_on_exit(stack: ExitStack, call_off: Callable[[], None]) -> None:
+def _cancel_on_exit(stack: ExitStack, cancel: Callable[[], None]) -> None:
     """Cancel the jobs when the block ends, or when Python exits with a batch still open.
 
     Python waits for an executor's jobs before it runs `atexit`. This hook runs before that wait.
     """
-    stack.callback(call_off)
+    stack.callback(cancel)
     with suppress(RuntimeError):  # Python is exiting already
-        threading._register_atexit(call_off)  # type: ignore[attr-defined]
+        threading._register_atexit(cancel)  # type: ignore[attr-defined]
 
 
 def _caller_is_waiting(host: str, caller: int, flag: str) -> bool:

@@ -23,8 +23,8 @@ Settled = TypeVar("Settled")
 
 CHUNKS_PER_SLOT = 4  # in flight, so that no worker waits for the caller
 DEFAULT_CHUNKS_IN_FLIGHT = 256  # for an executor of unknown size
-MOST_WAITING = 1000  # finished jobs queued behind a slow one; then no more jobs are read
-MOST_RESENDS = 3
+MAX_WAITING = 1000  # finished jobs queued behind a slow one; then no more jobs are read
+MAX_RESENDS = 3
 POLL = 0.1  # seconds
 CHUNK_SECONDS = 0.4  # of work in a chunk, so that the scheduler's overhead is small
 LARGEST_CHUNK = 32
@@ -74,7 +74,7 @@ def map_jobs(
             on_poll()
             yield from mapping.settled_at_the_front()
     finally:
-        for future in mapping.under_way:
+        for future in mapping.in_flight:
             future.cancel()
     if mapping.error is not None:
         raise mapping.error
@@ -104,7 +104,7 @@ class _Mapping(Generic[Tag, Settled]):
         self.waiting = 0
         """How many of `entries` have their outcome."""
         self.unsent: deque[_Entry] = deque()
-        self.under_way: dict[Future[list[Done]], list[_Entry]] = {}
+        self.in_flight: dict[Future[list[Done]], list[_Entry]] = {}
         self.ended: queue.SimpleQueue[Future[list[Done]]] = queue.SimpleQueue()
         self.recent_seconds: deque[float] = deque(maxlen=LARGEST_CHUNK)
         self.error: Exception | None = None
@@ -112,7 +112,7 @@ class _Mapping(Generic[Tag, Settled]):
     def advance(self) -> None:
         """Read one more job if there is room for it, and otherwise wait for the workers."""
         self._check_the_workers(has_lost_a_job=False)
-        if self.unread and self._has_room and self.waiting < MOST_WAITING:
+        if self.unread and self._has_room and self.waiting < MAX_WAITING:
             needs_a_worker = self._read_one(self.unread)
             self._send(at_least=self._chunk_size if needs_a_worker else 1)
             self._collect(timeout=0)
@@ -129,7 +129,7 @@ class _Mapping(Generic[Tag, Settled]):
         """Drop the jobs after the last one with an outcome. Earlier unfinished jobs get a Stop."""
         self.error = error
         self.unread = None
-        for future, chunk in self.under_way.items():
+        for future, chunk in self.in_flight.items():
             if future.done() and _error_of(future) is None:
                 self._take(chunk, future.result())
         while self.entries and self.entries[-1].call is not None:
@@ -162,7 +162,7 @@ class _Mapping(Generic[Tag, Settled]):
     @property
     def _has_room(self) -> bool:
         slots = self.workers.slots
-        return len(self.under_way) < (
+        return len(self.in_flight) < (
             CHUNKS_PER_SLOT * slots if slots else DEFAULT_CHUNKS_IN_FLIGHT
         )
 
@@ -181,21 +181,21 @@ class _Mapping(Generic[Tag, Settled]):
             run = partial(run_chunk, RELEASE, calls, self.workers.is_wanted)
             try:
                 future = self.workers.submit(run)
-            except Exception as error:  # noqa: BLE001 - each executor has its own
+            except Exception as error:  # noqa: BLE001 - each executor raises its own type
                 self._check_the_workers(has_lost_a_job=True)
                 raise ClusterError(f"the executor takes no more work: {error}") from None
-            self.under_way[future] = chunk
+            self.in_flight[future] = chunk
             future.add_done_callback(self.ended.put)
 
     def _collect(self, timeout: float) -> None:
         """Collect each finished chunk. Wait up to `timeout` seconds for the first."""
-        while self.under_way:
+        while self.in_flight:
             try:
                 future = self.ended.get(timeout=timeout)
             except queue.Empty:
                 return
             timeout = 0
-            chunk = self.under_way.pop(future)
+            chunk = self.in_flight.pop(future)
             error = _error_of(future)
             self._take(chunk, [] if error else future.result())
             if error:
@@ -213,7 +213,7 @@ class _Mapping(Generic[Tag, Settled]):
         if isinstance(cause, ClusterError):
             raise cause
         entry.losses += 1
-        if entry.losses > MOST_RESENDS:
+        if entry.losses > MAX_RESENDS:
             why = f"{type(cause).__name__}: {cause}"
             raise ClusterError(f"a job was lost {entry.losses} times: {why}")
 

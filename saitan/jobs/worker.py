@@ -19,10 +19,7 @@ from saitan.processes.limits import Limits
 from saitan.processes.process import pickled_order
 from saitan.processes.supervisor import Supervisor
 
-# Seconds.
-MAX_CHUNK_SECONDS = (
-    1.0  # after this a chunk begins no more jobs, so that other workers can share them
-)
+MAX_CHUNK_SECONDS = 1.0  # then a chunk begins no more jobs, so that other workers can take them
 HUNG_SECONDS = 30.0  # a worker is killed this long after its job's time limit
 
 IsWanted = Callable[[], bool]
@@ -43,7 +40,7 @@ class Done(NamedTuple):
     seconds: float
 
 
-class CalledOffError(Exception):
+class JobCancelledError(Exception):
     """The caller no longer wants the job."""
 
 
@@ -77,7 +74,7 @@ def _outcome(call: Call, is_wanted: IsWanted) -> Any:
                 return outcomes[0] if outcomes else message.stop
             if message is not None:
                 outcomes.append(message)
-    raise CalledOffError("it was called off")
+    raise JobCancelledError("it was cancelled")
 
 
 def run_call(pickled: bytes) -> Iterator[Any]:

@@ -8,8 +8,9 @@ from saitan.models.drawing import svg
 from saitan.models.drawing.look import Text
 from saitan.output.data import public_fields
 
-MOST_ITEMS = 100  # of a list
+MAX_ITEMS = 100  # of a list
 CHART_WIDTH, CHART_HEIGHT = 480, 140
+NO_MATH = "tex2jax_ignore mathjax_ignore"  # classes that stop a notebook typesetting a name's $...$
 
 
 def card(result: Any, heading: str, pictures: str = "", drawn: Sequence[str] = ()) -> str:
@@ -21,9 +22,8 @@ def card(result: Any, heading: str, pictures: str = "", drawn: Sequence[str] = (
         for name, value in values.items()
         if value not in (None, "", ())
     ]
-    not_mathematics = "tex2jax_ignore mathjax_ignore"  # a notebook would typeset a name's $...$
     return (
-        f'<div class="{not_mathematics}"><p><b>{escape(heading)}</b></p>'
+        f'<div class="{NO_MATH}"><p><b>{escape(heading)}</b></p>'
         f"{pictures}<table>{''.join(rows)}</table></div>"
     )
 
@@ -35,7 +35,7 @@ def diagrams(captioned: Sequence[tuple[str, str]]) -> str:
 
 
 def bars(counts: Mapping[int, int], axis: str) -> str:
-    """The number of positions at each distance. It needs no extra."""
+    """An SVG bar chart of the positions at each distance. It does not need matplotlib."""
     if not counts:
         return ""
     step = CHART_WIDTH / (max(counts) + 1)
@@ -53,7 +53,7 @@ def bars(counts: Mapping[int, int], axis: str) -> str:
 
 def _cell(value: object) -> str:
     if isinstance(value, tuple):
-        items = [_cell(item) for item in value[:MOST_ITEMS]] + ["..."] * (len(value) > MOST_ITEMS)
+        items = [_cell(item) for item in value[:MAX_ITEMS]] + ["..."] * (len(value) > MAX_ITEMS)
         return (", " if all(isinstance(item, str | int) for item in value) else "<br>").join(items)
     if isinstance(value, Mapping):
         return "<br>".join(f"{escape(key)}: {_cell(item)}" for key, item in value.items())

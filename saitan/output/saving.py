@@ -64,5 +64,5 @@ def save(result: Result, path: str | Path) -> None:
 def notebook_html(result: Result) -> str:
     """The page in an iframe, so its styles and key presses do not affect the notebook."""
     style = "width: 100%; height: 44rem; border: 0"
-    quickly = escape(_page(result, searches=False))
-    return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{quickly}"></iframe>'
+    page = escape(_page(result, searches=False))
+    return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'

@@ -18,7 +18,7 @@ from saitan.proving.result import Result
 WIDTH = 720
 MAX_PANELS = 120
 MAX_COLUMNS = 6
-LEAST_SCALE = 0.55  # to which panels shrink, so that one more fits in a row
+MIN_SCALE = 0.55  # to which panels shrink, so that one more fits in a row
 MARGIN = 14
 HEADING_SIZE = CAPTION_SIZE = 14
 LINE_HEIGHT = 22
@@ -38,7 +38,7 @@ class Sheet(NamedTuple):
     texts: list[Text]
     scale: float
     panels: list[tuple[float, float, Scene]]
-    """Each with its top left corner."""
+    """The x and y of each panel's top left corner, and its scene."""
 
 
 def shown_positions(puzzle: Puzzle[Any], moves: Sequence[str], most: int) -> list[Shown]:
@@ -67,7 +67,7 @@ def of_moves(puzzle: Puzzle[Any], moves: Sequence[str], heading: str) -> Sheet:
 
     room = WIDTH - MARGIN
     width = UNIT * max(scene.width for scene in scenes)
-    columns = max(1, min(int(room // (LEAST_SCALE * width + MARGIN)), MAX_COLUMNS, len(scenes)))
+    columns = max(1, min(int(room // (MIN_SCALE * width + MARGIN)), MAX_COLUMNS, len(scenes)))
     cell_width = room / columns
     scale = min(1, (cell_width - MARGIN) / width)
     cell_height = scale * UNIT * max(scene.height for scene in scenes) + LINE_HEIGHT + MARGIN

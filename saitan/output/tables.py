@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 
 from saitan.output.data import csv_text
+from saitan.output.notebook import NO_MATH
 from saitan.output.summary import AT_LEAST, FIGURES, Summary, settings
 from saitan.proving.result import Run
 from saitan.solvers.engine import Horizon
@@ -114,8 +115,7 @@ def _tex_text(text: str) -> str:
 def html(summary: Summary) -> str:
     rows = [_html_row("th", summary.headings), *(_html_row("td", row) for row in summary.rows)]
     notes = "<br>".join(map(escape, summary.notes))
-    not_mathematics = "tex2jax_ignore mathjax_ignore"  # a notebook would typeset a label's $...$
-    return f'<div class="{not_mathematics}"><table>{"".join(rows)}</table><p>{notes}</p></div>'
+    return f'<div class="{NO_MATH}"><table>{"".join(rows)}</table><p>{notes}</p></div>'
 
 
 def _html_row(tag: str, row: Sequence[str]) -> str:

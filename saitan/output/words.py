@@ -18,7 +18,7 @@ def count(number: int, noun: str = "move") -> str:
 
 
 def solutions(number: int, kind: str = "solution") -> str:
-    """With commas, since there may be trillions."""
+    """Like `count`, but with thousands separators, since there may be trillions."""
     return f"1 {kind}" if number == 1 else f"{number:,} {kind}s"
 
 
@@ -142,7 +142,7 @@ def _achieved(engine: EngineResult, has_costs: bool) -> str:
 
 def _refuted(engine: EngineResult) -> str:
     refuted = [tried for tried in engine.horizons if tried.status == "infeasible"]
-    if not refuted or engine.is_decided:  # a proof has its ladder
+    if not refuted or engine.is_decided:  # `ladder` lists the horizons of a proof
         return ""
     horizons = sorted({tried.horizon for tried in refuted})
     listed = ", ".join(map(str, horizons[-HORIZONS_SHOWN:]))

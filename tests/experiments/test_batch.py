@@ -101,7 +101,7 @@ def test_the_example_finds_tetsus_exchange():
 
 
 def test_a_slow_puzzle_has_its_own_limit_and_holds_back_only_so_many(monkeypatch):
-    monkeypatch.setattr(mapping, "MOST_WAITING", 5)
+    monkeypatch.setattr(mapping, "MAX_WAITING", 5)
     taken = itertools.count()
     endless = (SLOW if n == 0 else walk(2) for n in taken)
     results = saitan.batch(endless, engines=["bfs"], time_limit=2)

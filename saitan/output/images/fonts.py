@@ -12,26 +12,26 @@ from PIL import ImageFont
 from saitan.models.drawing.look import Face
 from saitan.models.errors import InputError, quoted
 
-OWN = Path(matplotlib.get_data_path(), "fonts", "ttf")
-FIRST = {"sans": "Sans", "bold": "Sans-Bold", "serif": "Serif-Bold", "mono": "SansMono"}
+BUNDLED_FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+DEJAVU_FACES = {"sans": "Sans", "bold": "Sans-Bold", "serif": "Serif-Bold", "mono": "SansMono"}
 # Parts of the names of Japanese fonts' files, best first. Others may draw kanji in Chinese forms.
 JAPANESE = ("serifcjk-bold", "明朝", "yumin", "mincho", "ipaexm", "ipam", "cjk", "goth", "meiryo")
 ALL_BOXES = "lastresort"  # this font has every character, each as a box
 
 
 class Fonts:
-    """Those of one picture. The system's fonts are listed afresh, so a new one is found."""
+    """The fonts of one picture. The system's are listed afresh, so a new install is found."""
 
     def __init__(self) -> None:
         self.sized = cache(ImageFont.truetype)
 
     def having(self, text: str, face: Face, size: float) -> ImageFont.FreeTypeFont:
-        """Raises InputError if no font has all of the text."""
-        own = str(OWN / f"DejaVu{FIRST[face]}.ttf")
-        for path in self._candidates(own):
+        """The first font that has every character of the text. Raises InputError if none has."""
+        default = str(BUNDLED_FONTS / f"DejaVu{DEJAVU_FACES[face]}.ttf")
+        for path in self._candidates(default):
             if all(_has(path, character) for character in text):
                 return self.sized(path, max(size, 1))
-        lacking = "".join(dict.fromkeys(c for c in text if not _has(own, c)))
+        lacking = "".join(dict.fromkeys(c for c in text if not _has(default, c)))
         if all(unicodedata.east_asian_width(c) in "WF" and c < "\U0001f000" for c in lacking):
             raise InputError(
                 f"no installed font has {quoted(lacking)}; install a Japanese one, such as Noto "
@@ -39,9 +39,9 @@ class Fonts:
             )
         raise InputError(f"no installed font has all of {quoted(text)}; install one, or write .svg")
 
-    def _candidates(self, own: str) -> Iterator[str]:
-        yield own
-        yield str(OWN / "DejaVuSans.ttf")
+    def _candidates(self, default: str) -> Iterator[str]:
+        yield default
+        yield str(BUNDLED_FONTS / "DejaVuSans.ttf")
         yield from self._installed
 
     @cached_property

@@ -17,10 +17,10 @@ from saitan.proving.result import Result
 
 SHEET_ZOOM = 1.5  # so that it is sharp on a dense screen
 MAX_PIXELS = 60_000_000  # of a sheet
-SIDE = 440  # the longer one of an animation's board, in pixels
+SIDE = 440  # the longer side of an animation's board, in pixels
 MAX_POSITIONS = 300
-SAMPLES = 8  # frames from which the palette is chosen
-MOST_GLIDING = 100  # moves; in a longer plan the pieces jump
+PALETTE_SAMPLES = 8  # frames from which the palette is chosen
+MAX_GLIDING_MOVES = 100  # in a longer plan the pieces jump
 GLIDE = (0.2, 0.5, 0.8)  # how far a piece has come in the frames between two positions
 GLIDE_MS, HOLD_MS, QUICK_MS, END_MS = 50, 550, 200, 2000
 
@@ -63,7 +63,9 @@ def gif(result: Result) -> bytes:
         return image
 
     # With one palette, a frame stores only what has changed.
-    samples = [frame(caption, scene) for caption, scene, _ in stills[:: -len(stills) // SAMPLES]]
+    samples = [
+        frame(caption, scene) for caption, scene, _ in stills[:: -len(stills) // PALETTE_SAMPLES]
+    ]
     strip = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
     for i, sample in enumerate(samples):
         strip.paste(sample, (0, i * sample.height))
@@ -80,16 +82,16 @@ def gif(result: Result) -> bytes:
 def _stills(result: Result) -> Iterator[tuple[str, Scene, int]]:
     """Each frame's caption and scene, and the milliseconds for which it stays."""
     puzzle, moves = result._subject, result.moves or ()
-    glides = len(moves) <= MOST_GLIDING
+    glides = len(moves) <= MAX_GLIDING_MOVES
     for caption, before, position in sheet.shown_positions(puzzle, moves, MAX_POSITIONS):
         old, new = puzzle.view.scene(before), puzzle.view.scene(position)
         if glides and isinstance(old, Scene) and isinstance(new, Scene) and old != new:
-            yield from ((caption, _between(old, new, part), GLIDE_MS) for part in GLIDE)
+            yield from ((caption, _interpolated(old, new, part), GLIDE_MS) for part in GLIDE)
         yield caption, as_scene(new, old), HOLD_MS if glides else QUICK_MS
 
 
-def _between(old: Scene, new: Scene, part: float) -> Scene:
-    """Each piece at a new place is on its way from a like piece's old one."""
+def _interpolated(old: Scene, new: Scene, part: float) -> Scene:
+    """A frame between two scenes. A piece at a new place glides from a like piece's old place."""
     still = set(old.pieces).intersection(new.pieces)
     gone = [piece for piece in old.pieces if piece not in still]
     moving = []

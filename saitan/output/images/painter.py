@@ -9,7 +9,7 @@ from saitan.models.drawing.look import INKS, PAPER, UNIT, Polygon, Text, parts
 from saitan.models.drawing.scene import Placed, Shape
 from saitan.output.images.fonts import Fonts
 
-FINE = 3  # polygons are drawn this many times larger and then shrunk, which smooths their edges
+SUPERSAMPLING = 3  # polygons are drawn this many times larger, then shrunk to smooth their edges
 Sprite = tuple[Image.Image, int, int]
 """A part of a shape, and where its top left corner is."""
 
@@ -39,24 +39,31 @@ class Painter:
         image.paste(sprite, (x, y), sprite)
 
     def _sprite(self, part: Polygon | Text) -> Sprite:
-        return self._lettered(part) if isinstance(part, Text) else self._filled(part)
+        return self._text_sprite(part) if isinstance(part, Text) else self._polygon_sprite(part)
 
-    def _filled(self, polygon: Polygon) -> Sprite:
+    def _polygon_sprite(self, polygon: Polygon) -> Sprite:
         xs, ys = ([self.zoom * c for c in axis] for axis in zip(*polygon.points, strict=True))
         rim = ceil(self.zoom * polygon.width)
         left, top = floor(min(xs)) - rim, floor(min(ys)) - rim
-        size = FINE * (ceil(max(xs)) + rim - left), FINE * (ceil(max(ys)) + rim - top)
-        points = [(FINE * (x - left), FINE * (y - top)) for x, y in zip(xs, ys, strict=True)]
+        size = (
+            SUPERSAMPLING * (ceil(max(xs)) + rim - left),
+            SUPERSAMPLING * (ceil(max(ys)) + rim - top),
+        )
+        points = [
+            (SUPERSAMPLING * (x - left), SUPERSAMPLING * (y - top))
+            for x, y in zip(xs, ys, strict=True)
+        ]
         sprite = Image.new("RGBA", size)
         pen = ImageDraw.Draw(sprite)
         if polygon.fill:
             pen.polygon(points, polygon.fill)
-        width = max(1, round(FINE * self.zoom * polygon.width))
+        width = max(1, round(SUPERSAMPLING * self.zoom * polygon.width))
         pen.line([*points, *points[:2]], polygon.stroke, width, joint="curve")
-        return sprite.reduce(FINE), left, top
+        return sprite.reduce(SUPERSAMPLING), left, top
 
-    def _lettered(self, text: Text) -> Sprite:
-        words = "".join(c for c in text.legible if not "\ufe00" <= c <= "\ufe0f")  # variants
+    def _text_sprite(self, text: Text) -> Sprite:
+        # Variation selectors are left out.
+        words = "".join(c for c in text.legible if not "\ufe00" <= c <= "\ufe0f")
         font = self.fonts.having(words, text.face, self.zoom * text.size)
         outline = round(self.zoom * 0.7) if text.is_outlined else 0
         anchor = "ls" if text.face == "mono" else "ms"

@@ -98,7 +98,7 @@ class Board {
     );
   }
 
-  /** `onclick` is null for a piece that cannot move. */
+  /** Make the pieces clickable. `onclickOf` returns null for a piece that cannot move. */
   offer(onclickOf, selected) {
     for (const { mark, element } of this.shown.values()) {
       element.onclick = onclickOf(mark);

@@ -25,7 +25,8 @@ from saitan.proving.result import Result
 
 MAX_MOVES = 2000
 SECONDS = 30  # for preparing the game and its hints; a first run also compiles kernels in them
-MOSTLY_THE_SAME = 1.3  # a goal with so few differences from the start has them ringed
+# Rings mark where the goal differs from the start, unless they multiply its shapes by this much.
+MAX_GROWTH_BY_RINGS = 1.3
 HERE = Path(__file__).parent
 SCRIPTS = ("task.js", "hints.js", "board.js", "replay.js", "player.js", "page.js")
 ICONS = {
@@ -38,7 +39,7 @@ ICONS = {
 
 
 def page(result: Result, searches: bool = True) -> str:
-    """Without `searches` it is quick to make, but has fewer hints in a large puzzle."""
+    """The page's HTML. Without `searches` it is quick, but has fewer hints in a large puzzle."""
     puzzle = result._subject
     steps = list(islice(words.steps(puzzle, result.moves or ()), MAX_MOVES))
     positions = [puzzle.plain.start, *(step.position for step in steps)]
@@ -87,7 +88,7 @@ def _game(result: Result, positions: list[Any], searches: bool) -> Game | None:
 
 
 def _both(english: str, japanese: str) -> str:
-    """The style sheet shows the one in the reader's language."""
+    """A text in both languages. The style sheet shows only the reader's."""
     return f'<span class="en">{escape(english)}</span><span class="ja">{escape(japanese)}</span>'
 
 
@@ -139,7 +140,7 @@ def _goal(result: Result, steps: list[words.Step], playing: Playing | None) -> s
     if not view.is_users:
         goal = view.goal_scene()
         ringed = look.as_scene(goal, view.scene(puzzle.plain.start))
-        if isinstance(goal, Scene) and len(ringed.pieces) < MOSTLY_THE_SAME * len(goal.pieces):
+        if isinstance(goal, Scene) and len(ringed.pieces) < MAX_GROWTH_BY_RINGS * len(goal.pieces):
             goal = ringed
         return _figure("goal", goal)
     figures = ""

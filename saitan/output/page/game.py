@@ -27,7 +27,7 @@ class Game(NamedTuple):
 
 
 def game_of(puzzle: Puzzle[Any], positions: Sequence[Any]) -> Game | None:
-    """The first way to play that fits a page. `positions` are those of the plan."""
+    """The first of `_ways` whose data fits in a page. `positions` are those of the plan."""
     for way in _ways(puzzle, positions):
         with suppress(InputError):
             return _game(way())

@@ -1,4 +1,4 @@
-"""What a page is told for its hints. Anything else it must find by a search of its own."""
+"""The precomputed data for a page's hints. From any other state, the page itself searches."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -27,9 +27,10 @@ Known = tuple[State, int, int]
 def hints(
     result: Result, puzzle: Puzzle[Any], supervisor: Supervisor, searches: bool
 ) -> dict[str, Any]:
-    """The facts from which the goal is lost, and the states that are on shortest solutions.
+    """The dead-end facts, and the states that are on shortest solutions.
 
-    If finding all of those passes a limit, or `searches` is false, they are the plan's own.
+    If the search for those states passes a limit, or `searches` is false, only the plan's states
+    are given.
     """
     dead: list[list[int]] = []
     known = None
@@ -67,7 +68,10 @@ def _on_the_plan(result: Result, puzzle: Puzzle[Any]) -> Iterator[Known]:
 
 
 def _packed(puzzle: Puzzle[Any], known: Iterator[Known]) -> list[list[int]] | None:
-    """Each as its cost, its moves, and the facts in which it differs from the one before."""
+    """Each state as its cost, its moves, and the facts that differ from the previous state.
+
+    None if that takes more than MAX_NUMBERS.
+    """
     packed = []
     numbers = 0
     before = puzzle.task.start

@@ -16,7 +16,7 @@ class Conditions {
     });
   }
 
-  /** The numbers of those that hold. */
+  /** The indices of the conditions that hold in a state. */
   holding(state) {
     const found = this.unfiled.filter((i) => holds(this.conditions[i], state));
     for (const [variable, byValue] of this.filed) {
@@ -84,14 +84,14 @@ class Task {
     return this.numbersTwins ? this.distinctlyNamed(found) : found;
   }
 
-  /** As move_names.py names them. */
+  /** Number the actions that share a name but lead to different states, as move_names.py does. */
   distinctlyNamed(successors) {
     const taken = new Map();
     return successors.map(([action, after]) => {
       let name = action.written;
-      const isOthers = () =>
+      const isTaken = () =>
         (taken.get(name) ?? after) !== after || (name !== action.written && this.reserved.has(name));
-      for (let count = 2; isOthers(); count++) name = `${action.written} #${count}`;
+      for (let count = 2; isTaken(); count++) name = `${action.written} #${count}`;
       taken.set(name, after);
       return [name === action.written ? action : { ...action, written: name, shown: name }, after];
     });

@@ -18,12 +18,12 @@ from saitan.models.task import Action, Task, Variable
 MAX_POSITIONS = 10_000  # of a graph
 MAX_MOVES = 60_000
 MAX_FACTS = 3000  # for which pictures are drawn, to see what each fact adds
-BASES = 3
-WALKS, WALK_LENGTH = 10, 30  # on which the facts' marks are then tried
+BASES = 3  # positions in which each variable is varied
+WALKS, WALK_LENGTH = 10, 30  # random walks, on which the facts' marks are then tested
 
 
 class GraphPlaying(Playing):
-    """Every position, with its own picture, is a value of one variable."""
+    """The whole state graph, as a Task with one variable. Each position has its own picture."""
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         """Raises InputError if the graph is too large."""
@@ -64,8 +64,8 @@ class GraphPlaying(Playing):
 class DrawnByFacts(DeclaredPlaying):
     """For a `draw` in which each variable has marks of its own, such as a cell or a robot.
 
-    Those are found by changing one variable at a time, and are then tried on random walks and on
-    the plan.
+    The marks are found by changing one variable at a time, and are then tested on random walks and
+    on the plan.
     """
 
     def __init__(self, puzzle: Puzzle[Values], on_the_plan: Sequence[Values]) -> None:
@@ -104,7 +104,11 @@ class DrawnByFacts(DeclaredPlaying):
                 position = choose(onward or [position])
 
     def _vary(self, base: Values) -> None:
-        """A value has the marks that it adds to `base`. The base's has those that no other has."""
+        """Find each fact's marks, by changing one variable of `base` at a time.
+
+        A new value gets the marks that it adds to the picture. The value in `base` gets the marks
+        that every new value removes.
+        """
         before = self._drawn(base)
         for v, numbers in enumerate(self.domains):
             others = [value for value in numbers if value != base[v]]
