@@ -13,7 +13,7 @@ from saitan.solvers.search.kernels.successors import Actions, Conditional, Succe
 from saitan.solvers.search.matching import block_tests, matcher
 from saitan.solvers.search.packing import Field, Packing, as_rows, firsts_of, lookups
 
-LARGE_BATCH = 2**13  # successors; so many repay a few calls from Python
+LARGE_BATCH = 2**13  # successors; enough to amortise the calls from Python
 RUN_STATES = 2**16  # and 4 for each action: room for all the runs of steps from one state
 
 

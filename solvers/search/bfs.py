@@ -7,7 +7,7 @@ import numpy as np
 
 from saitan.solvers.engine import Evidence, Job, Report
 from saitan.solvers.search.bidirectional import Graph, Search
-from saitan.solvers.search.classes import Classes, worthwhile
+from saitan.solvers.search.classes import Classes, fastest_classes
 from saitan.solvers.search.kernels.compiler import Rows
 from saitan.solvers.search.kernels.state_set import FIRST
 from saitan.solvers.search.side import Side
@@ -20,7 +20,7 @@ REPORT_EVERY = 0.05  # seconds
 
 
 def run(job: Job) -> Iterator[Report]:
-    yield Report()  # the kernels are loaded, and its pace is judged from here
+    yield Report()  # the kernels are loaded; the engine's progress is timed from here
     task = job.task
     if task.is_goal(task.start):
         yield Report(plan=[])
@@ -36,7 +36,7 @@ def run(job: Job) -> Iterator[Report]:
         yield Report(search.in_words(), search.lower_bound)
         group = find_group(task, keep_start=False, only_listed=job.evidence)
         searched = [side.seen.states[FIRST:] for side in search.sides]
-        classes = worthwhile(graph.packing, group, searched, WORK_PER_SUCCESSOR)
+        classes = fastest_classes(graph.packing, group, searched, WORK_PER_SUCCESSOR)
         if classes.order > 1:
             search = Search(graph, classes, memory, forward_first // classes.order)
 

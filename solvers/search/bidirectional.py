@@ -50,18 +50,19 @@ class Graph:
         return Expander(self.task, self.packing, actions, whole_moves=True)
 
     @cached_property
-    def nothing(self) -> Target:
+    def no_target(self) -> Target:
+        """A Target that no state meets."""
         return Target(StateSet(self.packing).store, matcher(self.task, self.packing, []))
 
     @cached_property
     def goal(self) -> Target:
-        return self.nothing._replace(goals=matcher(self.task, self.packing, self.task.goals))
+        return self.no_target._replace(goals=matcher(self.task, self.packing, self.task.goals))
 
     def target(self, states: StateSet) -> Target:
-        return self.nothing._replace(store=states.store)
+        return self.no_target._replace(store=states.store)
 
     def goal_states(self) -> list[State] | None:
-        """Those that are not forbidden, or None if there are too many."""
+        """The goal states that are not forbidden, or None if there are too many."""
         task = self.task
         variables = range(len(task.variables))
         boxes = [[sorted(goal.get(v, task.domain(v))) for v in variables] for goal in task.goals]
@@ -126,13 +127,13 @@ class Search:
         """Do some work. A layer is finished before the other side gets a turn."""
         if self.growing is None:
             self.growing = self._next_side()
-            if self._would_dwarf_the_rest(self.growing):
+            if self._should_probe(self.growing):
                 self.meeting = self._probe(self.growing, cores)
                 self.is_probed = self.meeting is None
                 return
         side = self.growing
         depth = side.depth
-        target = self.graph.nothing if self.is_probed else self.target_of(side)
+        target = self.graph.no_target if self.is_probed else self.target_of(side)
         met = side.grow(target, self._widest(side), cores, budget)
         if met != ABSENT:
             self.meeting = Meeting(side, side.seen.store.parents[met], side.seen.states[met])
@@ -164,8 +165,8 @@ class Search:
         other = self.other(side)
         return min(HUGE // 64, MAX_STATES if other is None else other.frontier)
 
-    def _would_dwarf_the_rest(self, side: Side) -> bool:
-        """Whether the next layer promises to be far larger than all so far.
+    def _should_probe(self, side: Side) -> bool:
+        """Whether the next layer is expected to be far larger than all the layers so far.
 
         Such a layer is first probed for a meeting. That takes no memory and uses every core, and
         the layer where the sides meet is then never stored.

@@ -57,7 +57,7 @@ class Classes:
 
     @property
     def work(self) -> int:
-        """Roughly, the table look-ups that one canonical form is worth."""
+        """The rough cost of one canonical form, in table look-ups."""
         sorting = 6 * (len(self.objects.variables) + len(self.objects.firsts) - 1)
         images = len(self.group.listed)
         return (
@@ -117,11 +117,12 @@ class Classes:
         )
 
 
-def worthwhile(packing: Packing, group: Group, searched: Sequence[Rows], work: int) -> Classes:
+def fastest_classes(packing: Packing, group: Group, searched: Sequence[Rows], work: int) -> Classes:
     """The classes of a group, of its interchangeable objects or of neither: whichever is quickest.
 
-    `searched` has the states of short searches with no symmetry, and `work` is what a successor
-    costs them, in table look-ups. Deeper states merge more, hence the power.
+    `searched` has the states of short searches with no symmetry, and `work` is the cost of one
+    successor there, in table look-ups. A deeper search merges a larger share of its states, so the
+    factor measured on `searched` is raised to the power 1.5.
     """
 
     def time_taken(classes: Classes) -> float:

@@ -43,18 +43,19 @@ def must_compile(target: str) -> bool:
     """Whether importing `module:function` will take seconds, because it compiles kernels."""
     if not has_kernels(target):
         return False
-    receipt = _receipt(target)
-    return receipt is None or not receipt.exists()
+    marker = _marker(target)
+    return marker is None or not marker.exists()
 
 
 def note_compiled(target: str) -> None:
     """Record that a target has been imported, so that its kernels are in the folder."""
-    receipt = _receipt(target)
-    if receipt is not None:
+    marker = _marker(target)
+    if marker is not None:
         with suppress(OSError):
-            receipt.touch()
+            marker.touch()
 
 
-def _receipt(target: str) -> Path | None:
+def _marker(target: str) -> Path | None:
+    """The file whose presence says that a target's kernels have been compiled."""
     path = folder()
     return path and path / target.partition(":")[0]

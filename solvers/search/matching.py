@@ -63,23 +63,23 @@ def block_tests(packing: Packing, conditions: Sequence[Condition]) -> Iterator[d
     digits = cache(_digits)
     for begin in range(0, len(conditions), BLOCK):
         block = conditions[begin : begin + BLOCK]
-        askers: defaultdict[tuple[int, frozenset[int]], int] = defaultdict(int)
+        users: defaultdict[tuple[int, frozenset[int]], int] = defaultdict(int)
         for bit, condition in enumerate(block):
             for test in condition.items():
-                askers[test] |= 1 << bit
-        everyone = (1 << len(block)) - 1
+                users[test] |= 1 << bit
+        whole_block = (1 << len(block)) - 1
         tables: dict[Field, NDArray[np.uint64]] = {}
-        for (v, values), mask in askers.items():
-            others = np.uint64(everyone & ~mask)
+        for (v, values), mask in users.items():
+            others = np.uint64(whole_block & ~mask)
             for field, listed, are_denied in digits(packing.fields[v], values):
                 if field not in tables:
-                    tables[field] = np.full(field.mask + 1, everyone, np.uint64)
+                    tables[field] = np.full(field.mask + 1, whole_block, np.uint64)
                 table = tables[field]
                 before = table[listed]
                 if not are_denied:
                     table &= others
                 table[listed] = before & others if are_denied else before
-        tables = tables or {Field(0, 0, 0): np.array([everyone], np.uint64)}
+        tables = tables or {Field(0, 0, 0): np.array([whole_block], np.uint64)}
         yield {field: table.view(np.int64) for field, table in tables.items()}
 
 

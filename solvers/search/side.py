@@ -122,6 +122,6 @@ class Side:
         return self.seen.states[self.seen.path_to(number)]
 
     def number_in_frontier(self, state: Ints) -> int:
-        """The number of a state of the last complete layer. The set may be unable to tell it."""
+        """Scan the last complete layer for a state, since `seen.find` may give no numbers."""
         (place,) = np.flatnonzero((self.states_at(self.depth) == state).all(axis=1))
         return self.layer(self.depth)[place]

@@ -1,4 +1,4 @@
-"""States on their way to a certificate. The caller's process reads this, so it has no Numba."""
+"""Unpack states for a certificate. The parent process imports this, so it must not load Numba."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

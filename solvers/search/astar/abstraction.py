@@ -89,8 +89,8 @@ class Abstractor:
         actions: list[Action] = []
         variant_labels: list[int] = []
         numbers: dict[object, int] = {}
-        relevant, leaders = self._leaders(projector)
-        for a in np.unique(leaders).tolist():
+        relevant, representatives = self._representatives(projector)
+        for a in np.unique(representatives).tolist():
             pre = projector.of_condition(task.actions[a].pre)
             effects = projector.of_effects(task.actions[a].effects, pre)
             choices = []
@@ -105,7 +105,7 @@ class Abstractor:
                     actions.append(Action("", pre, effects, conditional=tuple(chain(*chosen))))
                     variant_labels.append(numbers[key])
             labels[a] = numbers[key]
-        labels[relevant] = labels[leaders]
+        labels[relevant] = labels[representatives]
         # Forbid an abstract state only if every state that maps to it is forbidden.
         forbidden = [projector.of_condition(c) for c in task.forbidden if projector.is_exact(c, {})]
         sizes = {v: max(value_map) + 1 for v, value_map in value_maps.items()}
@@ -118,29 +118,31 @@ class Abstractor:
         )
         return Abstraction(value_maps, small, labels, np.array(variant_labels, np.int32))
 
-    def _leaders(self, projector: "_Projector") -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """The actions that may set a kept variable, and for each the first that is like it.
+    def _representatives(
+        self, projector: "_Projector"
+    ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The actions that may set a kept variable, and for each the first equivalent action.
 
-        Two actions are alike if they make the same abstract use of each kept variable, and neither
-        has conditional effects. Most actions are like another, and then need no translating.
+        Two actions are equivalent if they make the same abstract use of each kept variable, and
+        neither has conditional effects. Only one action of each such class need be projected.
         """
         count = len(self.task.actions)
         is_relevant = np.zeros(count, bool)
-        kinds = np.zeros(count, np.int64)
-        kinds[list(self.conditional)] = 1 + np.arange(len(self.conditional))
-        most_kinds = 1 + len(self.conditional)
+        signatures = np.zeros(count, np.int64)
+        signatures[list(self.conditional)] = 1 + np.arange(len(self.conditional))
+        bound = 1 + len(self.conditional)  # every signature is below this
         for v in projector.value_maps:
             is_relevant[self.setters[v]] = True
-            if most_kinds > 2**32:  # so that the next product cannot overflow
-                kinds, most_kinds = np.unique(kinds, return_inverse=True)[1], count
+            if bound > 2**32:  # so that the next product cannot overflow
+                signatures, bound = np.unique(signatures, return_inverse=True)[1], count
             numbers: dict[Use, int] = {(None, None): 0}
             for use, actions in self.users[v].items():
                 number = numbers.setdefault(projector.of_use(v, use), len(numbers))
-                kinds[actions] += most_kinds * number
-            most_kinds *= len(numbers)
+                signatures[actions] += bound * number
+            bound *= len(numbers)
         relevant = np.flatnonzero(is_relevant)
-        _, firsts, kind_of = np.unique(kinds[relevant], return_index=True, return_inverse=True)
-        return relevant, relevant[firsts[kind_of]]
+        _, firsts, places = np.unique(signatures[relevant], return_index=True, return_inverse=True)
+        return relevant, relevant[firsts[places]]
 
 
 def _hashable(choices: list[list[Effects]]) -> object:

@@ -1,4 +1,4 @@
-"""What the choice of abstractions reads from a Task. Each part is worked out once, if at all."""
+"""The analyses of a Task that guide the choice of abstractions. Each is computed on first use."""
 
 from functools import cached_property
 

@@ -59,14 +59,15 @@ class DepthFirst:
         """It may be changed at any time, since every estimate is admissible."""
         self.pruned = pruned_pairs(self.task)
         self.window = 2 * max((action.cost for action in self.task.actions), default=0)
-        """Enough to cut a move and its undoing, and any cycle that is cheap beside one move."""
+        """Cycles up to this cost are pruned. That includes any move followed by its inverse."""
         self.lower_bound = 0
         """INFINITE if there is no plan."""
         self.plans: list[list[int]] = []
         self.generated = 0
         self.sizes = [0]
         """The successors of each iteration so far."""
-        self.leap = 0
+        self.overshoot = 0
+        """How far the threshold is set above the lower bound."""
         self.iteration = self._iteration(0, split_depth=None)
 
     @property
@@ -116,8 +117,8 @@ class DepthFirst:
         rise = min(least_cut_off, self.best_cost) - self.lower_bound
         self.lower_bound += rise
         grows_slowly = len(self.sizes) > 1 and self.sizes[-1] < 2 * self.sizes[-2]
-        self.leap = max(2 * self.leap, rise) if grows_slowly else self.leap // 2
-        threshold = min(self.lower_bound + self.leap, INFINITE - 1)
+        self.overshoot = max(2 * self.overshoot, rise) if grows_slowly else self.overshoot // 2
+        threshold = min(self.lower_bound + self.overshoot, INFINITE - 1)
 
         split_depth = None
         widths = np.max([stack.frames[:COUNTED_DEPTHS, WIDTH] for stack in finished], axis=0)

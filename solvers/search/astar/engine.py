@@ -15,7 +15,7 @@ from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Large, Level, Small
 from saitan.solvers.search.astar.searches import Searches
 from saitan.solvers.search.astar.shelf import Shelf
-from saitan.solvers.search.classes import worthwhile
+from saitan.solvers.search.classes import fastest_classes
 from saitan.solvers.search.kernels.distances import INFINITE
 from saitan.solvers.search.kernels.state_set import FIRST
 from saitan.solvers.search.symmetry.find import find_group
@@ -27,7 +27,7 @@ NO_EVIDENCE = (
     "A* would have run out of memory, and what took over gives no evidence for a certificate"
 )
 
-# Each level, with the search's work before it is built. The unit is that of `searches`.
+# Each level, with the search's work before it is built. `searches` defines the unit of work.
 BLIND = 200_000
 LEVELS: dict[Level, float] = {
     Small(most_states=0, work=0): 0,  # only the potential
@@ -44,13 +44,13 @@ LEVELS: dict[Level, float] = {
 
 
 def run(job: Job) -> Iterator[Report]:
-    yield Report()  # the kernels are loaded, and its pace is judged from here
+    yield Report()  # the kernels are loaded; the engine's progress is timed from here
     searches = Searches(job)
     yield from _searching(searches, BLIND)
     if searches.winner is None and searches.best_first is not None:
         group = find_group(job.task, keep_start=True, only_listed=job.evidence)
         searched = [searches.best_first.seen.states[FIRST:]]
-        classes = worthwhile(searches.packing, group, searched, WORK_PER_SUCCESSOR)
+        classes = fastest_classes(searches.packing, group, searched, WORK_PER_SUCCESSOR)
         if classes.order > 1:
             searches.restart(classes)
             yield from _searching(searches, BLIND)

@@ -69,7 +69,7 @@ class HeuristicBuilder:
         """By `Large.of_pieces`: whether the last such level was of any use."""
         self.large_entries = 0
         self.has_only_large_tables = False
-        """Whether large databases of pieces have won. Small ones would then only cost time."""
+        """Whether large databases of pieces gave the best part, so that small ones are dropped."""
         self.levels_built = 0
         self.work_left = 0
 
@@ -83,9 +83,9 @@ class HeuristicBuilder:
         return self.large_tables_help[False] and self.projections_help and not has_pieces
 
     def can_build(self, level: Level) -> bool:
-        """Whether a level fits the memory, and has anything new."""
-        in_hand = self.large_entries if isinstance(level, Large) else -1
-        return in_hand < self.bytes_to_build(level) <= self.memory
+        """Whether a level fits in memory and, if it is large, exceeds the databases in use."""
+        bytes_built = self.large_entries if isinstance(level, Large) else -1
+        return bytes_built < self.bytes_to_build(level) <= self.memory
 
     def bytes_to_build(self, level: Level) -> int:
         if isinstance(level, Small):
@@ -171,7 +171,7 @@ class HeuristicBuilder:
     def _build(
         self, lists: Iterable[list[ValueMaps]], level: Small
     ) -> Iterator[list[TransitionSystem]]:
-        """Build lists until the budget is spent. The last may overrun it by as much again."""
+        """Build each list of abstractions until the budget is spent, or at most twice that."""
         self.work_left = level.work
         for abstractions in lists:
             systems = [self._system(value_maps, level) for value_maps in abstractions]

@@ -66,7 +66,7 @@ class LargeSums:
     def _table(
         self, value_maps: ValueMaps, digits: Sequence[Sequence[Fact]], own: set[Fact]
     ) -> LargeTable | None:
-        """It counts the actions that may add one of its `own` facts.
+        """A database that counts only the actions that may add one of its `own` facts.
 
         None if the digits do not number the abstraction, or it cannot be searched backwards.
         """

@@ -31,18 +31,8 @@ from saitan.solvers.search.packing import Packing
 from saitan.solvers.search.threads import on_each_core
 
 FARTHEST = DEAD_BYTE - 1
-UNITS = (
-    0,
-    1,
-    2,
-    3,
-    4,
-    6,
-    8,
-    12,
-    16,
-    32,
-)  # what an action may cost; each needs a pass in each round
+# What an action may cost, in units. Each cost needs its own pass in each round.
+UNITS = (0, 1, 2, 3, 4, 6, 8, 12, 16, 32)
 UNITS_OF_THE_MEDIAN = 4
 SCANNED = 2**20  # entries that a thread takes at once
 

@@ -114,9 +114,8 @@ class Numbering:
 
     def _is_a_digit(self, v: int) -> bool:
         digit = self.digit_of.get((v, 0))
-        return digit is not None and list(self.digits[digit]) == [
-            (v, x) for x in self.task.domain(v)
-        ]
+        facts = [(v, x) for x in self.task.domain(v)]
+        return digit is not None and list(self.digits[digit]) == facts
 
     def _counts(self, v: int, x: int) -> Ints:
         """For each digit, how many of its facts this is: 0 or 1."""

@@ -44,7 +44,7 @@ class PieceTypes:
         self.task = task
         self.neighbours: defaultdict[int, set[int]] = defaultdict(set)
         self.gap: list[PieceType] = []
-        """The blank, if there is just one. Where it is says much about how far the pieces are."""
+        """The blank, if there is just one. A database that tracks it gives higher estimates."""
         self.types = self._find()
         goal_cells = {piece_type.goal_cells[0] for piece_type in self.types}
         self.steps = {goal_cell: self._steps_from(goal_cell) for goal_cell in goal_cells}
@@ -54,22 +54,24 @@ class PieceTypes:
         task = self.task
         links: defaultdict[Fact, set[Fact]] = defaultdict(set)
         uses: Counter[Fact] = Counter()
-        carriers = 0
+        moving_actions = 0
         for action in task.actions:
             exchanged = _exchanged(action)
             uses.update(left for left, _ in exchanged)
             carried = exchanged + _copied(task, action)
-            carriers += bool(carried)
+            moving_actions += bool(carried)
             for left, arrived in carried:
                 links[left].add(arrived)
                 links[arrived].add(left)
                 self.neighbours[left[0]].add(arrived[0])
-        families = _components(links)
-        if 2 * carriers < len(task.actions) or len(families) < 3:
+        components = _components(links)
+        if 2 * moving_actions < len(task.actions) or len(components) < 3:
             return []
-        blank = max(families, key=lambda facts: sum(uses[fact] for fact in facts)) if uses else None
+        blank = (
+            max(components, key=lambda facts: sum(uses[fact] for fact in facts)) if uses else None
+        )
         types = []
-        for facts in families:
+        for facts in components:
             pieces = sum(task.start[v] == x for v, x in facts)
             goal_cells = tuple(v for v, x in facts if task.goal.get(v) == frozenset([x]))
             if facts is blank and pieces == 1:
@@ -103,10 +105,10 @@ class PieceTypes:
                 yield [self.value_maps(group) for group in groups]
 
     def numbered_grouping(self, most_entries: int) -> Grouping:
-        """The best groups for tables with a digit for each piece; none if any pieces are alike.
+        """The best groups for large databases, with a digit for each piece. Empty if two are alike.
 
-        Each table has room for the gap too. The last move is made by a piece beside the gap's goal
-        cell, and only a table that has all those pieces can know it. So they begin the first group.
+        Each database has a digit for the gap too. The last move is made by a piece beside the gap's
+        goal cell, and only a database with all those pieces can use that. So they share a group.
         """
         if any(piece_type.pieces > 1 for piece_type in self.types):
             return ()

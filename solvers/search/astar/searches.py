@@ -26,7 +26,7 @@ PATIENCE = 2**31  # IDA* gives up after this much work, and LESSER_SHARE times A
 PROCESS_BYTES = 200 * 2**20  # Python, its libraries and the Task
 
 
-class _Record:
+class _Progress:
     """The work with which one search reached each of its bounds."""
 
     def __init__(self) -> None:
@@ -41,7 +41,7 @@ class _Record:
             self.works.append(self.work)
 
     def work_to(self, bound: int) -> int:
-        """If it has not got there, the work so far."""
+        """The work that it took to reach a bound, or all the work so far if it has not yet."""
         place = bisect_left(self.bounds, bound)
         return self.works[place] if place < len(self.works) else self.work
 
@@ -57,8 +57,8 @@ class Searches:
         self.heuristic = Heuristic(self.packing)
         self.best_first: BestFirst | None = None
         self.depth_first: DepthFirst | None = None
-        self.best_first_record = _Record()
-        self.depth_first_record = _Record()
+        self.best_first_progress = _Progress()
+        self.depth_first_progress = _Progress()
         self.last_samples = self.packing.pack([task.start])
         self.lower_bound = 0
         self.work = 0
@@ -83,7 +83,7 @@ class Searches:
             self.depth_first = None
 
     def make_room(self, more_bytes: int, more_states: int = 0) -> None:
-        """Hand over to IDA*, unless so many more bytes and states of A* fit in memory."""
+        """Replace A* by IDA*, unless `more_bytes` and `more_states` of A* still fit in memory."""
         if self.best_first is None or self.winner is not None:
             return
         others = min(PROCESS_BYTES, self.memory / 2) + self.heuristic.bytes + more_bytes
@@ -95,7 +95,7 @@ class Searches:
     def _start_depth_first(self) -> None:
         if self.depth_first is None:
             self.depth_first = DepthFirst(self.expander, self.goals, self.heuristic)
-            self.depth_first_record = _Record()
+            self.depth_first_progress = _Progress()
         self.depth_first.heuristic = self.heuristic
 
     def samples(self) -> Rows:
@@ -118,13 +118,13 @@ class Searches:
             before = search.generated
             search.step(work // BEST_FIRST_WORK + 1)
             done = (search.generated - before) * BEST_FIRST_WORK
-            self.best_first_record.note(done, search.lower_bound)
+            self.best_first_progress.note(done, search.lower_bound)
         else:
             assert self.depth_first
             before = self.depth_first.generated
             self.depth_first.step(work, self.job.cores)
             done = self.depth_first.generated - before
-            self.depth_first_record.note(done, self.depth_first.lower_bound)
+            self.depth_first_progress.note(done, self.depth_first.lower_bound)
         self.work += done
         self.lower_bound = max(self.lower_bound, *(each.lower_bound for each in self.running))
         if self.best_first is None and self._depth_first_is_hopeless():
@@ -132,14 +132,14 @@ class Searches:
 
     def _depth_first_is_hopeless(self) -> bool:
         """Where positions can be reached in many ways, IDA* never gets as far as A* had got."""
-        best, depth = self.best_first_record, self.depth_first_record
+        best, depth = self.best_first_progress, self.depth_first_progress
         is_behind = depth.bounds[-1] < best.bounds[-1]
         return is_behind and depth.work > max(PATIENCE, LESSER_SHARE * best.work)
 
     def _is_depth_firsts_turn(self) -> bool:
         if self.depth_first is None:
             return False
-        best, depth = self.best_first_record, self.depth_first_record
+        best, depth = self.best_first_progress, self.depth_first_progress
         # They are compared on the first bound that the one behind has yet to reach.
         lowest, highest = sorted([best.bounds[-1], depth.bounds[-1]])
         bound = min(lowest + 1, highest)

@@ -1,8 +1,9 @@
 """Choose and build a few small, additive pattern databases for CP-SAT, from the Task alone.
 
-An abstraction keeps some *parts* of the Task: kinds of piece, or whole variables. It grows by the
-part that raises the start's distance most, while it stays small. It then takes the steps that it
-needs, by saturated cost partitioning, and the next abstraction is grown on the steps that are left.
+An abstraction keeps some *parts* of the Task: piece types, or whole variables. Hill climbing adds
+the part that raises the start's goal distance most, while the abstraction stays small. Every action
+starts with a cost of 1. By saturated cost partitioning, each abstraction takes the costs that it
+needs, and the next is chosen under the costs that remain.
 """
 
 from collections import defaultdict
@@ -26,32 +27,32 @@ from saitan.solvers.search.kernels.state_set import FIRST
 from saitan.solvers.search.packing import Packing
 from saitan.solvers.search.state_set import StateSet
 
-MAX_STATES = 25_000  # in one table
+MAX_STATES = 25_000  # in one database
 MOVES_PER_STATE = 20  # on average, at most
-FAR_FEWER = 4  # the puzzle itself has at least this many states for each one of a table
+FAR_FEWER = 4  # the puzzle itself has at least this many states for each abstract state
 MAX_TABLES = 8
 # Work is counted in abstract transitions.
 WORK = 3_000_000
-SETTING_UP = 20_000  # for a table, however small it is
-PER_ACTION = 20  # of the Task, likewise
+SETTING_UP = 20_000  # for a database, however small it is
+PER_ACTION = 20  # for each database and each of the Task's actions
 
 Pattern = frozenset[int]  # some parts, by number
 
 
 def small_tables(task: Task) -> list[Table]:
-    """The tables of kinds or those of variables, whichever give the start the higher bound."""
+    """Databases of piece types or of variables, whichever give the start the higher bound."""
     most_states = _states_up_to(task, FAR_FEWER * MAX_STATES) // FAR_FEWER
     abstractor = Abstractor(task)
     variables = [[(v, x) for x in task.domain(v)] for v in range(len(task.variables))]
-    kinds = _kinds(task)
-    # With a variable for each cell, a few cells say next to nothing.
-    choices = [kinds] if _moves_pieces(task) else [variables, kinds]
-    found = (_Chooser(abstractor, parts, most_states).tables() for parts in choices)
+    piece_types = _piece_types(task)
+    # With a variable for each cell, a projection on a few cells is too weak.
+    choices = [piece_types] if _moves_pieces(task) else [variables, piece_types]
+    found = (_HillClimber(abstractor, parts, most_states).tables() for parts in choices)
     return max(found, key=lambda tables: sum(int(table.distances[0]) for table in tables))
 
 
 def _states_up_to(task: Task, limit: int) -> int:
-    """A count, so that no table is the puzzle's own state space. Nothing else of it is kept."""
+    """Count the reachable states, so that no database can be the puzzle's own state space."""
     packing = Packing(task)
     expander = Expander(task, packing, task.actions)
     seen = StateSet(packing)
@@ -66,26 +67,26 @@ def _states_up_to(task: Task, limit: int) -> int:
     return seen.count
 
 
-def _kind(task: Task, v: int, x: int) -> str:
-    """Values with one name are one kind of piece. The cells of a block are named `A.0`, `A.1`..."""
+def _piece_type(task: Task, v: int, x: int) -> str:
+    """Values with one name are one piece type. The cells of a block are named `A.0`, `A.1`..."""
     return task.variables[v].values[x].partition(".")[0]
 
 
-def _kinds(task: Task) -> list[list[Fact]]:
+def _piece_types(task: Task) -> list[list[Fact]]:
     facts = defaultdict(list)
     for v in range(len(task.variables)):
         for x in task.domain(v):
-            facts[_kind(task, v, x)].append((v, x))
+            facts[_piece_type(task, v, x)].append((v, x))
     return list(facts.values())
 
 
 def _moves_pieces(task: Task) -> bool:
-    """Whether there are several kinds, and most actions set two variables or more."""
+    """Whether there are several piece types, and most actions set two variables or more."""
     moving = sum(len(action.effects) + len(action.conditional) > 1 for action in task.actions)
-    return 2 * moving > len(task.actions) and 2 < len(_kinds(task)) <= len(task.variables)
+    return 2 * moving > len(task.actions) and 2 < len(_piece_types(task)) <= len(task.variables)
 
 
-class _Chooser:
+class _HillClimber:
     def __init__(self, abstractor: Abstractor, parts: Sequence[Sequence[Fact]], most_states: int):
         self.abstractor = abstractor
         self.task = abstractor.task

@@ -96,16 +96,16 @@ class _BackwardSearch:
     def _relax(self, distance: int, moves: Moves) -> None:
         """The moves' targets are at this distance. Lower their origins' distances to match."""
         origins, targets, costs = moves
-        offers = costs + np.int64(distance)
-        for offer in sorted(set(offers[offers < self.distances[origins]].tolist())):
-            better = (offers == offer) & (offer < self.distances[origins])
+        candidates = costs + np.int64(distance)
+        for candidate in sorted(set(candidates[candidates < self.distances[origins]].tolist())):
+            better = (candidates == candidate) & (candidate < self.distances[origins])
             lowered, firsts = np.unique(origins[better], return_index=True)
-            self.distances[lowered] = offer
+            self.distances[lowered] = candidate
             self.next_state[lowered] = targets[better][firsts]
-            if offer not in self.buckets:
-                self.buckets[offer] = []
-                heapq.heappush(self.pending, offer)
-            self.buckets[offer].append(lowered)
+            if candidate not in self.buckets:
+                self.buckets[candidate] = []
+                heapq.heappush(self.pending, candidate)
+            self.buckets[candidate].append(lowered)
 
     def path_after(self, state: int) -> list[int]:
         """The states that follow this one on a cheapest path to a goal."""

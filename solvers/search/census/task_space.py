@@ -21,7 +21,7 @@ FEW_NODES = 4096  # storing their moves is quicker than building the inverse act
 
 
 class TaskSpace(Space):
-    """`moves_from` and `inverse` look nodes up, so those need a set that tells numbers."""
+    """`moves_from` and `inverse` look nodes up, so they need a StateSet with `needs_numbers`."""
 
     def __init__(self, graph: Graph, side: Side, cores: int = 1) -> None:
         self.cores = cores
@@ -37,7 +37,7 @@ class TaskSpace(Space):
     def grow(self) -> None:
         depth = self.depth
         while self.depth == depth:
-            self.side.grow(self.graph.nothing, widest=0, cores=self.cores)
+            self.side.grow(self.graph.no_target, widest=0, cores=self.cores)
 
     def layer(self, depth: int) -> range:
         return self.side.layer(depth)

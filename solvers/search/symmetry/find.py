@@ -14,7 +14,7 @@ from saitan.solvers.search.symmetry.refinement import (
 from saitan.solvers.search.symmetry.verify import NotASymmetryError, verify
 
 SMALL_ORDER = 16  # up to here, trying each element is about as quick as sorting rows
-MAX_OBJECTS = 1000  # every state's are sorted; and Python will not print a far larger order
+MAX_OBJECTS = 1000  # they are sorted in every state, and Python cannot print a far larger order
 WORK = 25_000_000  # for the Interchangeables, and as much again for the listed symmetries
 
 

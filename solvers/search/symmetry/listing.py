@@ -20,7 +20,7 @@ from saitan.solvers.search.symmetry.refinement import (
 )
 
 MAX_ORDER = 48  # a cube's. Each listed element is applied to every state that a search meets
-MAX_MISFITS = 8  # automorphisms that would make the group too large, before the search ends
+MAX_REJECTED = 8  # automorphisms that would make the group too large, before the search ends
 
 
 class Step(NamedTuple):
@@ -41,18 +41,18 @@ def stabiliser_chain(refiner: Refiner, colours: Colouring) -> Iterator[Step]:
 
 
 def list_automorphisms(refiner: Refiner, roles: Colouring) -> tuple[Permutation, ...]:
-    """The automorphisms but the identity; or a subgroup's, if they are too many or too dear.
+    """All automorphisms but the identity, or a subgroup if they exceed MAX_ORDER or the budget.
 
     The subgroup has no element, but the identity, that keeps the colouring `roles`.
     """
     elements = [np.arange(refiner.fact_count)]
     generators: list[Permutation] = []
-    misfits = 0
+    rejected = 0
     with suppress(OutOfWorkError):
         chain = list(stabiliser_chain(refiner, refiner.coarsest()))
         for colours, (fact, *images), narrowed in reversed(chain):
             for image in images:
-                if 2 * len(elements) > MAX_ORDER or misfits == MAX_MISFITS:
+                if 2 * len(elements) > MAX_ORDER or rejected == MAX_REJECTED:
                     return tuple(elements[1:])
                 if any(element[fact] == image for element in elements):
                     continue
@@ -61,7 +61,7 @@ def list_automorphisms(refiner: Refiner, roles: Colouring) -> tuple[Permutation,
                     continue
                 larger = _generated([*generators, found])
                 if larger is None:
-                    misfits += 1
+                    rejected += 1
                 elif not any(np.array_equal(roles[element], roles) for element in larger[1:]):
                     generators.append(found)
                     elements = larger

@@ -26,7 +26,7 @@ import saitan
 from saitan.models.task import Action, Task
 from saitan.solvers.search import bfs
 from saitan.solvers.search.census.messages import Distances, Layer, Shortest, Symmetric
-from saitan.solvers.search.classes import worthwhile
+from saitan.solvers.search.classes import fastest_classes
 from saitan.solvers.search.packing import Packing
 from saitan.solvers.search.symmetry.find import find_group
 
@@ -120,5 +120,5 @@ def test_symmetries_that_merge_too_few_states_are_left_out():
     group = find_group(task, keep_start=False)
     one_on = [tuple(int(v == on) for v in range(24)) for on in range(24)]
     unlike = [tuple(int(v < on) for v in range(24)) for on in range(24)]
-    assert worthwhile(packing, group, [packing.pack(one_on)], work=10).order == factorial(24)
-    assert worthwhile(packing, group, [packing.pack(unlike)], work=10).order == 1
+    assert fastest_classes(packing, group, [packing.pack(one_on)], work=10).order == factorial(24)
+    assert fastest_classes(packing, group, [packing.pack(unlike)], work=10).order == 1
