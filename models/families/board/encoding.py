@@ -48,6 +48,7 @@ FIRST_UNPROMOTED_RANK = {"P": 2, "L": 2, "N": 3}  # nearer the top, the piece mu
 VALUE_NAMES = {EMPTY: "empty", HOLE: "hole"}
 TURN = Variable("turn", ("white", "black"))
 MAX_PATHS = 5000  # this picks the encoding of paths, so stored certificates rely on it
+MAX_SYMBOLS = 256  # `encode` holds a square's value in one byte
 
 Ray = tuple[int, ...]
 """The squares that one step passes, ending with the one where it lands."""
@@ -61,6 +62,8 @@ def _alphabet(game: Game, start: str, goal: str) -> str:
     if game.full_rules:
         promoting = [symbol for symbol in symbols if symbol in PROMOTED and game.may_move(symbol)]
         symbols.update(PROMOTED[symbol] for symbol in promoting)
+    if len(symbols) >= MAX_SYMBOLS:
+        raise InputError(f"the puzzle is too large: the limit is {MAX_SYMBOLS - 1} kinds of piece")
     return EMPTY + "".join(sorted(symbols))
 
 

@@ -11,6 +11,7 @@ from support import alone, boards_with_options, chess, make, optimum, two_colour
 import saitan
 from saitan import testing
 from saitan.models.errors import InputError
+from saitan.models.families.board.puzzle import build
 from saitan.models.reduction import reduce
 from saitan.models.replay.judge import judge_list, judge_text
 
@@ -187,3 +188,17 @@ def test_a_shogi_path_may_promote_and_come_home(tmp_path):
     result.save(tmp_path / "path.html")
     spelling = puzzle.notation.spell(puzzle.plain.start, result.moves[0])
     assert "→２八" in spelling and spelling in (tmp_path / "path.html").read_text("utf-8")
+
+
+def test_more_kinds_of_piece_than_a_byte_holds_are_refused():
+    def with_kinds(count):
+        kanji = [chr(ord("亀") + n) for n in range(count - 1)]
+        squares = "".join(kanji).ljust(256, "K")
+        rows = "/".join(squares[first : first + 16] for first in range(0, 256, 16))
+        pieces = {letter: {} for letter in kanji}
+        return build({"kind": "chess", "start": rows, "goal": rows, "pieces": pieces})
+
+    largest = with_kinds(255)
+    assert max(largest.encoding.encode(largest.plain.start)) == 255
+    with pytest.raises(InputError, match="255 kinds of piece"):
+        with_kinds(256)
