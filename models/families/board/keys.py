@@ -52,7 +52,7 @@ def read_rules(data: Mapping[str, Any]) -> BoardRules:
             f"the start is {width} by {height}, but the goal is {len(goal[0])} by {len(goal)}"
         )
     game = Game(width, height, pieces, shogi, takes_turns, forbids_attacks, counts_paths)
-    _check_fixtures(game, "".join(start), "".join(goal))
+    _check_immobile_squares(game, "".join(start), "".join(goal))
     return BoardRules(game, "".join(start), "".join(goal), list(data.get("pieces", ())))
 
 
@@ -104,7 +104,7 @@ def _check_options(
         )
 
 
-def _check_fixtures(game: Game, start: str, goal: str) -> None:
+def _check_immobile_squares(game: Game, start: str, goal: str) -> None:
     """Holes and White's pieces must be the same at both ends."""
     for square, (was, wanted) in enumerate(zip(start, goal, strict=True)):
         name = game.square_name(square)
@@ -136,7 +136,7 @@ def keys_with_start(source: Keys, rules: BoardRules, position: str) -> Keys:
                 f"cannot be exchanged since {letter} has no small letter; name it from A to Z"
             )
     change = "with the colours exchanged so that the capitals move first"
-    if own_pieces:  # which may have a front, and the two sides face each other
+    if own_pieces:  # their moves may depend on which way is forward
         start = start[::-1]
         goal = goal[::-1]
         change = f"turned round and {change}"

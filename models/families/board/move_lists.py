@@ -94,7 +94,7 @@ def _from_csa(text: str) -> _Written:
     record = csa.read_first_game(text)
     if record.games > 1:
         raise InputError(f"this CSA file holds {record.games} games: keep only the one to judge")
-    return _Written([move for _, move in record.moves], record.match.board)
+    return _Written([move for _, move in record.moves], record.start.board)
 
 
 def _from_kif(text: str) -> _Written:

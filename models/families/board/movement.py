@@ -43,16 +43,16 @@ class Movement:
             turn = position[-1]
             movers = self.movers_in_turn[turn]
             board = position[:-1] + NEXT_TURN[turn]
-        fault = self._fault_finder()
+        violation = self._violation_finder()
         for origin, symbol in enumerate(board):
             if symbol not in movers:
                 continue
-            # The checker runs this on every position, so `put` is written out.
+            # This is the inner loop of any search on the plain rules, so `put` is inlined.
             lifted = board[:origin] + EMPTY + board[origin + 1 :]
             for target in self.targets(board, symbol, origin):
                 for landed in self.forms(symbol, origin, target):
                     after = lifted[:target] + landed + lifted[target + 1 :]
-                    if fault(after) is None:
+                    if violation(after) is None:
                         plus = "" if landed == symbol else "+"
                         yield self._names[origin] + self._names[target] + plus, after
 
@@ -63,7 +63,7 @@ class Movement:
 
     def _paths_from(self, board: str, origin: int) -> Iterator[tuple[str, str]]:
         """Each other board that legal steps of one piece lead to, by a path with the fewest."""
-        fault = self._fault_finder()
+        violation = self._violation_finder()
         lifted = put(board, origin, EMPTY)
         seen = {(origin, board[origin])}
         queue = [(origin, board[origin], self._names[origin])]
@@ -74,12 +74,12 @@ class Movement:
                         continue
                     seen.add((target, landed))
                     after = put(lifted, target, landed)
-                    if fault(after) is None:
+                    if violation(after) is None:
                         longer = name + self._names[target] + ("" if landed == symbol else "+")
                         queue.append((target, landed, longer))
                         yield longer, after
 
-    def _fault_finder(self) -> Callable[[str], object]:
+    def _violation_finder(self) -> Callable[[str], object]:
         """The test for an illegal board: a forbidden attack, or a check. No game has both."""
         return self.attack if self.game.forbids_attacks else self.checking_piece
 

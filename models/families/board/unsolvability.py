@@ -17,15 +17,18 @@ from saitan.models.families.board.pieces import ANY, EMPTY, UNPROMOTED, colour, 
 MOST_SQUARES = 18  # that a reason lists
 MOST_PIECES = 4
 
-Standing = tuple[int, str]
-"""A square, and the piece as it stands there."""
+PieceState = tuple[int, str]
+"""A piece's square, and its symbol, which a promotion changes."""
 
 
 def obstacle(rules: Movement, start: str, goal: str) -> str | None:
     """A reason why there is no solution, or None if these quick tests find none."""
-    ends = _Relaxation(rules, start, goal)
+    relaxed = _Relaxation(rules, start, goal)
     return (
-        ends.differing_pieces() or ends.king_in_check() or ends.attack_in_goal() or ends.unmatched()
+        relaxed.differing_pieces()
+        or relaxed.king_in_check()
+        or relaxed.attack_in_goal()
+        or relaxed.unmatched()
     )
 
 
@@ -61,7 +64,7 @@ class _Relaxation:
         self._walls = rules.without_movers(start)
         for square in fixed:
             self._walls = put(self._walls, square, start[square])
-        self._ranges: dict[int, set[Standing]] = {}
+        self._reach: dict[int, set[PieceState]] = {}
 
     def differing_pieces(self) -> str | None:
         have = Counter(unpromoted(self.start[square]) for square in self.pieces)
@@ -108,7 +111,7 @@ class _Relaxation:
         )
 
     def unmatched(self, says_why: bool = True) -> str | None:
-        """Why the pieces and the places cannot be paired off, if they cannot."""
+        """Why no matching pairs the pieces with the goal's squares, if none does."""
         return self._places_without_pieces(says_why) or self._pieces_without_places()
 
     def _places_without_pieces(self, says_why: bool) -> str | None:
@@ -155,7 +158,7 @@ class _Relaxation:
         wanted = self.goal[place]
         name = piece_name(self.game, wanted)
         of_the_kind = [p for p in self.pieces if unpromoted(self.start[p]) == unpromoted(wanted)]
-        able = [p for p in of_the_kind if any(form == wanted for _, form in self._range(p))]
+        able = [p for p in of_the_kind if any(form == wanted for _, form in self._reachable(p))]
         if not able:
             return f"no piece can turn into a {name}"
 
@@ -184,27 +187,30 @@ class _Relaxation:
         square where the goal allows it.
         """
         board = self.start
-        lost: set[Standing] = set()
+        dead_ends: set[PieceState] = set()
         while True:
             before = board
             for piece in self.pieces:
                 if board[piece] != EMPTY:
                     first_moves = self._moves(board, (piece, board[piece]))
-                    if any(self._can_end(standing, lost) for standing in first_moves):
+                    if any(self._can_end(state, dead_ends) for state in first_moves):
                         board = put(board, piece, EMPTY)
             if board == before:
                 return [piece for piece in self.pieces if board[piece] != EMPTY]
 
-    def _can_end(self, standing: Standing, lost: set[Standing]) -> bool:
-        """Whether a piece can go on to a square where the goal allows it. If not, `lost` grows."""
-        if standing in lost:
+    def _can_end(self, state: PieceState, dead_ends: set[PieceState]) -> bool:
+        """Whether a piece can go on to a square where the goal allows it.
+
+        If it cannot, every state that it reaches is added to `dead_ends`.
+        """
+        if state in dead_ends:
             return False
         passed = []
-        for square, symbol in self._reached(standing):
+        for square, symbol in self._flood_fill(state):
             if self.goal[square] in (ANY, symbol):
                 return True
             passed.append((square, symbol))
-        lost.update(passed)
+        dead_ends.update(passed)
         return False
 
     def _fills(self, piece: int, place: int) -> bool:
@@ -213,36 +219,36 @@ class _Relaxation:
         if piece == place and wanted in (ANY, self.start[piece]):
             return True
         if wanted == ANY:
-            return any(square == place for square, _ in self._range(piece))
+            return any(square == place for square, _ in self._reachable(piece))
         is_of_the_kind = self.start[piece] in (wanted, unpromoted(wanted))
-        return is_of_the_kind and (place, wanted) in self._range(piece)
+        return is_of_the_kind and (place, wanted) in self._reachable(piece)
 
-    def _range(self, piece: int) -> set[Standing]:
-        if piece not in self._ranges:
+    def _reachable(self, piece: int) -> set[PieceState]:
+        if piece not in self._reach:
             home = (piece, self.start[piece])
-            self._ranges[piece] = {home} if piece in self.fixed else set(self._reached(home))
-        return self._ranges[piece]
+            self._reach[piece] = {home} if piece in self.fixed else set(self._flood_fill(home))
+        return self._reach[piece]
 
-    def _reached(self, first: Standing) -> Iterator[Standing]:
+    def _flood_fill(self, first: PieceState) -> Iterator[PieceState]:
         """Wherever a piece gets in any number of moves, with only the walls in its way."""
         queue = [first]
         seen = {first}
-        for standing in queue:  # it grows as it is read
-            yield standing
-            for following in self._moves(self._walls, standing):
+        for state in queue:  # it grows as it is read
+            yield state
+            for following in self._moves(self._walls, state):
                 if following not in seen:
                     seen.add(following)
                     queue.append(following)
 
-    def _moves(self, board: str, standing: Standing) -> Iterator[Standing]:
-        square, symbol = standing
+    def _moves(self, board: str, state: PieceState) -> Iterator[PieceState]:
+        square, symbol = state
         for target in self.rules.targets(board, symbol, square):
             for form in self.rules.forms(symbol, square, target):
                 yield target, form
 
 
 class _HallViolator(NamedTuple):
-    """A Hall violator: n vertices of a bipartite graph that have only n - 1 neighbours."""
+    """A set of n vertices of a bipartite graph that have only n - 1 neighbours."""
 
     vertices: list[int]
     neighbours: list[int]
@@ -251,11 +257,11 @@ class _HallViolator(NamedTuple):
 def _hall_violator(
     left: Iterable[int], right: list[int], are_joined: Callable[[int, int], bool]
 ) -> _HallViolator | None:
-    """By Hall's theorem, there is one unless some matching covers every vertex on the left."""
+    """By Hall's theorem, a violator exists unless a matching covers every left vertex."""
     partner: dict[int, int] = {}
 
     def augment(vertex: int, tried: set[int]) -> bool:
-        """Match a vertex, by moving others to new partners if need be."""
+        """Match a vertex along an augmenting path, if there is one."""
         # Unmatched vertices come first, and the vertex's own square first of all.
         for other in sorted(right, key=lambda other: (other in partner, other != vertex)):
             if other in tried or not are_joined(vertex, other):

@@ -43,7 +43,7 @@ WHITE_TO_MOVE_IN_SFEN = re.compile(r"\s[wW]\b")
 
 def read_csa(text: str) -> Position:
     record = csa.read_first_game(text)
-    position = _play_out(record.match, record.moves, csa.play_move)
+    position = _play_out(record.start, record.moves, csa.play_move)
     if record.games <= 1:
         return position
     return replace(position, assumed=(f"file means the first of its {record.games} games",))
@@ -53,9 +53,9 @@ def read_usi(sfen: str, moves: list[str]) -> Position:
     if moves and re.fullmatch(usi.ENDINGS, moves[-1].lower()):
         moves = moves[:-1]
     white = WHITE_TO_MOVE_IN_SFEN.search(sfen) is not None
-    match = _starting_from(read_sfen(sfen, SHOGI), white)
+    state = _starting_from(read_sfen(sfen, SHOGI), white)
     placed = ((f"move {number}", move) for number, move in enumerate(moves, 1))
-    return _play_out(match, placed, usi.play_move)
+    return _play_out(state, placed, usi.play_move)
 
 
 def read_kif(text: str) -> Position:
@@ -101,19 +101,19 @@ def _named_start(text: str, white: bool) -> GameState:
 
 
 def _play_out(
-    match: GameState, moves: Iterable[tuple[str, str]], play: Callable[[GameState, str], None]
+    state: GameState, moves: Iterable[tuple[str, str]], play: Callable[[GameState, str], None]
 ) -> Position:
     """The position after a record's moves. Each comes with its place, for error messages."""
     for count, (place, move) in enumerate(moves, 1):
         if count > MAX_MOVES:
             raise InputError(f"the record has more than {MAX_MOVES:,} moves, the limit")
         try:
-            play(match, move)
+            play(state, move)
         except (InputError, MoveError) as error:
             raise InputError(f"{place}: {quoted(move)}: {error}") from None
-    note = f"a record: this is the position after its last main-line move, number {match.moves}"
-    hands = +match.hands  # without the kinds of which none is left
-    return Position(tuple(GAME.rows(match.board)), hands, (note,), says_shogi=True)
+    note = f"a record: this is the position after its last main-line move, number {state.moves}"
+    hands = +state.hands  # without the kinds of which none is left
+    return Position(tuple(GAME.rows(state.board)), hands, (note,), says_shogi=True)
 
 
 def _starting_from(position: Position, white: bool) -> GameState:

@@ -10,7 +10,7 @@ from saitan.models.families.board.pieces import EMPTY, FULL_SIDE, check_size
 def read_spaced(lines: list[Line], is_boxed: bool) -> Position:
     """The board. If trailing spaces are gone, its rows are left as short as they were written."""
     filled = [line for line in lines if line.cells]
-    _refuse_doubtful(filled)
+    _refuse_ambiguous(filled)
     longest = max(len("".join(line.cells).rstrip(SPACE)) for line in filled)
     width = max(cells.usual_width(filled), longest)
     if not any(line.cells[-1] == SPACE for line in filled):
@@ -24,7 +24,7 @@ def read_spaced(lines: list[Line], is_boxed: bool) -> Position:
 
 
 def _read_trimmed(lines: list[Line], width: int) -> Position:
-    """A blank line is an empty rank, unless that is in doubt."""
+    """A blank line is an empty rank, unless it could be mere spacing, which is refused."""
     blank = [line for line in lines if not line.cells]
     some_are_short = any(0 < len(line.cells) < width for line in lines)
     if blank and len(lines) != FULL_SIDE and not some_are_short:
@@ -37,7 +37,7 @@ def _read_trimmed(lines: list[Line], width: int) -> Position:
     return Position(rows, trimmed=True, states_size=has_dots)
 
 
-def _refuse_doubtful(lines: list[Line]) -> None:
+def _refuse_ambiguous(lines: list[Line]) -> None:
     """Refuse unknown pieces, and half-width spaces that stand for empty squares."""
     half_width = _uses_half_width_spaces(lines)
     widest = max(len(line.cells) for line in lines)

@@ -36,11 +36,11 @@ def without_titles(lines: list[Line], kanji: bool) -> Page:
     width = max((len(line.cells) for line in plain or understood), default=0)
     is_spaced = not plain or any(" " in line.text.strip() for line in plain)
 
-    rules = [line for line in lines if RULED_LINE.fullmatch(line.text)]
-    hashes = _hashes_as_rules(understood, width) if kanji else []
-    text = [line for line in lines if line not in rules + hashes]
+    borders = [line for line in lines if RULED_LINE.fullmatch(line.text)]
+    hashes = _hashes_as_borders(understood, width) if kanji else []
+    text = [line for line in lines if line not in borders + hashes]
     candidates = [line for line in text if not _is_comment(line, width, is_spaced)]
-    box = _box(sorted(rules + hashes), candidates)
+    box = _box(sorted(borders + hashes), candidates)
     inside = [line for line in candidates if not box or line.number in box]
     numbers = [line.number for line in inside if _is_rank(line, width, in_box=bool(box))]
     ranks = [line for line in inside if numbers and numbers[0] <= line.number <= numbers[-1]]
@@ -57,7 +57,7 @@ def without_titles(lines: list[Line], kanji: bool) -> Page:
     return Page(ranks, notes, assumed, bool(box))
 
 
-def _hashes_as_rules(understood: list[Line], width: int) -> list[Line]:
+def _hashes_as_borders(understood: list[Line], width: int) -> list[Line]:
     """The rows of # at the top and bottom of a kanji diagram that are not ranks of holes.
 
     They have another width than the board, or enclose the bottom of a 9x9 board.
@@ -74,11 +74,11 @@ def _is_comment(line: Line, width: int, is_spaced: bool) -> bool:
     return bool(COMMENT.match(line.text)) and not like_a_rank
 
 
-def _box(rules: list[Line], lines: list[Line]) -> range:
+def _box(borders: list[Line], lines: list[Line]) -> range:
     """The numbers of the lines inside the ruled lines that enclose rows of squares, if any do."""
     understood = [line.number for line in lines if line.text.strip() and not line.unknown]
     edges = []
-    for top, bottom in pairwise(rule.number for rule in rules):
+    for top, bottom in pairwise(border.number for border in borders):
         if any(top < number < bottom for number in understood):
             edges += [top, bottom]
     return range(edges[0] + 1, edges[-1]) if edges else range(0)

@@ -57,7 +57,7 @@ LISTED_PIECE = re.compile(r"(\d\d)(..)")
 class Record:
     """The first game of a file: its start, and its moves with their line numbers."""
 
-    match: GameState = field(
+    start: GameState = field(
         default_factory=lambda: GameState(EMPTY * SQUARES, Counter(), white=False)
     )
     moves: list[tuple[str, str]] = field(default_factory=list)
@@ -89,13 +89,13 @@ def read_first_game(text: str) -> Record:
     return record
 
 
-def _add(game: Record, number: int, statement: str) -> None:
-    out_of_place = bool(game.moves) and not statement.startswith(BETWEEN_MOVES)
+def _add(record: Record, number: int, statement: str) -> None:
+    out_of_place = bool(record.moves) and not statement.startswith(BETWEEN_MOVES)
     if LIKE_A_MOVE.match(statement):
-        game.moves.append((f"line {number}", statement))
+        record.moves.append((f"line {number}", statement))
     elif LIKE_A_SET_UP.match(statement) or out_of_place:
         try:
-            _set_up(game.match, "".join(statement.split()))
+            _set_up(record.start, "".join(statement.split()))
         except (MoveError, KeyError, ValueError):
             raise InputError(f"line {number}: {quoted(statement)} is not valid CSA") from None
 
@@ -116,52 +116,52 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
                 yield number, statement
 
 
-def play_move(match: GameState, written: str) -> None:
+def play_move(state: GameState, written: str) -> None:
     move = MOVE.fullmatch(written)
     if not move or move["piece"] not in PIECES:
         raise MoveError("it is not a move")
-    match.white = move["side"] == "-"
+    state.white = move["side"] == "-"
     origin = None if move["origin"] == HAND else GAME.numbered_square(move["origin"])
     target = GAME.numbered_square(move["target"])
     # CSA names the piece as it lands, so a promotion shows only in what stood at the origin.
     landed = PIECES[move["piece"]]
-    promotes = origin is not None and match.board[origin].upper() == UNPROMOTED.get(landed)
-    match.play(UNPROMOTED[landed] if promotes else landed, origin, target, promotes)
+    promotes = origin is not None and state.board[origin].upper() == UNPROMOTED.get(landed)
+    state.play(UNPROMOTED[landed] if promotes else landed, origin, target, promotes)
 
 
-def _set_up(match: GameState, statement: str) -> None:
+def _set_up(state: GameState, statement: str) -> None:
     """Carry out a statement that places pieces."""
     rank = RANK.fullmatch(statement)
     listed = PIECE_LIST.fullmatch(statement)
     if rank:
-        _set_rank(match, int(rank["rank"]), rank["squares"])
+        _set_rank(state, int(rank["rank"]), rank["squares"])
     elif not listed:
         raise ValueError(statement)
     elif listed["side"] == "I":  # the opening position, without the listed pieces
-        match.board = OPENING_BOARD
+        state.board = OPENING_BOARD
         for digits, _ in LISTED_PIECE.findall(listed["pieces"]):
-            match.board = put(match.board, GAME.numbered_square(digits), EMPTY)
+            state.board = put(state.board, GAME.numbered_square(digits), EMPTY)
     else:
         for digits, code in LISTED_PIECE.findall(listed["pieces"]):
-            _place(match, listed["side"], digits, code)
+            _place(state, listed["side"], digits, code)
 
 
-def _set_rank(match: GameState, rank: int, squares: str) -> None:
+def _set_rank(state: GameState, rank: int, squares: str) -> None:
     first = FULL_SIDE * (rank - 1)
     for square, (side, code) in enumerate(SQUARE.findall(squares), first):
         symbol = _owned(side, PIECES[code]) if side else EMPTY
-        match.board = put(match.board, square, symbol)
+        state.board = put(state.board, square, symbol)
 
 
-def _place(match: GameState, side: str, digits: str, code: str) -> None:
+def _place(state: GameState, side: str, digits: str, code: str) -> None:
     if code == ALL_THE_REST:
-        placed = [*match.board, *match.hands.elements()]
+        placed = [*state.board, *state.hands.elements()]
         rest = FULL_SET - Counter(unpromoted(symbol).upper() for symbol in placed)
-        match.hands.update(_owned(side, symbol) for symbol in rest.elements())
+        state.hands.update(_owned(side, symbol) for symbol in rest.elements())
     elif digits == HAND:
-        match.hands[_owned(side, PIECES[code])] += 1
+        state.hands[_owned(side, PIECES[code])] += 1
     else:
-        match.board = put(match.board, GAME.numbered_square(digits), _owned(side, PIECES[code]))
+        state.board = put(state.board, GAME.numbered_square(digits), _owned(side, PIECES[code]))
 
 
 def _owned(side: str, symbol: str) -> str:

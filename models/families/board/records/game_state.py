@@ -59,17 +59,17 @@ class GameState:
 
     def origin(self, symbol: str, target: int, how: str) -> int | None:
         """Where a KI2 move comes from; None, for a drop, if no piece on the board can make it."""
-        seen_target = self._seen(target)
-        reaching = self._reaching(symbol, seen_target)
+        view_target = self._in_view(target)
+        reaching = self._reaching(symbol, view_target)
         safe = []
-        for origin in japanese.narrow(GAME, symbol, reaching, seen_target, how):
-            after = put(put(self._view(), origin, EMPTY), seen_target, symbol)
+        for origin in japanese.narrow(GAME, symbol, reaching, view_target, how):
+            after = put(put(self._view(), origin, EMPTY), view_target, symbol)
             if not in_check(after):
                 safe.append(origin)
         if len(safe) > 1:
             raise MoveError("it is ambiguous")
         if safe:
-            return self._seen(safe[0])
+            return self._in_view(safe[0])
         if how or not self.hands[self._owned(symbol)]:
             raise MoveError(f"no {SHOGI[symbol].name} can go to {GAME.usi(target)}")
         return None
@@ -82,9 +82,10 @@ class GameState:
     def _lift(self, symbol: str, origin: int, target: int, promotes: bool) -> None:
         """Take a piece off its square, and what it captures into the hand."""
         name = SHOGI[symbol].name
-        if self._seen(origin) not in self._reaching(symbol, self._seen(target)):
+        view_origin, view_target = self._in_view(origin), self._in_view(target)
+        if view_origin not in self._reaching(symbol, view_target):
             raise MoveError(f"no {name} can go from {GAME.usi(origin)} to {GAME.usi(target)}")
-        if promotes and MOVEMENT.forms(symbol, self._seen(origin), self._seen(target)) == symbol:
+        if promotes and MOVEMENT.forms(symbol, view_origin, view_target) == symbol:
             raise MoveError(f"the {name} cannot promote on this move")
         if self.board[target] != EMPTY:
             self.hands[self._owned(unpromoted(self.board[target]))] += 1
@@ -98,7 +99,7 @@ class GameState:
         """The board turned so that the side to move is Black."""
         return turned(self.board) if self.white else self.board
 
-    def _seen(self, square: int) -> int:
+    def _in_view(self, square: int) -> int:
         """A square of the board as a square of the view, or the other way round."""
         return SQUARES - 1 - square if self.white else square
 

@@ -59,20 +59,20 @@ def main_line(text: str) -> Iterator[tuple[int, str]]:
             raise InputError(f"line {number}: {quoted(unspaced)} is not a move")
 
 
-def play_move(match: GameState, written: str) -> None:
+def play_move(state: GameState, written: str) -> None:
     if written[0] in MARKS:
-        match.white = written[0] in japanese.WHITE_MARKS
+        state.white = written[0] in japanese.WHITE_MARKS
     if written.lstrip(MARKS) == PASS:
-        match.end_turn()
+        state.end_turn()
         return
     move = japanese.MOVE.fullmatch(written)
     symbol = japanese.symbol(GAME, move) if move else None
     if move is None or symbol is None:
         raise MoveError("it is not a move")
-    origin, target = japanese.squares(GAME, move, match.last)
+    origin, target = japanese.squares(GAME, move, state.last)
     if origin is None and not japanese.is_drop(move):
-        origin = match.origin(symbol, target, move["how"])
-    match.play(symbol, origin, target, japanese.promotes(move))
+        origin = state.origin(symbol, target, move["how"])
+    state.play(symbol, origin, target, japanese.promotes(move))
 
 
 def _moves_on(line: str) -> list[str]:

@@ -12,13 +12,13 @@ MOVE = re.compile(
 )
 
 
-def play_move(match: GameState, written: str) -> None:
+def play_move(state: GameState, written: str) -> None:
     move = MOVE.fullmatch(written.lower())
     if not move:
         raise MoveError("it is not a move")
     origin = GAME.usi_square(move["origin"]) if move["origin"] else None
     target = GAME.usi_square(move["target"])
-    symbol = move["dropped"] if origin is None else match.board[origin]
+    symbol = move["dropped"] if origin is None else state.board[origin]
     if symbol.upper() not in SHOGI:
         raise MoveError(f"there is no piece on {move['origin']}")
-    match.play(symbol.upper(), origin, target, move["promotes"] == "+")
+    state.play(symbol.upper(), origin, target, move["promotes"] == "+")

@@ -1,7 +1,7 @@
 """Take White's waiting moves out of a written solution.
 
-White's moves only wait if they capture, drop and promote nothing, and bring each of the puzzle's
-White pieces back to its square. Any other move stays in the list, to be refused in its turn.
+White's moves are *waiting moves* if they capture, drop and promote nothing, and bring each of the
+puzzle's White pieces back to its square. Any other move stays in the list, and is refused later.
 Black's moves are judged afterwards on the puzzle's own board, so nothing here can make one legal.
 """
 
@@ -16,7 +16,7 @@ from saitan.models.families.board.records.game_state import GameState
 
 
 def without_waiting(start: str, drawn: str | None, written: list[str]) -> list[str]:
-    """The moves that are not mere waiting. `drawn` is the board that their record begins with."""
+    """The list without its waiting moves. `drawn` is the board that its record begins with."""
     board = _with_white_as_drawn(start, drawn or start)
     homes = [at for at, symbol in enumerate(start) if symbol.islower() and board[at] == symbol]
     if not any(map(str.islower, board)):
@@ -25,11 +25,11 @@ def without_waiting(start: str, drawn: str | None, written: list[str]) -> list[s
     waiting: set[int] = set()
     under_way = []
     for index, move in enumerate(written):
-        match = _played_quietly(board, move)
-        if match is None:
+        state = _played_quietly(board, move)
+        if state is None:
             continue
-        board = match.board
-        white_has_moved = not match.white
+        board = state.board
+        white_has_moved = not state.white
         if white_has_moved:
             under_way.append(index)
             if all(board[at] == start[at] for at in homes):
@@ -55,14 +55,14 @@ def _played_quietly(board: str, move: str) -> GameState | None:
     """The game after a move by either side. None if it captures, or if White promotes."""
     play, sides = _how_to_play(move)
     for white in sides:
-        match = GameState(board, Counter(), white)
+        state = GameState(board, Counter(), white)
         try:
-            play(match, move)
+            play(state, move)
         except (InputError, MoveError):
             continue
-        captures = bool(match.hands)
-        white_promotes = _white_pieces(match.board) != _white_pieces(board)
-        return None if captures or white_promotes else match
+        captures = bool(state.hands)
+        white_promotes = _white_pieces(state.board) != _white_pieces(board)
+        return None if captures or white_promotes else state
     return None
 
 

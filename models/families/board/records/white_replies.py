@@ -36,8 +36,8 @@ class Waiting(NamedTuple):
 
 
 class _Route(NamedTuple):
-    strayed: int
-    """The sum of its distances from its first square. The route with the least is chosen."""
+    cost: int
+    """The sum of its squares' distances from home, which is 5a for an added piece."""
     squares: tuple[int, ...]
 
 
@@ -68,7 +68,7 @@ def _candidates(start: str) -> Iterator[tuple[str, int | None]]:
 
 
 class _Waiter:
-    """Seeks a route for one piece, turn by turn. Turn n is Black's move n, counted from 0."""
+    """One piece's cheapest route, by dynamic programming. Turn n is Black's move n, from 0."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class _Waiter:
         for turn in range(len(self.moves)):
             if turn > 0:
                 routes = self._moved(routes, turn)
-            routes = {at: route for at, route in routes.items() if self._lets_black(turn, at)}
+            routes = {at: route for at, route in routes.items() if self._allows_black(turn, at)}
         if self.home is not None:
             if self.home not in routes:
                 routes = self._moved(routes, len(self.moves))  # one more move, to come home
@@ -111,8 +111,8 @@ class _Waiter:
         if self.home is not None:
             return {self.home: _Route(0, (self.home,))}
         empty = [square for square in range(SQUARES) if self.boards[0][square] == EMPTY]
-        calm = [square for square in empty if self._is_calm(0, square)]
-        return {square: _Route(self._distance(square), (square,)) for square in calm}
+        safe = [square for square in empty if self._has_no_check(0, square)]
+        return {square: _Route(self._distance(square), (square,)) for square in safe}
 
     def _moved(self, routes: dict[int, _Route], turn: int) -> dict[int, _Route]:
         """The routes after one more move, which comes just before Black's `turn`."""
@@ -120,11 +120,11 @@ class _Waiter:
         for route in sorted(routes.values()):
             for target in MOVEMENT.targets(self.boards[turn], self.symbol, route.squares[-1]):
                 if target not in longer:
-                    strayed = route.strayed + self._distance(target)
-                    longer[target] = _Route(strayed, (*route.squares, target))
-        return {at: route for at, route in longer.items() if self._is_calm(turn, at)}
+                    cost = route.cost + self._distance(target)
+                    longer[target] = _Route(cost, (*route.squares, target))
+        return {at: route for at, route in longer.items() if self._has_no_check(turn, at)}
 
-    def _is_calm(self, turn: int, square: int) -> bool:
+    def _has_no_check(self, turn: int, square: int) -> bool:
         """Whether neither king is attacked before Black's turn, with the waiter on a square."""
         board = put(self.boards[turn], square, self.symbol)
         starts_in_check = turn == 0 and in_check(self.boards[0])
@@ -132,7 +132,7 @@ class _Waiter:
             return False
         return not (self.heeds_check and in_check(turned(board)))
 
-    def _lets_black(self, turn: int, square: int) -> bool:
+    def _allows_black(self, turn: int, square: int) -> bool:
         """Whether Black's move is still legal with the waiter on a square."""
         origin, target, _ = self.moves[turn]
         before = put(self.boards[turn], square, self.symbol)
