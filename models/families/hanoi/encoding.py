@@ -149,7 +149,7 @@ class ByPlace(Encoding[Stacks]):
         return _outline(self.rules, standing)
 
     def count_arrangements(self, live: Sequence[int]) -> int:
-        """Write the discs in a row, with a bar between one peg and the next."""
+        """Stars and bars: the discs in a row, with a bar between one peg and the next."""
         rows = perm(self.count + len(self.rules.pegs) - 1, self.count)
         return rows // prod(map(factorial, Counter(self.rules.discs).values()))
 

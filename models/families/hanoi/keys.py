@@ -89,7 +89,7 @@ def _arcs(value: object, pegs: tuple[str, ...]) -> tuple[tuple[int, int], ...]:
     for pair in fields.typed(value, list):
         if not isinstance(pair, list):
             raise InputError(f'write each move as a pair such as ["A", "B"], not {quoted(pair)}')
-        ends = [_peg(name, pegs) for name in fields.typed(pair, list)]
+        ends = [_peg(name, pegs) for name in pair]
         if len(ends) != 2 or ends[0] == ends[1]:
             raise InputError(f"{quoted(pair)} must be two different pegs, [from, to]")
         arcs.add((ends[0], ends[1]))

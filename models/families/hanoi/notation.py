@@ -40,11 +40,11 @@ _NUMBERED = rf"(?P<disc>disc \d+: )?(?P<origin>{_PEG_NUMBER})>(?P<target>{_PEG_N
 
 
 class HanoiNotation(Notation[Stacks]):
-    def __init__(self, plain: HanoiRules) -> None:
-        self.plain = plain
-        self.own_names = {as_read_back(plain.name(*arc)): arc for arc in plain.arcs}
-        self.own_names |= {plain.name(*arc): arc for arc in plain.arcs}
-        self.pegs = [_as_typed(peg) for peg in plain.pegs]
+    def __init__(self, rules: HanoiRules) -> None:
+        self.rules = rules
+        self.own_names = {as_read_back(rules.name(*arc)): arc for arc in rules.arcs}
+        self.own_names |= {rules.name(*arc): arc for arc in rules.arcs}
+        self.pegs = [_as_typed(peg) for peg in rules.pegs]
         self.may_be_numbered = not any(peg.isdecimal() for peg in self.pegs)
 
         name = "|".join(map(re.escape, sorted(self.pegs, key=len, reverse=True)))
@@ -137,21 +137,21 @@ class HanoiNotation(Notation[Stacks]):
         if max(numbers) >= len(self.pegs):
             return 1
         origin, _ = arcs[0]
-        begins_only_from_0 = self.plain.start[origin] and not self.plain.start[origin - 1]
+        begins_only_from_0 = self.rules.start[origin] and not self.rules.start[origin - 1]
         return 0 if begins_only_from_0 else 1
 
     def read(self, position: Stacks, written: str, previous: str | None) -> str:
-        plain = self.plain
+        rules = self.rules
         (origin, target), size = self._parse(written)
-        if (origin, target) not in plain.arcs:
-            raise MoveError(f"no move goes from {plain.pegs[origin]} to {plain.pegs[target]}")
+        if (origin, target) not in rules.arcs:
+            raise MoveError(f"no move goes from {rules.pegs[origin]} to {rules.pegs[target]}")
         if not position[origin]:
-            raise MoveError(f"peg {plain.pegs[origin]} is empty")
+            raise MoveError(f"peg {rules.pegs[origin]} is empty")
         top = position[origin][-1]
         if size not in (None, top.size):
-            raise MoveError(f"the top disc of {plain.pegs[origin]} is {top}, not {size}")
-        name = plain.name(origin, target)
-        if name not in dict(plain.moves(position)):
+            raise MoveError(f"the top disc of {rules.pegs[origin]} is {top}, not {size}")
+        name = rules.name(origin, target)
+        if name not in dict(rules.moves(position)):
             raise MoveError(f"disc {top} may not go on disc {position[target][-1]}")
         return name
 
@@ -162,16 +162,16 @@ class HanoiNotation(Notation[Stacks]):
         parts = re.fullmatch(_WITH_DISC, written, re.DOTALL)
         assert parts
         size = int(parts["disc"]) if parts["disc"] else None
-        if size is not None and all(disc.size != size for disc in self.plain.discs):
+        if size is not None and all(disc.size != size for disc in self.rules.discs):
             raise InputError(f"there is no disc {size}; a disc's number is its size")
         arcs = self._arcs(parts["pegs"], re.NOFLAG) or self._arcs(parts["pegs"], re.IGNORECASE)
         if not arcs:
             raise InputError(
                 f"{quoted(written)} is not a move; write moves such as A>C, "
-                f"where the pegs are {', '.join(self.plain.pegs)}"
+                f"where the pegs are {', '.join(self.rules.pegs)}"
             )
         if len(arcs) > 1:
-            options = " or ".join(self.plain.name(*arc) for arc in arcs)
+            options = " or ".join(self.rules.name(*arc) for arc in arcs)
             raise InputError(f"{quoted(written)} is ambiguous: write {options}")
         return arcs[0], size
 

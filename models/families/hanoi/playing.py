@@ -1,4 +1,4 @@
-"""The Task of some towers for the page."""
+"""A Hanoi puzzle's Task for the page."""
 
 from saitan.models.families.hanoi.encoding import ByDisc, ByPlace
 from saitan.models.families.hanoi.rules import Stacks

@@ -58,7 +58,7 @@ def read_tiles(data: Mapping[str, Any]) -> SlidingRules:
         goal = tile_rows(data.get("goal", in_order(start)), alike)
         if alike:
             _check_same_tiles(start, goal)
-    rules = _rules(_told_apart(start), _told_apart(goal), "step", _any_way)
+    rules = _rules(_with_unique_signs(start), _with_unique_signs(goal), "step", _any_way)
     return _alike_by_number(rules)
 
 
@@ -86,7 +86,7 @@ def _any_way(shape: Shape) -> str:
 
 
 def _lengthwise(shape: Shape) -> str:
-    return "LR" if is_level(shape) else "UD"
+    return "LR" if is_horizontal(shape) else "UD"
 
 
 # Boards as grids of signs.
@@ -182,7 +182,7 @@ def _check_same_tiles(start: list[list[int]], goal: list[list[int]]) -> None:
             )
 
 
-def _told_apart(rows: list[list[int]]) -> Grid:
+def _with_unique_signs(rows: list[list[int]]) -> Grid:
     """Give each tile a unique sign, so that it is read as one block: the second 7 is "7 2"."""
     seen: Counter[int] = Counter()
     cells = []
@@ -194,7 +194,7 @@ def _told_apart(rows: list[list[int]]) -> Grid:
 
 
 def _alike_by_number(rules: SlidingRules) -> SlidingRules:
-    """Undo `_told_apart`: tiles of one number have that name, and are of one kind."""
+    """Undo `_with_unique_signs`: tiles of one number have that name, and are of one kind."""
     kinds: dict[str, int] = {}
     blocks = []
     for block in rules.blocks:
@@ -228,12 +228,12 @@ def cells_by_sign(grid: Grid) -> dict[str, list[Cell]]:
 # Blocks and cars.
 
 
-def is_level(cells: Sequence[Cell]) -> bool:
+def is_horizontal(cells: Sequence[Cell]) -> bool:
     """Whether these cells, in reading order, are a car that lies from left to right."""
     return len(cells) > 1 and _shape(cells) == tuple((0, i) for i in range(len(cells)))
 
 
-def is_upright(cells: Sequence[Cell]) -> bool:
+def is_vertical(cells: Sequence[Cell]) -> bool:
     return len(cells) > 1 and _shape(cells) == tuple((i, 0) for i in range(len(cells)))
 
 
@@ -258,9 +258,9 @@ def _at_the_exit(start: Grid, red: str) -> Grid:
     cars.pop(EMPTY, None)
     cars.pop(WALL, None)
     for name, cells in sorted(cars.items()):
-        if not (is_level(cells) or is_upright(cells)):
+        if not (is_horizontal(cells) or is_vertical(cells)):
             raise InputError(f"car {quoted(name)} must be 2 or more cells in a straight line")
-    if red not in cars or not is_level(cars[red]):
+    if red not in cars or not is_horizontal(cars[red]):
         raise InputError(
             f"there must be a car {quoted(red)} that lies from left to right; "
             'if the red car has another letter, give it as in car = "X"'

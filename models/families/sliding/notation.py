@@ -36,11 +36,11 @@ _NUMBER_WITH_A_STOP = r"(?<![^\s,;])(\d{1,7})[.)](?=\s*\S)"
 
 
 class SlidingNotation(Notation[Layout]):
-    def __init__(self, plain: SlidingRules) -> None:
-        self.plain = plain
+    def __init__(self, rules: SlidingRules) -> None:
+        self.rules = rules
         self.numbers: dict[str, list[int]] = {}
         """The blocks that have each name. Only alike tiles share one."""
-        for i, block in enumerate(plain.blocks):
+        for i, block in enumerate(rules.blocks):
             self.numbers.setdefault(block.name, []).append(i)
 
     def is_name(self, line: str) -> bool:
@@ -49,12 +49,12 @@ class SlidingNotation(Notation[Layout]):
 
     def piece(self, position: Layout, move: str) -> str:
         """Blocks of one kind go by the names of them all."""
-        blocks = self.plain.blocks
+        blocks = self.rules.blocks
         kind = blocks[self._parse(position, move)[0]].kind
         return " or ".join(sorted({block.name for block in blocks if block.kind == kind}))
 
     def labels(self, position: Layout) -> frozenset[tuple[str, Cell]]:
-        names = (block.name for block in self.plain.blocks)
+        names = (block.name for block in self.rules.blocks)
         return frozenset(zip(names, position.anchors, strict=True))
 
     def split(self, text: str) -> list[str]:
@@ -85,7 +85,7 @@ class SlidingNotation(Notation[Layout]):
         return words(text)
 
     def _can_move_first(self, name: str) -> bool:
-        moves = self.plain.moves(self.plain.start)
+        moves = self.rules.moves(self.rules.start)
         return any(move.startswith((f"{name}:", f"{name}@")) for move, _ in moves)
 
     def read(self, position: Layout, written: str, previous: str | None) -> str:
@@ -95,10 +95,10 @@ class SlidingNotation(Notation[Layout]):
     def read_last(self, position: Layout, written: str, previous: str | None) -> str:
         """The red car may drive on through the exit. The move then ends where it touches it."""
         i, ways = self._parse(position, written)
-        red = self.plain.red_car
-        if self.plain.blocks[i].name == red and ways and set(ways) == {"R"}:
+        red = self.rules.red_car
+        if self.rules.blocks[i].name == red and ways and set(ways) == {"R"}:
             _, column = position.anchors[i]
-            _, exit_column = self.plain.targets[i]
+            _, exit_column = self.rules.targets[i]
             if column == exit_column:
                 raise InputError(
                     f"{red} is at the exit already, which ends the puzzle: leave this move out"
@@ -124,22 +124,22 @@ class SlidingNotation(Notation[Layout]):
             named = [i for i in named if cell_name(position.anchors[i]) == found["cell"]]
             if not named:
                 raise MoveError(f"there is no {name} on {found['cell']}")
-        block = self.plain.blocks[named[0]]
+        block = self.rules.blocks[named[0]]
         if not found["route"]:
-            return self._the_one_that_can(position, named, None), None
+            return self._moving_block(position, named, None), None
         runs = re.findall(_RUN, found["route"].translate(_ARROWS).upper())
         ways = "".join(way * int(count or 1) for way, count in runs)
         if len(block.ways) == 2:  # a car: + is right or down, and - is back
             ways = ways.translate(str.maketrans("-+", block.ways))
         if not set(ways) <= DIRECTIONS.keys():
             raise InputError(f"{quoted(written)}: + and - are for cars; write U, D, L or R")
-        return self._the_one_that_can(position, named, ways), ways
+        return self._moving_block(position, named, ways), ways
 
-    def _the_one_that_can(self, position: Layout, named: list[int], ways: str | None) -> int:
+    def _moving_block(self, position: Layout, named: list[int], ways: str | None) -> int:
         """Of the blocks that have one name, the one that can make the move."""
         if len(named) == 1:
             return named[0]
-        name = self.plain.blocks[named[0]].name
+        name = self.rules.blocks[named[0]].name
         able = {}
         for i in named:
             with suppress(MoveError):
@@ -152,10 +152,10 @@ class SlidingNotation(Notation[Layout]):
 
     def _move(self, position: Layout, i: int, ways: str | None) -> str:
         """The legal move that takes block `i` along `ways`, or else its only move."""
-        name = self.plain.blocks[i].name
+        name = self.rules.blocks[i].name
         legal = {
             after.anchors[i]: move
-            for move, after in self.plain.moves(position)
+            for move, after in self.rules.moves(position)
             if after.anchors[i] != position.anchors[i]
         }
         if ways is None:
@@ -165,17 +165,17 @@ class SlidingNotation(Notation[Layout]):
                 raise InputError(f"{name} is ambiguous: write {' or '.join(legal.values())}")
             return next(iter(legal.values()))
         turns = len(set(ways)) > 1
-        if not turns or self.plain.metric == "path":
+        if not turns or self.rules.metric == "path":
             end = self._walk(position, i, ways)
             if end in legal:
                 return legal[end]
-        raise MoveError(f"that is not one move: a move is {METRICS[self.plain.metric]}")
+        raise MoveError(f"that is not one move: a move is {METRICS[self.rules.metric]}")
 
     def _walk(self, position: Layout, i: int, ways: str) -> Cell:
         """Where a route takes a block, if nothing is in its way."""
-        block = self.plain.blocks[i]
+        block = self.rules.blocks[i]
         row, column = position.anchors[i]
-        room = self.plain.empty(position).union(block.cells((row, column)))
+        room = self.rules.empty(position).union(block.cells((row, column)))
         for way in ways:
             if way not in block.ways:
                 raise MoveError(f"{block.name} can only go {', '.join(block.ways)}")

@@ -1,7 +1,7 @@
 """A level as a Task: a variable for the player's square, and one for each square's box.
 
-Nothing here knows of dead squares. The goal says that every square but the targets is clear, so a
-box on any other contradicts it, and the generic reduction finds those with no way back as a trap.
+Nothing here knows of dead squares. The goal says that every square but the targets is clear, so the
+generic reduction finds them itself: the squares from which no box can reach a target are a trap.
 """
 
 from collections.abc import Iterator, Sequence

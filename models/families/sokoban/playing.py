@@ -3,7 +3,7 @@
 from saitan.models.families.playing import Marks, ScenePlaying, Wording
 from saitan.models.families.sokoban.encoding import BOX, PLAYER, SokobanEncoding
 from saitan.models.families.sokoban.level import Position
-from saitan.models.families.sokoban.view import placed_crate, placed_keeper
+from saitan.models.families.sokoban.view import placed_box, placed_player
 from saitan.models.puzzle import Puzzle
 from saitan.models.task import Action
 
@@ -20,9 +20,9 @@ class SokobanPlaying(ScenePlaying):
 
     def marks(self) -> Marks:
         level, variables = self.encoding.level, self.encoding.variable
-        keeper = {n: [placed_keeper(square)] for square, n in self.encoding.number.items()}
-        boxes = {v: {BOX: [placed_crate(level, square)]} for square, v in variables.items()}
-        return {PLAYER: keeper, **boxes}
+        player = {n: [placed_player(square)] for square, n in self.encoding.number.items()}
+        boxes = {v: {BOX: [placed_box(level, square)]} for square, v in variables.items()}
+        return {PLAYER: player, **boxes}
 
     def wording(self, action: Action) -> Wording:
         verb, _, way = action.name.split(" ")

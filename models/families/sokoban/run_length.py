@@ -11,31 +11,31 @@ MAX_DIGITS = 9
 def expanded(text: str, most: int) -> str:
     """The text with its counts and groups written out, in at most `most` characters."""
     counts: list[int] = []  # of the groups that are open
-    pieces: list[list[str]] = [[]]  # of the whole, and of each open group
+    parts: list[list[str]] = [[]]  # of the whole, and of each open group
     size = 0
     for found in re.finditer(r"([0-9]+)([^0-9]?)|([()]|[^0-9()]+)", text):
         digits, counted, plain = found.groups()
         count = _count(digits, counted) if digits else 1
-        piece = counted or plain
-        if piece == "(":
+        part = counted or plain
+        if part == "(":
             if len(counts) == MAX_NESTING:
                 raise InputError(f"its brackets are nested more than {MAX_NESTING} deep, the limit")
             counts.append(count)
-            pieces.append([])
+            parts.append([])
             continue
-        if piece == ")":
+        if part == ")":
             if not counts:
                 raise InputError("a bracket is closed that was not opened")
             count = counts.pop()
-            piece = "".join(pieces.pop())
-            size -= len(piece)
-        size += count * len(piece)
+            part = "".join(parts.pop())
+            size -= len(part)
+        size += count * len(part)
         if size > most:
             raise InputError(f"it is over {most:,} signs long when written out, the limit")
-        pieces[-1].append(count * piece)
+        parts[-1].append(count * part)
     if counts:
         raise InputError("a bracket is opened and not closed")
-    return "".join(pieces[0])
+    return "".join(parts[0])
 
 
 def _count(digits: str, counted: str) -> int:

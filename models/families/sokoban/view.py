@@ -24,35 +24,35 @@ class SokobanView(View[Position]):
         return _diagram(self.level, self.level.targets, None)
 
     def scene(self, position: Position) -> Scene:
-        return self._with(position.boxes, placed_keeper(position.player))
+        return self._with(position.boxes, placed_player(position.player))
 
     def goal_scene(self) -> Scene:
         return self._with(self.level.targets)
 
-    def _with(self, boxes: frozenset[Square], *keeper: Placed) -> Scene:
+    def _with(self, boxes: frozenset[Square], *player: Placed) -> Scene:
         level = self.level
-        crates = (placed_crate(level, square) for square in sorted(boxes))
+        placed = (placed_box(level, square) for square in sorted(boxes))
         width, height = level.width + 2 * MARGIN, level.height + 2 * MARGIN
-        return Scene(width, height, self._ground, (*keeper, *crates))
+        return Scene(width, height, self._ground, (*player, *placed))
 
     @cached_property
     def _ground(self) -> tuple[Placed, ...]:
         tiles = [_on(square, _TILE) for square in sorted(self.level.floor)]
         spots = [_on(square, _SPOT) for square in sorted(self.level.targets)]
         walls = [_on(square, _BRICKS) for square in sorted(self.level.walls)]
-        ornaments = [_on(square, _CRATE_AT_HOME) for square in sorted(self.level.ornaments)]
+        ornaments = [_on(square, _BOX_ON_TARGET) for square in sorted(self.level.ornaments)]
         return (*tiles, *spots, *walls, *ornaments)
 
     def describe_cost(self, cost: int) -> str:
         return "1 push" if cost == 1 else f"{cost} pushes"
 
 
-def placed_keeper(square: Square) -> Placed:
-    return _on(square, _KEEPER)
+def placed_player(square: Square) -> Placed:
+    return _on(square, _PLAYER)
 
 
-def placed_crate(level: Level, square: Square) -> Placed:
-    return _on(square, _CRATE_AT_HOME if square in level.targets else _CRATE)
+def placed_box(level: Level, square: Square) -> Placed:
+    return _on(square, _BOX_ON_TARGET if square in level.targets else _BOX)
 
 
 def _diagram(level: Level, boxes: frozenset[Square], player: Square | None) -> str:
@@ -82,7 +82,7 @@ def _rectangle(left: float, top: float, right: float, bottom: float) -> tuple[Po
     return (left, top), (right, top), (right, bottom), (left, bottom)
 
 
-def _crate(hue: int) -> Shape:
+def _box_shape(hue: int) -> Shape:
     """A frame round a panel, with two braces across it."""
     falling = (0.2, 0.2), (0.29, 0.2), (0.8, 0.71), (0.8, 0.8), (0.71, 0.8), (0.2, 0.29)
     rising = tuple((1 - x, y) for x, y in falling)
@@ -101,9 +101,9 @@ _BRICKS = Shape(
     box(1, 1),
     details=(Shape("brick", box(0.5, 0.5)), Shape("brick", _rectangle(0.5, 0, 1, 0.5))),
 )
-_CRATE = _crate(AMBER)
-_CRATE_AT_HOME = _crate(GREEN)
-_KEEPER = Shape(
+_BOX = _box_shape(AMBER)
+_BOX_ON_TARGET = _box_shape(GREEN)
+_PLAYER = Shape(
     "piece",
     details=(
         Shape("piece", (*_arc(0.5, 0.84, 0.32, turns=0.5), (0.82, 0.92), (0.18, 0.92)), hue=BLUE),

@@ -17,27 +17,27 @@ WORK = 200_000  # squares looked at, which is a few tenths of a second
 Push = tuple[Square, str]  # where the player stands, and the move
 
 
-class Stage(NamedTuple):
+class Node(NamedTuple):
     position: Position
-    left: tuple[Push, ...]
+    remaining: tuple[Push, ...]
     """The pushes still to make, in the plan's order."""
 
 
 def with_less_walking(level: Level, moves: Sequence[str]) -> list[str]:
     """Legal moves that make the same pushes as these, and so leave the boxes where these do."""
-    own = Stage(level.start, tuple(_pushes(level, moves)))
-    width = WORK // (len(level.floor) * len(own.left) + 1)
-    ways = {own: ""}
-    while own.left:
-        onward: dict[Stage, str] = {}
-        for stage, so_far in ways.items():
-            for after, more in _one_push_on(level, stage):
-                if after not in onward or len(so_far + more) < len(onward[after]):
-                    onward[after] = so_far + more
-        own = _after(level, own, 0)
-        shortest = sorted(onward, key=lambda stage: len(onward[stage]))[:width]
-        ways = {stage: onward[stage] for stage in (*shortest, own)}
-    best = min(ways.values(), key=len)
+    original = Node(level.start, tuple(_pushes(level, moves)))
+    width = WORK // (len(level.floor) * len(original.remaining) + 1)
+    beam = {original: ""}
+    while original.remaining:
+        successors: dict[Node, str] = {}
+        for node, so_far in beam.items():
+            for after, more in _successors(level, node):
+                if after not in successors or len(so_far + more) < len(successors[after]):
+                    successors[after] = so_far + more
+        original = _after(level, original, 0)
+        shortest = sorted(successors, key=lambda node: len(successors[node]))[:width]
+        beam = {node: successors[node] for node in (*shortest, original)}
+    best = min(beam.values(), key=len)
     return list(best)
 
 
@@ -49,23 +49,23 @@ def _pushes(level: Level, moves: Sequence[str]) -> Iterator[Push]:
         _, position = rules.step(level, position, move.lower())
 
 
-def _one_push_on(level: Level, stage: Stage) -> Iterator[tuple[Stage, str]]:
-    """Each stage that one of the pushes left leads to, with the walk and the push."""
-    walks = _walks(level, stage.position)
-    for push in dict.fromkeys(stage.left):
+def _successors(level: Level, node: Node) -> Iterator[tuple[Node, str]]:
+    """Each node that one of the remaining pushes leads to, with the walk and the push."""
+    walks = _walks(level, node.position)
+    for push in dict.fromkeys(node.remaining):
         square, move = push
         if square not in walks:
             continue
         with suppress(MoveError):
-            after = _after(level, stage, stage.left.index(push))
-            if after.position.boxes != stage.position.boxes:
+            after = _after(level, node, node.remaining.index(push))
+            if after.position.boxes != node.position.boxes:
                 yield after, walks[square] + move
 
 
-def _after(level: Level, stage: Stage, index: int) -> Stage:
-    square, move = stage.left[index]
-    _, position = rules.step(level, Position(square, stage.position.boxes), move.lower())
-    return Stage(position, stage.left[:index] + stage.left[index + 1 :])
+def _after(level: Level, node: Node, index: int) -> Node:
+    square, move = node.remaining[index]
+    _, position = rules.step(level, Position(square, node.position.boxes), move.lower())
+    return Node(position, node.remaining[:index] + node.remaining[index + 1 :])
 
 
 def _walks(level: Level, position: Position) -> dict[Square, str]:

@@ -98,7 +98,7 @@ def _check_gaps_of_goal(start: Grid, goal: Grid) -> None:
     have = _count(start)
     want = _count(goal)
     same_tray = have.total() == want.total() and have[WALL] >= want[WALL]
-    if same_tray and want[EMPTY] > have[EMPTY]:  # the exact reading explains any other mismatch
+    if same_tray and want[EMPTY] > have[EMPTY]:  # `read_blocks` reports any other mismatch
         raise InputError(
             f"it has {want[EMPTY]} empty cells, and the start has only {have[EMPTY]}; "
             f"write '{ANY}' for a cell that may hold anything"

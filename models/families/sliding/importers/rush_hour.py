@@ -16,8 +16,8 @@ from saitan.models.families.sliding.keys import (
     car_park,
     cells_by_sign,
     in_rows,
-    is_level,
-    is_upright,
+    is_horizontal,
+    is_vertical,
     lines,
     signs,
 )
@@ -101,19 +101,21 @@ def _may_have_a_car_named_o(rows: list[str], width: int) -> bool:
     """Whether '.' marks empty cells too, and the cells marked 'o' lie as a car would."""
     cells = cells_by_sign(in_rows("".join(rows), width))
     marked = cells.get("o", [])
-    return EMPTY in cells and (is_level(marked) or is_upright(marked))
+    return EMPTY in cells and (is_horizontal(marked) or is_vertical(marked))
 
 
 def _red_car(board: Grid, cells: str) -> tuple[str, bool]:
     """The red car's name, and whether that is a guess which the verdict must name."""
-    level_rows = {
-        name: places[0][0] + 1 for name, places in cells_by_sign(board).items() if is_level(places)
+    horizontal_rows = {
+        name: places[0][0] + 1
+        for name, places in cells_by_sign(board).items()
+        if is_horizontal(places)
     }
-    rivals = [name for name in OTHER_REDS if name in level_rows]
+    rivals = [name for name in OTHER_REDS if name in horizontal_rows]
     is_usual_board = len(board) == len(board[0]) == SIDE
     if is_usual_board:
-        rivals = [name for name in rivals if level_rows[name] == EXIT_ROW]
-    if not is_usual_board or level_rows.get("A") == EXIT_ROW:
+        rivals = [name for name in rivals if horizontal_rows[name] == EXIT_ROW]
+    if not is_usual_board or horizontal_rows.get("A") == EXIT_ROW:
         return "A", bool(rivals)
     if len(rivals) > 1:
         raise InputError(
@@ -127,4 +129,4 @@ def _red_car(board: Grid, cells: str) -> tuple[str, bool]:
             f"'x' is a wall, but the 'xx' on row {EXIT_ROW} may be the red car; "
             "write 'XX' if it is, and '##' if it is not"
         )
-    return "A", True  # the exact reading refuses it unless it is level
+    return "A", True  # `read_rush_hour` refuses it unless it is horizontal

@@ -139,9 +139,9 @@ def _refuse_if_the_gap_belongs_first(rows: list[list[int]]) -> None:
     if len(rows[0]) % 2 or len(rows) % 2 or sorted(cells) != list(range(len(cells))):
         return
     tiles = [cell for cell in cells if cell]
-    out_of_order = sum(first > second for first, second in combinations(tiles, 2))
+    inversions = sum(first > second for first, second in combinations(tiles, 2))
     gap_row = cells.index(0) // len(rows[0])
-    suits_gap_first = (out_of_order + gap_row) % 2 == 0
+    suits_gap_first = (inversions + gap_row) % 2 == 0
     at_home = sum(cell == place for place, cell in enumerate(cells, 1))
     if suits_gap_first and 2 * at_home < len(tiles):
         raise InputError(
@@ -187,7 +187,7 @@ def _rows_of_text(text: str) -> list[list[str]]:
 
 
 def _refuse_a_row_with_a_wall(text: str, rows: list[list[str]]) -> None:
-    """Taken for a comment, `# 6 7` would leave a smaller board that may be sound."""
+    """Taken for a comment, `# 6 7` would leave a smaller board that may be valid."""
     for line in re.findall(_WALL_FIRST, unicodedata.normalize("NFKC", text)):
         cells = re.findall(_CELL, line)
         is_a_row = all(re.fullmatch(f"#|{_TILE}|{_GAP}", cell) for cell in cells)

@@ -63,18 +63,18 @@ def fault_in(lines: Sequence[str]) -> str:
 
 
 def boards_in(lines: Sequence[str]) -> list[Board]:
-    """The levels in order, sound or damaged."""
+    """The levels in order, valid or damaged."""
     boards: list[Board] = []
-    pieces: list[Board] = []
+    runs: list[Board] = []
     for count, run in enumerate(_runs_of_rows(lines), 1):
         if count > MAX_LEVELS:
             raise InputError(f"it has more than {MAX_LEVELS:,} groups of rows, the limit")
-        if pieces and not _continues(lines, pieces, run):
-            boards.append(_joined(lines, pieces))
-            pieces = []
-        pieces.append(run)
-    if pieces:
-        boards.append(_joined(lines, pieces))
+        if runs and not _continues(lines, runs, run):
+            boards.append(_joined(lines, runs))
+            runs = []
+        runs.append(run)
+    if runs:
+        boards.append(_joined(lines, runs))
     return [board for board in boards if not board.is_decoration]
 
 
@@ -108,10 +108,10 @@ def _comment_blocks(lines: Sequence[str]) -> set[int]:
     return inside
 
 
-def _continues(lines: Sequence[str], pieces: Sequence[Board], run: Board) -> bool:
-    """Whether a run of rows belongs to the same damaged level as the runs in `pieces`."""
-    last = pieces[-1]
-    if len(pieces) > MAX_SIDE or (run.has_player and any(piece.has_player for piece in pieces)):
+def _continues(lines: Sequence[str], runs: Sequence[Board], run: Board) -> bool:
+    """Whether a run of rows belongs to the same damaged level as the earlier `runs`."""
+    last = runs[-1]
+    if len(runs) > MAX_SIDE or (run.has_player and any(earlier.has_player for earlier in runs)):
         return False
     between = lines[last.end : run.first]
     is_near = len(between) == 1 or not "".join(between).strip()
@@ -128,10 +128,10 @@ def _is_walled_off(upper: Board, lower: Board) -> bool:
     return all(re.fullmatch(r"[-_\s]*#+[-_]*", without_comment(row)) for row in facing)
 
 
-def _joined(lines: Sequence[str], pieces: Sequence[Board]) -> Board:
-    if len(pieces) == 1:
-        return pieces[0]
-    first = pieces[0].first
-    end = pieces[-1].end
+def _joined(lines: Sequence[str], runs: Sequence[Board]) -> Board:
+    if len(runs) == 1:
+        return runs[0]
+    first = runs[0].first
+    end = runs[-1].end
     cuts = (n for n in range(first, end) if not is_row(lines[n]) and not is_wall_less_row(lines[n]))
     return Board(lines, first, end, next(cuts, None))

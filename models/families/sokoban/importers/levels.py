@@ -35,10 +35,10 @@ def import_level(keys: Keys, folder: Path | None) -> Imported:
 
 def levels(text: str, is_certain: bool) -> list[LevelEntry]:
     """A file's levels. Unless it is certain to be Sokoban, something in it must show that."""
-    members = _levels_in_xml(text) if slc.is_slc(text) else _levels_in_text(text, is_certain)
-    if len(members) == 1:
-        return members
-    return [_with_title_checked(member, number) for number, member in enumerate(members, 1)]
+    entries = _levels_in_xml(text) if slc.is_slc(text) else _levels_in_text(text, is_certain)
+    if len(entries) == 1:
+        return entries
+    return [_with_title_checked(entry, number) for number, entry in enumerate(entries, 1)]
 
 
 def _levels_in_xml(text: str) -> list[LevelEntry]:
@@ -68,16 +68,16 @@ def _keys(title: str, rows: list[str]) -> Keys:
     return {"kind": "sokoban", "title": safe_title(title), "start": rows}
 
 
-def _with_title_checked(member: LevelEntry, number: int) -> LevelEntry:
+def _with_title_checked(entry: LevelEntry, number: int) -> LevelEntry:
     """A title that is the level's number is dropped. One that is another number gets a note."""
-    title = member.keys["title"]
+    title = entry.keys["title"]
     numbered = _NUMBER.fullmatch(title)
     if not numbered:
-        return member
+        return entry
     if int(numbered[1]) == number:
-        return member._replace(keys=member.keys | {"title": ""})
+        return entry._replace(keys=entry.keys | {"title": ""})
     note = f"levels are counted from 1, and this one's title is {quoted(title)}"
-    return member._replace(notes=(note,))
+    return entry._replace(notes=(note,))
 
 
 def _is_unmistakable(board: Board) -> bool:

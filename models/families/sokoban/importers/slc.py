@@ -27,7 +27,7 @@ def is_slc(text: str) -> bool:
 
 
 def level_elements(text: str) -> list[LevelElement]:
-    """The levels in order, sound or damaged."""
+    """The levels in order, valid or damaged."""
     return _Reader(text).read()
 
 

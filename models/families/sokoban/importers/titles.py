@@ -26,10 +26,10 @@ def titles_of(lines: Sequence[str], boards: Sequence[Board]) -> list[str]:
 
 
 def _above(gap: list[str], follows_a_board: bool) -> list[str]:
-    """The paragraph above a board, nearest line first, unless it belongs to the board before."""
+    """The paragraph above a board, nearest line first, unless it captions the board before."""
     paragraphs = re.split(r"\n\n+", "\n".join(gap).rstrip("\n"))
-    clings = follows_a_board and len(paragraphs) == 1 and gap and gap[0] and not gap[-1]
-    return [] if clings else paragraphs[-1].split("\n")[::-1]
+    is_caption = follows_a_board and len(paragraphs) == 1 and gap and gap[0] and not gap[-1]
+    return [] if is_caption else paragraphs[-1].split("\n")[::-1]
 
 
 def _from_the_better_side(
