@@ -102,7 +102,7 @@ class Job:
     """The part of that memory on which the engine can count, while others run beside it."""
     cores: int = 1
     """How many cores the engine may use now."""
-    shelf: Path | None = None
+    cache_folder: Path | None = None
     """A folder in which the puzzles of a batch share their large pattern databases."""
     expected: int | None = None
     """The optimum that another engine found: a hint of which horizon to try, never a bound."""

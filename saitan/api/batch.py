@@ -101,11 +101,11 @@ def batch(
             stack.callback(atexit.unregister, stack.close)
             saved = stack.enter_context(journal.journal_of(outputs, resume, progress))
             drafts = [stack.enter_context(rows.draft(path)) for path in outputs]
-            shelf = stack.enter_context(
+            cache_folder = stack.enter_context(
                 TemporaryDirectory(prefix="saitan-", dir=temporary_folder())
             )
             workers = stack.enter_context(workers_at(scheduler, executor, time_limit))
-            table = Rows(inputs, settings, saved, Path(shelf), progress, count)
+            table = Rows(inputs, settings, saved, Path(cache_folder), progress, count)
             in_order = map_jobs(table.jobs(), workers, table.settle, table.show_progress)
             yield from _written(stack.enter_context(closing(in_order)), drafts)
 

@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from saitan.api.prove import prove
+from saitan.certificates.plans import actions_for
 from saitan.lean import hints
 from saitan.lean.request import Meeting, Request
 from saitan.lean.writer import lean_file
@@ -28,7 +29,7 @@ def as_lean(puzzle: Puzzle[Any]) -> str:
     result = prove(puzzle, cross_check_time=0)
     if result.status not in DECIDED:
         raise InputError(f"{puzzle.name}: no engine could prove it; `saitan prove` says why")
-    plan = hints.actions_of(puzzle, result.moves or ())
+    plan = actions_for(puzzle, result.moves or ())
     cost = None if result.status == "unsolvable" else puzzle.task.cost_of(plan)
     if not cost == result.cost == meeting.optimum:
         raise InternalError("the engines and the search for Lean disagree on the optimum")

@@ -20,7 +20,7 @@ from saitan.processes.supervisor import Supervisor
 from saitan.proving import preparing
 from saitan.proving.arguments import checked_settings
 from saitan.proving.preparing import PuzzleLike
-from saitan.proving.solve_horizon import Attempt
+from saitan.proving.solve_horizon import HorizonRun
 from saitan.solvers.bounded.formulations.formulation import Formulation
 from saitan.solvers.bounded.pruning.rule import Rule
 from saitan.solvers.engine import Horizon
@@ -104,22 +104,22 @@ def solve(
     except LimitReachedError as error:
         name = preparing.name_of(puzzle)
         return HorizonResult(int(horizon), "unknown", 0.0, puzzle=name, stopped=str(error.stop))
-    attempt = Attempt(supervisor, subject, int(horizon))
+    run = HorizonRun(supervisor, subject, int(horizon))
     check_the_options = partial(
         checked_settings, formulation=formulation, rules=rules, params=params, seed=seed
     )
     try:
         settings = supervisor.do_here("checking the options", check_the_options)
-        settings = _without_logging(settings, attempt.notes)
-        attempt.decide(settings, log)
-        if why and attempt.tried.status == "infeasible":
-            attempt.explain(settings)
+        settings = _without_logging(settings, run.notes)
+        run.decide(settings, log)
+        if why and run.tried.status == "infeasible":
+            run.explain(settings)
     except LimitReachedError as error:
-        attempt.stop = error.stop
+        run.stop = error.stop
     except KeyboardInterrupt:
-        attempt.stop = Stop(Cause.INTERRUPT)
-        raise Interrupted(_result(attempt, why)) from None
-    return _result(attempt, why)
+        run.stop = Stop(Cause.INTERRUPT)
+        raise Interrupted(_result(run, why)) from None
+    return _result(run, why)
 
 
 def _without_logging(settings: Settings, notes: list[str]) -> Settings:
@@ -131,25 +131,25 @@ def _without_logging(settings: Settings, notes: list[str]) -> Settings:
     return replace(settings, params=params)
 
 
-def _result(attempt: Attempt, why: bool) -> HorizonResult:
-    puzzle = attempt.puzzle
-    moves = attempt.moves
-    notes = [*attempt.notes, *puzzle.plain.notes_on_search()]
-    if why and attempt.cores is None:
-        notes.append(_why_no_core(attempt))
+def _result(run: HorizonRun, why: bool) -> HorizonResult:
+    puzzle = run.puzzle
+    moves = run.moves
+    notes = [*run.notes, *puzzle.plain.notes_on_search()]
+    if why and run.cores is None:
+        notes.append(_why_no_core(run))
     return HorizonResult(
-        **vars(attempt.tried),
+        **vars(run.tried),
         puzzle=puzzle.name,
         moves=None if moves is None else tuple(moves),
         length=None if moves is None else len(moves),
         cost=None if moves is None else sum(puzzle.plain.costs_along(moves)),
-        core=None if attempt.cores is None else _in_words(puzzle, attempt.cores),
-        rests_on=tuple(attempt.rests_on),
+        core=None if run.cores is None else _in_words(puzzle, run.cores),
+        rests_on=tuple(run.rests_on),
         notes=tuple(notes),
-        stopped=str(attempt.stop or ""),
+        stopped=str(run.stop or ""),
         assumed=puzzle.assumed,
         _puzzle=puzzle,
-        _model=attempt.model,
+        _model=run.model,
     )
 
 
@@ -160,12 +160,12 @@ def _in_words(puzzle: Puzzle[Any], cores: list[Condition]) -> tuple[str, ...]:
     return tuple(" and ".join(starmap(encoding.describe_values, core.items())) for core in cores)
 
 
-def _why_no_core(attempt: Attempt) -> str:
-    if attempt.search is None:
+def _why_no_core(run: HorizonRun) -> str:
+    if run.search is None:
         return "there is no core, since the horizon was not refuted"
-    unfinished = f"no minimal core was found, because {attempt.stop}"
-    has_shrunk = 0 < len(attempt.search.conflict) < len(attempt.puzzle.task.goal)
-    if not has_shrunk or attempt.puzzle.task.has_alternative_goals:
+    unfinished = f"no minimal core was found, because {run.stop}"
+    has_shrunk = 0 < len(run.search.conflict) < len(run.puzzle.task.goal)
+    if not has_shrunk or run.puzzle.task.has_alternative_goals:
         return unfinished
-    facts = "; ".join(map(attempt.puzzle.encoding.describe_goal, sorted(attempt.search.conflict)))
+    facts = "; ".join(map(run.puzzle.encoding.describe_goal, sorted(run.search.conflict)))
     return f"{unfinished}. These cannot be met together, though fewer may do: {facts}"

@@ -33,7 +33,9 @@ Pending = tuple[Puzzle[Any], Key | None] | None
 """A job's tag: its puzzle and its key in the journal, or None if its Result is already known."""
 
 
-def prove_in_a_batch(shelf: Path, count: bool, puzzle: Puzzle[Any], settings: Settings) -> Result:
+def prove_in_a_batch(
+    cache_folder: Path, count: bool, puzzle: Puzzle[Any], settings: Settings
+) -> Result:
     """The job for one puzzle. Its clock starts once its engines' processes have loaded."""
     if puzzle.has_task:
         for name in first_engines(puzzle, settings, in_a_batch=True):
@@ -44,7 +46,7 @@ def prove_in_a_batch(shelf: Path, count: bool, puzzle: Puzzle[Any], settings: Se
     cores = 1 if settings.engines else 2
     limits = Limits(settings.time_limit, settings.memory_limit, cores)
     supervisor = Supervisor(limits, reuses_processes=True)
-    race = Race(puzzle, settings, supervisor, shelf)
+    race = Race(puzzle, settings, supervisor, cache_folder)
     result = race.run()
     return for_sending(_with_its_count(result, race) if count else result)
 
@@ -77,11 +79,11 @@ class Rows:
         inputs: Inputs,
         settings: Settings,
         journal: Journal | None,
-        shelf: Path,
+        cache_folder: Path,
         progress: Progress,
         count: bool,
     ) -> None:
-        self.prove = partial(prove_in_a_batch, shelf, count)
+        self.prove = partial(prove_in_a_batch, cache_folder, count)
         self.count = count
         self.inputs = inputs
         self.settings = settings

@@ -14,7 +14,7 @@ from saitan.proving.proof_jobs import for_sending
 from saitan.proving.race import Race, unproved
 from saitan.proving.result import EngineResult, Result, Run, RunStatus
 from saitan.solvers.bounded.formulations import DEFAULT
-from saitan.solvers.bounded.loop import STOPPING
+from saitan.solvers.bounded.loop import SECONDS_TO_STOP
 from saitan.solvers.bounded.pruning import RULES
 from saitan.solvers.bounded.sat import ALL_CLAUSES
 from saitan.solvers.bounded.schedules import schedule_text
@@ -31,7 +31,7 @@ def measure(puzzle: Puzzle[Any], settings: Settings, progress: Progress = silent
     compile_first(settings.engines, progress)
     limits = Limits(settings.time_limit, settings.memory_limit, cores=1)
     if ENGINES[engine].bounded:  # so that it can report its effort on the last horizon
-        limits.engines_grace = STOPPING + 0.5
+        limits.engines_grace = SECONDS_TO_STOP + 0.5
     return for_sending(Race(puzzle, settings, Supervisor(limits, progress)).run())
 
 

@@ -10,7 +10,7 @@ from saitan.models.task import NO_HORIZON_FOR_STEPS, Task
 from saitan.proving.standings import WARM_UP
 from saitan.solvers.engine import ENGINES, Needs, Takes
 from saitan.solvers.hanoi.scope import classic_discs
-from saitan.solvers.search.astar.shelf import Shelf
+from saitan.solvers.search.astar.database_cache import DatabaseCache
 from saitan.solvers.settings import Settings
 
 SOLVER = "cpsat"
@@ -62,12 +62,16 @@ def lineup_for(
     settings: Settings,
     cores: int,
     wants_evidence: bool,
-    shelf: Path | None,
+    cache_folder: Path | None,
 ) -> Lineup:
-    """`task` is the reduced Task, or None if the puzzle has no Task. A batch has a `shelf`."""
-    first = first_engines(puzzle, settings, in_a_batch=shelf is not None)
+    """`task` is the reduced Task, if the puzzle has one. Only a batch has a `cache_folder`."""
+    first = first_engines(puzzle, settings, in_a_batch=cache_folder is not None)
     may_start_with_astar = SOLVER not in first and not settings.engines
-    has_tables = may_start_with_astar and task is not None and Shelf(shelf).marked_size(task) > 0
+    has_tables = (
+        may_start_with_astar
+        and task is not None
+        and DatabaseCache(cache_folder).marked_size(task) > 0
+    )
     if has_tables:  # a puzzle just like this one needed large pattern databases
         first = (GUIDED_SEARCH,)
     may_add_engines = not settings.engines and (classic_discs(puzzle) or 0) <= SEARCH_DISCS

@@ -30,13 +30,13 @@ class Race:
         puzzle: Puzzle[Any],
         settings: Settings,
         supervisor: Supervisor,
-        shelf: Path | None = None,
+        cache_folder: Path | None = None,
     ) -> None:
-        """`shelf` is given for a puzzle of a batch. See `Job.shelf`."""
+        """`cache_folder` is given for a puzzle of a batch. See `Job.cache_folder`."""
         self.ledger = Ledger(puzzle)
         self.settings = settings
         self.supervisor = supervisor
-        self.shelf = shelf
+        self.cache_folder = cache_folder
         self.second_opinion = SecondOpinion(self.ledger, supervisor)
         self.archive: ArchiveBuilder | None = None
         """Where evidence goes, if a certificate is wanted."""
@@ -90,10 +90,10 @@ class Race:
             self.settings,
             self.supervisor.limits.cores,
             wants_evidence=self.archive is not None,
-            shelf=self.shelf,
+            cache_folder=self.cache_folder,
         )
         steering = Steering(
-            lineup, self.settings, ledger, self.supervisor, self.second_opinion, self.shelf
+            lineup, self.settings, ledger, self.supervisor, self.second_opinion, self.cache_folder
         )
         steering.begin()
         if ledger.puzzle.has_task:

@@ -41,7 +41,7 @@ ASKED_AGAIN = (
 )
 
 
-class Attempt:
+class HorizonRun:
     """One call of `solve`. Its attributes hold only what is proved, so it can stop at any time."""
 
     def __init__(self, supervisor: Supervisor, puzzle: Puzzle[Any], horizon: int) -> None:

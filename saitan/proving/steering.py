@@ -53,10 +53,10 @@ class Steering:
         ledger: Ledger,
         supervisor: Supervisor,
         second_opinion: SecondOpinion,
-        shelf: Path | None = None,
+        cache_folder: Path | None = None,
     ) -> None:
         self.second_opinion = second_opinion
-        self.shelf = shelf
+        self.cache_folder = cache_folder
         self.lineup = lineup
         self.settings = settings
         self.ledger = ledger
@@ -181,7 +181,7 @@ class Steering:
             memory_mb=self.supervisor.limits.usable_memory_mb,
             memory_share=1 if is_alone or owes_evidence else SHARE_BESIDE_OTHERS,
             cores=cores,
-            shelf=self.shelf,
+            cache_folder=self.cache_folder,
             only_horizon=self.settings.only_horizon,
         )
         if self.supervisor.limits.engines_grace:

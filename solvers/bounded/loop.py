@@ -23,7 +23,7 @@ from saitan.solvers.engine import Horizon, Job, Report
 MAX_HORIZON = 8192
 SECOND_QUERY_DELAY = 0.4  # seconds; building a model holds the GIL, and would delay an easy query
 POLL = 0.02  # seconds
-STOPPING = 1.5  # seconds for a back end to stop, at the deadline
+SECONDS_TO_STOP = 1.5  # seconds for a back end to stop, at the deadline
 
 
 class Query:
@@ -129,7 +129,7 @@ class _Loop:
             query.stop.set()
         while self.running:
             try:
-                query, outcome = self.outcomes.get(timeout=STOPPING)
+                query, outcome = self.outcomes.get(timeout=SECONDS_TO_STOP)
             except queue.Empty:  # they are still being built
                 for query in self.running.values():
                     building = time.monotonic() - query.began

@@ -18,8 +18,8 @@ FRESH = Standing()
 def lineup(name="klotski", cores=2, certificate=False, in_a_batch=False, **options):
     puzzle = saitan.load(name)
     settings = checked_settings(**options)
-    shelf = Path("an empty shelf") if in_a_batch else None
-    return lineup_for(puzzle, puzzle.task, settings, cores, certificate, shelf)
+    cache_folder = Path("an empty folder") if in_a_batch else None
+    return lineup_for(puzzle, puzzle.task, settings, cores, certificate, cache_folder)
 
 
 def proved(length):

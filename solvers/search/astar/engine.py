@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 from saitan.solvers.engine import Job, Report
 from saitan.solvers.search.astar.best_first import BestFirst
+from saitan.solvers.search.astar.database_cache import DatabaseCache
 from saitan.solvers.search.astar.evidence import evidence
 from saitan.solvers.search.astar.heuristic import Heuristic
 from saitan.solvers.search.astar.heuristic_builder import HeuristicBuilder, Large, Level, Small
 from saitan.solvers.search.astar.searches import Searches
-from saitan.solvers.search.astar.shelf import Shelf
 from saitan.solvers.search.classes import fastest_classes
 from saitan.solvers.search.kernels.distances import INFINITE
 from saitan.solvers.search.kernels.state_set import FIRST
@@ -76,12 +76,12 @@ def _improving(job: Job, searches: Searches) -> Iterator[Report]:
     if searches.winner is not None:
         return
     builder = HeuristicBuilder(job, searches.packing, TABLES_SHARE * searches.memory)
-    shelf = Shelf(job.shelf)
+    cache = DatabaseCache(job.cache_folder)
     levels = list(LEVELS.items())
     # An earlier puzzle of the batch may have built large databases, which then cost nothing.
-    shelved = Large(shelf.marked_size(job.task))
-    if shelved in LEVELS:
-        levels = [(shelved, 0), *levels[list(LEVELS).index(shelved) + 1 :]]
+    cached = Large(cache.marked_size(job.task))
+    if cached in LEVELS:
+        levels = [(cached, 0), *levels[list(LEVELS).index(cached) + 1 :]]
     if job.evidence:  # a certificate cannot hold a large database, so those come last
         levels.sort(key=lambda row: isinstance(row[0], Large))
     for level, work in levels:
@@ -99,7 +99,7 @@ def _improving(job: Job, searches: Searches) -> Iterator[Report]:
         yield from map(Report, builder.improve(level, samples))
         searches.use(Heuristic(searches.packing, builder.parts))
         if isinstance(level, Large) and level.of_pieces and builder.has_only_large_tables:
-            shelf.mark(job.task, level.most_entries)
+            cache.mark(job.task, level.most_entries)
 
 
 def _searching(

@@ -14,11 +14,11 @@ import numpy as np
 from saitan.solvers.engine import Job
 from saitan.solvers.search.astar.abstraction import Fact, TooLargeError, ValueMaps
 from saitan.solvers.search.astar.analysis import Analysis
+from saitan.solvers.search.astar.database_cache import DatabaseCache
 from saitan.solvers.search.astar.heuristic import LargeSum, Lookup
 from saitan.solvers.search.astar.large_table import LargeTable
 from saitan.solvers.search.astar.numbering import Numbering
 from saitan.solvers.search.astar.piece_types import PieceType
-from saitan.solvers.search.astar.shelf import Shelf
 from saitan.solvers.search.classes import Classes
 from saitan.solvers.search.kernels.compiler import Bytes
 from saitan.solvers.search.packing import Packing, firsts_of
@@ -35,7 +35,7 @@ class LargeSums:
         self.task = job.task
         self.packing = packing
         self.analysis = analysis
-        self.shelf = Shelf(job.shelf)
+        self.cache = DatabaseCache(job.cache_folder)
 
     def of_pieces(self, most_entries: int) -> list[LargeTable]:
         """A database for each group of pieces, with a digit for the place of each piece.
@@ -93,7 +93,7 @@ class LargeSums:
         entries = np.empty(firsts[-1], np.uint8)
         contents = [(table.task, table.numbering.digits) for table in tables]
         places = np.split(entries, firsts[1:-1])
-        for done, number in enumerate(self.shelf.missing(contents, places), 1):
+        for done, number in enumerate(self.cache.missing(contents, places), 1):
             which = f"pattern database {done} of {len(tables)}, of {len(places[number]):,} entries"
             for distance in tables[number].fill(places[number], self.job):
                 yield f"{which}: distance {distance}"

@@ -1,4 +1,4 @@
-"""Large pattern databases against true costs, and the shelf on which a batch shares them."""
+"""Large pattern databases against true costs, and the cache in which a batch shares them."""
 
 import math
 import random
@@ -185,12 +185,12 @@ def test_pieces_that_are_not_conserved_get_no_wrong_table(extra):
     assert fault(task, built(task, Large(30))) is None
 
 
-# The shelf.
+# The cache.
 
 
-def fills_a_table(task, shelf, level):
+def fills_a_table(task, cache_folder, level):
     with with_levels(level):
-        reports = check_engine(astar, task, shelf=shelf)
+        reports = check_engine(astar, task, cache_folder=cache_folder)
     return any("pattern database" in report.doing for report in reports)
 
 
@@ -217,7 +217,7 @@ def test_a_batch_builds_its_tables_once(monkeypatch, stand_in, draw):
     assert all("large entries" in note for note in notes)
 
 
-def test_a_shelf_serves_both_parities_and_frozen_pieces(tmp_path):
+def test_a_cache_serves_both_parities_and_frozen_pieces(tmp_path):
     """A bolt that never moves may bar the first cell. The reduction then removes that cell."""
     bolt = len(TILES.variables)
     actions = [
@@ -251,7 +251,7 @@ def test_tasks_that_differ_in_more_than_the_start_share_no_wrong_table(tmp_path)
             replace(task, start=tuple(rng.choice(task.domain(v)) for v in range(len(task.start)))),
         ]
         for each in (task, *others):
-            assert fault(each, built(each, WHOLE, shelf=tmp_path)) is None
+            assert fault(each, built(each, WHOLE, cache_folder=tmp_path)) is None
 
 
 def test_a_table_that_was_cut_short_is_built_again(tmp_path):

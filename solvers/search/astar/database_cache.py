@@ -1,6 +1,6 @@
 """A temporary folder in which the puzzles of one batch share their large pattern databases.
 
-A database is filed under a digest of all that fixes its entries, so it can only be found by a
+A database's file is named by a digest of all that fixes its entries, so it can only be found by a
 puzzle that would compute the same bytes. A *mark* is just a hint of which size to begin with.
 """
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from saitan.solvers.search.kernels.compiler import Bytes
 
 
-class Shelf:
+class DatabaseCache:
     def __init__(self, folder: Path | None) -> None:
         """With no folder, or one on another machine, it keeps nothing."""
         self.folder = folder if folder is not None and folder.is_dir() else None
