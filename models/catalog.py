@@ -107,10 +107,13 @@ def load_all(
             name = str(given)
             found = _find(name, goal, domain, unit_cost)
     files = frozenset(paths)
+    typed = [str(path) for path in (name, goal, domain) if path and is_file(str(path))]
+    folders = tuple(path.removesuffix(Path(path).name) for path in typed)
 
     def finish(puzzle: Puzzle[Any]) -> Puzzle[Any]:
         puzzle = _with_options(puzzle, domain, unit_cost, metric)
         puzzle.files = files
+        puzzle.folders = folders
         return puzzle
 
     if not isinstance(found, Puzzle):

@@ -31,6 +31,7 @@ class Puzzle(Generic[P]):
         notes: remarks on how the input was read.
         assumed: what the input did not say and the answer depends on. Every verdict names it.
         files: every file that was read for it. No output may replace one.
+        folders: those of the files that the user named, as they were typed.
     """
 
     def __init__(
@@ -52,6 +53,15 @@ class Puzzle(Generic[P]):
         self.notes: tuple[str, ...] = ()
         self.assumed: tuple[str, ...] = ()
         self.files: frozenset[Path] = frozenset()
+        self.folders: tuple[str, ...] = ()
+
+    @property
+    def public_name(self) -> str:
+        """The name for a page, a picture or a proof, which must not reveal the user's folders."""
+        name = self.name
+        for folder in sorted(self.folders, key=len, reverse=True):
+            name = name.replace(folder, "")
+        return name
 
     @property
     def rules(self) -> str:

@@ -111,6 +111,8 @@ class Exploration:
     """For each kind of piece, its fewest and its most moves in a shortest solution."""
     _inputs: frozenset[Path] = field(default=frozenset(), repr=False, compare=False)
     """The files that were read, which `save` must not replace."""
+    _public_name: str = field(default="the puzzle", repr=False, compare=False)
+    """For a chart's title."""
     _hardest_asked: bool = field(default=False, repr=False, compare=False)
     """Whether distances to the goal were asked for."""
     _lower_bound: int = field(default=0, repr=False, compare=False)
@@ -164,11 +166,11 @@ class Exploration:
 
     def _plot(self, path: str | Path) -> None:
         if self.hardest:
-            title = f"{self.puzzle}: {self.solvable:,} positions that can be solved"
+            title = f"{self._public_name}: {self.solvable:,} positions that can be solved"
             axis = "cost to the goal" if self.hardest._puzzle.has_costs else "moves to the goal"
             plots.histogram(title, axis, self._chart(), ("the start", self.cost), path)
             return
-        title = f"{self.puzzle}: {self.states:,} positions"
+        title = f"{self._public_name}: {self.states:,} positions"
         if self.partial:
             title += " (partial)"
         plots.histogram(title, "moves from the start", self._chart(), ("the goal", self.cost), path)

@@ -109,7 +109,11 @@ class _Explorer:
         self.depths: Mapping[Hashable, int] | None = None
         """The depth of each state on a shortest solution, if the solutions are to be grouped."""
         self.found = Exploration(
-            puzzle.name, assumed=puzzle.assumed, _inputs=puzzle.files, _hardest_asked=hardest
+            puzzle.name,
+            assumed=puzzle.assumed,
+            _inputs=puzzle.files,
+            _public_name=puzzle.public_name,
+            _hardest_asked=hardest,
         )
         self.histogram: list[int] = []
         self.states = 0

@@ -63,7 +63,9 @@ class HorizonResult(Horizon):
     def _repr_html_(self) -> str:
         pictures = ""
         if self._puzzle is not None and self.moves is not None:
-            pictures = sheet.as_svg(sheet.of_moves(self._puzzle, self.moves, self.puzzle))
+            pictures = sheet.as_svg(
+                sheet.of_moves(self._puzzle, self.moves, self._puzzle.public_name)
+            )
         heading = words.qualified(f"Horizon {self.horizon} is {self.status}.", self.rests_on)
         return notebook.card(self, heading, pictures)
 

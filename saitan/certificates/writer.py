@@ -48,7 +48,7 @@ def claim_about(
     manifest = {
         "format": FORMAT,
         "written_by": f"saitan {__version__}",
-        "name": puzzle.name,
+        "name": puzzle.public_name,
         "about": puzzle.about,
         "puzzle": puzzle.source if puzzle.has_task else None,
         "length": cost if plan is None else len(plan),

@@ -84,7 +84,7 @@ def lean_file(
 
 def _puzzle(puzzle: Puzzle[Any]) -> str:
     return _PUZZLE.format(
-        name=literal(label(puzzle.name)),
+        name=literal(label(puzzle.public_name)),
         rules=literal(label(puzzle.rules)),
         assumed=", ".join(literal(label(assumption)) for assumption in puzzle.assumed),
         in_steps=_IN_STEPS if puzzle.task.moves_in_steps else "",

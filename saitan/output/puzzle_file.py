@@ -18,7 +18,8 @@ TOO_LARGE = f"it would be larger than {MAX_FILE // 2**20} MB, the limit of a puz
 def whole(puzzle: Puzzle[Any]) -> str:
     """The text of a file that is read back as this very puzzle."""
     puzzle.encoding  # noqa: B018 - it refuses a puzzle from `from_rules`
-    return _text(puzzle.source, puzzle.title or puzzle.name, puzzle.about, "Written by Saitan.")
+    title = puzzle.title or puzzle.public_name
+    return _text(puzzle.source, title, puzzle.about, "Written by Saitan.")
 
 
 def check_writable(puzzle: Puzzle[Any]) -> None:

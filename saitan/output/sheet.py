@@ -54,7 +54,7 @@ def shown_positions(puzzle: Puzzle[Any], moves: Sequence[str], most: int) -> lis
 
 
 def of_result(result: Result) -> Sheet:
-    heading = f"{result.puzzle}. {words.verdict(result)}"
+    heading = f"{result._subject.public_name}. {words.verdict(result)}"
     return of_moves(result._subject, result.moves or (), heading)
 
 

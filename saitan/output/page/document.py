@@ -65,7 +65,7 @@ def page(result: Result, searches: bool = True) -> str:
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{escape(result.puzzle)}</title>
+<title>{escape(puzzle.public_name)}</title>
 <style>{(HERE / "page.css").read_text("utf-8")}</style></head>
 <body>{_header(result, playing)}
 <main>{_stage(pictures, len(steps))}
@@ -102,7 +102,7 @@ def _button(name: str) -> str:
 
 def _header(result: Result, playing: Playing | None) -> str:
     puzzle = result._subject
-    name = f'<p class="name">{escape(result.puzzle)}</p>' if puzzle.title else ""
+    name = f'<p class="name">{escape(puzzle.public_name)}</p>' if puzzle.title else ""
     in_japanese = playing.rules_in_japanese() if playing else None
     rules = ""
     if puzzle.plain.is_described_in_full or not puzzle.about:
@@ -114,7 +114,8 @@ def _header(result: Result, playing: Playing | None) -> str:
         caption = _say("cost to beat" if puzzle.has_costs else "to beat")
         to_beat = f'<p id="to-beat">{caption}<b>{result.cost}</b></p>'
     verdict = _both(words.verdict(result), verdict_in_japanese(result))
-    return f"""<header><div>{name}<h1>{escape(puzzle.title or result.puzzle)}</h1></div>{to_beat}
+    heading = escape(puzzle.title or puzzle.public_name)
+    return f"""<header><div>{name}<h1>{heading}</h1></div>{to_beat}
 <div id="rules">{rules}<p class="verdict {result.status}">{verdict}</p></div></header>"""
 
 
