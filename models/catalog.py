@@ -41,7 +41,7 @@ class Levels:
 
     def __iter__(self) -> Iterator[tuple[str, Callable[[], Puzzle[Any]]]]:
         for level, member in enumerate(self.members, 1):
-            yield self._name_of(level), partial(self._read, level, member)
+            yield _shown(self._numbered(self.name, level)), partial(self._read, level, member)
 
     def chosen(self, level: int | None) -> Puzzle[Any]:
         with at(_place(self.name)):
@@ -58,10 +58,11 @@ class Levels:
             puzzle = from_typed_keys(member.keys, None)
         puzzle.notes += member.notes
         puzzle.assumed += member.assumed
-        return self.finish(_named(puzzle, self._name_of(level)))
+        public_name = self._numbered(_without_folder(self.name), level)
+        return self.finish(_named(puzzle, self._numbered(self.name, level), public_name))
 
-    def _name_of(self, level: int) -> str:
-        return _shown(f"{self.name}, level {level}" if self.count > 1 else self.name)
+    def _numbered(self, name: str, level: int) -> str:
+        return f"{name}, level {level}" if self.count > 1 else name
 
 
 def load(
@@ -107,13 +108,10 @@ def load_all(
             name = str(given)
             found = _find(name, goal, domain, unit_cost)
     files = frozenset(paths)
-    typed = [str(path) for path in (name, goal, domain) if path and is_file(str(path))]
-    folders = tuple(path.removesuffix(Path(path).name) for path in typed)
 
     def finish(puzzle: Puzzle[Any]) -> Puzzle[Any]:
         puzzle = _with_options(puzzle, domain, unit_cost, metric)
         puzzle.files = files
-        puzzle.folders = folders
         return puzzle
 
     if not isinstance(found, Puzzle):
@@ -178,7 +176,7 @@ def _find(
         loaded = recognition.from_argument(name, its_domain, unit_cost)
     if loaded is None:
         raise unknown("puzzle", name.partition(":")[0], builtin.names())
-    return _named(loaded, name) if isinstance(loaded, Puzzle) else loaded
+    return _named(loaded, name, _without_folder(name)) if isinstance(loaded, Puzzle) else loaded
 
 
 def _with_goal(start: str, goal: str) -> Puzzle[Any] | LineCollection:
@@ -189,8 +187,10 @@ def _with_goal(start: str, goal: str) -> Puzzle[Any] | LineCollection:
             lines.more_keys = {"goal": recognition.text_of(goal)}
         return lines
     keys = recognition.keys_of_two_positions(start, goal)
-    name = f"{start} to {goal}" if is_file(start) and is_file(goal) else keys["kind"]
-    return _named(from_typed_keys(keys, Path()), name)
+    puzzle = from_typed_keys(keys, Path())
+    if is_file(start) and is_file(goal):
+        return _named(puzzle, f"{start} to {goal}", f"{Path(start).name} to {Path(goal).name}")
+    return _named(puzzle, keys["kind"])
 
 
 def _with_metric(puzzle: Puzzle[Any], metric: str) -> Puzzle[Any]:
@@ -203,7 +203,7 @@ def _with_metric(puzzle: Puzzle[Any], metric: str) -> Puzzle[Any]:
     changed.about = puzzle.about
     changed.notes = puzzle.notes
     changed.assumed = puzzle.assumed
-    return _named(changed, puzzle.name)
+    return _named(changed, puzzle.name, puzzle.public_name)
 
 
 def _place(name: str) -> str:
@@ -213,9 +213,15 @@ def _place(name: str) -> str:
     return quoted(name)
 
 
-def _named(puzzle: Puzzle[Any], name: str) -> Puzzle[Any]:
+def _named(puzzle: Puzzle[Any], name: str, public_name: str = "") -> Puzzle[Any]:
     puzzle.name = _shown(name)
+    puzzle.without_folders = {puzzle.name: _shown(public_name or name)}
     return puzzle
+
+
+def _without_folder(name: str) -> str:
+    """An argument that is no file, such as a board, keeps its slashes."""
+    return Path(name).name if is_file(name) else name
 
 
 def _shown(name: str) -> str:

@@ -31,7 +31,6 @@ class Puzzle(Generic[P]):
         notes: remarks on how the input was read.
         assumed: what the input did not say and the answer depends on. Every verdict names it.
         files: every file that was read for it. No output may replace one.
-        folders: those of the files that the user named, as they were typed.
     """
 
     def __init__(
@@ -53,15 +52,13 @@ class Puzzle(Generic[P]):
         self.notes: tuple[str, ...] = ()
         self.assumed: tuple[str, ...] = ()
         self.files: frozenset[Path] = frozenset()
-        self.folders: tuple[str, ...] = ()
+        self.without_folders: dict[str, str] = {}
+        """The loaded name's public form. It is keyed by that name, since a user may set another."""
 
     @property
     def public_name(self) -> str:
         """The name for a page, a picture or a proof, which must not reveal the user's folders."""
-        name = self.name
-        for folder in sorted(self.folders, key=len, reverse=True):
-            name = name.replace(folder, "")
-        return name
+        return self.without_folders.get(self.name, self.name)
 
     @property
     def rules(self) -> str:

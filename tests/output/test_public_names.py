@@ -46,3 +46,14 @@ def test_a_level_keeps_its_number_and_a_name_that_is_no_path_is_whole(folder):
         "goal": {"B": [1]},
     }
     assert saitan.load(keys).public_name == "1/2 a tower"
+
+
+def test_a_long_or_unprintable_folder_is_left_out_too_and_a_new_name_is_kept(tmp_path):
+    (folder := tmp_path / f"{'drafts' * 40}\u3000").mkdir()
+    for name in ("blocks.toml", "warehouse.sok"):
+        shutil.copy(EXAMPLES / name, folder)
+    assert saitan.load(folder / "warehouse.sok", level=2).public_name == "warehouse.sok, level 2"
+    puzzle = saitan.load(folder / "blocks.toml")
+    assert puzzle.public_name == "blocks.toml"
+    puzzle.name = "mine"
+    assert puzzle.public_name == "mine"
